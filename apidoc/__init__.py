@@ -1,0 +1,24 @@
+"""API comparison and checked release notes for C libraries.
+
+The names in ``__all__`` are public. Every module below this package is private, apart from
+``apidoc.sphinx`` as the name of the Sphinx extension.
+"""
+
+from typing import TYPE_CHECKING
+
+from apidoc.errors import ApidocError
+
+if TYPE_CHECKING:
+    from apidoc.project import Project
+
+__version__ = "0.1.0"
+__all__ = ["ApidocError", "Project", "__version__"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use: the parser's worker process imports this package and needs none of it.
+    if name == "Project":
+        from apidoc.project import Project
+
+        return Project
+    raise AttributeError(f"module 'apidoc' has no attribute {name!r}")

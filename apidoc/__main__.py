@@ -1,0 +1,3 @@
+from apidoc.cli import main
+
+main()

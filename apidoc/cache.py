@@ -1,0 +1,107 @@
+"""Results by the hash of their inputs. The cache is disposable: any fault in it is a miss."""
+
+import contextlib
+import hashlib
+import os
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from apidoc import __version__, limits
+
+T = TypeVar("T")
+_PACKAGE = Path(__file__).parent
+_CHECKSUM_BYTES = 4
+
+
+def default_folder() -> Path:
+    if folder := os.environ.get("APIDOC_CACHE_DIR"):
+        return Path(folder)
+    import platformdirs
+
+    return platformdirs.user_cache_path("kernel-apidoc")
+
+
+def cache_key(*inputs: object) -> str:
+    """Hash anything that msgspec can encode, together with apidoc's own version and code."""
+    return hashlib.sha256(
+        msgspec.msgpack.encode((_code_version(), inputs), order="deterministic")
+    ).hexdigest()
+
+
+@cache
+def _code_version() -> str:
+    # Installs from git share a version number, so the code that computes cached values counts too.
+    digest = hashlib.sha256(__version__.encode())
+    packages = ("headers", "changes", "coverage", "sources")
+    for path in [
+        _PACKAGE / "model.py",
+        *(p for name in packages for p in sorted((_PACKAGE / name).rglob("*"))),
+    ]:
+        if path.suffix in (".py", ".h"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class Cache:
+    """One checksummed MessagePack file per key. With no folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None, max_bytes: int = limits.CACHE_BYTES) -> None:
+        self._folder = folder and folder / "records"
+        self._max_bytes = max_bytes
+        self._written_since_trim: int | None = None
+
+    def get(self, key: str, shape: type[T]) -> T | None:
+        if self._folder is None:
+            return None
+        path = self._folder / key
+        try:
+            stored = memoryview(path.read_bytes())
+            body = stored[_CHECKSUM_BYTES:]
+            if stored[:_CHECKSUM_BYTES] != _checksum(body):
+                return None
+            value = msgspec.msgpack.decode(body, type=shape)
+        except (OSError, msgspec.DecodeError):
+            return None
+        with contextlib.suppress(OSError):
+            os.utime(path)  # the least recently used records are dropped first
+        return value
+
+    def put(self, key: str, value: object) -> None:
+        if self._folder is None:
+            return
+        body = msgspec.msgpack.encode(value)
+        draft = self._folder / f"{key}.{os.urandom(4).hex()}.part"
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            try:
+                draft.write_bytes(_checksum(body) + body)
+                draft.replace(self._folder / key)
+            finally:
+                draft.unlink(missing_ok=True)
+            self._trim(self._folder, len(body))
+
+    def _trim(self, folder: Path, written: int) -> None:
+        """Drop old records, on the first write and again after each tenth of the bound."""
+        if self._written_since_trim is not None:
+            self._written_since_trim += written
+            if self._written_since_trim < self._max_bytes // 10:
+                return
+        self._written_since_trim = 0
+        records = []
+        for path in folder.iterdir():
+            with contextlib.suppress(OSError):
+                status = path.stat()
+                records.append((status.st_mtime_ns, status.st_size, path))
+        total = 0
+        for _, size, path in sorted(records, reverse=True):
+            total += size
+            if total > self._max_bytes * 0.9:
+                path.unlink(missing_ok=True)
+
+
+def _checksum(body: bytes | memoryview) -> bytes:
+    return zlib.crc32(body).to_bytes(_CHECKSUM_BYTES)

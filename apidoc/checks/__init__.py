@@ -1,0 +1,1 @@
+"""One small function per rule, with its id, default level and explanation."""

@@ -1,0 +1,76 @@
+"""The options that commands share, and the Project that they describe."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from apidoc.cli import console
+from apidoc.project import Project
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+_REPEATABLE = {
+    "headers": ("--header", "GLOB", "Public headers."),
+    "exclude": ("--exclude", "GLOB", "Headers that are not public."),
+    "include_dirs": ("-I", "DIR", "A folder to find includes in."),
+    "defines": ("-D", "NAME[=VALUE]", "A macro to define."),
+    "notes": ("--notes", "FILE", "A release notes file."),
+    "tests": ("--tests", "GLOB", "Test sources."),
+    "libraries": ("--library", "FILE", "A built library, to compare its exports with the headers."),
+    "sources": ("--source", "NAME=PATH", "Where a reference source lies."),
+}
+
+release_option = click.option("--release", metavar="VERSION", help="The version of an untagged NEW.")
+output_option = click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file, not standard output.",
+)
+
+
+def format_option(*formats: str) -> Decorator:
+    """`--format`, as the parameter `style`. The first is the default."""
+    choices = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "style", type=choices, default=formats[0], show_default=True)
+
+
+def with_project(command: Command) -> Command:
+    """Add the options that override settings, and pass the command a Project as its first argument."""
+
+    @wraps(command)
+    def run(tags: str | None, no_cache: bool, **arguments: Any) -> None:
+        context = click.get_current_context()
+        lists = {name: arguments.pop(name) for name in _REPEATABLE}
+        if any("=" not in source for source in lists["sources"]):
+            raise click.BadParameter("write NAME=PATH.", param_hint="--source")
+        lists["sources"] = dict(source.split("=", 1) for source in lists["sources"])
+        place = context.find_root().params
+        project = Project(
+            place["folder"],
+            config=place["config"],
+            tags=tags,
+            cache=not no_cache,
+            notify=console.notify,
+            progress=console.progress,
+            **lists,
+        )
+        command(project, **arguments)
+
+    decorated = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")(run)
+    decorated = click.option("--tags", metavar="GLOB", help="The tags that are releases.")(decorated)
+    for name, (flag, metavar, explanation) in reversed(_REPEATABLE.items()):
+        option = click.option(flag, name, multiple=True, metavar=metavar, help=f"{explanation} Repeatable.")
+        decorated = option(decorated)
+    return decorated
+
+
+def old_and_new(revisions: tuple[str, ...]) -> tuple[str | None, str | None]:
+    """Read `[[OLD] NEW]`."""
+    if len(revisions) > 2:
+        raise click.UsageError("Give at most two revisions: OLD and NEW.")
+    old, new = (None, None, *revisions)[-2:]
+    return old, new

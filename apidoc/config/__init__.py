@@ -1,0 +1,17 @@
+"""apidoc.toml as typed settings."""
+
+from apidoc.config.load import SETTINGS_FILES, parse_settings
+from apidoc.config.overrides import Overrides
+from apidoc.config.settings import HeaderSettings, Language, LeadIns, NotesSettings, Settings, Waiver
+
+__all__ = [
+    "SETTINGS_FILES",
+    "HeaderSettings",
+    "Language",
+    "LeadIns",
+    "NotesSettings",
+    "Overrides",
+    "Settings",
+    "Waiver",
+    "parse_settings",
+]

@@ -1,0 +1,7 @@
+"""What every table of settings shares."""
+
+from msgspec import Struct
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A table of apidoc.toml. Raise ValueError in `__post_init__` to refuse a value."""

@@ -1,0 +1,87 @@
+"""apidoc.toml as typed values. docs/settings.md explains each key."""
+
+import codecs
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from apidoc import limits
+from apidoc.config.base import Table
+from apidoc.config.bench import BenchSettings
+from apidoc.config.coverage import CoverageSettings, SourceSettings
+
+Level = Literal["error", "warning", "off"]
+Language = Literal["en", "zh"]
+_DEFINE = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=.*)?", re.ASCII)
+
+
+class HeaderSettings(Table, frozen=True):
+    paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    profiles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    template_values: dict[str, str] = field(default_factory=dict)
+    prefixes: tuple[str, ...] = ()
+    timeout: Annotated[float, Meta(gt=0, le=limits.PARSE_SECONDS)] = limits.PARSE_SECONDS
+
+    def __post_init__(self) -> None:
+        for define in (*self.defines, *(d for defines in self.profiles.values() for d in defines)):
+            if not _DEFINE.fullmatch(define):
+                raise ValueError(f"{define!r} is not a define; write NAME, NAME=VALUE or NAME(x)=VALUE")
+
+
+class ReleaseSettings(Table, frozen=True):
+    tags: str | None = None
+    baseline: str | None = None
+    version_macros: tuple[str, ...] | None = None
+    commits: bool = False
+
+
+class LeadIns(Table, frozen=True):
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    deprecated: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+
+class NotesSettings(Table, frozen=True):
+    path: str
+    language: Language | None = None
+    encoding: str = "utf-8"
+    lists: Literal["functions", "groups"] = "functions"
+    lead_ins: LeadIns = field(default_factory=LeadIns)
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(codecs.lookup(self.encoding).name)
+        except LookupError:
+            raise ValueError(f"{self.encoding!r} is not an encoding; try utf-8, gbk or cp1252") from None
+
+
+class DocSettings(Table, frozen=True):
+    required_sections: tuple[str, ...] = ()
+
+
+class Waiver(Table, frozen=True):
+    rule: str
+    reason: Annotated[str, Meta(pattern=r"\S")]
+    symbols: tuple[str, ...] = ("*",)
+    releases: tuple[str, ...] = ("*",)
+
+
+class Settings(Table, frozen=True):
+    schema: Literal[1] = 1
+    name: str | None = None
+    templates: str | None = None
+    libraries: tuple[str, ...] = ()
+    headers: HeaderSettings = field(default_factory=HeaderSettings)
+    releases: ReleaseSettings = field(default_factory=ReleaseSettings)
+    notes: tuple[NotesSettings, ...] = ()
+    docs: DocSettings = field(default_factory=DocSettings)
+    bench: BenchSettings = field(default_factory=BenchSettings)
+    coverage: CoverageSettings = field(default_factory=CoverageSettings)
+    sources: dict[str, SourceSettings] = field(default_factory=dict)
+    rules: dict[str, Level] = field(default_factory=dict)
+    waivers: tuple[Waiver, ...] = ()

@@ -1,0 +1,26 @@
+"""Bounds on untrusted input, well above real use. docs/limits.md lists them."""
+
+from apidoc.errors import ApidocError
+
+MEGABYTE = 1024 * 1024
+
+HEADER_BYTES = 16 * MEGABYTE
+UNIT_BYTES = 128 * MEGABYTE
+NOTES_BYTES = 16 * MEGABYTE
+RESULT_BYTES = 256 * MEGABYTE
+SOURCE_BYTES = 16 * MEGABYTE
+SETTINGS_BYTES = MEGABYTE
+NESTING = 64
+ABBREVIATION_EXPANSIONS = 1024
+MACRO_EXPANSION_TOKENS = 1_000_000
+PARSE_SECONDS = 60
+PARSE_MEMORY_BYTES = 2048 * MEGABYTE
+CACHE_BYTES = 512 * MEGABYTE
+
+
+def require_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise ApidocError(
+            f"{name} is {size / MEGABYTE:.1f} MB, past the limit of {limit // MEGABYTE} MB for this kind "
+            "of file. Split it, or leave it out in the settings."
+        )

@@ -1,0 +1,1 @@
+"""Results as terminal text, JSON, CI formats, and notes and pages through the templates."""

@@ -1,0 +1,98 @@
+"""The files of a commit, read from git's objects with no checkout."""
+
+import posixpath
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from apidoc import limits
+from apidoc.errors import ApidocError
+from apidoc.sources import globs
+from apidoc.sources.tree import Tree
+
+if TYPE_CHECKING:
+    from apidoc.sources.repository import Repository
+
+_SYMLINK, _SUBMODULE = "120000", "160000"
+_LONGEST_LINK = 4096
+
+
+class _Listing(NamedTuple):
+    blobs: dict[str, str]
+    owners: dict[str, "Repository"]
+    """The repository that holds a blob id, for those of submodules."""
+    real_paths: dict[str, str]
+    absent_submodules: list[str]
+
+
+class GitTree(Tree):
+    def __init__(self, repository: "Repository", commit: str) -> None:
+        self._repository = repository
+        self._commit = commit
+        self.identity = commit
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._listing.blobs
+
+    @property
+    def absent_submodules(self) -> Collection[str]:
+        return self._listing.absent_submodules
+
+    def content_id(self, path: str) -> str:
+        try:
+            return self._listing.blobs[path]
+        except KeyError:
+            raise ApidocError(
+                f"{path} is not a file at {self._commit[:12]}. Check its path, from the repository's root."
+            ) from None
+
+    def read(self, path: str, limit: int) -> bytes:
+        blob = self.content_id(path)
+        return self._listing.owners.get(blob, self._repository).read_blob(blob, path, limit)
+
+    def real_path(self, path: str) -> str:
+        return self._listing.real_paths.get(path, path)
+
+    @cached_property
+    def _listing(self) -> _Listing:
+        listing = _Listing({}, {}, {}, [])
+        links = {}
+        for entry in self._repository.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
+            details, path = entry.split("\t", 1)
+            mode, _, object_id = details.split(" ")
+            if mode == _SYMLINK:
+                links[path] = object_id
+            elif mode == _SUBMODULE:
+                self._add_submodule(listing, path, object_id)
+            else:
+                listing.blobs[path] = object_id
+        self._add_links(listing, links)
+        return listing
+
+    def _add_submodule(self, listing: _Listing, path: str, commit: str) -> None:
+        submodule = self._repository.submodule(path)
+        if submodule is None or submodule.commit(commit) is None:
+            listing.absent_submodules.append(path)
+            return
+        inner = GitTree(submodule, commit)._listing
+        for inner_path, blob in inner.blobs.items():
+            listing.blobs[f"{path}/{inner_path}"] = blob
+            listing.owners[blob] = inner.owners.get(blob, submodule)
+        listing.absent_submodules.extend(f"{path}/{absent}" for absent in inner.absent_submodules)
+
+    def _add_links(self, listing: _Listing, links: dict[str, str]) -> None:
+        """List what each symlink points at under the link's name. Links that leave the tree are dropped."""
+        targets = {}
+        for path, blob in links.items():
+            text = self._repository.read_blob(blob, path, _LONGEST_LINK).decode(errors="replace")
+            targets[path] = globs.normalise(posixpath.join(posixpath.dirname(path), text))
+        files = dict(listing.blobs) if links else {}
+        for path, target in targets.items():
+            for _ in range(limits.NESTING):
+                target = targets.get(target, target)
+            inside = [target] if target in files else [f for f in files if f.startswith(f"{target}/")]
+            for real_path in inside:
+                alias = path + real_path.removeprefix(target)
+                listing.blobs[alias] = files[real_path]
+                listing.real_paths[alias] = real_path

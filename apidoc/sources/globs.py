@@ -1,0 +1,54 @@
+"""Globs over repository paths: `*` stays within a folder, `**` crosses folders."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import translate
+from functools import cache
+
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+def normalise(path: str) -> str:
+    """The spelling that trees use, also for a path typed on Windows or with a leading `./`."""
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def is_outside(path: str) -> bool:
+    return bool(re.match(r"/|\.\.(/|$)|[A-Za-z]:", normalise(path)))
+
+
+def literal_start(pattern: str) -> str:
+    """The longest folder or file that everything the pattern matches lies in."""
+    pattern = normalise(pattern)
+    wildcard = _WILDCARD.search(pattern)
+    start = pattern[: wildcard.start()].rpartition("/")[0] if wildcard else pattern
+    return "" if start == "." else start
+
+
+def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of whether a path, or a folder above it, matches any of the patterns."""
+    globs = [(literal_start(pattern), _segments(pattern)) for pattern in patterns]
+    return lambda path: any(
+        path.startswith(start) and _matches(segments, path.split("/")) for start, segments in globs
+    )
+
+
+@cache
+def _segments(pattern: str) -> list[re.Pattern[str] | None]:
+    """One expression per folder level; None for `**`."""
+    parts = [part for part in normalise(pattern).split("/") if part != "."]
+    return [None if part == "**" else re.compile(translate(part)) for part in parts]
+
+
+def _matches(segments: list[re.Pattern[str] | None], parts: list[str]) -> bool:
+    # Level by level, because one expression with many `**` backtracks without bound.
+    reached = [0]
+    for segment in segments:
+        if segment is None:
+            reached = list(range(reached[0], len(parts) + 1))
+        else:
+            reached = [level + 1 for level in reached if level < len(parts) and segment.match(parts[level])]
+        if not reached:
+            return False
+    return True

@@ -1,0 +1,155 @@
+"""A set of files that can be listed and read, and nothing outside it."""
+
+import hashlib
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from apidoc import limits
+from apidoc.errors import ApidocError
+from apidoc.sources import globs
+
+
+class Tree(ABC):
+    """Paths are relative to the root and use `/`."""
+
+    identity: str | None = None
+    """A hash of everything in the tree, where one is known without reading it."""
+
+    @property
+    @abstractmethod
+    def paths(self) -> Collection[str]: ...
+
+    @abstractmethod
+    def read(self, path: str, limit: int) -> bytes:
+        """The file's content. An absent file, or one larger than `limit` bytes, is an ApidocError."""
+
+    @abstractmethod
+    def content_id(self, path: str) -> str:
+        """A hash of the file's content: its git blob id."""
+
+    @abstractmethod
+    def real_path(self, path: str) -> str:
+        """The path with symlinks followed."""
+
+    @property
+    def absent_submodules(self) -> Collection[str]:
+        """Submodules whose files this clone lacks."""
+        return ()
+
+    def exists(self, path: str) -> bool:
+        return path in self.paths
+
+    def glob(self, patterns: Sequence[str], exclude: Sequence[str] = ()) -> list[str]:
+        """The sorted files that match, or that lie in a folder that matches."""
+        excluded = globs.matcher(exclude)
+        return sorted(
+            {path for pattern in patterns for path in self._matching(pattern) if not excluded(path)}
+        )
+
+    def _matching(self, pattern: str) -> list[str]:
+        start, matches = globs.literal_start(pattern), globs.matcher([pattern])
+        for submodule in self.absent_submodules:
+            if f"{start}/".startswith(f"{submodule}/"):
+                raise ApidocError(
+                    f"{pattern} lies in the submodule {submodule}, whose files this clone lacks. "
+                    "Run: git submodule update --init --recursive && git fetch --recurse-submodules"
+                )
+        return [path for path in self.paths if path.startswith(start) and matches(path)]
+
+
+class FolderTree(Tree):
+    """Files on disk. `listing` names the files of a work tree, so that build folders are not searched."""
+
+    def __init__(self, root: Path, listing: Callable[[], Iterable[str]] | None = None) -> None:
+        self.root = root.resolve()
+        self._listing = listing
+
+    @cached_property
+    def paths(self) -> Collection[str]:
+        if self._listing is None:
+            return dict.fromkeys(self._walk(""))
+        found: dict[str, None] = {}
+        for path in self._listing():
+            place = self.root / path
+            plain_file = place.is_file() and not place.is_symlink()
+            found.update(dict.fromkeys([path] if plain_file else self._walk(path)))
+        return found
+
+    @cached_property
+    def absent_submodules(self) -> Collection[str]:
+        if self._listing is None or not self.exists(".gitmodules"):
+            return ()
+        folders = (path for path in self._listing() if (self.root / path).is_dir())
+        return [folder for folder in folders if not any((self.root / folder).iterdir())]
+
+    def place(self, path: str) -> Path:
+        """Where a path lies on disk, whether or not it exists. One that leads out of the tree is refused."""
+        if (place := self._inside(path)) is None:
+            raise ApidocError(
+                f"{path} leads outside the repository or into .git, where settings and symlinks may not "
+                "point. Move the file inside, or name it on the command line."
+            )
+        return place
+
+    def exists(self, path: str) -> bool:
+        place = self._inside(path)
+        return place is not None and os.path.isfile(place)  # noqa: PTH113 (never raises)
+
+    def read(self, path: str, limit: int) -> bytes:
+        return read_file(self.place(path), limit, name=path)
+
+    def content_id(self, path: str) -> str:
+        place = self.place(path)
+        header = b"blob %d\0" % place.stat().st_size
+        with place.open("rb") as stream:
+            return hashlib.file_digest(
+                stream, lambda: hashlib.sha1(header, usedforsecurity=False)
+            ).hexdigest()
+
+    def real_path(self, path: str) -> str:
+        return self.place(path).relative_to(self.root).as_posix()
+
+    def _matching(self, pattern: str) -> list[str]:
+        # A pattern that names its folder also finds files that git ignores, such as generated headers.
+        listed = super()._matching(pattern)
+        if listed or not (start := globs.literal_start(pattern)):
+            return listed
+        return list(filter(globs.matcher([pattern]), self._walk(start)))
+
+    def _inside(self, path: str) -> Path | None:
+        if "\0" in path:
+            return None
+        place = Path(os.path.realpath(self.root / globs.normalise(path)))
+        if not place.is_relative_to(self.root):
+            return None
+        return None if ".git" in map(str.lower, place.relative_to(self.root).parts) else place
+
+    def _walk(self, start: str, follow_links: bool = True) -> Iterator[str]:
+        """Files at or below `start`. One linked folder on a path is followed, so that loops end."""
+        if self.exists(start):
+            yield start
+        elif (place := self._inside(start)) is not None:
+            for folder, subfolders, names in os.walk(place):
+                subfolders[:] = sorted(name for name in subfolders if name != ".git")
+                base = Path(start) / Path(folder).relative_to(place)
+                yield from filter(self.exists, ((base / name).as_posix() for name in sorted(names)))
+                for name in subfolders:
+                    if follow_links and Path(folder, name).is_symlink():
+                        yield from self._walk((base / name).as_posix(), follow_links=False)
+
+
+def read_file(place: Path, limit: int, name: str | None = None) -> bytes:
+    """Read a regular file from anywhere on disk."""
+    name = name or str(place)
+    try:
+        if not place.is_file():
+            raise ApidocError(f"{name} is not a file. Check its path, from the repository's root.")
+        limits.require_size(name, place.stat().st_size, limit)
+        return place.read_bytes()
+    except OSError as error:
+        raise ApidocError(
+            f"Could not read {name}: {error.strerror}. Check its path and permissions."
+        ) from error

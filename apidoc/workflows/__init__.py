@@ -1,0 +1,1 @@
+"""One module per job. Each takes a Workspace and returns plain values."""

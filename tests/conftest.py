@@ -1,0 +1,99 @@
+"""Real git repositories, and the real command run in them."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from apidoc.cli import apidoc
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Repo:
+    """A git repository whose commits are a day apart, starting on 2026-01-02."""
+
+    def __init__(self, path: Path, init=True):
+        self.path = path
+        self.day = 0
+        if init:
+            path.mkdir(parents=True)
+            self.git("init", "-q", "-b", "main")
+
+    def git(self, *arguments):
+        date = f"{1767268800 + self.day * 86400} +0000"
+        environment = os.environ | {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        command = ["git", "-C", self.path, *identity, *map(str, arguments)]
+        return subprocess.run(
+            command, check=True, capture_output=True, text=True, env=environment
+        ).stdout.strip()
+
+    def write(self, files):
+        """Write text or bytes to each path; None deletes it."""
+        for name, content in files.items():
+            path = self.path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if content is None:
+                path.unlink()
+            else:
+                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode()
+
+    def commit(self, files=None, tag=None, message="Change"):
+        self.write(files or {})
+        self.day += 1
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        if tag:
+            self.git("tag", tag)
+        return self.git("rev-parse", "HEAD")
+
+    def run(self, *arguments, exit=0):
+        """Run apidoc and require that exit status. The result has `stdout` and `stderr`."""
+        result = CliRunner().invoke(
+            apidoc, ["-C", str(self.path), *map(str, arguments)], catch_exceptions=False
+        )
+        assert result.exit_code == exit, result.output
+        return result
+
+    def json(self, *arguments, exit=0):
+        return json.loads(self.run(*arguments, "--format", "json", exit=exit).stdout)
+
+    def clone(self, path, *options):
+        self.git("clone", "-q", *options, self.path.as_uri(), path)
+        return Repo(path, init=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("APIDOC_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("NO_COLOR", "1")
+        patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def make_repo():
+    return Repo
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "library")
