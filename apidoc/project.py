@@ -3,10 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from apidoc.cache import Cache, default_folder
 from apidoc.config import Overrides
 from apidoc.workflows.workspace import Progress, Workspace, no_progress
+
+# Each method imports its own workflow, so that a command loads only what it needs.
+if TYPE_CHECKING:
+    from apidoc.bench.model import BenchComparison
+    from apidoc.coverage.model import Coverage
 
 
 class Project:
@@ -50,6 +56,35 @@ class Project:
         self._cached = cache
         self._notify = notify
         self._progress = progress
+
+    def bench_compare(self, old: str, new: str) -> "BenchComparison":
+        """Compare benchmark results. Each side is a release, a result file or a folder of them."""
+        from apidoc.workflows.bench import compare_results
+
+        with self._open() as workspace:
+            return compare_results(workspace, old, new)
+
+    def bench_run(
+        self,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        release: str | None = None,
+        rounds: int | None = None,
+        force: bool = False,
+    ) -> Path:
+        """Build and benchmark both revisions with the configured commands; gives the results' folder."""
+        from apidoc.workflows.bench_run import run_benchmarks
+
+        with self._open() as workspace:
+            return run_benchmarks(workspace, old, new, release=release, rounds=rounds, force=force)
+
+    def coverage(self, ref: str | None = None, *, since: str | None = None) -> "Coverage":
+        """What is documented, tested, benchmarked and exported, and what was gained and lost `since`."""
+        from apidoc.workflows.coverage import measure_coverage
+
+        with self._open() as workspace:
+            return measure_coverage(workspace, ref, since)
 
     @contextmanager
     def _open(self) -> Iterator[Workspace]:

@@ -70,7 +70,7 @@ class Repository:
         return output
 
     def _execute(self, *arguments: str) -> tuple[int, str, str]:
-        status, output, complaint = self._git.execute(  # type: ignore[call-overload]
+        status, output, complaint = self._git.execute(
             ["git", *_RUN_NOTHING, *arguments],
             with_extended_output=True,
             with_exceptions=False,
