@@ -1,6 +1,22 @@
-"""The `[coverage]` and `[sources]` tables."""
+"""The `[coverage]` and `[sources]` tables. docs/coverage.md explains each key."""
+
+import math
+import re
+import warnings
+from typing import Literal, TypeVar
+
+from msgspec import field
 
 from apidoc.config.base import Table
+
+T = TypeVar("T")
+Role = Literal["implemented", "claimed", "tested", "alias", "declared"]
+Names = dict[str, tuple[str, ...]]
+"""Each name that reports use, with its other spellings."""
+
+_READERS = ("calls", "pattern", "table", "python")
+_LONGEST_PATTERN = 2000
+_MOST_REPEATS = 10_000
 
 
 class SourceSettings(Table, frozen=True):
@@ -8,5 +24,144 @@ class SourceSettings(Table, frozen=True):
     revision: str | None = None
 
 
+class Search(Table, frozen=True):
+    """Every match of a regular expression in a part of a record."""
+
+    find: str
+    part: str = field(name="in", default="$0")
+
+    def __post_init__(self) -> None:
+        _compile(self.find)
+        if not self.part.startswith("$"):
+            raise ValueError(f'`in` names a part of the record; write "${self.part}"')
+
+
+Pick = str | Search | tuple[str | Search, ...]
+"""A `$part` of a record, a constant or a search; of several, the first that finds anything."""
+
+
+class Extractor(Table, frozen=True):
+    """One `[[coverage.facts]]`: which files, how they are cut into records, and what a record says."""
+
+    role: Role
+    paths: tuple[str, ...]
+    op: Pick
+    exclude: tuple[str, ...] = ()
+    source: str | None = None
+    calls: str | tuple[str, ...] = ()
+    pattern: str = ""
+    table: str = ""
+    python: str = ""
+    backend: Pick = "any"
+    dtype: Pick = "any"
+    to: Pick = ()
+    where: Pick = ()
+    aliases: bool = True
+    operators: Names = field(default_factory=dict)
+    backends: Names = field(default_factory=dict)
+    dtypes: Names = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if sum(bool(getattr(self, reader)) for reader in _READERS) != 1:
+            raise ValueError(f"give exactly one of {', '.join(_READERS)}")
+        if bool(self.to) != (self.role == "alias"):
+            raise ValueError('`to` and role = "alias" go together')
+        if "claimed" in as_tuple(self.dtype) and self.role != "tested":
+            raise ValueError('dtype = "claimed" is only for role = "tested"')
+        _check_operator_names(self.operators)
+        if self.calls:
+            self._require_parts({"name"}, math.inf)
+        elif self.pattern:
+            compiled = _compile(self.pattern)
+            self._require_parts(set(compiled.groupindex), compiled.groups)
+        elif self.python:
+            self._require_parts(self.parts, -1)
+
+    @property
+    def parts(self) -> set[str]:
+        """The parts of a record that it reads, without their `$`."""
+        picks = (self.op, self.backend, self.dtype, self.to, self.where)
+        texts = (choice if isinstance(choice, str) else choice.part for p in picks for choice in as_tuple(p))
+        return {text[1:] for text in texts if text.startswith("$")}
+
+    def _require_parts(self, named: set[str], numbered: float) -> None:
+        for part in sorted(self.parts - {"path"}):
+            number = part_number(part)
+            if part not in named if number is None else number > numbered:
+                raise ValueError(
+                    f"these records have no part ${part}; the manual's page on coverage lists them"
+                )
+
+
+class Selection(Table, frozen=True):
+    """Cells of the matrix, by globs. An axis that is left out selects all."""
+
+    op: str | tuple[str, ...] = "*"
+    backend: str | tuple[str, ...] = "*"
+    dtype: str | tuple[str, ...] = "*"
+
+
+class Requirement(Table, frozen=True):
+    """The cells that must go with a selected one. An axis that is left out stays as it is."""
+
+    backend: str | tuple[str, ...] = ()
+    dtype: str | tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.backend and not self.dtype:
+            raise ValueError("give a backend, a dtype or both")
+
+
+class Target(Table, frozen=True):
+    require: Requirement
+    when: Selection = field(default_factory=Selection)
+
+
 class CoverageSettings(Table, frozen=True):
     tests: tuple[str, ...] = ()
+    benchmarks: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+    rows: Literal["functions", "groups"] = "functions"
+    ignore: tuple[str, ...] = ()
+    operators: Names = field(default_factory=dict)
+    backends: Names = field(default_factory=dict)
+    dtypes: Names = field(default_factory=dict)
+    facts: tuple[Extractor, ...] = ()
+    targets: tuple[Target, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_operator_names(self.operators)
+        if self.targets and not any(facts.role in ("implemented", "claimed") for facts in self.facts):
+            raise ValueError("targets need [[coverage.facts]] that say what is implemented or claimed")
+
+
+def as_tuple(value: T | tuple[T, ...]) -> tuple[T, ...]:
+    """A setting that takes one value or a list."""
+    return value if isinstance(value, tuple) else (value,)
+
+
+def part_number(part: str) -> int | None:
+    """The number of `$2` or `$2+`; None for a part with a name."""
+    return int(part.rstrip("+")) if re.fullmatch(r"[0-9]{1,4}\+?", part) else None
+
+
+def _check_operator_names(names: Names) -> None:
+    for name, spellings in names.items():
+        for spelling in spellings:
+            if not name.count("*") <= spelling.count("*") <= 1:
+                raise ValueError(f"{name} = {spelling}: a spelling may have one *, which the name may repeat")
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    # Counted repeats are unrolled when a search is prepared, before any time limit applies.
+    repeats = (max(int(count), 1) for count in re.findall(r"\{\s*(\d+)", pattern[:_LONGEST_PATTERN]))
+    if len(pattern) > _LONGEST_PATTERN or math.prod(repeats) > _MOST_REPEATS:
+        raise ValueError(
+            f"a regular expression is limited to {_LONGEST_PATTERN} characters, and its counts in braces "
+            f"to a product of {_MOST_REPEATS}; simplify it"
+        )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None

@@ -1,0 +1,142 @@
+"""Coverage at one revision, as reports, rules and Sphinx see it. Data only."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from apidoc.model import Diagnostic
+
+State = Literal["yes", "no", "unknown"]
+TestState = Literal["yes", "no", "unknown", "backend-unstated"]
+Aspect = Literal["documented", "tested", "benchmarked", "exported", "claimed", "implemented", "declared"]
+Gap = Literal["not-implemented", "target-missed", "untested"]
+Measure = Literal[
+    "documented", "tested", "benchmarked", "exported", "claims", "targets", "cells-tested", "offered"
+]
+
+ANY: Final = "any"
+"""As a backend or data type: every one, or the library makes no such distinction."""
+UNKNOWN: Final = "unknown"
+
+
+class Evidence(Struct, frozen=True, gc=False):
+    """Where a state comes from. For an unknown state, the text that leaves it open."""
+
+    of: Aspect
+    file: str
+    line: int | None = None
+    condition: str | None = None
+    """The `#if` that the line stands under."""
+    source: str | None = None
+    """The name of the source that holds the file; None for the library itself."""
+
+
+class FunctionCoverage(Struct, frozen=True, gc=False):
+    name: str
+    group: str | None
+    file: str
+    line: int
+    documented: State
+    tested: State
+    benchmarked: State
+    exported: State
+    lacks: tuple[str, ...] = ()
+    """What its doc comment lacks: `brief`, `param NAME`, `return`."""
+    op: str | None = None
+    """Its row of the matrix, if it has one."""
+    backends: tuple[str, ...] = ()
+    dtypes: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """An operator on a backend in a data type, which is claimed, implemented or asked for by a target."""
+
+    op: str
+    backend: str
+    dtype: str
+    claimed: State
+    implemented: State
+    tested: TestState
+    targeted: bool = False
+    gap: Gap | None = None
+    condition: str | None = None
+    """The `#if` without which it is not implemented."""
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def offered(self) -> bool:
+        """Whether the library has it: it is implemented, or claimed with nothing to say otherwise."""
+        return self.implemented == "yes" or (self.claimed == "yes" and self.implemented == "unknown")
+
+
+class ReferenceFunction(Struct, frozen=True, gc=False):
+    """A function of another API, which this library is measured against."""
+
+    name: str
+    offered: State
+    offered_as: str | None
+    tested: State
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Total(Struct, frozen=True):
+    measure: Measure
+    yes: int
+    no: int
+    unknown: int
+    backend_unstated: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.yes + self.no + self.unknown + self.backend_unstated
+
+
+class Resolution(Struct, frozen=True):
+    """How many registrations, claims or tests were found, and how many of them were not understood."""
+
+    role: str
+    records: int
+    unknown: int
+
+
+class Shift(Struct, frozen=True, gc=False):
+    """One state that differs between two revisions."""
+
+    kind: Literal["function", "cell", "reference"]
+    name: str
+    backend: str | None
+    dtype: str | None
+    aspect: Literal["documented", "tested", "benchmarked", "claimed", "implemented", "offered"]
+    before: TestState
+    after: TestState
+    change: Literal["gained", "lost", "unclear"]
+    condition: str | None = None
+
+
+class Since(Struct, frozen=True):
+    """What was gained and lost since an earlier revision."""
+
+    revision: str
+    shifts: tuple[Shift, ...] = ()
+    new_operators: tuple[str, ...] = ()
+    removed_operators: tuple[str, ...] = ()
+    new_functions: tuple[str, ...] = ()
+    opened: tuple[Cell, ...] = ()
+    """The cells whose gap is new."""
+    closed: tuple[Cell, ...] = ()
+    """The cells whose gap was filled, as they were."""
+
+
+class Coverage(Struct, frozen=True):
+    revision: str
+    functions: tuple[FunctionCoverage, ...] = ()
+    cells: tuple[Cell, ...] = ()
+    """Sorted by operator, then in the order of `backends` and `dtypes`."""
+    backends: tuple[str, ...] = ()
+    dtypes: tuple[str, ...] = ()
+    reference: tuple[ReferenceFunction, ...] = ()
+    totals: tuple[Total, ...] = ()
+    resolution: tuple[Resolution, ...] = ()
+    since: Since | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
