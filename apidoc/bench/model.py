@@ -1,0 +1,128 @@
+"""Benchmark results as plain values. Times are in seconds."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from apidoc.model import Diagnostic
+
+Verdict = Literal["faster", "slower", "no-clear-change", "too-few-samples", "only-old", "only-new", "failed"]
+Metric = Literal[
+    "bytes_per_second",
+    "items_per_second",
+    "flops_per_second",
+    "io_efficiency",
+    "compute_efficiency",
+    "workspace_bytes",
+]
+Metrics = dict[Metric, float]
+
+
+class Summary(Struct, frozen=True, gc=False):
+    """What a harness reports in place of its samples."""
+
+    mean: float
+    cv: float
+    """The standard deviation as a fraction of the mean."""
+    count: int
+    """1 where the spread is not known."""
+
+
+class Measurement(Struct, frozen=True, gc=False):
+    """One case in one file. It has samples, a summary or a failure."""
+
+    name: str
+    samples: tuple[float, ...] = ()
+    summary: Summary | None = None
+    failure: str | None = None
+    """Why there is no time."""
+    skipped: bool = False
+    metrics: Metrics = field(default_factory=dict)
+    line: int | None = None
+    divided_by: int | None = None
+    """The thread count that the harness divided the time by; None where it does not say."""
+
+
+class Run(Struct, frozen=True):
+    """One result file, which is taken to come from one process."""
+
+    file: str
+    measurements: tuple[Measurement, ...]
+    hardware: str | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Side(Struct, frozen=True):
+    """All the results of one revision."""
+
+    label: str
+    runs: tuple[Run, ...] = ()
+    machine: str | None = None
+    """What `bench run` recorded. The runs may name their hardware too."""
+    compiler: str | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Case(Struct, frozen=True, kw_only=True, gc=False):
+    """One case on both sides."""
+
+    name: str
+    verdict: Verdict
+    old: float | None = None
+    new: float | None = None
+    ratio: float | None = None
+    """New ÷ old."""
+    interval: tuple[float, float] | None = None
+    """The ratio's 95% confidence interval."""
+    old_samples: int = 0
+    new_samples: int = 0
+    single_run: bool = False
+    """Its samples are repetitions within few processes, so it was tested against the threshold."""
+    failure: str | None = None
+    skipped: bool = False
+    old_metrics: Metrics = field(default_factory=dict)
+    new_metrics: Metrics = field(default_factory=dict)
+    file: str | None = None
+    """The first result file that has it, on the new side if there."""
+    line: int | None = None
+
+
+class BenchComparison(Struct, frozen=True, kw_only=True):
+    old: str | None
+    """None where there are no earlier results."""
+    new: str
+    cases: tuple[Case, ...]
+    threshold: float
+    old_hardware: str | None = None
+    new_hardware: str | None = None
+    same_hardware: bool | None = None
+    """None where a side does not say what it ran on."""
+    compiler: str | None = None
+    rounds: int | None = None
+    """How often the two sides ran in turn, where `bench run` measured them together."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Owner(Struct, frozen=True, gc=False):
+    """What a case measures."""
+
+    operator: str
+    """A group, or the name of a function that has none."""
+    function: str | None = None
+    """None where the case names only the group."""
+
+
+class ReleaseResults(Struct, frozen=True):
+    comparison: BenchComparison
+    owners: dict[str, Owner]
+    """By case name. Cases that belong to nothing are absent."""
+    folder: str
+    """Where the release's results lie, from the repository's root."""
+
+
+class Trend(Struct, frozen=True):
+    """Each operator's time at each release, relative to its first measurement."""
+
+    releases: tuple[str, ...]
+    operators: dict[str, tuple[float | None, ...]]
+    """One value per release; None where there is nothing to compare."""
