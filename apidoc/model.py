@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Kind = Literal["function", "variable", "typedef", "struct", "union", "enum", "enumerator", "macro"]
 Verb = Literal["added", "removed", "changed", "deprecated"]
@@ -85,6 +85,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     """An enumerator that only closes its enum, such as `K_MODE_COUNT`."""
     profiles: tuple[str, ...] = ()
     """The profiles that have this symbol; empty when it needs none."""
+    variants: tuple["Symbol", ...] = ()
+    """How it is declared in the profiles where that differs."""
     uses: tuple[str, ...] = ()
     """The names of the other symbols that its declaration holds."""
     ctype: CType | None = None
@@ -112,12 +114,29 @@ class Api(Struct, frozen=True):
     included: tuple[Symbol, ...] = ()
     """Declared in headers that the public ones include, but that are not public themselves."""
     headers: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    """The other identifiers in the headers: parameters, fields, and all that is behind an `#if`."""
+    assumed: frozenset[str] = frozenset()
+    """The types and constants that the headers use, and leave to a header that the tree lacks."""
+    hidden: dict[str, str] = field(default_factory=dict)
+    """The declarations that no profile reads, each with the macros that its `#if` tests."""
     unreadable: tuple[Unreadable, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
     def functions(self) -> list[Symbol]:
         return [symbol for symbol in self.symbols if symbol.kind == "function"]
+
+
+class Detail(Struct, frozen=True):
+    """One difference between two forms of a symbol. `what` picks its sentence in templates/phrases/."""
+
+    what: str
+    breaking: bool | None
+    name: str = ""
+    old: str = ""
+    new: str = ""
+    profile: str | None = None
 
 
 class Change(Struct, frozen=True):
@@ -127,7 +146,7 @@ class Change(Struct, frozen=True):
     breaking: bool | None
     old: Symbol | None
     new: Symbol | None
-    details: tuple[str, ...] = ()
+    details: tuple[Detail, ...] = ()
     replacement: str | None = None
     affects: tuple[str, ...] = ()
     """The functions that a changed type reaches."""

@@ -5,17 +5,22 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
 from apidoc import limits
 from apidoc.cache import Cache
-from apidoc.config import SETTINGS_FILES, Overrides, Settings, parse_settings
+from apidoc.config import SETTINGS_FILES, NotesSettings, Overrides, Settings, parse_settings
 from apidoc.errors import ApidocError
+from apidoc.headers.reader import ApiReader
 from apidoc.sources import globs
 from apidoc.sources.releases import Release, as_release, find_releases
 from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree, read_file
+
+if TYPE_CHECKING:
+    from apidoc.notes.document import NotesFile
 
 WORK_TREE = "."
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -60,6 +65,7 @@ class Workspace:
         self.cache = cache
         self.progress = progress
         self._notify = notify
+        self.opened_notes: dict[tuple[NotesSettings, bytes], NotesFile] = {}
         self._said: set[str] = set()
         self._revisions: dict[str, Revision] = {}
 
@@ -70,8 +76,14 @@ class Workspace:
             self._notify(message)
 
     def close(self) -> None:
+        if reader := self.__dict__.get("reader"):
+            reader.close()
         if repository := self.__dict__.get("found_repository"):
             repository.close()
+
+    @cached_property
+    def reader(self) -> ApiReader:
+        return ApiReader(self.cache)
 
     @cached_property
     def found_repository(self) -> Repository | None:

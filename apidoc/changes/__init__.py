@@ -1,0 +1,1 @@
+"""From two Apis to their changes, and from many to a history."""

@@ -1,0 +1,62 @@
+"""When each symbol came, changed, was deprecated and went."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from apidoc.changes.compare import compare, unreadable_differences
+from apidoc.model import Api, Event, History, Symbol, SymbolHistory, Verb
+
+
+def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[str] | None = None) -> History:
+    """Follow the releases in order. An Api of None is a release that could not be read."""
+    events: dict[tuple[str, bool], list[Event]] = defaultdict(list)
+    latest: dict[tuple[str, bool], Symbol] = {}
+    tags, unreadable = [], []
+    previous = Api()
+    for tag, api in releases:
+        tags.append(tag)
+        newly_unreadable = api is None or bool(unreadable_differences(previous, api)[1])
+        if newly_unreadable:
+            unreadable.append(tag)
+        if api is None:
+            continue
+        api = _with_unknowns_kept(previous, api, newly_unreadable)
+        for change in compare(previous, api, version_macros):
+            verbs: list[Verb] = [change.change]
+            if change.change == "added" and change.symbol.deprecated:
+                verbs.append("deprecated")
+            events[change.symbol.key] += (Event(tag, verb) for verb in verbs)
+        for symbol in api.symbols:
+            latest[symbol.key] = symbol
+        previous = api
+    symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
+    return History(tuple(tags), tuple(symbols), tuple(unreadable))
+
+
+def _with_unknowns_kept(previous: Api, api: Api, newly_unreadable: bool) -> Api:
+    """A symbol that unreadable text may hold stays as it was last seen."""
+    if not api.unreadable:
+        return api
+    present = {symbol.key for symbol in api.symbols}
+    named = {word for part in api.unreadable for word in part.text.split()}
+    kept = [s for s in previous.symbols if s.key not in present and (newly_unreadable or s.name in named)]
+    return replace(api, symbols=(*api.symbols, *kept))
+
+
+def _summary(symbol: Symbol, events: list[Event]) -> SymbolHistory:
+    def releases(verb: Verb) -> list[str]:
+        return [event.release for event in events if event.change == verb]
+
+    return SymbolHistory(
+        name=symbol.name,
+        kind=symbol.kind,
+        added=next(iter(releases("added")), None),
+        deprecated=next(reversed(releases("deprecated")), None) if symbol.deprecated else None,
+        removed=events[-1].release if events and events[-1].change == "removed" else None,
+        changed=tuple(releases("changed")),
+        events=tuple(events),
+        declaration=symbol.declaration,
+        group=symbol.group,
+    )

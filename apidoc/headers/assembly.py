@@ -1,0 +1,110 @@
+"""From the declarations of a parse to one symbol per name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from apidoc.headers.declarations import Found
+from apidoc.model import TYPE_KINDS, CType, Symbol
+
+_TAG_KINDS = TYPE_KINDS - {"typedef"}
+_ADVICE = re.compile(
+    r"\b(?:use|using|by|with|to|prefer|see|favou?r of|call|instead|renamed)\b|DEPRECATED\w* \(|使用|改用",
+    re.IGNORECASE,
+)
+
+
+def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> list[Symbol]:
+    by_key: dict[tuple[str, bool], Found] = {}
+    families = defaultdict(list)
+    for found in declarations:
+        earlier = by_key.get(found.symbol.key)
+        by_key[found.symbol.key] = _merged(earlier, found) if earlier else found
+        if found.family is not None and found.symbol.kind == "function":
+            families[found.symbol.file, found.family].append(found.symbol.name)
+    names = {name for name, _ in by_key}
+    behind_typedef = {
+        name for f in by_key.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
+    }
+    symbols = []
+    for symbol, _, family, advice in sorted(
+        by_key.values(), key=lambda found: (found.symbol.file, found.offset)
+    ):
+        if (
+            symbol.kind in _TAG_KINDS
+            and symbol.layout is None
+            and symbol.ctype is None
+            and symbol.name in behind_typedef
+        ):
+            continue  # an opaque tag is known by its typedef
+        group = group_titles.get(symbol.group, symbol.group) if symbol.group else None
+        symbols.append(
+            replace(
+                symbol,
+                group=group or (_family_name(families[symbol.file, family]) if family is not None else None),
+                replacement=_replacement(symbol.name, advice, names) if symbol.deprecated else None,
+                uses=tuple(name for name in symbol.uses if name in names and name != symbol.name),
+            )
+        )
+    return symbols
+
+
+def _merged(earlier: Found, later: Found) -> Found:
+    first, second = earlier.symbol, later.symbol
+    if second.kind == "macro":  # it shadows a function or an enumerator
+        return earlier
+    main, other = (later, earlier) if second.layout and not first.layout else (earlier, later)
+    symbol = main.symbol
+    tag, typedef = (first, second) if second.kind == "typedef" else (second, first)
+    if tag.kind in _TAG_KINDS and typedef.kind == "typedef":
+        # `typedef struct point { ... } point;` is one thing.
+        is_alias = (
+            typedef.ctype is not None
+            and typedef.ctype.kind in ("record", "enum")
+            and typedef.ctype.name == tag.name
+        )
+        symbol = replace(
+            symbol,
+            kind=tag.kind if is_alias else "typedef",
+            declaration=typedef.declaration,
+            ctype=typedef.ctype,
+        )
+    symbol = replace(
+        symbol,
+        ctype=symbol.ctype or other.symbol.ctype,
+        doc=symbol.doc or other.symbol.doc,
+        brief=symbol.brief or other.symbol.brief,
+        group=symbol.group or other.symbol.group,
+        deprecated=first.deprecated or second.deprecated,
+    )
+    return main._replace(symbol=symbol, advice=f"{earlier.advice} {later.advice}")
+
+
+def _pointed_at(ctype: CType | None) -> list[str]:
+    while ctype and ctype.kind == "pointer":
+        ctype = ctype.parts[0]
+    return [ctype.name] if ctype and ctype.kind in ("record", "enum") else []
+
+
+def _family_name(names: list[str]) -> str | None:
+    """What `k_sgemv` and `k_dgemv` share after their precision: "gemv"."""
+    columns = takewhile(
+        lambda letters: len(set(letters)) == 1, zip(*(name[::-1] for name in names), strict=False)
+    )
+    shared = "".join(letters[0] for letters in columns)[::-1].strip("_")
+    return shared if len(names) > 1 and len(shared) > 2 and shared[0].isalpha() else None
+
+
+def _replacement(name: str, advice: str, names: set[str]) -> str | None:
+    """The symbol that a deprecation points to: the first after a word such as "use", or the only one."""
+    named = [
+        word
+        for word in re.finditer(r"[A-Za-z_]\w*", advice, re.ASCII)
+        if word[0] in names and word[0] != name
+    ]
+    pointer = _ADVICE.search(advice)
+    advised = [word[0] for word in named if pointer and word.start() >= pointer.end()]
+    return advised[0] if advised else named[0][0] if len({word[0] for word in named}) == 1 else None

@@ -1,0 +1,161 @@
+"""Doc comments: their text without the comment markers, and the parts that it has."""
+
+import re
+import textwrap
+
+from msgspec import Struct
+
+_BLOCK_COMMANDS = (
+    "brief|short|details|param|tparam|returns?|result|retval|par|note|warning|attention|remarks?|see|sa|"
+    "deprecated|since|version|pre|post|todo|bug|author|authors|date|copyright|ingroup|throws?"
+)
+_COMMAND = re.compile(
+    rf"[@\\](?:(?P<literal>code|verbatim)\b.*?(?:[@\\]end(?P=literal)|\Z)|(?P<name>{_BLOCK_COMMANDS})\b)",
+    re.DOTALL,
+)
+_STRUCTURE = re.compile(
+    r"[@\\](?:[{}]|(?:defgroup|addtogroup|weakgroup|name|file|fn|def|struct|enum|typedef|union|var)\b.*"
+    r"|ingroup[ \t]+\w+|(?:cond|endcond|internal|hideinitializer)\b)"
+)
+_RULE = re.compile(r"^[ \t]*[*=/#~_+-]{4,}[ \t]*$|[ \t]*\*{3,}[ \t]*$", re.MULTILINE)
+_PARAMETER = re.compile(
+    r"\s*+(?:\[([\w, ]*)\]\s*+)?\**(\.\.\.|\w+(?:,\w+)*)?[ \t:]*(.*)",
+    re.DOTALL,
+)
+_INLINE_MARKUP = re.compile(
+    r"[@\\](?:[abcep]|em|ref|link)[ \t\n]+|[@\\](?:endlink|n)\b|[@\\]f[$\[\]]|</?(?:b|i|em|tt|code|strong|br|p)/?>"
+    r"|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
+)
+_LINK = re.compile(r"(?<![\w:])(?:::|#|[@\\](?:ref|link)[ \t]+)([A-Za-z_]\w*)(?![\w:]|\.\w)")
+_NOT_DEPRECATED = re.compile(r"[\s*-]*(?:none|no|n/a)\b\.?\s*", re.IGNORECASE)
+
+
+class DocParam(Struct, frozen=True):
+    name: str
+    direction: str | None
+    text: str
+
+
+class DocSection(Struct, frozen=True):
+    title: str
+    """A `@par` title as written; for other commands their name: "Note", "See", "Warning"."""
+    text: str
+
+
+class Doc(Struct, frozen=True):
+    """Texts keep their lines and inline markup, apart from `brief`, which is one line of plain text."""
+
+    brief: str
+    description: str
+    """All that stands before the first section, the brief included."""
+    params: tuple[DocParam, ...]
+    returns: str | None
+    sections: tuple[DocSection, ...]
+    since: str | None
+    deprecated: str | None
+
+
+def comment_text(comment: str) -> str:
+    if comment.startswith("//"):
+        body = re.sub(r"(?m)^[ \t]*//[/!]?<?", "", comment)
+    else:
+        body = re.sub(r"\A/\*[*!-]*<?", "", comment[:-2]).rstrip("*")
+        body = re.sub(r"\n[ \t]*\*(?:\*(?=\s))?(?![*\w])", "\n", body)
+    first, _, rest = _RULE.sub("", body).expandtabs(4).partition("\n")
+    return f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
+
+
+def without_structure(text: str) -> str:
+    """Less the commands that only organise a file, such as `@defgroup` and `@{`."""
+    return _STRUCTURE.sub("", text).strip()
+
+
+def plain_text(text: str) -> str:
+    return " ".join(_INLINE_MARKUP.sub("", text).split())
+
+
+def links(text: str) -> list[str]:
+    """The names that a comment links to, outside its code samples."""
+    prose = _COMMAND.sub(lambda command: "" if command["literal"] else command[0], text)
+    return list(dict.fromkeys(_LINK.findall(prose)))
+
+
+def parse_doc(text: str) -> Doc:
+    description, sections, params, returns = [], [], [], []
+    special: dict[str, str] = {}
+    for command, body in _blocks(text):
+        if command == "par":
+            title, _, body = body.partition("\n")
+            command = title.strip().rstrip(":")
+        body = _dedented(body)
+        key = command.lower()
+        if key in ("", "brief", "short", "details"):
+            description.append(body)
+        elif key == "param" and (parts := _PARAMETER.match(body)):
+            direction = (parts[1] or "").replace(" ", "") or None
+            params += [DocParam(name, direction, _dedented(parts[3])) for name in (parts[2] or "").split(",")]
+        elif key in ("return", "returns", "result", "retval"):
+            returns.append(f"- {body}" if key == "retval" else body.lstrip(": "))
+        elif key in ("since", "deprecated"):
+            special[key] = body
+        elif key != "ingroup":
+            sections.append(DocSection(command[:1].upper() + command[1:], body))
+    return Doc(
+        brief=brief_of(text),
+        description="\n\n".join(filter(None, description)),
+        params=tuple(params),
+        returns="\n".join(returns) if returns else None,
+        sections=tuple(sections),
+        since=special.get("since"),
+        deprecated=None
+        if _NOT_DEPRECATED.fullmatch(special.get("deprecated", "no"))
+        else special["deprecated"],
+    )
+
+
+def brief_of(text: str, name: str = "") -> str:
+    """The first sentence of `@brief`, or else of the comment."""
+    marked = re.search(r"[@\\](?:brief|short)\b", text)
+    start = marked.end() if marked else 0
+    following = _COMMAND.search(text, start)
+    opening = text[start : following.start() if following else len(text)].strip()
+    if (
+        following
+        and following["name"] == "details"
+        and (not opening or re.fullmatch("<b>[^<]*</b>", opening))
+    ):
+        return brief_of(
+            re.sub(r"[@\\](?:brief|short|details)", "", text[following.end() :]), name
+        )  # the brief is a mere label
+    if name:  # `name() :` and `NAME name() DESCRIPTION` are headings
+        opening = re.sub(
+            rf"\A(?:NAME\s+)?{name}(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?", "", opening
+        )
+    paragraph = plain_text(re.split(r"\n[ \t]*(?:\n|[-*] )", opening, maxsplit=1)[0])
+    return re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z])|(?<=。)", paragraph, maxsplit=1)[0]
+
+
+def deprecation_of(text: str) -> str | None:
+    """What `@deprecated` or `@par Deprecated` says; None when the comment has neither."""
+    return parse_doc(text).deprecated if re.search(r"[@\\](?:par[ \t]+)?(?i:deprecated)", text) else None
+
+
+def _blocks(text: str) -> list[tuple[str, str]]:
+    commands = [
+        found for found in _COMMAND.finditer(text) if found["name"] and _starts_word(text, found.start())
+    ]
+    ends = [*(command.start() for command in commands), len(text)]
+    return [("", text[: ends[0]])] + [
+        (command["name"], text[command.end() : end]) for command, end in zip(commands, ends[1:], strict=True)
+    ]
+
+
+def _starts_word(text: str, offset: int) -> bool:
+    return offset == 0 or text[offset - 1].isspace()
+
+
+def _dedented(body: str) -> str:
+    first, _, rest = body.partition("\n")
+    if re.match(r"\s*[-*+] ", first):  # a list's first item sets the indentation of the others
+        return textwrap.dedent(body).strip()
+    return f"{first.strip()}\n{textwrap.dedent(rest)}".strip()

@@ -1,0 +1,227 @@
+"""Lays a unit out as the in-memory files of one translation unit, and parses it."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+from string import ascii_lowercase, digits
+
+from apidoc.errors import ApidocError
+from apidoc.headers import libclang, standard_headers
+from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
+from apidoc.headers.macros import Macro, parse_macro
+from apidoc.headers.source import IDENTIFIER, Directive, Source, blanked
+from apidoc.headers.unit import Unit
+
+_ROOT = os.path.abspath("/apidoc")  # noqa: PTH100 (no such folder exists)
+MAIN, GUESSES, PROBES = (os.path.join(_ROOT, name) for name in ("main", "guesses", "probes"))  # noqa: PTH118
+PROBE_PREFIX = "__apidoc_value_"
+DEFINED_PREFIX = "__apidoc_defined_"
+_QUOTED_NAME = re.compile(r'<[^<>\n]{3,}>|"[^"\n]{3,}"')
+_TARGETS = {
+    "_WIN32": "x86_64-pc-windows-gnu",
+    "_WIN64": "x86_64-pc-windows-gnu",
+    "__APPLE__": "x86_64-apple-darwin",
+}
+
+
+class Compilation:
+    """Clang gets each file without its comments, under a three-letter name that fits in any include."""
+
+    def __init__(self, unit: Unit, public: Iterable[str], cplusplus: bool) -> None:
+        self.unit = unit
+        self.public = list(public)
+        self.cplusplus = cplusplus
+        self._includes = {header.path: header.includes for header in unit.headers}
+        self.sources = {header.path: Source(header.path, header.text) for header in unit.headers}
+        standard = {f"<{name}>": Source(f"<{name}>", text) for name, text in standard_headers.texts().items()}
+        short_names = map("".join, product(digits + ascii_lowercase, repeat=3))
+        self._short_names = dict(zip([*standard, *self.sources], short_names, strict=False))
+        everything = standard | self.sources
+        self._by_file = {os.path.join(_ROOT, self._short_names[p]): s for p, s in everything.items()}  # noqa: PTH118
+        self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
+        self._code = {path: self._with_short_includes(source) for path, source in everything.items()}
+        self.order = self._reading_order()
+        self._parsed: TranslationUnit | None = None
+        self.read: list[Source] = []
+        """The files of the tree that the last parse entered."""
+
+    @property
+    def parsed(self) -> TranslationUnit:
+        assert self._parsed is not None
+        return self._parsed
+
+    def close(self) -> None:
+        if self._parsed is not None:
+            self._parsed.close()
+            self._parsed = None
+
+    def source_of(self, file: str) -> Source | None:
+        """The file of the tree that clang knows by this name."""
+        source = self._by_file.get(file)
+        return source if source is not None and source.path in self.sources else None
+
+    def include_line(self, path: str) -> str:
+        return f'#include "{self._short_names[path]}"'
+
+    def included_by(self, path: str) -> set[str]:
+        return {target for _, target in self._reached[path]}
+
+    def includers_of(self, paths: set[str]) -> set[str]:
+        """The public headers that are among these files, or reached one of them in the last parse."""
+        reaching = set(paths)
+        while more := {
+            source.path
+            for source in self.read
+            if source.path not in reaching
+            and any(
+                target in reaching and not source.is_skipped(d.start)
+                for d, target in self._reached[source.path]
+            )
+        }:
+            reaching |= more
+        return reaching.intersection(self.public)
+
+    def blank(self, source: Source, spans: list[tuple[int, int]]) -> None:
+        """Hide text from clang, keeping the directives in it."""
+        code = self._code[source.path]
+        kept = list(blanked(code, sorted(spans)))
+        for directive in source.directives:
+            start = code.rfind("\n", 0, directive.start + 1)
+            kept[max(start, 0) : directive.end + 1] = code[max(start, 0) : directive.end + 1]
+        self._code[source.path] = "".join(kept)
+
+    def parse(self, guesses: str) -> None:
+        self.close()
+        lines = ['#include "guesses"']
+        for path in self.order:
+            lines += [f"#ifndef {self._marker(path)}", self.include_line(path), "#endif"]
+        texts = {MAIN: "\n".join([*lines, '#include "probes"', ""]), GUESSES: guesses, PROBES: self._probes}
+        for file, source in self._by_file.items():
+            texts[file] = f"{self._code[source.path]}\n\n#define {self._marker(source.path)}\n"
+        # One byte for each character, so that clang's offsets are those of the text.
+        files = {name: text.encode("ascii", errors="replace") for name, text in texts.items()}
+        try:
+            self._parsed = TranslationUnit(MAIN, files, self._arguments())
+        except RuntimeError as error:
+            raise ApidocError(str(error)) from error
+        self.read = []
+        for file, regions in self._parsed.skipped_regions().items():
+            if entered := self.source_of(file):
+                entered.skip(regions)
+                self.read.append(entered)
+
+    def definitions(self) -> Iterator[tuple[Macro, Source, Directive]]:
+        """The macros that the last parse met in files, in order."""
+        for cursor in self.parsed.cursors:
+            if cursor.kind == CursorKind.MACRO_DEFINITION:
+                file, offset = self.parsed.place(cursor)
+                source = self._by_file.get(file)
+                directive = source.directive_at(offset) if source else None
+                if source and directive and (macro := parse_macro(directive.rest)):
+                    yield macro, source, directive
+
+    def declarations(self, cursors: Iterable[Cursor] | None = None) -> Iterator[Cursor]:
+        """The top-level cursors, with those inside `extern "C"` and namespaces."""
+        for cursor in self.parsed.cursors if cursors is None else cursors:
+            if self.cplusplus and cursor.kind in (
+                CursorKind.LINKAGE,
+                CursorKind.UNEXPOSED,
+                CursorKind.NAMESPACE,
+            ):
+                yield from self.declarations(libclang.children(cursor))
+            elif cursor.kind < CursorKind.MACRO_DEFINITION:
+                yield cursor
+
+    def _marker(self, path: str) -> str:
+        return f"__apidoc_read_{self._short_names[path]}"
+
+    def _arguments(self) -> list[str]:
+        names = [define.partition("=")[0] for define in self.unit.defines]
+        target = next((_TARGETS[name] for name in names if name in _TARGETS), "x86_64-unknown-linux-gnu")
+        return [
+            *(("-xc++", "-std=gnu++17") if self.cplusplus else ("-xc", "-std=gnu17")),
+            *("-target", target, "-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
+            *(
+                "-w",
+                "-ferror-limit=0",
+                "-fdeclspec",
+                "-fno-builtin",
+                "-Xclang",
+                "-disable-pragma-debug-crash",
+            ),
+            *(f"-D{define}" for define in self.unit.defines),
+        ]
+
+    def _with_short_includes(self, source: Source) -> str:
+        parts, position = [], 0
+        for directive in source.directives:
+            computed = directive.name == "define" and directive.rest.partition(" ")[0] in self._include_macros
+            if not (computed or directive.name.startswith("include") or "__has_include" in directive.rest):
+                continue
+            for name in _QUOTED_NAME.finditer(source.code, directive.start, directive.end):
+                standard = standard_headers.header_for_include(name[0][1:-1])
+                target = self._includes.get(source.path, {}).get(name[0]) or (standard and f"<{standard}>")
+                if target in self._short_names:
+                    parts += [
+                        source.code[position : name.start()],
+                        f'"{self._short_names[target]}"'.ljust(len(name[0])),
+                    ]
+                    position = name.end()
+                    self._reached[source.path].append((directive, target))
+        return "".join([*parts, source.code[position:]]).replace("#include_next", "#include     ")
+
+    @cached_property
+    def _include_macros(self) -> set[str]:
+        return {d.rest for source in self.sources.values() for d in source.directives if d.name == "include"}
+
+    def _reading_order(self) -> list[str]:
+        """Umbrella headers first. A header that others include only on some platform is left to them."""
+        includers: dict[str, set[str]] = {path: set() for path in self.public}
+        portable: dict[str, set[str]] = {path: set() for path in self.public}
+        for path in self.public:
+            for directive, target in self._reached[path]:
+                if target in includers and target != path:
+                    includers[target].add(path)
+                    if not _is_for_a_platform(self.sources[path], directive):
+                        portable[path].add(target)
+        order = sorted((p for p in self.public if not includers[p]), key=lambda path: -len(portable[path]))
+        try:
+            TopologicalSorter(includers).prepare()
+        except CycleError:  # headers that include each other have no top
+            order += [
+                p
+                for p in self.public
+                if includers[p] and any(p in portable[i] for i in includers[p] & portable[p])
+            ]
+        listed = set(order)
+        for path in order:
+            order += sorted(portable[path] - listed)
+            listed |= portable[path]
+        return order or self.public
+
+    @cached_property
+    def _probes(self) -> str:
+        """Declarations that make clang work out each macro's value, and whether it stayed defined."""
+        lines = {}
+        for directive in (d for source in self.sources.values() for d in source.directives):
+            macro = parse_macro(directive.rest) if directive.name in ("define", "undef") else None
+            if macro and directive.name == "undef":
+                lines[f"#ifdef {macro.name}\nint {DEFINED_PREFIX}{macro.name};\n#endif\n"] = 0
+            elif macro and macro.parameters is None and _may_be_expression(macro.body):
+                probe = f"static const __auto_type {PROBE_PREFIX}{macro.name} = ({macro.name});"
+                lines[f"#ifdef {macro.name}\n{probe}\n#endif\n"] = 1
+        return "".join(sorted(lines, key=lines.__getitem__))
+
+
+def _may_be_expression(body: str) -> bool:
+    return bool(re.fullmatch(r'[^{};#"]+', body)) and body.count("(") == body.count(")")
+
+
+def _is_for_a_platform(source: Source, include: Directive) -> bool:
+    tested = (
+        name for test in source.conditions_at(include.start - 1) for name in IDENTIFIER.findall(test.rest)
+    )
+    return any(name.startswith("_") and name not in source.guards for name in tested)

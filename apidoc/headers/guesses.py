@@ -1,0 +1,59 @@
+"""What apidoc made up for the words that the headers use and do not declare."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from apidoc.headers.macros import Macro
+from apidoc.headers.positions import Role
+from apidoc.headers.written import is_deprecation_word
+from apidoc.model import Diagnostic
+
+UNKNOWN_VALUE = "__apidoc_unknown"
+Guessed = Role | Literal["struct", "union", "enum", "constant", "computed-constant", "condition"]
+
+# For each kind of guess: its C text, and what the user is told.
+_FORMS: dict[Guessed, tuple[str, str]] = {
+    "type": ("typedef int {0};", "a type of unknown size"),
+    "struct": ("struct {0} {{ int unknown; }};", "a struct of unknown size"),
+    "union": ("union {0} {{ int unknown; }};", "a union of unknown size"),
+    "enum": ("enum {0} {{ __apidoc_in_{0} }};", "an enum with unknown values"),
+    "constant": ("enum {{ {0} = 1 }};", "a constant of unknown value"),
+    "computed-constant": (f"#define {{0}}(...) {UNKNOWN_VALUE}", "a macro that gives an unknown value"),
+    "condition": ("#define {0}(...) 0", "a macro that is false in #if"),
+    "macro": ("#define {0}", "a macro that only decorates declarations"),
+    "macro-with-arguments": ("#define {0}(...)", "a macro that only decorates declarations"),
+    "wrapper": ("#define {0}(...) __VA_ARGS__", "a macro that wraps a type"),
+}
+
+
+class Guess(NamedTuple):
+    kind: Guessed
+    file: str
+    line: int
+
+
+class Guesses:
+    def __init__(self) -> None:
+        self.by_name: dict[str, Guess] = {}
+        self.include_lines: list[str] = []
+        """Standard headers that the headers rely on an absent one to include."""
+
+    def as_c(self) -> str:
+        lines = []
+        for name, guess in self.by_name.items():
+            marks = guess.kind in ("macro", "macro-with-arguments") and is_deprecation_word(name)
+            lines.append(
+                _FORMS[guess.kind][0].format(name) + (" __attribute__((deprecated))" if marks else "")
+            )
+        return "\n".join([f"enum {{ {UNKNOWN_VALUE} = 1 }};", *self.include_lines, *lines, ""])
+
+    def macros(self) -> Iterator[Macro]:
+        for name, guess in self.by_name.items():
+            if guess.kind in ("macro", "macro-with-arguments", "wrapper"):
+                parameters = None if guess.kind == "macro" else ("...",)
+                yield Macro(name, parameters, "__VA_ARGS__" if guess.kind == "wrapper" else "")
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        for name, guess in self.by_name.items():
+            message = f"{name} is declared nowhere in the headers; took it for {_FORMS[guess.kind][1]}."
+            yield Diagnostic("guess", message, guess.file, guess.line)

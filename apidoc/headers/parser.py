@@ -1,0 +1,103 @@
+"""One unit in, one Api out. This runs in the worker process."""
+
+from collections import Counter
+from contextlib import closing
+
+from apidoc.headers.assembly import assemble
+from apidoc.headers.compilation import Compilation
+from apidoc.headers.declarations import Declarations, Found
+from apidoc.headers.hidden import hidden_declarations
+from apidoc.headers.recovery import Recovery
+from apidoc.headers.source import IDENTIFIER
+from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
+from apidoc.model import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, Unreadable
+
+
+class Parser:
+    """Reads as C what is C, and as C++ the headers that only parse so."""
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._found: list[Found] = []
+        self._group_titles: dict[str, str] = {}
+        self._diagnostics: list[Diagnostic] = []
+        self._unreadable: list[Unreadable] = []
+        self._files_read: set[str] = set()
+        self._hidden: list[HiddenDeclaration] = []
+        self._words: set[str] = set()
+        self._assumed: set[str] = set()
+
+    def parse(self) -> Parsed:
+        cplusplus: set[str] = set()
+        while found_now := self._read([p for p in self._unit.public if p not in cplusplus], cplusplus=False):
+            cplusplus |= found_now
+        self._read([path for path in self._unit.public if path in cplusplus], cplusplus=True)
+        symbols = assemble(self._found, self._group_titles)
+        public, included = self._split(symbols)
+        api = Api(
+            symbols=tuple(public),
+            included=tuple(included),
+            headers=self._unit.public,
+            other_names=tuple(sorted(self._words - {symbol.name for symbol in symbols})),
+            assumed=frozenset(self._assumed),
+            unreadable=tuple(self._unreadable),
+            diagnostics=tuple(self._diagnostics),
+        )
+        return Parsed(api, tuple(self._hidden))
+
+    def _read(self, public: list[str], cplusplus: bool) -> set[str]:
+        """Take in these headers. If some turn out to be C++, take in none and name those."""
+        if not public:
+            return set()
+        with closing(Compilation(self._unit, public, cplusplus)) as compilation:
+            recovery = Recovery(compilation)
+            recovery.run()
+            if recovery.cplusplus_files:
+                return compilation.includers_of(recovery.cplusplus_files) or set(public)
+            self._take_in(compilation, recovery)
+        return set()
+
+    def _take_in(self, compilation: Compilation, recovery: Recovery) -> None:
+        # What C++ headers include of the C ones has been read already.
+        fresh = {source.path: source for source in compilation.read if source.path not in self._files_read}
+        self._files_read.update(fresh)
+        declarations = Declarations(recovery)
+        self._found += (found for found in declarations if found.symbol.file in fresh)
+        self._group_titles |= declarations.group_titles
+        self._assumed.update(recovery.guesses.by_name)
+        guessed = (*recovery.notes, *recovery.guesses.diagnostics())
+        self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
+        reportable = fresh.keys() - set(self._unit.excluded)
+        self._unreadable += (text for text in recovery.unreadable if text.file in reportable)
+        left_out = Counter(source.path for source, _ in declarations.out_of_scope if source.path in fresh)
+        for path, count in sorted(left_out.items()):
+            self._note(f"{count} C++ declarations were left out: only what has C linkage is read.", path)
+        for source in compilation.sources.values():
+            self._words.update(IDENTIFIER.findall(source.code))
+        for path in compilation.public:
+            if path in fresh:
+                self._hidden += hidden_declarations(fresh[path], recovery.decorations.macros)
+            elif path not in self._files_read:
+                self._note(NOT_READ, path)
+
+    def _note(self, message: str, path: str) -> None:
+        self._diagnostics.append(Diagnostic("note", message, path))
+
+    def _split(self, symbols: list[Symbol]) -> tuple[list[Symbol], list[Symbol]]:
+        """Public are the symbols of the public headers, and the types that those are built from."""
+        files = set(self._unit.public)
+        candidates = [symbol for symbol in symbols if symbol.file not in self._unit.excluded]
+        if not any(symbol.kind in LINKED_KINDS and symbol.file in files for symbol in symbols):
+            files = {symbol.file for symbol in candidates}  # an umbrella header stands for what it includes
+        types = {symbol.name: symbol for symbol in candidates if symbol.kind in TYPE_KINDS}
+        waiting = [symbol for symbol in candidates if symbol.file in files]
+        keys = {symbol.key for symbol in waiting}
+        for symbol in waiting:
+            reached = [types[name] for name in symbol.uses if name in types and types[name].key not in keys]
+            keys.update(used.key for used in reached)
+            waiting += reached
+        keys.update(symbol.key for symbol in candidates if (symbol.parent, True) in keys)
+        left_out = Counter(s.file for s in candidates if s.kind in LINKED_KINDS and s.key not in keys)
+        for path, count in left_out.items():
+            self._note(f"{count} of its functions or variables would count if headers.paths named it.", path)
+        return [s for s in symbols if s.key in keys], [s for s in symbols if s.key not in keys]

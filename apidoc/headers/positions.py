@@ -1,0 +1,324 @@
+"""Tells from its position in a declaration whether an unknown word is a type or a macro.
+
+A reading that could hide a declaration, such as one that takes a missing semicolon for a macro, is
+refused: the text is then unreadable, which is reported, rather than misread.
+"""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from apidoc import limits
+from apidoc.headers.macros import closing
+from apidoc.headers.written import SPECIFIERS
+
+Role = Literal["type", "macro", "macro-with-arguments", "wrapper"]
+Context = Literal["file", "parameter", "field"]
+
+_BASE_TYPES = frozenset(
+    {
+        "void",
+        "char",
+        "int",
+        "float",
+        "double",
+        "_Bool",
+        "__int128",
+        "_Float16",
+        "__fp16",
+        "__bf16",
+        "__float128",
+    }
+)
+_MODIFIERS = frozenset({"signed", "unsigned", "short", "long", "_Complex"})
+_QUALIFIERS = SPECIFIERS | {
+    *("const", "volatile", "restrict", "__restrict", "__restrict__", "_Atomic", "register", "typedef"),
+    *("_Thread_local", "__thread", "_Nullable", "_Nonnull", "noexcept", "constexpr"),
+}
+_TAGS = frozenset({"struct", "union", "enum"})
+_TAGGED_TYPE = "<tagged type>"
+_ATTRIBUTE_NAME = re.compile(
+    "API|EXPORT|EXTERN|PUBLIC|IMPORT|CALL|DECLS|ATTR|DEPRECAT|UNUSED|AVAILAB|PACKED|ALIGN|INLINE",
+    re.IGNORECASE,
+)
+_GENERATOR_NAME = re.compile("DECLARE|DEFINE", re.IGNORECASE)
+
+
+class Group(NamedTuple):
+    bracket: str
+    items: list["Item"]
+
+
+Item = str | Group
+
+
+class Refused(Exception):
+    """No safe reading exists."""
+
+
+class Reading:
+    """The roles of the unknown words in one statement. Its tokens have their known macros expanded."""
+
+    def __init__(self, tokens: Sequence[str], types: Container[str], evidence: dict[str, Role]) -> None:
+        self._types = types
+        self._evidence = evidence
+        self.roles: dict[str, Role] = {}
+        self.certain: dict[str, Role] = {}
+        """The roles that position alone settles: the evidence for other statements."""
+        self.type_names: list[str] = []
+        """What the statement defines, if it is a typedef."""
+        items = _nest(tokens, 0)
+        if items[-1:] == [";"] or (items and _is(items[-1], "{") and _is(items[-2:][0], "(")):
+            names = self._declaration(items[:-1], "file")
+            self.type_names = names if "typedef" in items else []
+        else:
+            self._markers(items)
+
+    def _markers(self, items: list[Item]) -> None:
+        """Words with no declaration after them, such as K_END_DECLS."""
+        for word, arguments in self._words(items):
+            if not self._looks_like_macro(word):
+                raise Refused
+            self._macro(word, arguments)
+
+    def _declaration(self, items: list[Item], context: Context) -> list[str]:
+        head, *others = _split(self._without_tag(items), ",")
+        cut = next((index for index, item in enumerate(head) if item in ("=", ":")), len(head))
+        name = self._declarator(head[:cut], context)
+        later_names = [word for other in others for word, _ in self._words(other)]
+        return [name, *later_names] if name else later_names
+
+    def _declarator(self, items: list[Item], context: Context) -> str | None:
+        for index, (item, following) in enumerate(pairwise(items)):
+            if isinstance(item, Group) and self._is_declarator_in_parentheses(item, following):
+                self._specifiers(items[:index], context)
+                self._after_name(items[index + 1 :])
+                return self._declarator([_TAGGED_TYPE, *self._pointer_part(item.items)], "parameter")
+        if (position := self._function_name(items, context)) is not None:
+            self._specifiers(items[:position], context)
+            self._after_name(items[position + 1 :])
+            return str(items[position])
+        return self._object(items, context)
+
+    def _is_declarator_in_parentheses(self, item: Group, following: Item) -> bool:
+        return item.bracket == "(" and (
+            _is(following, "(") or (_is(following, "[") and item.items[:1] == ["*"])
+        )
+
+    def _pointer_part(self, items: list[Item]) -> list[Item]:
+        """In `(K_CALL *name)`, all before the star is a calling convention."""
+        star = items.index("*") if "*" in items else len(items) - 1
+        for word, arguments in self._words(items[:star]):
+            self._macro(word, arguments)
+        return items[star:]
+
+    def _function_name(self, items: list[Item], context: Context) -> int | None:
+        calls = [
+            (index, group)
+            for index, (word, group) in enumerate(pairwise(items))
+            if index and self._is_unknown(word) and isinstance(group, Group) and group.bracket == "("
+            if not any(map(self._is_type, items[index:])) and not _has_literal(group)
+        ]
+        plain = [(index, group) for index, group in calls if not self._looks_like_macro(str(items[index]))]
+        if not plain and any(map(self._is_plain_word, items[1:])) and any(map(self._is_type, items)):
+            return None  # an object with a macro call around it
+        evident = [index for index, group in plain or calls if self._is_parameter_list(group)]
+        if context != "file" and not evident:
+            return None
+        return evident[-1] if evident else next((index for index, _ in plain or calls), None)
+
+    def _after_name(self, items: list[Item]) -> None:
+        if isinstance(parameters := items[0], Group) and parameters.bracket == "(":
+            for parameter in _split(parameters.items, ","):
+                self._declaration(parameter, "parameter")
+        if any(map(self._is_type, items)):
+            raise Refused
+        for word, arguments in self._words(items[1:]):
+            if arguments and self._is_parameter_list(arguments) and not self._looks_like_macro(word):
+                raise Refused
+            self._macro(word, arguments)
+
+    def _object(self, items: list[Item], context: Context) -> str | None:
+        if "*" in items:
+            last_star = len(items) - 1 - items[::-1].index("*")
+            self._specifiers(items[:last_star], context)
+            items = [_TAGGED_TYPE, *items[last_star + 1 :]]
+        known = [index for index, item in enumerate(items) if self._is_type(item)]
+        start = known[-1] + 1 if known else 0
+        words = [word for word, arguments in self._words(items[start:]) if not arguments]
+        if not known and len(words) == 1 and context == "parameter" and not any(_is(i, "(") for i in items):
+            self._specifiers(items, context)
+            return None
+        # The name is the last word that does not look like a macro.
+        name = next((w for w in words[0 if known else 1 :][::-1] if not self._looks_like_macro(w)), None)
+        name = name or next(
+            (w for w in reversed(words) if not _ATTRIBUTE_NAME.search(w)), words[-1] if words else None
+        )
+        position = items.index(name, start) if name else len(items)
+        if known and not all(self._looks_like_macro(word) for word in words if word != name):
+            raise Refused
+        if items not in ([], ["..."]):
+            self._specifiers(items[:position], context)
+        for word, arguments in self._words(items[position + 1 :]):
+            self._macro(word, arguments)
+        return name
+
+    def _specifiers(self, items: list[Item], context: Context) -> None:
+        """Exactly one type stands before a name. All other words there are macros."""
+        star = items.index("*") if "*" in items else len(items)
+        if sum(self._is_type(item) and item not in _MODIFIERS for item in items) > 1:
+            raise Refused
+        words = list(self._words(items[:star]))
+        if not any(map(self._is_type, items)):
+            self._choose_type(words, context)
+        for word, arguments in [*words, *self._words(items[star:])]:
+            if arguments and (self._is_parameter_list(arguments) or _GENERATOR_NAME.search(word)):
+                raise Refused
+            self._macro(word, arguments, certain=any(map(self._is_type, items)))
+
+    def _choose_type(self, words: list[tuple[str, Group | None]], context: Context) -> None:
+        """Take out of `words` the one that gives the type."""
+        wrappers = [(w, group) for w, group in words if group and self._is_parameter_list(group)]
+        plain = [(word, group) for word, group in words if not group]
+        if not wrappers and all(self._looks_like_macro(word) for word, _ in plain):
+            wrappers = [(w, g) for w, g in words if g and not _has_literal(g) and "DEPRECAT" not in w.upper()]
+        if not wrappers and not plain:
+            raise Refused
+        word, arguments = chosen = (
+            wrappers[-1] if wrappers else min(plain[::-1], key=lambda w: self._rank(w[0]))
+        )
+        words.remove(chosen)
+        may_lead = words[:1] if context == "file" and not arguments else []
+        if not all(self._looks_like_macro(w) for w, group in words if (w, group) not in may_lead):
+            raise Refused
+        self._assign(word, "wrapper" if arguments else "type", certain=not words)
+        if arguments:
+            self._declaration(arguments.items, "parameter")
+
+    def _without_tag(self, items: list[Item]) -> list[Item]:
+        """Read `struct K_PACKED name { ... }`, and put one word in its place."""
+        start = next(
+            (index for index, item in enumerate(items) if isinstance(item, str) and item in _TAGS), None
+        )
+        if start is None:
+            return items
+        end = next((index for index in range(start, len(items)) if _is(items[index], "{")), None)
+        if end is None:
+            return [*items[:start], _TAGGED_TYPE, *items[start + 2 :]]
+        head, body = items[start + 1 : end], items[end]
+        assert isinstance(body, Group)
+        if ":" in head:
+            self._declaration(head[head.index(":") + 1 :], "parameter")
+            head = head[: head.index(":")]
+        words = list(self._words(head))
+        plain = [word for word, arguments in words if not arguments]
+        tag = (
+            None if head[-1:] and self._is_type(head[-1]) else min(plain[::-1], key=self._rank, default=None)
+        )
+        for word, arguments in words:
+            if word != tag:
+                self._macro(word, arguments)
+        if items[start] == "enum":
+            self._enumerators(body.items)
+        else:
+            for member in _split(body.items, ";"):
+                self._declaration(member, "field")
+        return [*items[:start], _TAGGED_TYPE, *items[end + 1 :]]
+
+    def _enumerators(self, items: list[Item]) -> None:
+        for enumerator in _split(items, ","):
+            end = enumerator.index("=") if "=" in enumerator else len(enumerator)
+            for word, arguments in self._words(enumerator[1:end]):
+                if not (word in self._evidence or _ATTRIBUTE_NAME.search(word)):
+                    raise Refused  # as likely a missing comma
+                self._macro(word, arguments)
+
+    def _words(self, items: Sequence[Item]) -> Iterator[tuple[str, Group | None]]:
+        """Each unknown word, with its arguments if it is called."""
+        for item, following in zip(items, [*items[1:], ""], strict=False):
+            if self._is_unknown(item):
+                yield (
+                    str(item),
+                    following if isinstance(following, Group) and following.bracket == "(" else None,
+                )
+
+    def _macro(self, word: str, arguments: Group | None, certain: bool = True) -> None:
+        self._assign(word, "macro-with-arguments" if arguments else "macro", certain)
+
+    def _assign(self, word: str, role: Role, certain: bool) -> None:
+        self.roles[word] = role
+        if certain:
+            self.certain[word] = role
+
+    def _rank(self, word: str) -> tuple[bool, ...]:
+        """Lowest for the likeliest type: by its place in other statements, and only then by its spelling."""
+        role = self._evidence.get(word)
+        return role != "type", role is not None, _is_macro_spelling(word), bool(_ATTRIBUTE_NAME.search(word))
+
+    def _looks_like_macro(self, word: str) -> bool:
+        return self._evidence[word] != "type" if word in self._evidence else _is_macro_spelling(word)
+
+    def _is_type(self, item: Item) -> bool:
+        return isinstance(item, str) and (
+            item in _BASE_TYPES or item in _MODIFIERS or item == _TAGGED_TYPE or item in self._types
+        )
+
+    def _is_unknown(self, item: Item) -> bool:
+        return (
+            isinstance(item, str)
+            and item.isidentifier()
+            and item not in _QUALIFIERS
+            and not self._is_type(item)
+        )
+
+    def _is_plain_word(self, item: Item) -> bool:
+        return self._is_unknown(item) and not self._looks_like_macro(str(item))
+
+    def _is_parameter_list(self, group: Group) -> bool:
+        first = _split(group.items, ",")[0]
+        typed = any(map(self._is_type, first)) or "*" in first or sum(map(_is_word, first)) > 1
+        return typed and not _has_literal(group)
+
+
+def _is_macro_spelling(word: str) -> bool:
+    return (word.isupper() and len(word) > 2) or word.startswith("_")
+
+
+def _is_word(item: Item) -> bool:
+    return isinstance(item, str) and item.isidentifier()
+
+
+def _is(item: Item, bracket: str) -> bool:
+    return isinstance(item, Group) and item.bracket == bracket
+
+
+def _has_literal(group: Group) -> bool:
+    arguments = (part for part in _split(group.items, ",") if "=" not in part)
+    return any(isinstance(item, str) and item[0] in '"0123456789' for part in arguments for item in part)
+
+
+def _split(items: list[Item], separator: str) -> list[list[Item]]:
+    parts: list[list[Item]] = [[]]
+    for item in items:
+        if item == separator:
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    return parts
+
+
+def _nest(tokens: Sequence[str], depth: int) -> list[Item]:
+    items: list[Item] = []
+    index = 0
+    while index < len(tokens):
+        if tokens[index] in ("(", "[", "{"):
+            end = closing(tokens, index)
+            if end is None or depth > limits.NESTING:
+                raise Refused
+            items.append(Group(tokens[index], _nest(tokens[index + 1 : end], depth + 1)))
+            index = end
+        else:
+            items.append(tokens[index])
+        index += 1
+    return items

@@ -1,0 +1,65 @@
+"""One Api from the parses of several sets of defines."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed
+from apidoc.model import Api, Diagnostic, Symbol
+
+
+def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
+    symbols = {symbol.key: symbol for symbol in default.api.symbols}
+    in_default = set(symbols)
+    for name, parsed in profiles.items():
+        for symbol in parsed.api.symbols:
+            known = symbols.setdefault(symbol.key, symbol)
+            if symbol.key not in in_default:
+                known = replace(known, profiles=(*known.profiles, name))
+            if _shape(symbol) != _shape(known):
+                known = replace(known, variants=(*known.variants, replace(symbol, doc="", profiles=(name,))))
+            symbols[symbol.key] = known
+    parses = [default, *profiles.values()]
+    included = {s.key: s for parsed in parses for s in parsed.api.included if s.key not in symbols}
+    names = {name for name, _ in (*symbols, *included)}
+    hidden = {d.name: d for parsed in reversed(parses) for d in parsed.hidden if d.name not in names}
+    diagnostics = (d for parsed in parses for d in parsed.api.diagnostics)
+    was_read = {symbol.file for symbol in symbols.values()}
+    return Api(
+        symbols=tuple(sorted(symbols.values(), key=lambda symbol: (symbol.file, symbol.line))),
+        included=tuple(included.values()),
+        headers=default.api.headers,
+        other_names=tuple(name for name in default.api.other_names if name not in names),
+        assumed=frozenset(name for parsed in parses for name in parsed.api.assumed),
+        hidden={name: ", ".join(declaration.macros) for name, declaration in hidden.items()},
+        unreadable=tuple(dict.fromkeys(text for parsed in parses for text in parsed.api.unreadable)),
+        diagnostics=(
+            *dict.fromkeys(d for d in diagnostics if not (d.message == NOT_READ and d.file in was_read)),
+            *_hidden_notes(hidden),
+        ),
+    )
+
+
+def _shape(symbol: Symbol) -> tuple[object, ...]:
+    return (
+        symbol.declaration,
+        symbol.value,
+        symbol.layout and [(f.name, f.type) for f in symbol.layout.fields],
+    )
+
+
+def _hidden_notes(hidden: Mapping[str, HiddenDeclaration]) -> Iterator[Diagnostic]:
+    by_macros = defaultdict(list)
+    for declaration in hidden.values():
+        by_macros[declaration.macros].append(declaration)
+    for macros, declarations in by_macros.items():
+        count, first = len(declarations), declarations[0]
+        what = (
+            f"{count} declarations, such as {first.name}, are"
+            if count > 1
+            else f"1 declaration, {first.name}, is"
+        )
+        remedy = f"Set {', '.join(macros)} with -D or in headers.profiles."
+        message = f"{what} in regions that no profile reads. {remedy}"
+        yield Diagnostic("note", message, first.file, first.line)

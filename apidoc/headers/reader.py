@@ -1,0 +1,57 @@
+"""Reads the Api of a tree, from the cache where it can."""
+
+import importlib.util
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from apidoc.cache import Cache, cache_key
+from apidoc.config import HeaderSettings
+from apidoc.headers.gather import gather, public_headers
+from apidoc.headers.pool import ParserPool
+from apidoc.headers.profiles import merge_profiles
+from apidoc.model import Api
+from apidoc.sources.tree import Tree
+
+
+class ApiReader:
+    """Safe to call from several threads, which then parse in parallel."""
+
+    def __init__(self, store: Cache) -> None:
+        self._cache = store
+        self._pool = ParserPool()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def read(self, tree: Tree, settings: HeaderSettings) -> Api:
+        """An Api with no `headers` if the tree has none."""
+        # A commit fixes the content of every file, so a known one need not be listed or read again.
+        shortcut = tree.identity and cache_key("commit", tree.identity, settings, libclang_version())
+        known_key = self._cache.get(shortcut, str) if shortcut else None
+        if known_key and (api := self._cache.get(known_key, Api)):
+            return api
+        public = public_headers(tree, settings)
+        if not public:
+            return Api()
+        unit = gather(tree, public, settings)
+        key = cache_key("api", unit, list(settings.profiles.items()), libclang_version())
+        if (api := self._cache.get(key, Api)) is None:
+            profiles = {
+                name: self._pool.parse(replace(unit, defines=unit.defines + defines))
+                for name, defines in settings.profiles.items()
+            }
+            api = merge_profiles(self._pool.parse(unit), profiles)
+            self._cache.put(key, api)
+        if shortcut and not tree.absent_submodules:
+            self._cache.put(shortcut, key)
+        return api
+
+
+@cache
+def libclang_version() -> list[str]:
+    """The names of the installed distribution's folders, which hold its version and cost no import."""
+    package = importlib.util.find_spec("clang")
+    folders = (package and package.submodule_search_locations) or []
+    return sorted(found.name for folder in folders for found in Path(folder).parent.glob("*clang-*"))

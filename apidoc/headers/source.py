@@ -1,0 +1,173 @@
+"""A header's text, split into comments, directives and statements without a compiler."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+Span = tuple[int, int]
+IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
+LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,8}'"""
+_COMMENT_OR_LITERAL = re.compile(
+    rf"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//(?:[^\\\n]++|\\.)*+|{LITERAL}", re.DOTALL
+)
+_DIRECTIVE = re.compile(r"\n[ \t\f]*+(#[ \t]*+(\w*+)((?:[^\\\n]++|\\[ \t]*\n|\\)*+))")
+_STRUCTURE = re.compile(rf"[;{{}}]|{LITERAL}")
+_SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:]*)\s*\Z')
+_FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
+_TAG_HEAD = re.compile(r"\b(?:struct|union|enum|class)\b(?:\s*+\w++\s*+\([^;{]*?\))*+[\w\s:]*+\Z")
+
+
+class Directive(NamedTuple):
+    start: int
+    end: int
+    name: str
+    rest: str
+
+
+class Statement(NamedTuple):
+    """A top-level declaration. It starts where the one before it ended."""
+
+    start: int
+    end: int
+    scope: str = ""
+    """"C" inside `extern "C" {}`, "C++" inside a namespace."""
+
+
+class Source:
+    """All of `text`, `code` and `active` share their offsets."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        spans = (found.span() for found in _COMMENT_OR_LITERAL.finditer(text))
+        # A comment that never ends stays in the code, for clang to report.
+        self.comments = [
+            (start, end)
+            for start, end in spans
+            if text.startswith("//", start) or (text[start] == "/" and text.endswith("*/", start + 2, end))
+        ]
+        self.code = blanked(text, self.comments)
+        self.directives = [
+            Directive(
+                found.start(1) - 1, found.end(1) - 1, found[2], " ".join(found[3].replace("\\\n", "").split())
+            )
+            for found in _DIRECTIVE.finditer("\n" + self.code)
+        ]
+        self.skipped: list[Span] = []
+        self.active = ""
+        """The declarations alone: no comment, directive or skipped region."""
+        self.statements: list[Statement] = []
+
+    def skip(self, regions: list[Span]) -> None:
+        """Take in which regions the preprocessor skipped."""
+        if regions != self.skipped or not self.active:
+            self.skipped = regions
+            self.active = blanked(blanked(self.code, regions), ((d.start, d.end) for d in self.directives))
+            self.statements = split_statements(self.active)
+
+    def is_skipped(self, offset: int) -> bool:
+        index = bisect_right(self.skipped, offset, key=lambda region: region[0])
+        return index > 0 and offset < self.skipped[index - 1][1]
+
+    def statement_at(self, offset: int) -> Statement | None:
+        index = bisect_right(self.statements, offset, key=lambda statement: statement.start)
+        return self.statements[index - 1] if index and offset <= self.statements[index - 1].end else None
+
+    def directive_at(self, offset: int) -> Directive | None:
+        index = bisect_right(self.directives, offset, key=lambda directive: directive.start)
+        return self.directives[index - 1] if index and offset <= self.directives[index - 1].end else None
+
+    def first_word(self, statement: Statement) -> int:
+        return statement.end - len(self.active[statement.start : statement.end].lstrip())
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
+
+    @cached_property
+    def guards(self) -> set[str]:
+        """Include guards: macros defined right inside the `#ifndef` that tests them, around other text."""
+        found = set()
+        for test, define, following in zip(
+            self.directives, self.directives[1:], self.directives[2:], strict=False
+        ):
+            name, _, value = define.rest.partition(" ")
+            tested = test.name == "ifndef" or (test.name == "if" and re.search(r"!\s*defined", test.rest))
+            if (
+                tested
+                and define.name == "define"
+                and value in ("", "1")
+                and name in IDENTIFIER.findall(test.rest)
+            ):
+                is_default = (
+                    following.name in ("endif", "else")
+                    and not self.code[define.end : following.start].strip()
+                )
+                if not is_default:
+                    found.add(name)
+        return found
+
+    def conditions_at(self, offset: int) -> tuple[Directive, ...]:
+        """The `#if` and `#elif` lines that decide whether an offset is read."""
+        index = bisect_right(self.directives, offset, key=lambda directive: directive.start)
+        return self._conditions_after[index]
+
+    @cached_property
+    def _conditions_after(self) -> list[tuple[Directive, ...]]:
+        after: list[tuple[Directive, ...]] = [()]
+        outer: list[tuple[Directive, ...]] = []
+        for directive in self.directives:
+            current = after[-1]
+            if directive.name.startswith("if"):
+                outer.append(current)
+            if directive.name.startswith(("if", "elif")):
+                current = (*current[-255:], directive)
+            elif directive.name == "endif" and outer:
+                current = outer.pop()
+            after.append(current)
+        return after
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """The text with spaces in place of the spans, which are in order."""
+    parts: list[str] = []
+    position = 0
+    for start, end in spans:
+        start = max(start, position)
+        if end > start:
+            parts += (text[position:start], " " * (end - start))
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def split_statements(code: str) -> list[Statement]:
+    statements, scopes = [], [""]
+    start = depth = 0
+    in_function = False
+    for found in _STRUCTURE.finditer(code):
+        mark, end = found[0], found.end()
+        if mark == "{" and depth == 0:
+            head = code[start : found.start()].rstrip()[-400:]
+            if scope := _SCOPE.search(head):
+                statements.append(Statement(start, end, scopes[-1]))
+                scopes.append(scope[1] or ("C" if scopes[-1] == "C" else "C++"))
+                start = end
+                continue
+            in_function = bool(_FUNCTION_HEAD.search(head)) and not _TAG_HEAD.search(head)
+        if mark == "{":
+            depth += 1
+        elif mark == "}" and depth > 0 and not (depth == 1 and in_function):
+            depth -= 1
+        elif mark == "}" or (mark == ";" and depth == 0):
+            statements.append(Statement(start, end, scopes[-1]))
+            if mark == "}" and depth == 0 and len(scopes) > 1:
+                scopes.pop()
+            start, depth = end, 0
+    if code[start:].strip():
+        statements.append(Statement(start, len(code), scopes[-1]))
+    return statements

@@ -1,0 +1,4 @@
+#pragma once
+#ifndef __cplusplus
+#define static_assert _Static_assert
+#endif

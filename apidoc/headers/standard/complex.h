@@ -1,0 +1,4 @@
+#pragma once
+#ifndef __cplusplus
+#define complex _Complex
+#endif

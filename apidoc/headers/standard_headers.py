@@ -1,0 +1,38 @@
+"""apidoc's own small standard headers, which make the answer the same on every machine."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "standard"
+EMPTY_FILE_SYSTEM = FOLDER / "no-files.json"
+"""A clang overlay that hides the disk, so that no include can reach it."""
+
+_STAND_INS = {
+    "inttypes.h": "stdint.h",
+    "math.h": "stddef.h",
+    "stdlib.h": "stddef.h",
+    "string.h": "stddef.h",
+    "sys/time.h": "time.h",
+    "sys/types.h": "types.h",
+    "uchar.h": "wchar.h",
+    "unistd.h": "types.h",
+}
+
+
+@cache
+def texts() -> dict[str, str]:
+    return {path.name: path.read_text("ascii") for path in sorted(FOLDER.glob("*.h"))}
+
+
+def header_for_include(name: str) -> str | None:
+    if name.startswith("c") and "." not in name:  # <cstdint>
+        name = f"{name[1:]}.h"
+    return _STAND_INS.get(name) or (name if name in texts() and name != "types.h" else None)
+
+
+@cache
+def declared_names() -> dict[str, str]:
+    """The header that declares each type and macro."""
+    declared = re.compile(r"^typedef .* (\w+);|^#define (\w+)", re.MULTILINE)
+    return {found[1] or found[2]: name for name, text in texts().items() for found in declared.finditer(text)}

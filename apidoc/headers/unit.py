@@ -1,0 +1,40 @@
+"""The messages between apidoc and its parser process."""
+
+from msgspec import Struct
+
+from apidoc.model import Api
+
+NOT_READ = "Not read: the other headers include it only for another platform or compiler."
+
+
+class Header(Struct, frozen=True):
+    path: str
+    text: str
+    includes: dict[str, str]
+    """The path in the tree of each include that has one, by its spelling with quotes or brackets."""
+
+
+class Unit(Struct, frozen=True):
+    """Everything that one parse reads. The parser sees no other file."""
+
+    headers: tuple[Header, ...]
+    public: tuple[str, ...]
+    excluded: tuple[str, ...]
+    defines: tuple[str, ...]
+    seconds: float
+
+
+class HiddenDeclaration(Struct, frozen=True):
+    """A declaration in a region that the preprocessor skipped."""
+
+    name: str
+    file: str
+    line: int
+    macros: tuple[str, ...]
+
+
+class Parsed(Struct, frozen=True):
+    api: Api = Api()
+    hidden: tuple[HiddenDeclaration, ...] = ()
+    refusal: str | None = None
+    """Why there is no result."""

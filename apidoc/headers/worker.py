@@ -1,0 +1,57 @@
+"""The parser process: units on standard input, results on standard output, each after its length."""
+
+import faulthandler
+import gc
+import os
+import signal
+import sys
+from typing import IO
+
+import msgspec
+
+from apidoc import limits
+from apidoc.errors import ApidocError
+from apidoc.headers.unit import Parsed, Unit
+
+_LENGTH_BYTES = 8
+
+
+def send(stream: IO[bytes], value: object) -> None:
+    message = msgspec.msgpack.encode(value)
+    stream.write(len(message).to_bytes(_LENGTH_BYTES) + message)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> bytes:
+    """Empty when the other side has gone."""
+    length = int.from_bytes(stream.read(_LENGTH_BYTES))
+    message = stream.read(length)
+    return message if len(message) == length else b""
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()  # collected after each unit instead, which is much faster
+    from apidoc.headers.parser import Parser
+
+    if sys.platform == "linux":
+        import resource
+
+        _, allowed = resource.getrlimit(resource.RLIMIT_AS)
+        if allowed == resource.RLIM_INFINITY or allowed > limits.PARSE_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_AS, (limits.PARSE_MEMORY_BYTES, allowed))
+    gc.freeze()
+    while message := receive(sys.stdin.buffer):
+        unit = msgspec.msgpack.decode(message, type=Unit)
+        # This watchdog needs no Python code to run, and ends a hang even if apidoc itself was killed.
+        faulthandler.dump_traceback_later(unit.seconds, exit=True)
+        try:
+            parsed = Parser(unit).parse()
+        except ApidocError as error:
+            parsed = Parsed(refusal=str(error))
+        except (MemoryError, RecursionError):
+            parsed = Parsed(refusal="they pass the limits on memory or nesting")
+        faulthandler.cancel_dump_traceback_later()
+        send(sys.stdout.buffer, parsed)
+        gc.collect()
+    os._exit(0)

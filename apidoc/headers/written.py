@@ -1,0 +1,200 @@
+"""Declarations as their author wrote them, less the macros and attributes that only decorate them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from apidoc.errors import ApidocError
+from apidoc.headers.configure import as_template
+from apidoc.headers.macros import TOKEN, Expander, Macro, closing
+from apidoc.model import Param
+
+ATTRIBUTE_CALLS = frozenset(
+    {
+        "__attribute__",
+        "__attribute",
+        "__declspec",
+        "__asm__",
+        "__asm",
+        "asm",
+        "_Pragma",
+        "__pragma",
+        "_Alignas",
+    }
+)
+SPECIFIERS = frozenset(
+    {
+        *("extern", '"C"', "static", "inline", "__inline", "__inline__", "_Noreturn", "__extension__"),
+        *("__cdecl", "__stdcall", "__fastcall", "__vectorcall"),
+    }
+)
+_DEPRECATION = re.compile("deprecated", re.IGNORECASE)
+_NOT_DEPRECATION = re.compile(
+    r"(?:^|_)(?:no|not|non|un|allow|ignore|suppress|disable|silence|begin|end|push|pop|warnings)(?:_|$|deprec)",
+    re.IGNORECASE,
+)
+_ARGUMENT = "__apidoc_argument"
+_TIGHT_AFTER = frozenset({"(", "[", ".", "~", "!", "::"})
+_TIGHT_BEFORE = frozenset({")", "[", "]", ",", ";", ".", "::"})
+
+
+class Bare(NamedTuple):
+    tokens: list[str]
+    decorations: list[str]
+    """What was taken from around the declaration itself, not from its parameters or members."""
+
+
+class Decorations:
+    """Knows which macros stand for nothing but attributes, and which merely wrap a type."""
+
+    def __init__(self, macros: Mapping[str, Macro]) -> None:
+        self.macros = macros
+        self._roles: dict[str, Literal["decoration", "wrapper", "content"]] = {}
+
+    def role(self, name: str) -> Literal["decoration", "wrapper", "content"]:
+        if name not in self._roles:
+            parameters = self.macros[name].parameters
+            use = [name] if parameters is None else [name, "(", _ARGUMENT, ")"]
+            left = [t for t in without_attributes(self.expanded(use)) if t not in SPECIFIERS]
+            if left == [_ARGUMENT] and parameters and len(parameters) == 1:
+                self._roles[name] = "wrapper"
+            else:
+                self._roles[name] = "decoration" if left in ([], ["{"], ["}"]) else "content"
+        return self._roles[name]
+
+    def expanded(self, tokens: Sequence[str]) -> list[str]:
+        """With macros expanded; as it is where that would pass the limits."""
+        try:
+            return Expander(self.macros).expand(tokens)
+        except ApidocError:
+            return list(tokens)
+
+    def strip(self, text: str) -> Bare:
+        tokens = TOKEN.findall(text)
+        bare = Bare([], [])
+        wrapper_ends = set()
+        index = depth = 0
+        while index < len(tokens):
+            token = tokens[index]
+            end = attribute_end(tokens, index) if token in ATTRIBUTE_CALLS or token == "[" else None
+            if token in self.macros and (role := self.role(token)) != "content":
+                end = index if self.macros[token].parameters is None else _call_end(tokens, index)
+                if role == "wrapper" and end is not None:
+                    wrapper_ends.add(end)
+                    end = index + 1
+            if end is not None:
+                if depth == 0:
+                    bare.decorations.extend(tokens[index : end + 1])
+                index = end
+            elif index not in wrapper_ends:
+                bare.tokens.append(token)
+                if token in "({})":
+                    depth += 1 if token in "({" else -1
+            index += 1
+        return bare
+
+
+def says_deprecated(decorations: Sequence[str]) -> bool:
+    """Also for a macro that this configuration defines as nothing."""
+    return any(map(is_deprecation_word, decorations))
+
+
+def is_deprecation_word(word: str) -> bool:
+    return word.isidentifier() and bool(_DEPRECATION.search(word)) and not _NOT_DEPRECATION.search(word)
+
+
+def _call_end(tokens: Sequence[str], name: int) -> int | None:
+    return closing(tokens, name + 1) if tokens[name + 1 : name + 2] == ["("] else None
+
+
+def attribute_end(tokens: Sequence[str], index: int) -> int | None:
+    if tokens[index] in ATTRIBUTE_CALLS:
+        return _call_end(tokens, index)
+    return closing(tokens, index) if tokens[index : index + 2] == ["[", "["] else None
+
+
+def without_attributes(tokens: Sequence[str]) -> list[str]:
+    kept, index = [], 0
+    while index < len(tokens):
+        if (end := attribute_end(tokens, index)) is None:
+            kept.append(tokens[index])
+        index = (index if end is None else end) + 1
+    return kept
+
+
+def spell(tokens: Sequence[str]) -> str:
+    """Join the tokens of a declaration in the usual C style: `const char *name, int (*f)(void)`."""
+    parts: list[str] = []
+    before, brackets = "(", 0
+    for index, token in enumerate(tokens):
+        opens_declarator = token == "(" and tokens[index + 1 : index + 2] == ["*"] and before != "*"
+        tight = (
+            before in _TIGHT_AFTER
+            or token in _TIGHT_BEFORE
+            or (before in ("*", "&") and not brackets)
+            or (token == "(" and not opens_declarator and (before == ")" or before.isidentifier()))
+        )
+        parts.append(token if tight else f" {token}")
+        brackets += (token == "[") - (token == "]")
+        before = token
+    return as_template("".join(parts))
+
+
+def without_bodies(tokens: Sequence[str]) -> list[str]:
+    """`struct a { int x; } b;` becomes `struct a { ... } b`."""
+    kept, index = [], 0
+    while index < len(tokens):
+        if tokens[index] == "{":
+            kept += ["{", "...", "}"]
+            index = closing(tokens, index) or len(tokens)
+        elif tokens[index] != ";":
+            kept.append(tokens[index])
+        index += 1
+    return kept
+
+
+def split_commas(tokens: Sequence[str]) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        if token == "," and depth == 0:
+            parts.append([])
+            continue
+        if token in "([{}])":
+            depth += 1 if token in "([{" else -1
+        parts[-1].append(token)
+    return parts
+
+
+class Signature(NamedTuple):
+    returns: str
+    params: tuple[Param, ...]
+    declaration: str
+
+
+def read_signature(tokens: list[str], name: str, parameter_names: Sequence[str]) -> Signature | None:
+    """A function's types as written. None where macros hide them or the declarator is unusual."""
+    start = next((i for i in range(len(tokens) - 1) if tokens[i] == name and tokens[i + 1] == "("), None)
+    if start is None or (end := closing(tokens, start + 1)) is None:
+        return None
+    result = [token for token in tokens[:start] if token not in SPECIFIERS]
+    written = [] if tokens[start + 2 : end] in ([], ["void"]) else split_commas(tokens[start + 2 : end])
+    named = written[:-1] if written[-1:] == [["..."]] else written
+    if not result or not set(result).isdisjoint("(){},") or len(named) != len(parameter_names):
+        return None
+    params = []
+    for parameter, words in zip(parameter_names, named, strict=True):
+        if parameter and parameter not in words:
+            return None
+        words = words[: words.index("=")] if "=" in words else words
+        position = len(words) - 1 - words[::-1].index(parameter) if parameter in words else len(words)
+        params.append(Param(parameter, spell(words[:position] + words[position + 1 :])))
+    return Signature(spell(result), tuple(params), spell(result + tokens[start : end + 1]))
+
+
+def declare(type_spelling: str, declarator: str) -> str:
+    """Put a name where C wants it in a type: `int (*)(int)` and `f` give `int (*f)(int)`."""
+    place = re.search(r"\(\*[^()\[]*(?=[)\[])|(?=[\[(])|$", type_spelling)
+    assert place is not None
+    before, after = type_spelling[: place.end()].rstrip(), type_spelling[place.end() :]
+    return f"{before}{'' if before.endswith('*') or not declarator else ' '}{declarator}{after}"

@@ -1,0 +1,144 @@
+"""Which symbols a piece of notes mentions. Generous: a doubtful mention counts."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from apidoc.changes.names import prefixes, slips_between, squashed, without_prefix
+from apidoc.model import TYPE_KINDS, Api
+from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
+from apidoc.notes.items import Item
+
+_CODE_SPAN = re.compile(r"`+([^`]{1,200})`+")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=[^\s_])\1(?![\w*])", re.ASCII)
+_LINK = re.compile(
+    r"\[([^\[\]]{1,300})\]\([^()\s]*\)|https?://\S+|:[\w:]+:(?=`)|\{[\w:]+\}(?=`)|</?(?:code|tt|b|em|strong)>"
+)
+_LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d")
+
+
+def without_markup(text: str) -> str:
+    """Less emphasis, links, roles and escapes. Backticks stay."""
+    text = _LINK.sub(lambda link: link[1] or "", text.replace("\\_", "_").replace("\\ ", ""))
+    return _EMPHASIS.sub(r"\2", text)
+
+
+class Vocabulary:
+    """The names of two releases, and the ways in which people shorten them."""
+
+    def __init__(self, old: Api, new: Api, configured_prefixes: Sequence[str] = ()) -> None:
+        self.symbols = {symbol.name: symbol for symbol in (*old.symbols, *new.symbols)}
+        self.prefixes = tuple(
+            dict.fromkeys(prefixes(new, configured_prefixes) + prefixes(old, configured_prefixes))
+        )
+        self._in_headers = {
+            name for api in (old, new) for name in (*api.other_names, *(s.name for s in api.included))
+        }
+        self._sorted = sorted(self.symbols)
+        self._by_lower_case = defaultdict(set)
+        self._by_short_name = defaultdict(set)
+        self._by_group = defaultdict(set)
+        for name in self.symbols:
+            self._by_lower_case[name.lower()].add(name)
+            self._by_short_name[squashed(without_prefix(name, self.prefixes))].add(name)
+        for symbol in (*old.symbols, *new.symbols):
+            if symbol.group:
+                self._by_group[squashed(symbol.group)].add(symbol.name)
+
+    def mentioned(self, item: Item, by_group: bool = False) -> set[str]:
+        text = without_markup(item.text)
+        names: set[str] = set()
+        for found in SPELLING.finditer(text):
+            is_call = text.startswith("()", found.end())
+            names |= self.meanings(found[0], is_code=is_call)
+        whole = [text.strip("`.。;；,，:： ")] if item.form == "bullet" and len(text) < 80 else []
+        for label in (*whole, *_CODE_SPAN.findall(text)):
+            label = label.removesuffix("()")
+            if SPELLING.fullmatch(label):
+                names |= self.meanings(label, is_code=True)
+            if by_group:
+                names |= self._by_group.get(squashed(label), set())
+        return names
+
+    def meanings(self, spelling: str, is_code: bool = False) -> set[str]:
+        """The symbols that one word stands for. Outside code, a plain word such as "run" is just a word."""
+        if spelling in self.symbols:
+            return {spelling}
+        parts = spelling.split("/")
+        if len(parts) > 1 and parts[-1] in self.symbols:
+            return {name for part in parts for name in self.meanings(part, is_code)}
+        return {name for candidate in expansions(spelling) for name in self._named_by(candidate, is_code)}
+
+    def _named_by(self, word: str, is_code: bool) -> set[str]:
+        if word in self.symbols:
+            return {word}
+        if "*" in word:
+            return set(self._matching(word))
+        if is_code or _LOOKS_LIKE_CODE.search(word):
+            return (
+                self._by_lower_case.get(word.lower())
+                or self._by_short_name.get(squashed(word))
+                or self._family(word)
+            )
+        return self._family(word)
+
+    def _family(self, word: str) -> set[str]:
+        """`gemv` and `k_gemv` stand for `k_sgemv` and `k_dgemv`."""
+        return self._families.get(squashed(without_prefix(word, self.prefixes)), set())
+
+    @cached_property
+    def _families(self) -> dict[str, set[str]]:
+        families = defaultdict(set)
+        for short, names in self._by_short_name.items():
+            for precision in PRECISIONS:
+                if short.startswith(precision) and len(short) > len(precision) + 2:
+                    families[short[len(precision) :]] |= {
+                        n for n in names if self.symbols[n].kind == "function"
+                    }
+        return {short: names for short, names in families.items() if len(names) > 1}
+
+    def _matching(self, pattern: str) -> Iterator[str]:
+        stem = pattern.rstrip("*")
+        if stem in self.symbols and self.symbols[stem].kind in TYPE_KINDS:  # a pointer, not a wildcard
+            yield stem
+            return
+        # `k_*` would stand for the whole API.
+        if len(re.sub(r"[*_]", "", without_prefix(pattern, self.prefixes))) < 2 or pattern.count("*") > 3:
+            return
+        for full in {pattern, *(prefix + pattern for prefix in self.prefixes)}:
+            start = full.partition("*")[0]
+            within = self._sorted[
+                bisect_left(self._sorted, start) : bisect_left(self._sorted, start + "\x7f")
+            ]
+            yield from (name for name in within if fnmatchcase(name, full))
+
+    def is_unknown(self, word: str) -> bool:
+        """It looks like a name of this API, and no header of either release has it."""
+        has_prefix = any(
+            re.match(rf"{re.escape(prefix)}{'' if prefix.endswith('_') else '[A-Z]'}[A-Za-z0-9]", word)
+            or word.startswith(prefix.upper().rstrip("_") + "_")
+            for prefix in self.prefixes
+        )
+        is_whole_name = word.isidentifier() and "__" not in word and not word.endswith("_")
+        return has_prefix and is_whole_name and word not in self._in_headers and not self.meanings(word)
+
+    def nearest(self, word: str, preferred: Sequence[str] = ()) -> str | None:
+        """The name that a misspelt word most likely means."""
+        allowed = 1 if len(without_prefix(word, self.prefixes)) < 8 else 2
+        slips = {
+            name: count
+            for length in range(len(word) - allowed, len(word) + allowed + 1)
+            for name in self._by_length.get(length, ())
+            if (count := slips_between(word.lower(), name.lower(), allowed)) <= allowed
+        }
+        return min(slips, key=lambda name: (slips[name], name not in preferred, name), default=None)
+
+    @cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        names = defaultdict(list)
+        for name in self._sorted:
+            names[len(name)].append(name)
+        return names

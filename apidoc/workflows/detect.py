@@ -1,0 +1,50 @@
+"""Finds a library's notes files and tests, when no setting names them."""
+
+import re
+
+from apidoc import limits
+from apidoc.config import NotesSettings
+from apidoc.errors import ApidocError
+from apidoc.notes.document import NotesFile
+from apidoc.sources.tree import Tree
+
+_NAMES = r"(?:change[_-]?log|changes|news|history|releases?(?:[_ -]?notes?)?|whats[_-]?new|updates?|更新日志|更新历史)"
+_NOTES_PATH = re.compile(
+    rf"(?:docs?/(?:[^/]+/){{0,2}})?(?:{_NAMES}(?:[._-](?:zh|cn|en|zh[_-]cn))?|release[_-]?notes/[^/.]+)"
+    r"(?:\.(?:md|markdown|rst|txt))?",
+    re.IGNORECASE,
+)
+_TEST_FOLDER = re.compile(r"(?:[^/]+/){0,2}?(?:g?tests?|testing|testsuite|unittests?)(?=/)", re.IGNORECASE)
+_VENDORED = re.compile(r"(?:^|/)(?:(?:third|3rd)[_-]?party|vendor|externals?|deps|contrib)/", re.IGNORECASE)
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip")
+
+
+def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
+    """For each language, the file that has the latest releases."""
+    files = []
+    for path in sorted(filter(_NOTES_PATH.fullmatch, tree.paths)):
+        try:
+            text = tree.read(path, limits.NOTES_BYTES).decode(errors="replace")
+        except ApidocError:
+            text = ""  # reported if the file is chosen
+        file = NotesFile(NotesSettings(path=path), text, tag_prefix)
+        if file.outline.sections or "/" not in path:
+            files.append(file)
+
+    def rank(file: NotesFile) -> tuple[object, ...]:
+        versions = [section.version for section in file.outline.sections if section.version]
+        return (
+            bool(file.unreleased),
+            [max(versions)] if versions else [],
+            -file.path.count("/"),
+            len(versions),
+        )
+
+    best = {file.language: file for file in sorted(files, key=rank)}
+    with_releases = [file for file in best.values() if file.outline.sections]
+    return tuple(file.settings for file in sorted(with_releases or best.values(), key=lambda file: file.path))
+
+
+def detect_tests(tree: Tree) -> tuple[str, ...]:
+    sources = (path for path in tree.paths if path.endswith(_SOURCE_SUFFIXES) and not _VENDORED.search(path))
+    return tuple(sorted({f"{folder[0]}/**" for path in sources if (folder := _TEST_FOLDER.match(path))}))
