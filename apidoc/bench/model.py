@@ -41,6 +41,8 @@ class Measurement(Struct, frozen=True, gc=False):
     line: int | None = None
     divided_by: int | None = None
     """The thread count that the harness divided the time by; None where it does not say."""
+    key: str | None = None
+    """What matches it across files, where its name can be spelt in several ways."""
 
 
 class Run(Struct, frozen=True):
@@ -111,6 +113,10 @@ class Owner(Struct, frozen=True, gc=False):
     function: str | None = None
     """None where the case names only the group."""
 
+    @property
+    def name(self) -> str:
+        return self.function or self.operator
+
 
 class ReleaseResults(Struct, frozen=True):
     comparison: BenchComparison
@@ -119,6 +125,14 @@ class ReleaseResults(Struct, frozen=True):
     folder: str
     """Where the release's results lie, from the repository's root."""
 
+    def by_operator(self) -> dict[str | None, list[Case]]:
+        """Under None are the cases that belong to nothing."""
+        cases: dict[str | None, list[Case]] = {}
+        for case in self.comparison.cases:
+            owner = self.owners.get(case.name)
+            cases.setdefault(owner.operator if owner else None, []).append(case)
+        return cases
+
 
 class Trend(Struct, frozen=True):
     """Each operator's time at each release, relative to its first measurement."""
@@ -126,3 +140,11 @@ class Trend(Struct, frozen=True):
     releases: tuple[str, ...]
     operators: dict[str, tuple[float | None, ...]]
     """One value per release; None where there is nothing to compare."""
+
+
+class BenchHistory(Struct, frozen=True):
+    latest: ReleaseResults
+    """Of the highest release that has results."""
+    functions: dict[str, tuple[Case, ...]]
+    """Its timed cases, by the function that they measure."""
+    trend: Trend

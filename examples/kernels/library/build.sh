@@ -1,7 +1,9 @@
 #!/bin/sh
 # Builds the shared library, its tests and its benchmarks into build/.
 set -eu
-compile() { ${CC:-cc} -std=c11 -O3 -Wall -Wextra -Iinclude "$@" -lm; }
+
+# Unaligned, a small loop can take twice as long merely because other code moved it.
+compile() { ${CC:-cc} -std=c11 -O3 -falign-functions=64 -falign-loops=64 -Wall -Wextra -Iinclude "$@" -lm; }
 
 mkdir -p build
 compile -shared -fPIC -fvisibility=hidden src/*.c -o build/libkernels.so

@@ -1,0 +1,187 @@
+"""Two sides' results, matched by case and judged."""
+
+import re
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from apidoc.bench.model import BenchComparison, Case, Measurement, Metric, Metrics, Side, Verdict
+from apidoc.bench.timings import FEWEST_SAMPLES, Pair, centre, count, pair_up, timings_of
+from apidoc.model import Diagnostic
+
+
+class _Found(NamedTuple):
+    """A case on one side: the first file that has it, and its measurement in each such file."""
+
+    file: str | None = None
+    runs: Sequence[Measurement] = ()
+
+    @property
+    def timed(self) -> list[Measurement]:
+        """Nothing if any run failed: those that happened to finish are no fair sample."""
+        if any(run.failure and not run.skipped for run in self.runs):
+            return []
+        return [run for run in self.runs if not run.failure]
+
+
+def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = None) -> BenchComparison:
+    """With no old side, every case is a first measurement."""
+    names: dict[str, str] = {}
+    after, before = _by_name(new, names), _by_name(old, names)
+    notes = [note for side in filter(None, (old, new)) for note in _side_diagnostics(side)]
+    notes += _undo_thread_division(before, after)
+    cases, pairs = {}, {}
+    for name in sorted(before.keys() | after.keys(), key=_natural_order):
+        cases[name], pair = _match(name, before.get(name, _Found()), after.get(name, _Found()))
+        if pair and min(count(pair.old), count(pair.new)) >= FEWEST_SAMPLES:
+            pairs[name] = pair
+    if pairs:
+        from apidoc.bench.verdicts import judge
+
+        for name, (verdict, interval) in zip(pairs, judge(list(pairs.values()), threshold), strict=True):
+            single_run = interval is not None and not pairs[name].independent
+            cases[name] = replace(cases[name], verdict=verdict, interval=interval, single_run=single_run)
+    comparison = BenchComparison(
+        old=old.label if old else None,
+        new=new.label,
+        cases=tuple(cases.values()),
+        threshold=threshold,
+        old_hardware=_hardware(old) if old else None,
+        new_hardware=_hardware(new),
+        same_hardware=_same_hardware(old, new) if old else None,
+        compiler=new.compiler,
+        rounds=rounds,
+    )
+    return replace(comparison, diagnostics=tuple(dict.fromkeys([*notes, *_warnings(comparison)])))
+
+
+def mean_ratio(cases: Iterable[Case]) -> float | None:
+    """The geometric mean over the cases that both sides timed."""
+    ratios = [case.ratio for case in cases if case.ratio]
+    return statistics.geometric_mean(ratios) if ratios else None
+
+
+def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
+    """`names` keeps the first spelling of each key, for both sides."""
+    files: dict[str, str] = {}
+    runs = defaultdict(list)
+    for run in side.runs if side else ():
+        for measurement in run.measurements:
+            name = (
+                names.setdefault(measurement.key, measurement.name) if measurement.key else measurement.name
+            )
+            files.setdefault(name, run.file)
+            runs[name].append(measurement)
+    return {name: _Found(file, runs[name]) for name, file in files.items()}
+
+
+def _natural_order(name: str) -> tuple[str, str]:
+    """Puts k/64 before k/1024."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+
+
+def _match(name: str, old: _Found, new: _Found) -> tuple[Case, Pair | None]:
+    old_runs, new_runs = old.timed, new.timed
+    pair = pair_up(old_runs, new_runs) if old_runs and new_runs else None
+    before = pair.old if pair else timings_of(old_runs) if old_runs else None
+    after = pair.new if pair else timings_of(new_runs) if new_runs else None
+    untimed = [run for side, timed in ((new, new_runs), (old, old_runs)) if not timed for run in side.runs]
+    failure = min((run for run in untimed if run.failure), key=lambda run: run.skipped, default=None)
+    verdict: Verdict = (
+        "failed" if failure else "too-few-samples" if pair else "only-new" if new_runs else "only-old"
+    )
+    latest = new if new.runs else old
+    case = Case(
+        name=name,
+        verdict=verdict,
+        old=centre(before) if before else None,
+        new=centre(after) if after else None,
+        ratio=centre(pair.new) / centre(pair.old) if pair else None,
+        old_samples=count(before) if before else 0,
+        new_samples=count(after) if after else 0,
+        failure=failure.failure if failure else None,
+        skipped=failure.skipped if failure else False,
+        old_metrics=_metrics(old_runs),
+        new_metrics=_metrics(new_runs),
+        file=latest.file,
+        line=latest.runs[0].line,
+    )
+    return case, pair
+
+
+def _metrics(runs: Sequence[Measurement]) -> Metrics:
+    values: dict[Metric, list[float]] = defaultdict(list)
+    for run in runs:
+        for metric, value in run.metrics.items():
+            values[metric].append(value)
+    return {metric: statistics.median(found) for metric, found in sorted(values.items())}
+
+
+def _undo_thread_division(before: dict[str, _Found], after: dict[str, _Found]) -> list[Diagnostic]:
+    """Where only some runs of a case were divided by its thread count, multiply those back."""
+    affected = [
+        name
+        for name in before.keys() & after.keys()
+        if len({run.divided_by for run in (*before[name].runs, *after[name].runs)} - {None}) > 1
+    ]
+    for name in affected:
+        for side in (before, after):
+            side[name] = side[name]._replace(runs=[_undivided(run) for run in side[name].runs])
+    message = (
+        "Google Benchmark divided times by the thread count before 1.9.0, and only one side is that old. "
+        "Its threaded cases were multiplied back."
+    )
+    return [Diagnostic("note", message)] if affected else []
+
+
+def _undivided(run: Measurement) -> Measurement:
+    factor = run.divided_by or 1
+    summary = run.summary and replace(run.summary, mean=run.summary.mean * factor)
+    return replace(run, samples=tuple(time * factor for time in run.samples), summary=summary)
+
+
+def _named_in_files(side: Side) -> list[str]:
+    return sorted({run.hardware for run in side.runs if run.hardware})
+
+
+def _hardware(side: Side) -> str | None:
+    return "; ".join(dict.fromkeys(filter(None, (side.machine, *_named_in_files(side))))) or None
+
+
+def _same_hardware(old: Side, new: Side) -> bool | None:
+    """Records and files describe a machine in different words, so only like is compared with like."""
+    descriptions = ((old.machine, new.machine), (_named_in_files(old), _named_in_files(new)))
+    matches = [first == second for first, second in descriptions if first and second]
+    return all(matches) if matches else None
+
+
+def _side_diagnostics(side: Side) -> Iterator[Diagnostic]:
+    yield from side.diagnostics
+    for run in side.runs:
+        yield from run.diagnostics
+    if len(kinds := _named_in_files(side)) > 1:
+        yield Diagnostic(
+            "note",
+            f"The files of {side.label} name different hardware ({' and '.join(kinds)}), and cases of "
+            "one name are pooled. If those are different machines, keep their results apart.",
+        )
+
+
+def _warnings(comparison: BenchComparison) -> Iterator[Diagnostic]:
+    if comparison.same_hardware is False:
+        yield Diagnostic(
+            "note",
+            f"The two sides ran on different hardware: {comparison.old} on {comparison.old_hardware}, and "
+            f"{comparison.new} on {comparison.new_hardware}. A difference may be the machine's; "
+            "`apidoc bench run` measures both on one.",
+        )
+    verdicts = {case.verdict for case in comparison.cases}
+    if verdicts - {"failed"} == {"only-old", "only-new"}:
+        yield Diagnostic(
+            "note",
+            "The two sides have no case in common. If a table's column of measurements went into the "
+            "names, list the columns that name a case in apidoc.toml, as [bench.table] key_columns.",
+        )

@@ -1,0 +1,72 @@
+"""Result files, recognised by their content. One module per format."""
+
+import json
+
+import msgspec
+
+from apidoc.bench.model import Run
+from apidoc.bench.readers import gbench, gtest, hyperfine, nvbench, pytest_benchmark, table
+from apidoc.bench.readers.collector import Collector, UnknownFormat
+from apidoc.bench.readers.grid import find_grid
+from apidoc.config.bench import BenchSettings
+from apidoc.errors import ApidocError
+
+__all__ = ["UnknownFormat", "read_run"]
+
+# Each has `recognises(document)` and `read(document, collector)`. The first that recognises a file reads it.
+_JSON_READERS = (gtest, hyperfine, nvbench, pytest_benchmark, gbench)
+
+
+def read_run(content: bytes, file: str, settings: BenchSettings) -> Run:
+    """Read one result file. One that cannot be read is an ApidocError that names it and the reason."""
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UnknownFormat(
+            f"{file}:{line}: this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as CSV UTF-8)."
+        ) from error
+    collector = Collector(file, settings)
+    opening = text.lstrip()[:1]
+    if not opening:
+        raise UnknownFormat(f"{file} is empty. Its benchmark run may have been cut short; run it again.")
+    if opening == "{":
+        _read_json(text, collector)
+    elif opening == "<":
+        gtest.read_xml(text.lstrip(), collector)
+    else:
+        _read_text(text, collector)
+    run = collector.finish()
+    if not run.measurements:
+        raise ApidocError(f"{file} holds no benchmark cases. Check the harness's filter, and run it again.")
+    return run
+
+
+def _read_json(text: str, collector: Collector) -> None:
+    try:
+        # Unlike stricter parsers, this one takes the bare NaN and Infinity that harnesses write.
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise collector.error(
+            f"this is not valid JSON ({error}). If its run was cut short, run it again."
+        ) from error
+    reader = next((reader for reader in _JSON_READERS if reader.recognises(document)), None)
+    if reader is None:
+        raise UnknownFormat(
+            f"{collector.file} is JSON, but not from Google Benchmark, GoogleTest, nvbench, "
+            "pytest-benchmark or hyperfine. Write the results as a table, such as name,time_us."
+        )
+    try:
+        reader.read(document, collector)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise collector.error(
+            f"this is not as its harness writes it ({error}). Mend that, or run the benchmarks again."
+        ) from error
+
+
+def _read_text(text: str, collector: Collector) -> None:
+    grid = find_grid(text, collector)
+    if gbench.recognises_csv(grid):
+        gbench.read_csv(grid, collector)
+    else:
+        table.read(grid, collector)

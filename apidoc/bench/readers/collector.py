@@ -1,0 +1,127 @@
+"""What every reader reports its cases to, and what keeps an unusable number from becoming a timing."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from apidoc.bench.model import Measurement, Metric, Run, Summary
+from apidoc.bench.timings import pool, summarise
+from apidoc.config.bench import BenchSettings
+from apidoc.errors import ApidocError
+from apidoc.model import Diagnostic
+
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+# Past these, a number is a placeholder or damage, and arithmetic on it could overflow.
+_SHORTEST, _LONGEST = 1e-15, 1e12
+_LARGEST_CV, _LARGEST_COUNT, _LARGEST_METRIC = 1e6, 1e15, 1e30
+
+
+class UnknownFormat(ApidocError):
+    """The file is not a result file of any kind, as opposed to a damaged one."""
+
+
+@dataclass(slots=True)
+class _Draft:
+    line: int | None
+    samples: list[float] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    failure: str | None = None
+    skip: str | None = None
+    metrics: defaultdict[Metric, list[float]] = field(default_factory=lambda: defaultdict(list))
+    divided_by: int | None = None
+    key: str | None = None
+
+
+class Collector:
+    """The cases of one file. Reporting a name again adds to its case."""
+
+    def __init__(self, file: str, settings: BenchSettings) -> None:
+        self.file = file
+        self.settings = settings
+        self.hardware: str | None = None
+        self.line: int | None = None
+        """Where the reader is, in formats whose lines mean something."""
+        self._drafts: dict[str, _Draft] = {}
+        self._diagnostics: list[Diagnostic] = []
+
+    def sample(self, name: str, seconds: float | None) -> None:
+        if seconds is not None and _SHORTEST <= seconds <= _LONGEST:
+            self._draft(name).samples.append(seconds)
+        else:
+            self.fail(name, "no usable time")
+
+    def summary(self, name: str, mean: float | None, cv: float | None, count: float | None) -> None:
+        """A mean, with its relative standard deviation and number of samples where they are known."""
+        if mean is None or not _SHORTEST <= mean <= _LONGEST:
+            self.fail(name, "no usable time")
+        elif cv and count and 0 < cv <= _LARGEST_CV and 2 <= count <= _LARGEST_COUNT:
+            self._draft(name).summaries.append(Summary(mean, cv, int(count)))
+        else:
+            self.sample(name, mean)
+
+    def metrics(self, name: str, values: Mapping[Metric, float | None]) -> None:
+        for metric, value in values.items():
+            if value is not None and 0 <= value <= _LARGEST_METRIC:
+                self._draft(name).metrics[metric].append(value)
+
+    def divided(self, name: str, threads: int) -> None:
+        self._draft(name).divided_by = threads
+
+    def match_by(self, name: str, key: str) -> None:
+        self._draft(name).key = key
+
+    def fail(self, name: str, reason: str) -> None:
+        """One failure voids the case's times: the runs that happened to finish are no fair sample."""
+        self._draft(name).failure = reason
+
+    def skip(self, name: str, reason: str) -> None:
+        self._draft(name).skip = reason
+
+    def guess(self, message: str) -> None:
+        self._diagnostics.append(Diagnostic("guess", message, self.file, self.line))
+
+    def error(self, problem: str) -> ApidocError:
+        return ApidocError(f"{self.file}:{self.line}: {problem}" if self.line else f"{self.file}: {problem}")
+
+    def finish(self) -> Run:
+        measurements = tuple(_measurement(name, draft) for name, draft in self._drafts.items())
+        return Run(self.file, measurements, self.hardware and _text(self.hardware), tuple(self._diagnostics))
+
+    def _draft(self, name: str) -> _Draft:
+        if name not in self._drafts:
+            self._drafts[name] = _Draft(self.line)
+        return self._drafts[name]
+
+
+def as_number(value: object) -> float | None:
+    """A number that a harness may have written as a string."""
+    try:
+        number = float(str(value))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _text(value: str) -> str:
+    """JSON can spell half a surrogate pair, which no output could hold."""
+    return value.encode(errors="replace").decode()
+
+
+def _measurement(name: str, draft: _Draft) -> Measurement:
+    if draft.failure or not (draft.samples or draft.summaries):
+        reason = _text(draft.failure or draft.skip or "no time")
+        return Measurement(
+            _text(name), failure=reason, skipped=not draft.failure, line=draft.line, key=draft.key
+        )
+    summaries = [*draft.summaries, *([summarise(draft.samples)] if draft.summaries and draft.samples else [])]
+    return Measurement(
+        _text(name),
+        samples=() if summaries else tuple(draft.samples),
+        summary=pool(summaries) if summaries else None,
+        metrics={metric: statistics.median(values) for metric, values in draft.metrics.items()},
+        line=draft.line,
+        divided_by=draft.divided_by,
+        key=draft.key,
+    )

@@ -1,0 +1,178 @@
+"""Google Benchmark's JSON and CSV."""
+
+import re
+from collections import Counter, defaultdict
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, convert, field
+
+from apidoc.bench.readers.collector import SECONDS, Collector
+from apidoc.bench.readers.grid import Grid
+from apidoc.bench.readers.numbers import number_parser
+
+# These say how long a case ran, not what it did, so a release may change them.
+_RUN_OPTIONS = re.compile(r"/(?:min_time|min_warmup_time|iterations|repeats):[^/]*")
+_COMPLEXITY = ("BigO", "RMS")
+_UNDIVIDED_SINCE = (1, 9)
+
+
+class _Row(Struct):
+    name: str
+    run_name: str | None = None
+    run_type: Literal["iteration", "aggregate"] | None = None
+    aggregate_name: str | None = None
+    iterations: float | None = None
+    threads: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    real_time: float | None = None
+    time_unit: str = "ns"
+    bytes_per_second: float | None = None
+    items_per_second: float | None = None
+    error_occurred: bool = False
+    error_message: str = ""
+    skipped: bool = False
+    skip_message: str = ""
+
+    @property
+    def seconds(self) -> float | None:
+        if self.real_time is None or self.time_unit not in SECONDS:
+            return None
+        return self.real_time * SECONDS[self.time_unit]
+
+
+class _Cache(Struct):
+    level: int = 0
+    size: Annotated[int, Meta(ge=0, le=2**62)] = 0
+
+
+class _Context(Struct):
+    num_cpus: int | None = None
+    caches: tuple[_Cache, ...] = ()
+    library_version: str | None = None
+
+
+class _File(Struct):
+    benchmarks: list[_Row]
+    context: _Context = field(default_factory=_Context)
+
+
+def recognises(document: dict[str, Any]) -> bool:
+    return "benchmarks" in document
+
+
+def read(document: dict[str, Any], collector: Collector) -> None:
+    file = convert(document, _File)
+    collector.hardware = _hardware(file.context)
+    _read_rows(file.benchmarks, collector, _divides_by_threads(file.context.library_version))
+
+
+def recognises_csv(grid: Grid) -> bool:
+    return {"name", "iterations", "real_time", "time_unit"} <= set(map(str.lower, grid.header.cells))
+
+
+def read_csv(grid: Grid, collector: Collector) -> None:
+    titles = [title.lower() for title in grid.header.cells]
+    records = [dict(zip(titles, row.cells, strict=False)) for row in grid.rows]
+    times = [(row.line, record.get("real_time", "")) for row, record in zip(grid.rows, records, strict=True)]
+    number = number_parser(times, grid.delimiter, collector)
+    rows = [
+        _Row(
+            record["name"],
+            iterations=number(record.get("iterations", "")),
+            real_time=number(record.get("real_time", "")),
+            time_unit=record["time_unit"].lower(),
+            bytes_per_second=number(record.get("bytes_per_second", "")),
+            items_per_second=number(record.get("items_per_second", "")),
+            error_occurred=record.get("error_occurred", "").lower() == "true",
+            error_message=record.get("error_message", ""),
+            skipped=record.get("error_occurred", "").lower() == "false" and not record.get("real_time"),
+            skip_message=record.get("error_message", ""),
+        )
+        for record in records
+        if record.get("name") and "time_unit" in record and record["time_unit"].lower() != "time_unit"
+    ]
+    cpus = re.search(r"Run on \((\d{1,6}) X", grid.preamble)
+    caches = re.findall(r"L(\d) \w+ (\d{1,9}) ?K", grid.preamble)
+    collector.hardware = _hardware(
+        _Context(int(cpus[1]) if cpus else None, tuple(_Cache(int(n), int(kib) * 1024) for n, kib in caches))
+    )
+    _read_rows(rows, collector, divides_by_threads=None)
+
+
+def _hardware(context: _Context) -> str | None:
+    """Neither the host's name, which is private, nor the clock rate, which varies with load."""
+    if not context.num_cpus:
+        return None
+    last = max(context.caches, key=lambda cache: cache.level, default=None)
+    cache = f", {last.size / 2**20:.3g} MiB L{last.level} cache" if last else ""
+    return f"{context.num_cpus} CPU{'s' * (context.num_cpus != 1)}{cache}"
+
+
+def _divides_by_threads(library_version: str | None) -> bool | None:
+    if library_version is None:  # older than the field itself
+        return True
+    numbers = re.match(r"v?([1-9]\d{0,3})\.(\d{1,4})", library_version)
+    return (int(numbers[1]), int(numbers[2])) < _UNDIVIDED_SINCE if numbers else None
+
+
+def _read_rows(rows: list[_Row], collector: Collector, divides_by_threads: bool | None) -> None:
+    cases = _group(rows)
+    uses = Counter(_RUN_OPTIONS.sub("", run_name) for run_name in cases)
+    for run_name, by_statistic in cases.items():
+        short_name = _RUN_OPTIONS.sub("", run_name)
+        name = short_name if uses[short_name] == 1 else run_name
+        _read_case(name, run_name, by_statistic, collector)
+        if divides_by_threads is not None:
+            threads = next(iter(by_statistic.values()))[0].threads
+            collector.divided(name, threads if divides_by_threads else 1)
+
+
+def _group(rows: list[_Row]) -> dict[str, dict[str, list[_Row]]]:
+    """The rows of each case by their statistic, which is "" for a sample."""
+    # Where rows do not say what they are, only a _stddev row shows that `reduce_mean` is an aggregate.
+    repeated = {row.name.removesuffix("_stddev") for row in rows if row.name.endswith("_stddev")}
+    cases: dict[str, dict[str, list[_Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        stem, _, suffix = row.name.rpartition("_")
+        by_suffix = suffix in _COMPLEXITY or (stem in repeated and row.name not in repeated)
+        if row.aggregate_name:
+            name, statistic = row.run_name or stem or row.name, row.aggregate_name
+        elif by_suffix and row.run_type != "iteration":
+            name, statistic = stem, suffix
+        else:
+            name, statistic = row.run_name or row.name, ""
+        if statistic not in _COMPLEXITY:
+            cases[name][statistic].append(row)
+    return cases
+
+
+def _read_case(name: str, run_name: str, by_statistic: dict[str, list[_Row]], collector: Collector) -> None:
+    usable: dict[str, list[_Row]] = defaultdict(list)
+    for statistic, rows in by_statistic.items():
+        for row in rows:
+            if row.skipped:
+                collector.skip(name, row.skip_message or "skipped")
+            elif row.error_occurred or row.error_message:
+                collector.fail(name, row.error_message or "failed")
+            else:
+                usable[statistic].append(row)
+    if usable[""]:
+        for row in usable[""]:
+            collector.sample(name, row.seconds)
+    elif centres := usable["mean"] or usable["median"]:
+        mean, deviation = centres[0].seconds, next((row.seconds for row in usable["stddev"]), None)
+        count = _repetitions(run_name, centres[0], has_cv="cv" in by_statistic)
+        collector.summary(name, mean, deviation / mean if deviation and mean else None, count)
+    elif any(usable.values()):
+        collector.skip(name, "neither samples nor a mean")
+    for row in usable[""] or usable["mean"]:
+        collector.metrics(
+            name, {"bytes_per_second": row.bytes_per_second, "items_per_second": row.items_per_second}
+        )
+
+
+def _repetitions(run_name: str, aggregate: _Row, has_cv: bool) -> float | None:
+    """An aggregate's `iterations` counts repetitions only since 1.5; `cv` rows came later still."""
+    if aggregate.aggregate_name or has_cv:
+        return aggregate.iterations
+    repeats = re.search(r"/repeats:(\d{1,9})", run_name)
+    return int(repeats[1]) if repeats else None

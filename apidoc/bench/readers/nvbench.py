@@ -1,0 +1,107 @@
+"""nvbench's JSON. Files from 2021 have dictionaries by display name where later ones have lists."""
+
+from typing import Any
+
+from msgspec import Struct, convert
+
+from apidoc.bench.model import Metric
+from apidoc.bench.readers.collector import Collector, as_number
+
+# The mean, relative deviation and sample count of each kind of measurement, the preferred kind first.
+_TIMINGS = (
+    ("nv/cold/time/gpu/mean", "nv/cold/time/gpu/stdev/relative", "nv/cold/sample_size"),
+    ("Average GPU Time (Cold)", "GPU Relative Standard Deviation (Cold)", "Number of Samples (Cold)"),
+    ("nv/cpu_only/time/cpu/mean", "nv/cpu_only/time/cpu/stdev/relative", "nv/cpu_only/sample_size"),
+)
+_METRICS: dict[Metric, str] = {
+    "bytes_per_second": "nv/cold/bw/global/bytes_per_second",
+    "items_per_second": "nv/cold/bw/item_rate",
+    "io_efficiency": "nv/cold/bw/global/utilization",
+}
+
+
+class _Value(Struct):
+    name: str = ""
+    type: str = ""
+    value: str | float | None = None
+
+
+class _Summary(Struct):
+    tag: str = ""
+    data: list[_Value] | None = None
+
+
+class _LegacySummary(Struct):
+    value: _Value | None = None
+
+
+class _State(Struct):
+    device: int | None = None
+    axis_values: list[_Value] | dict[str, _Value] | None = None
+    summaries: list[_Summary] | dict[str, _LegacySummary] | None = None
+    is_skipped: bool = False
+    skip_reason: str = ""
+
+
+class _Benchmark(Struct):
+    name: str
+    states: list[_State] | dict[str, _State] | None = None
+
+
+class _Device(Struct):
+    name: str = ""
+
+
+class _File(Struct):
+    benchmarks: list[_Benchmark]
+    devices: list[_Device] | None = None
+
+
+def recognises(document: dict[str, Any]) -> bool:
+    entries = document.get("benchmarks")
+    return isinstance(entries, list) and any(isinstance(e, dict) and "states" in e for e in entries)
+
+
+def read(document: dict[str, Any], collector: Collector) -> None:
+    file = convert(document, _File)
+    # Only some drivers put the maker in front.
+    devices = dict.fromkeys(device.name.removeprefix("NVIDIA ") for device in file.devices or ())
+    collector.hardware = ", ".join(devices) or None
+    for benchmark in file.benchmarks:
+        states = benchmark.states or []
+        for state in states.values() if isinstance(states, dict) else states:
+            _read_state(_case_name(benchmark.name, state), state, collector)
+
+
+def _read_state(name: str, state: _State, collector: Collector) -> None:
+    if state.is_skipped:
+        collector.skip(name, state.skip_reason or "skipped")
+        return
+    figures = _figures(state)
+    mean, cv, count = next((tags for tags in _TIMINGS if tags[0] in figures), _TIMINGS[0])
+    collector.summary(name, figures.get(mean), figures.get(cv), figures.get(count))
+    collector.metrics(name, {metric: figures.get(tag) for metric, tag in _METRICS.items()})
+
+
+def _case_name(benchmark: str, state: _State) -> str:
+    values = state.axis_values or []
+    axes = values.items() if isinstance(values, dict) else [(axis.name, axis) for axis in values]
+    device = [] if state.device is None else [f"Device={state.device}"]
+    return "/".join([benchmark, *device, *(f"{name}={_spelling(axis)}" for name, axis in axes)])
+
+
+def _spelling(axis: _Value) -> str:
+    """A float axis is written with its rounding error, which differs between builds."""
+    number = as_number(axis.value) if axis.type == "float64" else None
+    return str(axis.value) if number is None else f"{number:.12g}"
+
+
+def _figures(state: _State) -> dict[str, float | None]:
+    if isinstance(state.summaries, dict):
+        return {name: as_number(entry.value.value) for name, entry in state.summaries.items() if entry.value}
+    return {
+        summary.tag: as_number(datum.value)
+        for summary in state.summaries or ()
+        for datum in summary.data or ()
+        if datum.name == "value"
+    }

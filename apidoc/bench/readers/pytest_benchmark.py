@@ -1,0 +1,55 @@
+"""pytest-benchmark's `--benchmark-json` and saved runs."""
+
+from typing import Any
+
+from msgspec import Struct, convert, field
+
+from apidoc.bench.readers.collector import Collector, as_number
+
+
+class _Stats(Struct):
+    mean: float | None = None
+    stddev: float | None = None
+    rounds: float | None = None
+    data: tuple[Any, ...] | None = None
+
+
+class _Benchmark(Struct):
+    fullname: str
+    stats: _Stats
+
+
+class _Cpu(Struct):
+    brand_raw: str | None = None
+    brand: str | None = None
+
+
+class _Machine(Struct):
+    cpu: _Cpu = field(default_factory=_Cpu)
+    machine: str | None = None
+
+
+class _File(Struct):
+    benchmarks: list[_Benchmark]
+    machine_info: _Machine = field(default_factory=_Machine)
+
+
+def recognises(document: dict[str, Any]) -> bool:
+    entries = document.get("benchmarks")
+    return isinstance(entries, list) and any(isinstance(e, dict) and "fullname" in e for e in entries)
+
+
+def read(document: dict[str, Any], collector: Collector) -> None:
+    file = convert(document, _File)
+    machine = file.machine_info
+    collector.hardware = machine.cpu.brand_raw or machine.cpu.brand or machine.machine
+    for benchmark in file.benchmarks:
+        stats = benchmark.stats
+        samples = [as_number(entry) for entry in stats.data or ()]
+        # Samples that were cut short say less than the summary of all of them.
+        if samples and None not in samples and stats.rounds in (None, len(samples)):
+            for seconds in samples:
+                collector.sample(benchmark.fullname, seconds)
+        else:
+            cv = stats.stddev / stats.mean if stats.stddev and stats.mean else None
+            collector.summary(benchmark.fullname, stats.mean, cv, stats.rounds)

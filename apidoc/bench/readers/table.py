@@ -1,0 +1,159 @@
+"""Tables with a time column, as programs print them and spreadsheets save them. Repeated rows are samples."""
+
+import re
+from typing import NamedTuple
+
+from apidoc.bench.readers.collector import SECONDS, Collector
+from apidoc.bench.readers.columns import Columns, find_columns, unit_named
+from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid, Row
+from apidoc.bench.readers.numbers import NumberParser, number_parser
+from apidoc.config.bench import TableLayout
+
+_SKIPPED = re.compile(r"[-–—]*|#?n/?a|none|null|skip.*|not ?run|disabled|unsupported|waived|跳过", re.I)
+_FAILED = re.compile(
+    r"-?(nan|inf|infinity)|#.*[!?]|false|oom|(fail|err|crash|abort|time(d )?out|mismatch|失败|错误).*", re.I
+)
+_TOTAL = re.compile(r"(grand )?total|average|geomean|合计|总计|平均值?", re.I)
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?%?")
+_TRAILING_UNIT = re.compile(r"(?<=\d)\s?([^\W\d]{1,12})$")
+_DEVICE = re.compile(r"^Device ID \d+ : *([^,;\t\n]+)", re.M)
+
+
+class _Block(NamedTuple):
+    """The rows under one kind of header. Some programs print a header before every row."""
+
+    header: Row
+    columns: Columns
+    rows: list[Row]
+
+
+def read(grid: Grid, collector: Collector) -> None:
+    collector.hardware = ", ".join(dict.fromkeys(map(str.strip, _DEVICE.findall(grid.preamble)))) or None
+    blocks = _blocks(grid, collector.settings.table)
+    times = (
+        (row.line, _split_time(row.cell(block.columns.times[0]))[0]) for block in blocks for row in block.rows
+    )
+    number = number_parser(times, grid.delimiter, collector)
+    for block in blocks:
+        _read_block(block, number, collector)
+
+
+def _blocks(grid: Grid, layout: TableLayout) -> list[_Block]:
+    block = _Block(grid.header, grid.columns, [])
+    blocks = {tuple(grid.header.cells): block}
+    for row in grid.rows:
+        titles = tuple(row.cells)
+        if titles in blocks:
+            block = blocks[titles]
+        elif columns := _as_later_header(row, layout):
+            block = blocks[titles] = _Block(row, columns, [])
+        elif not _is_prose(row, block):
+            block.rows.append(row)
+    return [block for block in blocks.values() if block.rows]
+
+
+def _as_later_header(row: Row, layout: TableLayout) -> Columns | None:
+    """Unlike the first, it must state its unit, or a case called `mean` that failed would pass for one."""
+    if any(map(STARTS_AS_NUMBER.match, row.cells)):
+        return None
+    columns = find_columns(row.cells, layout)
+    return columns if columns and (columns.unit or columns.unit_column is not None) else None
+
+
+def _is_prose(row: Row, block: _Block) -> bool:
+    """A comment, a subtitle or a line of a banner, as opposed to a case that has no time."""
+    filled = [cell for cell in row.cells if cell]
+    has_no_time = not row.cell(block.columns.times[0])
+    return filled[0].startswith("#") or (has_no_time and all(" " in cell for cell in filled))
+
+
+def _read_block(block: _Block, number: NumberParser, collector: Collector) -> None:
+    titles, columns = block.header.cells, block.columns
+    collector.line = block.header.line
+    if len(columns.times) > 1:
+        raise collector.error(
+            f"the time could be in {' or '.join(titles[index] for index in columns.times)}. "
+            'Name one in apidoc.toml, as [bench.table] time_column = "...".'
+        )
+    parameters = _parameters(block, chosen=bool(collector.settings.table.key_columns))
+    if not columns.labels and not parameters:
+        raise collector.error("no column names the cases. Add one, as in name,time_us.")
+    for row in block.rows:
+        collector.line = row.line
+        if len(row.cells) > len(titles):
+            raise collector.error(
+                f"this row has {len(row.cells)} cells, and its header {len(titles)}. "
+                "Put quotes around a name or number that holds the delimiter."
+            )
+        labels = [row.cell(index) for index in columns.labels if row.cell(index)]
+        values = [(titles[index], row.cell(index)) for index in parameters if row.cell(index)]
+        name = "/".join([*labels, *(f"{title}={value}" for title, value in values)])
+        if not name:
+            raise collector.error("this row names no case. Fill in its name, or take the row out.")
+        if row is block.rows[-1] and _is_total(row, block):
+            collector.guess("This row was taken for a sum of the others, and left out.")
+            continue
+        _read_row(name, row, columns, number, collector)
+        if values:
+            collector.match_by(name, "/".join([*labels, *sorted(_respelt(*pair, number) for pair in values)]))
+
+
+def _respelt(title: str, value: str, number: NumberParser) -> str:
+    """A spreadsheet may give a parameter back as `Size` and `1,024` or `1024.0`."""
+    figure = None if value.isdigit() else number(value)
+    return f"{title.lower()}={int(figure) if figure is not None and figure.is_integer() else value}"
+
+
+def _is_total(row: Row, block: _Block) -> bool:
+    label = next(filter(None, row.cells))
+    others = block.rows[:-1]
+    return bool(_TOTAL.fullmatch(label) and others) and not any(label in other.cells for other in others)
+
+
+def _parameters(block: _Block, chosen: bool) -> list[int]:
+    """A column of fractions after the time is one more measurement, whatever its title."""
+    return [
+        index
+        for index in block.columns.parameters
+        if chosen
+        or index < block.columns.times[0]
+        or not any(_FRACTION.fullmatch(row.cell(index)) for row in block.rows)
+    ]
+
+
+def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, collector: Collector) -> None:
+    status, cell = row.cell(columns.status), row.cell(columns.times[0])
+    figure, own_unit = _split_time(cell)
+    time = number(figure)
+    if status and _FAILED.fullmatch(status):
+        collector.fail(name, status)
+    elif status and _SKIPPED.fullmatch(status) and status.strip("-–—"):
+        collector.skip(name, status)
+    elif time is not None:
+        unit = own_unit or columns.unit or unit_named(row.cell(columns.unit_column))
+        if unit is None:
+            raise collector.error(
+                f"the time {cell} has no unit. Put it in the column's title, as in time_ms or time_us."
+            )
+        collector.sample(name, time * SECONDS[unit])
+        for index, metric, scale in columns.metrics:
+            text = row.cell(index)
+            if (value := number(text.removesuffix("%"))) is not None:
+                collector.metrics(name, {metric: value * (0.01 if text.endswith("%") else scale)})
+        collector.hardware = row.cell(columns.hardware) or collector.hardware
+    elif _SKIPPED.fullmatch(cell):
+        collector.skip(name, "no time")
+    elif _FAILED.fullmatch(cell):
+        collector.fail(name, cell)
+    else:
+        raise collector.error(
+            f"{cell[:40]!r} is not a time. Write a number with the decimal mark of the other rows, "
+            "or failed or skipped."
+        )
+
+
+def _split_time(cell: str) -> tuple[str, str | None]:
+    """`12.5 ms` as its figure and its unit."""
+    suffix = None if cell[-1:].isdigit() else _TRAILING_UNIT.search(cell)
+    unit = unit_named(suffix[1]) if suffix else None
+    return (cell[: suffix.start()], unit) if suffix and unit else (cell, None)

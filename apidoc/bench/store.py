@@ -1,0 +1,109 @@
+"""The folder of a release's results: the harness's files, the record of their run, and the baseline."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from apidoc import limits
+from apidoc.bench.model import Side
+from apidoc.bench.readers import UnknownFormat, read_run
+from apidoc.config.bench import BenchSettings
+from apidoc.errors import ApidocError
+from apidoc.model import Diagnostic
+from apidoc.sources.tree import Tree
+
+BASELINE = "baseline"
+RECORD = "run.json"
+_SCHEMA = 1
+_RESULT_SUFFIXES = (".json", ".xml", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".gz", ".zip")
+# Hidden files, a spreadsheet's lock files, and what people and apidoc write about the results.
+_NOT_RESULTS = re.compile(r"(^|/)(\.|~\$|readme|__macosx/)|\.(md|rst|html|svg|png|jpe?g|pdf)$", re.I)
+
+
+class Measured(msgspec.Struct, frozen=True):
+    """A revision that `bench run` built."""
+
+    label: str
+    commit: str | None = None
+    """For the work tree, the commit that it was based on."""
+    work_tree: bool = False
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """run.json"""
+
+    schema: int = _SCHEMA
+    new: Measured | None = None
+    old: Measured | None = None
+    rounds: int | None = None
+    hardware: str | None = None
+    system: str | None = None
+    compiler: str | None = None
+
+
+@dataclass(frozen=True)
+class ResultFolder:
+    tree: Tree
+    inside: str
+    """Its path in the tree; empty for the tree's root."""
+    shown: str
+    """Its path in messages and reports."""
+
+    @cached_property
+    def files(self) -> list[str]:
+        start = f"{self.inside}/" if self.inside else ""
+        return sorted(path.removeprefix(start) for path in self.tree.paths if path.startswith(start))
+
+    @cached_property
+    def subfolders(self) -> list[str]:
+        return sorted({path.partition("/")[0] for path in self.files if "/" in path})
+
+    @cached_property
+    def result_files(self) -> list[str]:
+        own = (path for path in self.files if not path.startswith(f"{BASELINE}/"))
+        return [path for path in own if not _NOT_RESULTS.search(path) and (path != RECORD or not self.record)]
+
+    @cached_property
+    def record(self) -> Record | None:
+        """None also where run.json is a harness's own output."""
+        if RECORD not in self.files:
+            return None
+        content = self._read(RECORD).removeprefix(b"\xef\xbb\xbf")
+        try:
+            schema = msgspec.json.decode(content, type=dict[str, msgspec.Raw]).get("schema")
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            return None
+        if schema is None:
+            return None
+        if bytes(schema) != b"%d" % _SCHEMA:
+            raise ApidocError(f"{self.shown}/{RECORD} is not of schema {_SCHEMA}. Upgrade apidoc to read it.")
+        try:
+            return msgspec.json.decode(content, type=Record)
+        except (ValueError, msgspec.DecodeError) as error:
+            raise ApidocError(f"{self.shown}/{RECORD}: {error}. Restore it, or take it out.") from error
+
+    def subfolder(self, name: str) -> "ResultFolder":
+        return ResultFolder(self.tree, posixpath.join(self.inside, name), f"{self.shown}/{name}")
+
+    def read(self, label: str, settings: BenchSettings, record: Record | None = None) -> Side:
+        """A damaged result file is an error, because its cases would pass for ones that were not measured."""
+        runs, passed_over = [], []
+        for path in self.result_files:
+            file = f"{self.shown}/{path}"
+            try:
+                runs.append(read_run(self._read(path), file, settings))
+            except UnknownFormat as error:
+                if path.lower().endswith(_RESULT_SUFFIXES):
+                    raise
+                passed_over.append(Diagnostic("note", f"Left out: {error}"))
+        if not runs:
+            reasons = "".join(f"\n{note.message}" for note in passed_over)
+            raise ApidocError(f"{self.shown} holds no result files. Put the harness's output there.{reasons}")
+        record = record or self.record or Record()
+        return Side(label, tuple(runs), record.hardware, record.compiler, tuple(passed_over))
+
+    def _read(self, path: str) -> bytes:
+        return self.tree.read(posixpath.join(self.inside, path), limits.RESULT_BYTES)

@@ -1,0 +1,75 @@
+"""From a case's measurements in several files to the samples that are compared."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from apidoc.bench.model import Measurement, Summary
+
+FEWEST_SAMPLES = 5
+Timings = tuple[float, ...] | Summary
+
+
+class Pair(NamedTuple):
+    """Both sides of a case, either both as samples or both as summaries."""
+
+    old: Timings
+    new: Timings
+    independent: bool
+    """Each sample comes from a process of its own."""
+
+
+def pair_up(old: Sequence[Measurement], new: Sequence[Measurement]) -> Pair:
+    """Repetitions in one process share its luck, so with enough runs each run is one sample."""
+    independent = min(len(old), len(new)) >= FEWEST_SAMPLES
+    sides = _one_per_run(old, new) if independent else (_repetitions(old), _repetitions(new))
+    if any(isinstance(side, Summary) for side in sides):
+        return Pair(summarise(sides[0]), summarise(sides[1]), independent)
+    return Pair(*sides, independent)
+
+
+def timings_of(runs: Sequence[Measurement]) -> Timings:
+    """The same for a case that only one side has."""
+    return pair_up(runs, runs).new
+
+
+def centre(timings: Timings) -> float:
+    """The time that reports show: the median, or the mean where the harness gives no samples."""
+    return timings.mean if isinstance(timings, Summary) else statistics.median(timings)
+
+
+def count(timings: Timings) -> int:
+    return timings.count if isinstance(timings, Summary) else len(timings)
+
+
+def summarise(timings: Sequence[float] | Summary) -> Summary:
+    if isinstance(timings, Summary):
+        return timings
+    return pool([Summary(seconds, 0.0, 1) for seconds in timings])
+
+
+def pool(parts: Sequence[Summary]) -> Summary:
+    """The summary of all the samples behind several summaries."""
+    if len(parts) == 1:
+        return parts[0]
+    total = sum(part.count for part in parts)
+    mean = math.fsum(part.mean * part.count for part in parts) / total
+    within = math.fsum((part.count - 1) * (part.cv * part.mean) ** 2 for part in parts)
+    between = math.fsum(part.count * (part.mean - mean) ** 2 for part in parts)
+    return Summary(mean, math.sqrt((within + between) / (total - 1)) / mean, total)
+
+
+def _one_per_run(old: Sequence[Measurement], new: Sequence[Measurement]) -> tuple[Timings, Timings]:
+    # A median is below a mean, so one side's medians are not set against the other's means.
+    middle = statistics.fmean if any(run.summary for run in (*old, *new)) else statistics.median
+    old_side, new_side = (
+        tuple(run.summary.mean if run.summary else middle(run.samples) for run in runs) for runs in (old, new)
+    )
+    return old_side, new_side
+
+
+def _repetitions(runs: Sequence[Measurement]) -> Timings:
+    if any(run.summary for run in runs):
+        return pool([summarise(run.summary or run.samples) for run in runs])
+    return tuple(seconds for run in runs for seconds in run.samples)

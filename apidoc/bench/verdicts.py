@@ -1,0 +1,159 @@
+"""Which differences are real. docs/benchmarks.md states the rule."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from apidoc.bench.model import Summary, Verdict
+from apidoc.bench.timings import Pair, Timings, centre, count
+
+Floats = NDArray[np.float64]
+
+_ALPHA = 0.05
+_FEWEST_FOR_RANKS = 10
+# The exact distribution costs the fourth power of this, and past it the normal one is as good.
+_MOST_FOR_EXACT_RANKS = 50
+_CASES_PER_BATCH = 1000
+_TICK = 1e-6
+_ROUNDING_NOISE = 1e-12
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    interval: tuple[float, float] | None = None
+
+
+class _LogMean(NamedTuple):
+    """The mean of a side's log times."""
+
+    value: float
+    variance: float
+    samples: int
+    has_spread: bool
+    coarse: bool
+    """The timer's tick, not the spread, limits what is known."""
+
+
+class _Tests(NamedTuple):
+    """One entry per case, on the scale of log(new ÷ old)."""
+
+    p_values: Floats
+    lows: Floats
+    highs: Floats
+
+
+def judge(pairs: Sequence[Pair], threshold: float) -> list[Judgement]:
+    """Judge all of a release's cases together. Each pair must have enough samples."""
+    means = {index: _log_means(pair) for index, pair in enumerate(pairs)}
+    means = {index: sides for index, sides in means.items() if _can_be_tested(*sides)}
+    judgements = [Judgement("too-few-samples")] * len(pairs)
+    if not means:
+        return judgements
+    tested = [pairs[index] for index in means]
+    ratios = np.array([centre(pair.new) / centre(pair.old) for pair in tested])
+    signs = np.where(ratios >= 1, 1.0, -1.0)
+    least_change = np.abs(np.log1p(signs * threshold))
+    margins = np.where([pair.independent for pair in tested], 0.0, least_change)
+
+    tests = _welch(list(means.values()), signs, margins)
+    for batch in _rank_batches(tested, list(means.values())):
+        _replace_by_ranks(tests, batch, [tested[position] for position in batch], signs, margins)
+
+    significant = stats.false_discovery_control(tests.p_values) <= _ALPHA
+    clear = significant & (np.abs(np.log(ratios)) >= least_change)
+    # The ratio of the medians can lie just outside an interval that was found another way.
+    lows, highs = np.minimum(np.exp(tests.lows), ratios), np.maximum(np.exp(tests.highs), ratios)
+    for index, is_clear, sign, low, high in zip(means, clear, signs, lows, highs, strict=True):
+        verdict: Verdict = "no-clear-change" if not is_clear else "slower" if sign > 0 else "faster"
+        judgements[index] = Judgement(verdict, (float(low), float(high)))
+    return judgements
+
+
+def _log_means(pair: Pair) -> tuple[_LogMean, _LogMean]:
+    times = [
+        t for side in (pair.old, pair.new) for t in ((side.mean,) if isinstance(side, Summary) else side)
+    ]
+    whole_ticks = all(abs(time / _TICK - round(time / _TICK)) < 1e-6 for time in times)
+    tick = _TICK if whole_ticks else 0.0
+    return _log_mean(pair.old, tick), _log_mean(pair.new, tick)
+
+
+def _log_mean(timings: Timings, tick: float) -> _LogMean:
+    if isinstance(timings, Summary):
+        value, spread = math.log(timings.mean), timings.cv
+    else:
+        logs = list(map(math.log, timings))
+        value = math.fsum(logs) / len(logs)
+        spread = math.sqrt(math.fsum((log - value) ** 2 for log in logs) / (len(logs) - 1))
+    has_spread = spread > _ROUNDING_NOISE
+    variance = spread**2 / count(timings) if has_spread else 0.0
+    floor = (tick / math.exp(value)) ** 2 / 12
+    return _LogMean(value, max(variance, floor), count(timings), has_spread, floor > variance)
+
+
+def _can_be_tested(old: _LogMean, new: _LogMean) -> bool:
+    return (old.has_spread or new.has_spread) and old.variance > 0 and new.variance > 0
+
+
+def _welch(means: list[tuple[_LogMean, _LogMean]], signs: Floats, margins: Floats) -> _Tests:
+    (old, old_variance, old_count), (new, new_variance, new_count) = (
+        np.array([(mean.value, mean.variance, mean.samples) for mean in side]).T
+        for side in zip(*means, strict=True)
+    )
+    variance = old_variance + new_variance
+    freedom = variance**2 / (old_variance**2 / (old_count - 1) + new_variance**2 / (new_count - 1))
+    change, error = new - old, np.sqrt(variance)
+    p_values = np.minimum(2 * stats.t.sf((signs * change - margins) / error, freedom), 1)
+    reach = np.minimum(stats.t.isf(_ALPHA / 2, freedom) * error, 100)
+    return _Tests(p_values, change - reach, change + reach)
+
+
+def _rank_batches(pairs: list[Pair], means: list[tuple[_LogMean, _LogMean]]) -> list[list[int]]:
+    """The cases that the rank test suits, in batches with the same numbers of samples."""
+    by_size = defaultdict(list)
+    for position, (pair, (old, new)) in enumerate(zip(pairs, means, strict=True)):
+        if isinstance(pair.old, tuple) and not (old.coarse or new.coarse):
+            by_size[old.samples, new.samples].append(position)
+    return [
+        positions[start : start + _CASES_PER_BATCH]
+        for sizes, positions in by_size.items()
+        if min(sizes) >= _FEWEST_FOR_RANKS and _smallest_rank_p(*sizes) <= _ALPHA / len(pairs)
+        for start in range(0, len(positions), _CASES_PER_BATCH)
+    ]
+
+
+def _smallest_rank_p(old_count: int, new_count: int) -> float:
+    if max(old_count, new_count) <= _MOST_FOR_EXACT_RANKS:
+        return 2 / math.comb(old_count + new_count, old_count)
+    return math.erfc(old_count * new_count / 2 / _rank_deviation(old_count, new_count) / math.sqrt(2))
+
+
+def _rank_deviation(old_count: int, new_count: int) -> float:
+    return math.sqrt(old_count * new_count * (old_count + new_count + 1) / 12)
+
+
+def _replace_by_ranks(
+    tests: _Tests, batch: list[int], pairs: list[Pair], signs: Floats, margins: Floats
+) -> None:
+    """Mann-Whitney's test and its interval, which a few disturbed samples do not move."""
+    old, new = (np.log(np.array(side)) for side in ([p.old for p in pairs], [p.new for p in pairs]))
+    sizes = old.shape[1], new.shape[1]
+    exact = max(sizes) <= _MOST_FOR_EXACT_RANKS
+    sign, margin = signs[batch, np.newaxis], margins[batch, np.newaxis]
+    outcome = stats.mannwhitneyu(
+        sign * new - margin,
+        sign * old,
+        alternative="greater",
+        method="exact" if exact else "asymptotic",
+        axis=1,
+    )
+    tests.p_values[batch] = np.clip(2 * outcome.pvalue, 0, 1)
+    if exact:
+        changes = np.sort((new[:, :, np.newaxis] - old[:, np.newaxis, :]).reshape(len(batch), -1))
+        outside = int(math.prod(sizes) / 2 - stats.norm.isf(_ALPHA / 2) * _rank_deviation(*sizes) - 0.5)
+        tests.lows[batch], tests.highs[batch] = changes[:, outside], changes[:, -1 - outside]

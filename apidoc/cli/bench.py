@@ -1,0 +1,70 @@
+"""`apidoc bench`"""
+
+from pathlib import Path
+
+import click
+
+from apidoc.cli import console
+from apidoc.cli.options import format_option, old_and_new, output_option, release_option, with_project
+from apidoc.project import Project
+
+
+@click.group()
+def bench() -> None:
+    """Measure releases, and compare benchmark results."""
+
+
+@bench.command()
+@click.argument("old")
+@click.argument("new")
+@format_option("text", "markdown", "json", "svg")
+@output_option
+@with_project
+def compare(project: Project, old: str, new: str, style: str, output: Path | None) -> None:
+    """Say which cases got faster or slower.
+
+    OLD and NEW are each a release, a result file or a folder of result files.
+
+    \b
+    Examples:
+      apidoc bench compare v1.1.0 v2.0.0
+      apidoc bench compare before.json after.json --format markdown
+      apidoc bench compare v1.1.0 v2.0.0 --format svg --output changes.svg
+    """
+    from apidoc.report import bench_compare, charts
+
+    comparison = project.bench_compare(old, new)
+    for note in comparison.diagnostics:
+        console.notify(f"{note.file}:{note.line}: {note.message}" if note.file else note.message)
+    if style == "text":
+        console.emit_rich(bench_compare.to_terminal(comparison), output)
+    else:
+        writers = {
+            "markdown": bench_compare.to_markdown,
+            "json": bench_compare.to_json,
+            "svg": charts.changes_chart,
+        }
+        console.emit(writers[style](comparison), output)
+
+
+@bench.command()
+@click.argument("revisions", nargs=-1, metavar="[[OLD] NEW]")
+@release_option
+@click.option("--rounds", type=click.IntRange(1, 1000), metavar="N", help="How often each side runs.")
+@click.option("--force", is_flag=True, help="Replace the release's earlier results.")
+@with_project
+def run(
+    project: Project, revisions: tuple[str, ...], release: str | None, rounds: int | None, force: bool
+) -> None:
+    """Build two revisions and benchmark them in turn.
+
+    This runs the commands `build` and `run` of the [bench] settings, in scratch folders. It files the
+    results in the release's folder, and prints where that is.
+
+    \b
+    Examples:
+      apidoc bench run v2.0.0            that release against the one before
+      apidoc bench run --release 2.1.0   the work tree, before its tag exists
+    """
+    folder = project.bench_run(*old_and_new(revisions), release=release, rounds=rounds, force=force)
+    click.echo(folder)

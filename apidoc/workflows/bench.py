@@ -1,0 +1,143 @@
+"""Finding stored benchmark results, and comparing them."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from apidoc import limits
+from apidoc.bench.compare import compare
+from apidoc.bench.model import BenchComparison, Case, Owner, ReleaseResults, Side
+from apidoc.bench.owners import find_owners
+from apidoc.bench.readers import read_run
+from apidoc.bench.store import BASELINE, ResultFolder
+from apidoc.changes.names import prefixes
+from apidoc.errors import ApidocError
+from apidoc.model import Api
+from apidoc.sources import globs
+from apidoc.sources.releases import parse_version, tag_family
+from apidoc.sources.tree import FolderTree, read_file
+from apidoc.workflows.ranges import Range
+from apidoc.workflows.workspace import Revision, Workspace
+
+
+def compare_results(workspace: Workspace, old: str, new: str) -> BenchComparison:
+    """Each side is a result file, a folder of them, or a release."""
+    folder = None if (workspace.folder / new).exists() else release_folder(workspace, new)
+    if folder and not (workspace.folder / old).exists() and (pair := _as_pair(workspace, folder, old, new)):
+        return pair
+    return compare(_side(workspace, old), _side(workspace, new), workspace.settings.bench.threshold)
+
+
+def release_results(workspace: Workspace, span: Range, api: Api) -> ReleaseResults | None:
+    """NEW's results against OLD's; None where NEW has none."""
+    folder = release_folder(workspace, span.release) if span.release else None
+    if span.release is None or folder is None:
+        return None
+    comparison = compare_releases(workspace, folder, span.old.label if span.old else None, span.release)
+    for note in comparison.diagnostics:
+        workspace.notify(f"{note.file}:{note.line}: {note.message}" if note.file else note.message)
+    return ReleaseResults(comparison, owners_of(workspace, comparison.cases, api), folder.shown)
+
+
+def benchmarked_functions(workspace: Workspace, revision: Revision, api: Api) -> dict[str, Case] | None:
+    """A timed case for each function that a revision's results name; None where it has no results."""
+    folder = release_folder(workspace, revision.release.tag) if revision.release else None
+    if folder is None:
+        return None
+    cases = [case for case in compare_releases(workspace, folder, None, revision.label).cases if case.new]
+    owners = owners_of(workspace, cases, api)
+    found = ((owners[case.name].function, case) for case in reversed(cases) if case.name in owners)
+    return {function: case for function, case in found if function}
+
+
+def compare_releases(
+    workspace: Workspace, folder: ResultFolder, old: str | None, new: str
+) -> BenchComparison:
+    """Compare NEW's folder with its own baseline, else with OLD's folder, else with nothing."""
+    if old and (pair := _as_pair(workspace, folder, old, new)):
+        return pair
+    settings = workspace.settings.bench
+    old_folder = release_folder(workspace, old) if old else None
+    old_side = old_folder.read(old, settings) if old and old_folder else None
+    return compare(old_side, folder.read(new, settings), settings.threshold)
+
+
+def owners_of(workspace: Workspace, cases: Iterable[Case], api: Api) -> dict[str, Owner]:
+    settings = workspace.settings
+    names = (case.name for case in cases)
+    return find_owners(names, api.functions, prefixes(api, settings.headers.prefixes), settings.bench.names)
+
+
+def results_root(workspace: Workspace) -> ResultFolder:
+    """Read from disk rather than from git's list, because projects often ignore `*.csv` and `*.json`."""
+    path = globs.normalise(workspace.settings.bench.results)
+    if workspace.current.is_work_tree:
+        return ResultFolder(FolderTree(workspace.place(path)), "", path)
+    return ResultFolder(workspace.current.tree, path, path)
+
+
+def release_folder(
+    workspace: Workspace, release: str, root: ResultFolder | None = None
+) -> ResultFolder | None:
+    """The folder named by a release's tag or by its version, if it holds results."""
+    root = root or results_root(workspace)
+    folders = map(root.subfolder, release_folder_names(root, release))
+    return next((folder for folder in folders if folder.result_files), None)
+
+
+def release_folder_names(root: ResultFolder, release: str) -> list[str]:
+    """The folders that stand for a release, its own spelling first."""
+    own = release.replace("/", "-")
+    visible = (name for name in root.subfolders if not name.startswith("."))
+    return sorted((name for name in visible if _same_release(name, own)), key=lambda name: name != own)
+
+
+def _same_release(first: str, second: str) -> bool:
+    version = parse_version(first)
+    families = {tag_family(first), tag_family(second)} - {""}
+    return first == second or (version is not None and version == parse_version(second) and len(families) < 2)
+
+
+def _as_pair(workspace: Workspace, folder: ResultFolder, old: str, new: str) -> BenchComparison | None:
+    """The two sides that were measured together, if the folder's baseline is OLD."""
+    baseline, settings = folder.subfolder(BASELINE), workspace.settings.bench
+    if not baseline.result_files or not _baseline_is(workspace, folder, old, new):
+        return None
+    record = folder.record
+    sides = baseline.read(old, settings, record), folder.read(new, settings)
+    return compare(*sides, settings.threshold, record.rounds if record else None)
+
+
+def _baseline_is(workspace: Workspace, folder: ResultFolder, old: str, new: str) -> bool:
+    if folder.record and (measured := folder.record.old):
+        repository = workspace.found_repository
+        commit = repository.commit(old) if repository else None
+        return _same_release(measured.label, old) or (commit is not None and commit == measured.commit)
+    # A baseline that was filed by hand is taken to be of the release before.
+    low, high = parse_version(old), parse_version(new)
+    return bool(low and high and low < high and not any(low < r.version < high for r in workspace.releases))
+
+
+def _side(workspace: Workspace, name: str) -> Side:
+    settings, place = workspace.settings.bench, workspace.folder / name
+    if place.is_dir():
+        shown = _shown(workspace, place)
+        return ResultFolder(FolderTree(place), "", shown).read(shown, settings)
+    if place.exists():
+        shown = _shown(workspace, place)
+        return Side(shown, (read_run(read_file(place, limits.RESULT_BYTES, shown), shown, settings),))
+    if folder := release_folder(workspace, name):
+        return folder.read(name, settings)
+    root = results_root(workspace)
+    stored = f"has them for {', '.join(root.subfolders[-10:])}" if root.subfolders else "has none"
+    raise ApidocError(
+        f"{name} is neither a file, a folder nor a release with results; {root.shown}/ {stored}. "
+        "Check the path, or measure the release with `apidoc bench run`."
+    )
+
+
+def _shown(workspace: Workspace, place: Path) -> str:
+    """Reports hold no absolute path. Of one outside the repository, the last two steps tell sides apart."""
+    place = Path(os.path.normpath(place))
+    inside = place.is_relative_to(workspace.root)
+    return place.relative_to(workspace.root).as_posix() if inside else "/".join(place.parts[1:][-2:])
