@@ -3,20 +3,19 @@
 import math
 import re
 import warnings
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec import field
 
 from apidoc.config.base import Table
 
-T = TypeVar("T")
 Role = Literal["implemented", "claimed", "tested", "alias", "declared"]
 Names = dict[str, tuple[str, ...]]
 """Each name that reports use, with its other spellings."""
 
 _READERS = ("calls", "pattern", "table", "python")
 _LONGEST_PATTERN = 2000
-_MOST_REPEATS = 10_000
+_LONGEST_UNROLLED = 200_000
 
 
 class SourceSettings(Table, frozen=True):
@@ -66,7 +65,7 @@ class Extractor(Table, frozen=True):
             raise ValueError(f"give exactly one of {', '.join(_READERS)}")
         if bool(self.to) != (self.role == "alias"):
             raise ValueError('`to` and role = "alias" go together')
-        if "claimed" in as_tuple(self.dtype) and self.role != "tested":
+        if "claimed" in choices(self.dtype) and self.role != "tested":
             raise ValueError('dtype = "claimed" is only for role = "tested"')
         _check_operator_names(self.operators)
         if self.calls:
@@ -81,7 +80,7 @@ class Extractor(Table, frozen=True):
     def parts(self) -> set[str]:
         """The parts of a record that it reads, without their `$`."""
         picks = (self.op, self.backend, self.dtype, self.to, self.where)
-        texts = (choice if isinstance(choice, str) else choice.part for p in picks for choice in as_tuple(p))
+        texts = (part_of(choice) for pick in picks for choice in choices(pick))
         return {text[1:] for text in texts if text.startswith("$")}
 
     def _require_parts(self, named: set[str], numbered: float) -> None:
@@ -120,6 +119,7 @@ class Target(Table, frozen=True):
 class CoverageSettings(Table, frozen=True):
     tests: tuple[str, ...] = ()
     benchmarks: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()
     rows: Literal["functions", "groups"] = "functions"
     ignore: tuple[str, ...] = ()
@@ -135,9 +135,18 @@ class CoverageSettings(Table, frozen=True):
             raise ValueError("targets need [[coverage.facts]] that say what is implemented or claimed")
 
 
-def as_tuple(value: T | tuple[T, ...]) -> tuple[T, ...]:
-    """A setting that takes one value or a list."""
+def as_tuple(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    """A setting that takes one text or a list."""
     return value if isinstance(value, tuple) else (value,)
+
+
+def choices(pick: Pick) -> tuple[str | Search, ...]:
+    return pick if isinstance(pick, tuple) else (pick,)
+
+
+def part_of(choice: str | Search) -> str:
+    """The `$part` that a choice reads, or its constant."""
+    return choice if isinstance(choice, str) else choice.part
 
 
 def part_number(part: str) -> int | None:
@@ -153,15 +162,21 @@ def _check_operator_names(names: Names) -> None:
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
-    # Counted repeats are unrolled when a search is prepared, before any time limit applies.
-    repeats = (max(int(count), 1) for count in re.findall(r"\{\s*(\d+)", pattern[:_LONGEST_PATTERN]))
-    if len(pattern) > _LONGEST_PATTERN or math.prod(repeats) > _MOST_REPEATS:
+    if re.search(r"\(\?(#|[a-zA-Z]*x)", pattern):
+        raise ValueError("a regular expression cannot have comments or the flag x; take them out")
+    if len(pattern) > _LONGEST_PATTERN or _unrolled_length(pattern) > _LONGEST_UNROLLED:
         raise ValueError(
-            f"a regular expression is limited to {_LONGEST_PATTERN} characters, and its counts in braces "
-            f"to a product of {_MOST_REPEATS}; simplify it"
+            f"a regular expression is limited to {_LONGEST_PATTERN} characters, and to {_LONGEST_UNROLLED} "
+            "with its repeats written out; simplify it"
         )
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(pattern)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+
+
+def _unrolled_length(pattern: str) -> int:
+    """An upper bound. Repeats are written out when a search is prepared, before its time limit applies."""
+    counts = (int(count) + 1 for count in re.findall(r"\{(\d+)", pattern))
+    return len(pattern) * math.prod(counts) << pattern.count(")+")

@@ -92,12 +92,24 @@ class Total(Struct, frozen=True):
         return self.yes + self.no + self.unknown + self.backend_unstated
 
 
+class Cause(Struct, frozen=True):
+    """Text that was not understood as an operator, a backend or a data type; empty if there was none."""
+
+    axis: str
+    text: str
+    count: int
+    file: str
+    line: int
+
+
 class Resolution(Struct, frozen=True):
     """How many registrations, claims or tests were found, and how many of them were not understood."""
 
     role: str
     records: int
     unknown: int
+    causes: tuple[Cause, ...] = ()
+    """The most frequent first."""
 
 
 class Shift(Struct, frozen=True, gc=False):
@@ -126,6 +138,10 @@ class Since(Struct, frozen=True):
     """The cells whose gap is new."""
     closed: tuple[Cell, ...] = ()
     """The cells whose gap was filled, as they were."""
+    more_unknown: tuple[Resolution, ...] = ()
+    """How many more records were found, and not understood, in the roles that leave more unknown."""
+    unreadable: tuple[str, ...] = ()
+    """Files that differ and cannot be read, so that the comparison is incomplete."""
 
 
 class Coverage(Struct, frozen=True):

@@ -1,0 +1,100 @@
+"""For each public function: is it documented, tested, benchmarked and exported?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from apidoc.coverage.matrix import Matrix
+from apidoc.coverage.model import Aspect, Cell, Evidence, FunctionCoverage, State
+from apidoc.coverage.usage import Usage, Use
+from apidoc.headers.comments import parse_doc
+from apidoc.model import Symbol
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """What can vouch for a function. Each is None where it is not configured."""
+
+    tests: Usage | None = None
+    benchmarks: Usage | None = None
+    results: Mapping[str, Use] | None = None
+    exports: Mapping[str, str] | None = None
+    """Each exported name, with its library."""
+
+
+def cover_functions(
+    functions: Sequence[Symbol], witnesses: Witnesses, matrix: Matrix
+) -> tuple[FunctionCoverage, ...]:
+    rows: dict[str, list[Cell]] = {}
+    for cell in matrix.cells.values():
+        rows.setdefault(cell.op, []).append(cell)
+    covered = []
+    for function in sorted({f.name: f for f in functions}.values(), key=lambda f: f.name):
+        lacks = _lacks(function)
+        uses: dict[Aspect, Use] = {
+            "documented": Use("no" if lacks else "yes", function.file, function.line),
+            "tested": witnesses.tests.of(function.name) if witnesses.tests else Use("unknown"),
+            "benchmarked": _benchmarked(function.name, witnesses),
+            "exported": _exported(function, witnesses),
+        }
+        stated = matrix.implemented.by_name.get(function.name) or matrix.claimed.by_name.get(
+            function.name, set()
+        )
+        op = matrix.operators.row(function.name) if stated else None
+        offered = [
+            cell for cell in rows.get(op or "", ()) if cell.offered and (cell.backend, cell.dtype) in stated
+        ]
+        covered.append(
+            FunctionCoverage(
+                function.name,
+                function.group,
+                function.file,
+                function.line,
+                documented=uses["documented"].state,
+                tested=uses["tested"].state,
+                benchmarked=uses["benchmarked"].state,
+                exported=uses["exported"].state,
+                lacks=lacks,
+                op=op,
+                backends=tuple(b for b in matrix.backends if any(cell.backend == b for cell in offered)),
+                dtypes=tuple(d for d in matrix.dtypes if any(cell.dtype == d for cell in offered)),
+                evidence=tuple(Evidence(of, use.file, use.line) for of, use in uses.items() if use.file),
+            )
+        )
+    return tuple(covered)
+
+
+def _lacks(function: Symbol) -> tuple[str, ...]:
+    doc = parse_doc(function.doc)
+    described = {param.name for param in doc.params if param.text}
+    lacks = [] if doc.brief else ["brief"]
+    lacks += [
+        f"param {p.name}" for p in function.params or () if p.name.isidentifier() and p.name not in described
+    ]
+    # With no parameters, what it returns is all that the brief has to tell.
+    if function.params and _returns_a_value(function) and not doc.returns:
+        lacks.append("return")
+    return tuple(lacks)
+
+
+def _returns_a_value(function: Symbol) -> bool:
+    ctype = function.ctype
+    while ctype and ctype.kind in ("function", "typedef") and ctype.parts:
+        ctype = ctype.parts[0]
+    return (ctype.name if ctype else function.returns) != "void"
+
+
+def _benchmarked(name: str, witnesses: Witnesses) -> Use:
+    uses = [witnesses.benchmarks.of(name)] if witnesses.benchmarks else []
+    if witnesses.results is not None:
+        uses.append(witnesses.results.get(name, Use("no")))
+    best_first: tuple[State, ...] = ("yes", "unknown", "no")
+    return min(uses, key=lambda use: best_first.index(use.state), default=Use("unknown"))
+
+
+def _exported(function: Symbol, witnesses: Witnesses) -> Use:
+    if witnesses.exports is not None and function.name in witnesses.exports:
+        return Use("yes", witnesses.exports[function.name])
+    # The library need not hold an inline function, nor one of a profile that it was not built for.
+    if witnesses.exports is None or function.inline or function.profiles:
+        return Use("unknown")
+    return Use("no")

@@ -1,0 +1,140 @@
+"""From records to facts, as one `[[coverage.facts]]` table says."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+from msgspec.structs import replace
+
+from apidoc.config.coverage import CoverageSettings, Extractor, Pick, Search, choices, part_of
+from apidoc.coverage.conditions import both, is_impossible
+from apidoc.coverage.model import ANY, UNKNOWN
+from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary, operator_in, renamed
+from apidoc.coverage.patterns import Searcher
+from apidoc.coverage.records import EVERY_OPERATOR, Fact, Reading, Record, UnreadableSource, Value
+
+FACTS_PER_FILE = 500_000
+_LONGEST_SAMPLE = 60
+
+
+class Interpreter:
+    def __init__(self, extractor: Extractor, settings: CoverageSettings, searcher: Searcher) -> None:
+        self.extractor = extractor
+        self._searcher = searcher
+        self._operators = (settings.operators, extractor.operators)
+        self._backends = Vocabulary(BACKENDS, settings.backends, extractor.backends)
+        self._dtypes = Vocabulary(DTYPES, settings.dtypes, extractor.dtypes)
+        self._found: dict[tuple[str, str], list[str]] = {}
+
+    def read(self, records: Iterable[Record], path: str, text: str) -> Reading:
+        facts: dict[object, Fact] = {}
+        unknown = []
+        count = combinations = 0
+        self._found.clear()
+        for record in records:
+            if self.extractor.where and not self._pick(self.extractor.where, record, path)[0]:
+                continue
+            axes, not_understood = self._axes(record, path)
+            if not axes[0]:
+                continue
+            count += 1
+            unknown += [(record.line, *problem) for problem in not_understood[:1]]
+            combinations += len(axes[0]) * len(axes[1]) * len(axes[2]) * len(axes[3])
+            if combinations > FACTS_PER_FILE:
+                raise UnreadableSource(f"it states more than the limit of {FACTS_PER_FILE:,} facts")
+            for fact in self._with_counterparts(_combine(record, axes)):
+                facts.setdefault((fact.op, fact.backend, fact.dtype, fact.condition, fact.to), fact)
+        unnamed = any(axis == "op" for _, axis, _ in unknown)
+        return Reading(
+            tuple(facts.values()), count, tuple(unknown), self._suspects(path, text) if unnamed else ()
+        )
+
+    def unreadable(self, error: UnreadableSource, path: str, text: str | None) -> Reading:
+        return Reading(suspects=self._suspects(path, text), problem=(error.line, str(error)))
+
+    def fixed_backends(self) -> Sequence[str] | None:
+        """The only backends that its facts can have, where the settings give them as a constant."""
+        backend = self.extractor.backend
+        if not isinstance(backend, str) or backend.startswith("$") or backend == ANY:
+            return None
+        return self._backends.names_in(backend) or [backend]
+
+    def _with_counterparts(self, facts: Iterable[Fact]) -> Iterable[Fact]:
+        """A reference function keeps its name, and leads to the names that it may have in the library."""
+        if self.extractor.role != "declared":
+            return facts
+        return (replace(fact, to=name) for fact in facts for name in renamed(fact.op, *self._operators))
+
+    def _suspects(self, path: str, text: str | None) -> tuple[str, ...]:
+        """The operators that a file may speak of: the one that its path gives, or any word in it."""
+        names = [value.text for value in self._pick(self.extractor.op, Record(0), path)[0]]
+        if not names and (text is None or self.extractor.table):
+            return (EVERY_OPERATOR,)
+        # A Python test can only name an operator in a string, unless it is by calling it.
+        in_strings = self.extractor.python and "$calls" not in map(part_of, choices(self.extractor.op))
+        words = names or set(re.findall(r"(?<=[\"'])\w+" if in_strings else r"\w+", text or ""))
+        return tuple(sorted({name for word in words for name in renamed(word, *self._operators)}))
+
+    def _axes(self, record: Record, path: str) -> tuple[list[list[Value]], list[tuple[str, str]]]:
+        """The record's operators, backends, data types and alias targets; and what was not understood."""
+        extractor = self.extractor
+        keeps_spelling = extractor.role == "declared"
+        problems: list[tuple[str, str]] = []
+
+        def names(axis: str, pick: Pick, vocabulary: Vocabulary | None, fallback: str | None) -> list[Value]:
+            values, constant = self._pick(pick, record, path)
+            found = [] if values or fallback is None else [Value(fallback)]
+            if found == [Value(UNKNOWN)]:
+                problems.append((axis, ""))
+            for value in values:
+                if vocabulary:
+                    spelt = vocabulary.names_in(value.text) or [value.text if constant else UNKNOWN]
+                else:
+                    op = operator_in(value.text)
+                    spelt = [op] if op == UNKNOWN or keeps_spelling else renamed(op, *self._operators)
+                if UNKNOWN in spelt:
+                    problems.append((axis, " ".join(value.text.split())[:_LONGEST_SAMPLE]))
+                found += [Value(name, value.condition, value.row) for name in spelt]
+            return list(dict.fromkeys(found))
+
+        if not (ops := names("op", extractor.op, None, None)):
+            return [[]], []
+        backends = names(
+            "backend", extractor.backend, self._backends, ANY if extractor.role == "tested" else UNKNOWN
+        )
+        dtypes = names("dtype", () if record.partial else extractor.dtype, self._dtypes, UNKNOWN)
+        targets = names("to", extractor.to, None, None) if extractor.to else [Value("")]
+        return [ops, backends, dtypes, targets], problems
+
+    def _pick(self, pick: Pick, record: Record, path: str) -> tuple[Sequence[Value], bool]:
+        """What the first choice that finds anything finds, and whether that is a constant."""
+        for choice in choices(pick):
+            part = part_of(choice)
+            if not part.startswith("$"):
+                return [Value(part)], True
+            values = [Value(path)] if part == "$path" else record.part(part[1:])
+            if isinstance(choice, Search):
+                values = [
+                    Value(t, v.condition, v.row) for v in values for t in self._find(choice.find, v.text)
+                ]
+            if values:
+                return values, False
+        return [], False
+
+    def _find(self, pattern: str, text: str) -> list[str]:
+        if (pattern, text) not in self._found:
+            self._found[pattern, text] = self._searcher.find(pattern, text)
+        return self._found[pattern, text]
+
+
+def _combine(record: Record, axes: list[list[Value]]) -> Iterator[Fact]:
+    for values in product(*axes):
+        op, backend, dtype, to = values
+        rows = {value.row for value in values if value.row}
+        if UNKNOWN in (op.text, to.text) or len(rows) > len(dict(rows)):
+            continue
+        condition = record.condition
+        for value in values:
+            condition = both(condition, value.condition)
+        if not is_impossible(condition):
+            yield Fact(op.text, backend.text, dtype.text, record.line, condition, to.text)

@@ -1,0 +1,97 @@
+"""All that the sources say in one role, such as `implemented`, arranged to answer for any cell."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from apidoc.coverage.conditions import Condition
+from apidoc.coverage.model import ANY, UNKNOWN, TestState
+from apidoc.coverage.operators import Operators
+from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Findings
+
+CellRole = Literal["claimed", "implemented", "tested"]
+
+
+class Place(NamedTuple):
+    file: str
+    line: int | None
+    condition: Condition
+    source: str | None
+
+
+class Answer(NamedTuple):
+    state: TestState
+    places: Sequence[Place] = ()
+
+
+class Ledger:
+    def __init__(self, role: CellRole, findings: Iterable[Findings], operators: Operators) -> None:
+        self.role = role
+        self.rows: dict[str, dict[tuple[str, str], list[Place]]] = defaultdict(lambda: defaultdict(list))
+        """For each operator, where each backend and data type is stated."""
+        self.by_name: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        """The same before functions are gathered into groups."""
+        self._doubts: dict[str, list[tuple[Sequence[str] | None, Place | None]]] = defaultdict(list)
+        self._scopes: list[Sequence[str] | None] = []
+        for found in findings:
+            if found.extractor.role == role:
+                self._add(found, operators)
+
+    def _add(self, found: Findings, operators: Operators) -> None:
+        extractor = found.extractor
+        if found.skipped:
+            self._doubts[EVERY_OPERATOR].append((found.backends, None))
+        if any(file.reading.records for file in found.files):
+            self._scopes.append(found.backends)
+        for file in found.files:
+            for fact in file.reading.facts:
+                place = Place(file.path, fact.line, fact.condition, extractor.source)
+                for name in operators.names(fact.op, extractor.aliases):
+                    if row := operators.row(name):
+                        self.rows[row][fact.backend, fact.dtype].append(place)
+                        self.by_name[name].add((fact.backend, fact.dtype))
+            for suspect in file.reading.suspects:
+                for row in filter(None, map(operators.row, operators.names(suspect, extractor.aliases))):
+                    self._doubts[row].append((found.backends, Place(file.path, None, (), extractor.source)))
+
+    def answer(self, op: str, backend: str, dtype: str, is_claimed: bool = False) -> Answer:
+        """`no` only where the role is configured for that backend and nothing unknown could be this cell."""
+        stated = self.rows.get(op, {})
+        if UNKNOWN in (backend, dtype):
+            return Answer("unknown", stated.get((backend, dtype), ()))
+        found: dict[TestState, list[Place]] = {"yes": [], "backend-unstated": [], "unknown": []}
+        for (stated_backend, stated_dtype), places in stated.items():
+            if stated_dtype == CLAIMED and is_claimed:
+                stated_dtype = dtype
+            if state := self._bearing(stated_backend, stated_dtype, backend, dtype):
+                found[state] += places
+        for state, places in found.items():
+            if places:
+                return Answer(state, places)
+        doubts = [
+            place
+            for scope, place in (*self._doubts.get(op, ()), *self._doubts.get(EVERY_OPERATOR, ()))
+            if _covers(scope, backend)
+        ]
+        if doubts or not any(_covers(scope, backend) for scope in self._scopes):
+            return Answer("unknown", list(filter(None, doubts)))
+        return Answer("no")
+
+    def _bearing(self, stated_backend: str, stated_dtype: str, backend: str, dtype: str) -> TestState | None:
+        """What a fact says of a cell; None if it is about another. Any fact counts on a cell's `any` axis."""
+        open_backend = backend != ANY and stated_backend != backend
+        open_dtype = dtype != ANY and stated_dtype != dtype
+        if (open_backend and stated_backend not in (ANY, UNKNOWN)) or (
+            open_dtype and stated_dtype not in (ANY, UNKNOWN)
+        ):
+            return None
+        if (open_backend and stated_backend == UNKNOWN) or (open_dtype and stated_dtype == UNKNOWN):
+            return "unknown"
+        # A kernel for any type serves them all, but a test that names none is no test of each.
+        if self.role == "tested" and open_dtype:
+            return "unknown"
+        return "backend-unstated" if self.role == "tested" and open_backend else "yes"
+
+
+def _covers(scope: Sequence[str] | None, backend: str) -> bool:
+    return scope is None or backend == ANY or backend in scope

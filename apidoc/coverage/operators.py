@@ -1,0 +1,87 @@
+"""Which row of the matrix a fact belongs in: aliases, groups, and operators to ignore."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from apidoc.config.coverage import CoverageSettings
+from apidoc.coverage.calls import name_matcher
+from apidoc.coverage.records import Findings
+from apidoc.model import Symbol
+
+
+class Operators:
+    """Both revisions of a comparison share one, so that a rename is no loss and no gain."""
+
+    def __init__(
+        self,
+        settings: CoverageSettings,
+        present: Sequence[Findings],
+        earlier: Iterable[Findings],
+        functions: Sequence[Symbol],
+        prefixes: Sequence[str],
+    ) -> None:
+        self._groups = {f.name: f.group for f in functions if f.group and settings.rows == "groups"}
+        self._exact = {function.name for function in functions}
+        self._functions: dict[str, set[str]] = defaultdict(set)
+        for function in functions:
+            for prefix in prefixes:
+                self._functions[_loose(function.name.removeprefix(prefix))].add(function.name)
+        self._ignored = name_matcher(settings.ignore)
+        self._aliases = _live_aliases(present, earlier)
+        self._old_names = _names_in_use(self._aliases, present)
+
+    def names(self, op: str, follow_aliases: bool = True) -> list[str]:
+        """The operators or functions that a fact's name stands for."""
+        names = self._aliases.get(op, [op]) if follow_aliases else [op]
+        return [self._as_function(self._old_names.get(name, name)) for name in names]
+
+    def _as_function(self, name: str) -> str:
+        """`dcn_forward` is the public function `knDCNForward`, if no other is spelt so alike."""
+        functions = self._functions.get(_loose(name), ()) if self._functions else ()
+        return next(iter(functions)) if len(functions) == 1 and name not in self._exact else name
+
+    def row(self, name: str) -> str | None:
+        """None for one that is ignored."""
+        row = self._groups.get(name, name)
+        return None if self._ignored(name) or self._ignored(row) else row
+
+
+def _loose(name: str) -> str:
+    return name.replace("_", "").casefold()
+
+
+def _live_aliases(present: Sequence[Findings], earlier: Iterable[Findings]) -> dict[str, list[str]]:
+    # An alias that is gone was a rename only if the name went with it.
+    in_use = _names(present, ("implemented", "claimed", "tested"))
+    aliases = {old: new for old, new in _aliases(earlier).items() if old not in in_use} | _aliases(present)
+    # One that leads from a kernel to no kernel was declared ahead of the rename.
+    kernels = _names(present, ("implemented",))
+    final = _names((found for found in present if not found.extractor.aliases), ("implemented",))
+    return {old: new for old, new in aliases.items() if old not in final or kernels.intersection(new)}
+
+
+def _names_in_use(aliases: dict[str, list[str]], present: Sequence[Findings]) -> dict[str, str]:
+    """For a new name, the old one, if a kernel is still registered under that and it is not reused."""
+    taken = {new for names in aliases.values() for new in names}
+    taken |= _names((found for found in present if not found.extractor.aliases), ("implemented",))
+    registered = _names((found for found in present if found.extractor.aliases), ("implemented",)) - taken
+    return {
+        new[0]: old
+        for old, new in sorted(aliases.items(), reverse=True)
+        if len(new) == 1 and old in registered
+    }
+
+
+def _aliases(findings: Iterable[Findings]) -> dict[str, list[str]]:
+    aliases = defaultdict(set)
+    for found in findings:
+        if found.extractor.role == "alias":
+            for file in found.files:
+                for fact in file.reading.facts:
+                    aliases[fact.op].add(fact.to)
+    return {name: sorted(others) for name, others in aliases.items()}
+
+
+def _names(findings: Iterable[Findings], roles: tuple[str, ...]) -> set[str]:
+    files = (file for found in findings if found.extractor.role in roles for file in found.files)
+    return {fact.op for file in files for fact in file.reading.facts}

@@ -1,0 +1,59 @@
+"""The settings' regular expressions, run under a time limit; and the `pattern` reader."""
+
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from apidoc.coverage.records import Record, Value
+from apidoc.errors import ApidocError
+
+if TYPE_CHECKING:
+    from regex import Match
+
+SEARCH_SECONDS = 5
+_SECONDS_PER_CHARACTER = 1e-6
+_SECONDS_PER_SEARCH = 1e-4
+
+
+class Searcher:
+    """Shares one allowance among all the searches of a run. It grows with the text searched."""
+
+    def __init__(self) -> None:
+        self._seconds_left = float(SEARCH_SECONDS)
+
+    def matches(self, pattern: str, text: str) -> list["Match[str]"]:
+        """`^` and `$` match at each line."""
+        import regex
+
+        self._seconds_left += _SECONDS_PER_SEARCH + len(text) * _SECONDS_PER_CHARACTER
+        started = time.thread_time()
+        try:
+            allowance = min(max(self._seconds_left, 0), SEARCH_SECONDS)
+            return list(regex.finditer(pattern, text, regex.MULTILINE, timeout=allowance))
+        except (TimeoutError, MemoryError):
+            raise ApidocError(
+                f"The regular expression {pattern!r} in the coverage settings ran past the limit of "
+                f"{SEARCH_SECONDS} seconds. Rewrite it so that it backtracks less."
+            ) from None
+        except (regex.error, RecursionError) as error:
+            raise ApidocError(f"{pattern!r} in the coverage settings cannot be used: {error}.") from None
+        finally:
+            self._seconds_left -= time.thread_time() - started
+
+    def find(self, pattern: str, text: str) -> list[str]:
+        """The text of each match: its first group that took part, if it has groups."""
+        found = (
+            next(filter(None, match.groups() or [match[0]]), "") for match in self.matches(pattern, text)
+        )
+        return list(filter(None, found))
+
+
+def read_pattern(text: str, pattern: str, searcher: Searcher) -> Iterator[Record]:
+    line, counted = 1, 0
+    for match in searcher.matches(pattern, text):
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        numbered = [Value(group) if group else None for group in (match[0], *match.groups())]
+        yield Record(
+            line, numbered, {name: [Value(group)] for name, group in match.groupdict().items() if group}
+        )

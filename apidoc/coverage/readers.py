@@ -1,0 +1,105 @@
+"""Cutting a tree's files into records, with the reader that each extractor names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+
+from apidoc.config.coverage import Extractor, as_tuple, choices, part_of
+from apidoc.coverage.calls import name_matcher, read_calls
+from apidoc.coverage.patterns import Searcher, read_pattern
+from apidoc.coverage.preprocessor import (
+    Definitions,
+    Preprocessed,
+    definitions_in,
+    macros_that_reach,
+    preprocess,
+)
+from apidoc.coverage.python_tests import PythonTests
+from apidoc.coverage.records import Record, UnreadableSource
+from apidoc.coverage.source_files import HEADER_SUFFIXES, read_text
+from apidoc.coverage.tables import read_table
+from apidoc.errors import ApidocError
+from apidoc.sources.tree import Tree
+
+
+class Readers:
+    """Extractors are known by their position. Those that read a file alike share the work."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        extractors: Sequence[Extractor],
+        exclude: Sequence[str],
+        macro_headers: Sequence[str],
+        searcher: Searcher,
+    ) -> None:
+        self._extractors = extractors
+        self._macro_headers = macro_headers
+        self._searcher = searcher
+        self.text = lru_cache(maxsize=32)(partial(read_text, tree))
+        self._preprocessed = lru_cache(maxsize=1)(self._preprocess)
+        self._tests = lru_cache(maxsize=1)(PythonTests.records)
+        self._clues = lru_cache(maxsize=None)(self._find_clues)
+        self._python_parts = frozenset(part for each in extractors if each.python for part in each.parts)
+        places = {(each.paths, each.exclude) for each in extractors}
+        paths = {(wanted, unwanted): tree.glob(wanted, (*unwanted, *exclude)) for wanted, unwanted in places}
+        python = {place: PythonTests(found, self.text) for place, found in paths.items()}
+        self.paths = [paths[each.paths, each.exclude] for each in extractors]
+        self.python = [python[each.paths, each.exclude] for each in extractors]
+
+    def records(self, index: int, path: str) -> Iterable[Record]:
+        extractor = self._extractors[index]
+        if extractor.pattern:
+            return read_pattern(self.text(path), extractor.pattern, self._searcher)
+        if extractor.table:
+            return read_table(self.text(path), path, extractor.table, extractor.parts)
+        if extractor.python:
+            files = {path, *(found.path for found in self.python[index].imports(path) if found.path)}
+            if not any(self._has_clue(index, self.python[index].text(file)) for file in files):
+                return ()
+            return self._tests(self.python[index], path, extractor.python, self._python_parts)
+        if not self._has_clue(index, self.text(path)):
+            return ()
+        return read_calls(
+            self._preprocessed(path, extractor.role),
+            as_tuple(extractor.calls),
+            declarations=extractor.role != "tested",
+            is_header=path.endswith(HEADER_SUFFIXES) and path not in self._macro_headers,
+        )
+
+    def _preprocess(self, path: str, role: str) -> Preprocessed:
+        kept = (
+            glob for each in self._extractors if each.role == role for glob in as_tuple(each.calls) if glob
+        )
+        return preprocess(self.text(path), self._shared_macros, name_matcher(tuple(kept)))
+
+    @cached_property
+    def _shared_macros(self) -> Definitions:
+        definitions: Definitions = {}
+        for path in self._macro_headers:
+            try:
+                definitions = definitions_in(self.text(path), definitions)
+            except UnreadableSource as error:
+                raise ApidocError(
+                    f"{path}, which `coverage.macros` names, cannot be read: {error}."
+                ) from None
+        return definitions
+
+    def _has_clue(self, index: int, text: str) -> bool:
+        return any(clue in text for clue in self._clues(index, "##" in text))
+
+    def _find_clues(self, index: int, pastes: bool) -> set[str]:
+        """Pieces of text, of which a file must hold one to be worth taking apart."""
+        extractor = self._extractors[index]
+        if extractor.python:
+            parts = map(part_of, choices(extractor.op))
+            return {
+                part[1:] if part[0] == "$" and part not in ("$path", "$name", "$calls") else ""
+                for part in parts
+            }
+        globs = as_tuple(extractor.calls)
+        shared = (macro for macros in self._shared_macros.values() for macro in macros)
+        # A file that pastes names together may hold only their first word.
+        pieces = (re.split(r"[*?]|\[.*?\]", glob) for glob in globs)
+        clues = {found[0].partition("_")[0] if pastes else max(found, key=len) for found in pieces}
+        return clues | macros_that_reach(shared, name_matcher(globs))

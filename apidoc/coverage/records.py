@@ -1,0 +1,90 @@
+"""What every reader cuts a file into, and the facts that settings make of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from apidoc.config.coverage import Extractor, part_number
+from apidoc.coverage.conditions import Condition
+from apidoc.errors import ApidocError
+
+CLAIMED = "claimed"
+"""As a test's data type: each one that is claimed for its operator and backend."""
+EVERY_OPERATOR = "*"
+UNRESOLVED = "?"
+"""Stands in a record for text that only a compiler or a run could supply."""
+
+
+class UnreadableSource(ApidocError):
+    """One file cannot be read. The run goes on, and what the file might have said is unknown."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+class Value(Struct, frozen=True, gc=False):
+    text: str
+    condition: Condition = ()
+    row: tuple[int, int] | None = None
+    """The parameter list and the row of it that this comes from. Values of other rows do not go with it."""
+
+
+@dataclass
+class Record:
+    """A call, a match, a table's row or a test."""
+
+    line: int
+    numbered: Sequence[Value | None] = ()
+    """`$0`, the whole, and then `$1` and so on."""
+    named: Mapping[str, Sequence[Value]] = field(default_factory=dict)
+    condition: Condition = ()
+    partial: bool = False
+    """It may stand for more than it shows, so its data types are unknown."""
+
+    def part(self, name: str) -> Sequence[Value]:
+        number = part_number(name)
+        if number is None:
+            return self.named.get(name, ())
+        values = self.numbered[number : None if name.endswith("+") else number + 1]
+        return [value for value in values if value]
+
+
+class Fact(Struct, frozen=True, array_like=True, gc=False):
+    op: str
+    backend: str
+    dtype: str
+    line: int | None
+    condition: Condition = ()
+    to: str = ""
+    """The name that an alias leads to, or a reference function's name in the library."""
+
+
+class Reading(Struct, frozen=True, array_like=True):
+    """What one extractor finds in one file."""
+
+    facts: tuple[Fact, ...] = ()
+    records: int = 0
+    unknown: tuple[tuple[int, str, str], ...] = ()
+    """For each record that was not understood: its line, the axis and the text."""
+    suspects: tuple[str, ...] = ()
+    """Operators about which the file may say more than `facts`, or EVERY_OPERATOR."""
+    problem: tuple[int | None, str] | None = None
+    """Where and why the file is unreadable."""
+
+
+class FileReading(Struct, frozen=True):
+    path: str
+    reading: Reading
+
+
+class Findings(Struct, frozen=True):
+    """What one extractor finds in all its files."""
+
+    extractor: Extractor
+    files: tuple[FileReading, ...] = ()
+    backends: Sequence[str] | None = None
+    """The only backends that it can speak of; None for all."""
+    skipped: bool = False
+    """Its source was not read, so it might have said anything."""

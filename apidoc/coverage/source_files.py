@@ -1,0 +1,33 @@
+"""Reading source files, where one that cannot be had must not end the run."""
+
+from apidoc import limits
+from apidoc.coverage.records import UnreadableSource
+from apidoc.errors import ApidocError
+from apidoc.sources.tree import Tree
+
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def")
+C_SUFFIXES = (
+    *HEADER_SUFFIXES,
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+    ".c++",
+    ".cu",
+    ".hip",
+    ".mlu",
+    ".cl",
+    ".m",
+    ".mm",
+)
+
+
+def read_text(tree: Tree, path: str) -> str:
+    """The file's text, with `\\n` for each line end."""
+    try:
+        content = tree.read(path, limits.SOURCE_BYTES)
+    except ApidocError as error:
+        raise UnreadableSource(str(error).rstrip(".")) from None
+    if b"\0" in content:
+        raise UnreadableSource("it is not UTF-8 text")
+    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")

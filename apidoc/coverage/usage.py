@@ -1,0 +1,177 @@
+"""Which functions the test or benchmark sources call. A name in a comment or a string is no call."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from apidoc.cache import Cache, cache_key
+from apidoc.coverage.calls import is_declaration
+from apidoc.coverage.macros import Macro
+from apidoc.coverage.model import State
+from apidoc.coverage.preprocessor import preprocess
+from apidoc.coverage.python_steps import parse
+from apidoc.coverage.records import UnreadableSource
+from apidoc.coverage.source_files import C_SUFFIXES, HEADER_SUFFIXES, read_text
+from apidoc.coverage.tokens import Token
+from apidoc.sources.tree import Tree
+
+# Languages that can call C and are not parsed here: a name in one of these files leaves the answer open.
+_OTHER_SUFFIXES = (
+    ".f",
+    ".f90",
+    ".f03",
+    ".rs",
+    ".go",
+    ".java",
+    ".cs",
+    ".jl",
+    ".lua",
+    ".pyx",
+    ".swift",
+    ".zig",
+    ".in",
+)
+_SHORTEST_PASTED = 3
+
+
+class _FileUsage(Struct, frozen=True, array_like=True):
+    """Names, each with the first line on which it is used in that way."""
+
+    called: dict[str, int] = field(default_factory=dict)
+    named: dict[str, int] = field(default_factory=dict)
+    """Used as a value or a member, which may or may not lead to a call."""
+    macros: dict[str, "_FileUsage"] = field(default_factory=dict)
+    """What each macro would add to another file that used it."""
+    pasted: dict[str, int] = field(default_factory=dict)
+    """The start of a name that a macro completes with `##`."""
+
+
+class Use(NamedTuple):
+    state: State
+    file: str | None = None
+    line: int | None = None
+
+
+def source_files(paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if path.lower().endswith((*C_SUFFIXES, ".py", *_OTHER_SUFFIXES))]
+
+
+class Usage:
+    """`wrappers` gives, for each macro and inline function of the public headers, the names that it holds."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        paths: Sequence[str],
+        wrappers: Mapping[str, Sequence[str]],
+        cache: Cache,
+        advance: Callable[[], None],
+    ) -> None:
+        self.unreadable: dict[str, UnreadableSource] = {}
+        self._has_sources = bool(paths)
+        self._uses: dict[str, Use] = {}
+        self._pasted: dict[str, Use] = {}
+        macros: dict[str, list[tuple[str, _FileUsage]]] = defaultdict(list)
+        for path in paths:
+            try:
+                usage = _cached_usage(tree, path, cache)
+            except UnreadableSource as error:
+                self.unreadable[path] = error
+            else:
+                self._add(path, usage, "yes")
+                for name, body in usage.macros.items():
+                    macros[name].append((path, body))
+            advance()
+        pending = list(self._uses)
+        while pending:
+            name = pending.pop()
+            use = self._uses[name]
+            for path, body in macros.pop(name, ()):
+                # Files may each define a macro of this name, so only a header's is sure to be the one used.
+                self._add(path, body, "yes" if path.endswith(HEADER_SUFFIXES) else "unknown")
+                pending += [*body.called, *body.named]
+            for inner in set(wrappers.get(name, ())) - self._uses.keys():
+                self._uses[inner] = Use("unknown", use.file, use.line)
+                pending.append(inner)
+
+    def of(self, name: str) -> Use:
+        starts = (self._pasted.get(name[:length]) for length in range(_SHORTEST_PASTED, len(name) + 1))
+        if use := self._uses.get(name) or next(filter(None, starts), None):
+            return use
+        if self.unreadable or not self._has_sources:
+            return Use("unknown", next(iter(self.unreadable), None))
+        return Use("no")
+
+    def _add(self, path: str, usage: _FileUsage, calls_are: State) -> None:
+        for name, line in usage.called.items():
+            if name not in self._uses or (calls_are == "yes" and self._uses[name].state != "yes"):
+                self._uses[name] = Use(calls_are, path, line)
+        for name, line in usage.named.items():
+            self._uses.setdefault(name, Use("unknown", path, line))
+        for start, line in usage.pasted.items():
+            self._pasted.setdefault(start, Use("unknown", path, line))
+
+
+def _cached_usage(tree: Tree, path: str, cache: Cache) -> _FileUsage:
+    read = (
+        _python_usage if path.endswith(".py") else _c_usage if path.lower().endswith(C_SUFFIXES) else _words
+    )
+    key = cache_key("usage", read.__name__, tree.content_id(path))
+    if (usage := cache.get(key, _FileUsage)) is None:
+        usage = read(read_text(tree, path))
+        cache.put(key, usage)
+    return usage
+
+
+def _c_usage(text: str) -> _FileUsage:
+    source = preprocess(text, {})
+    usage = _FileUsage()
+    for tokens in source.variants:
+        _note_names(tokens, usage)
+    for macro in source.macros:
+        _note_macro(macro, usage.macros.setdefault(macro.name, _FileUsage()))
+    return usage
+
+
+def _note_names(tokens: Sequence[Token], usage: _FileUsage) -> None:
+    for index, token in enumerate(tokens):
+        if token.text in usage.called or not token.text.isidentifier():
+            continue
+        is_call = index + 1 < len(tokens) and tokens[index + 1].text == "("
+        before = tokens[index - 1].text if index else ""
+        if not is_call or before in (".", "->"):
+            usage.named.setdefault(token.text, token.line)
+        elif not is_declaration(tokens, index):
+            usage.called[token.text] = token.line
+        elif before.isupper() or token.text.isupper():  # after a macro with no semicolon, or itself a macro
+            usage.named.setdefault(token.text, token.line)
+
+
+def _note_macro(macro: Macro, usage: _FileUsage) -> None:
+    params = set(macro.params or ())
+    _note_names([Token("0" if word in params else word, macro.line) for word in macro.body], usage)
+    for word, following in zip(macro.body, macro.body[1:], strict=False):
+        if following == "##" and word not in params:
+            usage.pasted.setdefault(word, macro.line)
+
+
+def _python_usage(text: str) -> _FileUsage:
+    usage = _FileUsage()
+    for node in ast.walk(parse(text)):
+        named, names = (node.func, usage.called) if isinstance(node, ast.Call) else (node, usage.named)
+        if isinstance(named, ast.Attribute | ast.Name):
+            name = named.attr if isinstance(named, ast.Attribute) else named.id
+            names[name] = min(named.lineno, names.get(name, named.lineno))
+    return usage
+
+
+def _words(text: str) -> _FileUsage:
+    usage = _FileUsage()
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in re.findall(r"\w+", line):
+            usage.named.setdefault(word, number)
+    return usage

@@ -1,0 +1,47 @@
+"""Cells in few words, for reports and findings alike: "float16 and bfloat16 on GPU"."""
+
+from collections.abc import Iterable
+
+from apidoc.coverage.model import ANY
+
+Block = tuple[list[str], list[str]]
+"""Backends, and the data types on each of them. `any` is left out."""
+
+
+def blocks(places: Iterable[tuple[str, str]]) -> list[Block]:
+    """Pairs of backend and data type, gathered so that backends with the same types are named together."""
+    dtypes_on: dict[str, dict[str, None]] = {}
+    for backend, dtype in places:
+        dtypes_on.setdefault(backend, {})[dtype] = None
+    backends_with: dict[tuple[str, ...], list[str]] = {}
+    for backend, dtypes in dtypes_on.items():
+        backends_with.setdefault(tuple(dtypes), []).append(backend)
+    return [
+        ([] if ANY in backends else backends, [] if ANY in dtypes else list(dtypes))
+        for dtypes, backends in backends_with.items()
+    ]
+
+
+def listed(words: list[str], comma: str = ", ", conjunction: str = " and ") -> str:
+    return conjunction.join(filter(None, [comma.join(words[:-1]), *words[-1:]]))
+
+
+def in_english(places: Iterable[tuple[str, str]]) -> str:
+    """Empty where neither axis is told apart."""
+    phrases = (
+        f"{listed(dtypes)} on {listed(backends)}" if backends else listed(dtypes)
+        for backends, dtypes in blocks(places)
+    )
+    return "; ".join(filter(None, map(str.strip, phrases)))
+
+
+def lines_by_name(entries: Iterable[tuple[str, str, str, str]]) -> list[str]:
+    """One line for each name and remark, from entries of a name, a backend, a data type and a remark."""
+    places: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for name, backend, dtype, remark in entries:
+        places.setdefault((name, remark), []).append((backend, dtype))
+    texts = (
+        (name, ", ".join(filter(None, (in_english(found), remark))))
+        for (name, remark), found in places.items()
+    )
+    return [f"{name}: {text}" if text else name for name, text in texts]
