@@ -58,10 +58,6 @@ class ResultFolder:
         return sorted(path.removeprefix(start) for path in self.tree.paths if path.startswith(start))
 
     @cached_property
-    def subfolders(self) -> list[str]:
-        return sorted({path.partition("/")[0] for path in self.files if "/" in path})
-
-    @cached_property
     def result_files(self) -> list[str]:
         own = (path for path in self.files if not path.startswith(f"{BASELINE}/"))
         return [path for path in own if not _NOT_RESULTS.search(path) and (path != RECORD or not self.record)]

@@ -12,11 +12,6 @@ from apidoc.errors import ApidocError
 if TYPE_CHECKING:
     import lief
 
-_LINKER_SYMBOLS = frozenset(
-    {"_init", "_fini", "_edata", "edata", "_end", "end", "_etext", "etext", "__etext", "__end__", "_DYNAMIC"}
-    | {"__bss_start", "__bss_start__", "__bss_end__", "_bss_end__", "__data_start", "_GLOBAL_OFFSET_TABLE_"}
-    | {"_mh_dylib_header", "_mh_bundle_header", "_mh_execute_header", "DllMain"}
-)
 _UNDEFINED_SECTION, _ABSOLUTE_SECTION = 0, 0xFFF1
 _HIDDEN_VERSION = 0x8000
 _CALLING_CONVENTION = re.compile(r"[_@]?(\w+?)@@?\d+")
@@ -37,10 +32,10 @@ def read_libraries(libraries: Iterable[tuple[str, Path]]) -> Exports:
     for library, place in libraries:
         shown.append(library)
         for name, linkable in _symbols(library, place):
-            if not linkable:
-                hidden.add(name)
-            elif name not in _LINKER_SYMBOLS:
+            if linkable:
                 names.setdefault(name, library)
+            else:
+                hidden.add(name)
     return Exports(names, tuple(shown), frozenset(hidden - names.keys()))
 
 

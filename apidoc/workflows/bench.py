@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
+
+from packaging.version import Version
 
 from apidoc import limits
 from apidoc.bench.compare import compare
@@ -68,34 +71,48 @@ def owners_of(workspace: Workspace, cases: Iterable[Case], api: Api) -> dict[str
     return find_owners(names, api.functions, prefixes(api, settings.headers.prefixes), settings.bench.names)
 
 
-def results_root(workspace: Workspace) -> ResultFolder:
-    """Read from disk rather than from git's list, because projects often ignore `*.csv` and `*.json`."""
-    path = globs.normalise(workspace.settings.bench.results)
-    if workspace.current.is_work_tree:
-        return ResultFolder(FolderTree(workspace.place(path)), "", path)
-    return ResultFolder(workspace.current.tree, path, path)
-
-
-def release_folder(
-    workspace: Workspace, release: str, root: ResultFolder | None = None
-) -> ResultFolder | None:
+def release_folder(workspace: Workspace, release: str) -> ResultFolder | None:
     """The folder named by a release's tag or by its version, if it holds results."""
-    root = root or results_root(workspace)
-    folders = map(root.subfolder, release_folder_names(root, release))
-    return next((folder for folder in folders if folder.result_files), None)
+    for path in release_paths(workspace, release):
+        # From disk rather than from git's list, because projects often ignore *.csv and *.json.
+        on_disk = workspace.current.is_work_tree
+        tree, inside = (FolderTree(workspace.place(path)), "") if on_disk else (workspace.current.tree, path)
+        if (folder := ResultFolder(tree, inside, path)).result_files:
+            return folder
+    return None
 
 
-def release_folder_names(root: ResultFolder, release: str) -> list[str]:
+def release_paths(workspace: Workspace, release: str) -> list[str]:
     """The folders that stand for a release, its own spelling first."""
     own = release.replace("/", "-")
-    visible = (name for name in root.subfolders if not name.startswith("."))
-    return sorted((name for name in visible if _same_release(name, own)), key=lambda name: name != own)
+    names = sorted((name for name in _stored(workspace) if _same_release(name, own)), key=lambda n: n != own)
+    return [results_path(workspace, name) for name in names]
+
+
+def results_path(workspace: Workspace, release: str) -> str:
+    return globs.normalise(f"{workspace.settings.bench.results}/{release.replace('/', '-')}")
+
+
+def _stored(workspace: Workspace) -> list[str]:
+    root = globs.normalise(workspace.settings.bench.results)
+    if workspace.current.is_work_tree:
+        names = {entry.name for entry in workspace.place(root).glob("*") if entry.is_dir()}
+    else:
+        inside = (path.removeprefix(f"{root}/") for path in workspace.current.tree.glob([f"{root}/*/*"]))
+        names = {path.partition("/")[0] for path in inside}
+    return sorted(name for name in names if not name.startswith("."))
+
+
+@lru_cache(maxsize=4096)
+def _version_and_family(name: str) -> tuple[Version | None, str]:
+    return parse_version(name), tag_family(name)
 
 
 def _same_release(first: str, second: str) -> bool:
-    version = parse_version(first)
-    families = {tag_family(first), tag_family(second)} - {""}
-    return first == second or (version is not None and version == parse_version(second) and len(families) < 2)
+    """`1.2.0` stands for `v1.2.0` and for `lib-1.2.0`, but `other-1.2.0` does not for `lib-1.2.0`."""
+    (version, family), (other_version, other_family) = map(_version_and_family, (first, second))
+    same_line = family == other_family or not (family and other_family)
+    return first == second or (version is not None and version == other_version and same_line)
 
 
 def _as_pair(workspace: Workspace, folder: ResultFolder, old: str, new: str) -> BenchComparison | None:
@@ -128,10 +145,9 @@ def _side(workspace: Workspace, name: str) -> Side:
         return Side(shown, (read_run(read_file(place, limits.RESULT_BYTES, shown), shown, settings),))
     if folder := release_folder(workspace, name):
         return folder.read(name, settings)
-    root = results_root(workspace)
-    stored = f"has them for {', '.join(root.subfolders[-10:])}" if root.subfolders else "has none"
+    stored = f"has them for {', '.join(names[-10:])}" if (names := _stored(workspace)) else "has none"
     raise ApidocError(
-        f"{name} is neither a file, a folder nor a release with results; {root.shown}/ {stored}. "
+        f"{name} is neither a file, a folder nor a release with results; {settings.results} {stored}. "
         "Check the path, or measure the release with `apidoc bench run`."
     )
 

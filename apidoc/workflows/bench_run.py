@@ -18,7 +18,7 @@ from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
 from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, read_file
-from apidoc.workflows.bench import release_folder_names, results_root
+from apidoc.workflows.bench import release_paths, results_path
 from apidoc.workflows.ranges import choose_range
 from apidoc.workflows.workspace import Revision, Workspace
 
@@ -56,7 +56,7 @@ def run_benchmarks(
         raise ApidocError(f"{span.new.label} has no release tag. Name its version, as in --release 1.2.0.")
     # A work tree passes for a release by its headers alone, but its kernels may have been edited.
     measured = workspace.revision(span.new.release.tag) if span.new.release else span.new
-    shown = _destination(workspace, span.release)
+    shown = next(iter(release_paths(workspace, span.release)), results_path(workspace, span.release))
     folder = workspace.place(shown)
     if not force:
         require_vacant(folder, shown)
@@ -79,13 +79,6 @@ def run_benchmarks(
         (staged / RECORD).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
         file_run(staged, folder, shown, force=force)
     return folder
-
-
-def _destination(workspace: Workspace, release: str) -> str:
-    """A folder that already stands for the release, under any spelling, else one of its name."""
-    root = results_root(workspace)
-    name = next(iter(release_folder_names(root, release)), release.replace("/", "-"))
-    return f"{root.shown}/{name}"
 
 
 def _build(workspace: Workspace, contender: _Contender) -> None:

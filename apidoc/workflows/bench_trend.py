@@ -5,7 +5,7 @@ from collections import defaultdict
 from apidoc.bench.compare import mean_ratio
 from apidoc.bench.model import BenchHistory, ReleaseResults, Trend
 from apidoc.model import Api
-from apidoc.workflows.bench import compare_releases, owners_of, release_folder, results_root
+from apidoc.workflows.bench import compare_releases, owners_of, release_folder
 from apidoc.workflows.workspace import Workspace
 
 _MOST_RELEASES = 12
@@ -13,12 +13,11 @@ _MOST_RELEASES = 12
 
 def bench_history(workspace: Workspace, api: Api) -> BenchHistory | None:
     """The latest releases that have results, with cases assigned by `api`; None where none has."""
-    root = results_root(workspace)
     tags = [release.tag for release in workspace.releases]
     stored = [
         (previous, tag, folder)
         for previous, tag in zip([None, *tags], tags, strict=False)
-        if (folder := release_folder(workspace, tag, root))
+        if (folder := release_folder(workspace, tag))
     ]
     steps: list[ReleaseResults] = []
     for previous, tag, folder in stored[-_MOST_RELEASES:]:

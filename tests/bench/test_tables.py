@@ -120,6 +120,8 @@ def test_failed_and_skipped_rows_are_no_timings(cells, skipped):
         ),
         ("name;time_ns\nk;950\nk;1.250\n", "t.csv:3: the mark in 1.250"),
         ("name,time_us\nk,5\n,6\n", "t.csv:3: this row names no case"),
+        ("name,time_us\n" + "k" * 5000 + ",5\n", "t.csv:2: a case's name is past the limit"),
+        ("name,time_us" + ",p" * 300 + "\nk,5\n", "t.csv:1: this header is past the limit"),
         ("run,time_us\n1,5\n", "t.csv:1: no column names the cases"),
         ('name,time_us\nk,5\n"' + "x" * 300_000, "stray quote"),
     ],
@@ -144,3 +146,7 @@ def test_the_settings_settle_each_doubt():
     text = 'name,seed,old_us,new_us\nk,1,5,950\nk,2,5,"1,250"\n'
     layout = {"time_column": "new_us", "key_columns": ("name",), "decimal_mark": "."}
     assert microseconds(text, **layout) == {"k": [950, 1250]}
+
+
+def test_a_leading_zero_shows_the_decimal_mark_also_before_an_exponent():
+    assert microseconds("name\ttime_us\nk\t0,125e3\n") == {"k": [125]}

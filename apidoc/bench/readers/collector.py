@@ -16,6 +16,7 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 # Past these, a number is a placeholder or damage, and arithmetic on it could overflow.
 _SHORTEST, _LONGEST = 1e-15, 1e12
 _LARGEST_CV, _LARGEST_COUNT, _LARGEST_METRIC = 1e6, 1e15, 1e30
+_LONGEST_NAME = 4096
 
 
 class UnknownFormat(ApidocError):
@@ -91,6 +92,10 @@ class Collector:
 
     def _draft(self, name: str) -> _Draft:
         if name not in self._drafts:
+            if len(name) > _LONGEST_NAME:
+                raise self.error(
+                    f"a case's name is past the limit of {_LONGEST_NAME} characters. Shorten it."
+                )
             self._drafts[name] = _Draft(self.line)
         return self._drafts[name]
 

@@ -43,7 +43,7 @@ def _decimal_mark(cells: Iterable[tuple[int, str]], delimiter: str, collector: C
             # In 0,125 both patterns fit, but no thousands begin with a zero.
             fitting = [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(text)]
             if fitting:
-                return fitting[0] if len(fitting) == 1 else text[-4]
+                return fitting[0] if len(fitting) == 1 else "," if "," in text else "."
     if not doubtful or (list(doubtful) == ["."] and not (delimiter == ";" and has_whole_numbers)):
         return "."
     if list(doubtful) == [","] and delimiter == ";":  # spreadsheets use ; because the comma is taken

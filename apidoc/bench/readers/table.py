@@ -9,6 +9,7 @@ from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid, Row
 from apidoc.bench.readers.numbers import NumberParser, number_parser
 from apidoc.config.bench import TableLayout
 
+_MOST_COLUMNS = 256
 _SKIPPED = re.compile(r"[-–—]*|#?n/?a|none|null|skip.*|not ?run|disabled|unsupported|waived|跳过", re.I)
 _FAILED = re.compile(
     r"-?(nan|inf|infinity)|#.*[!?]|false|oom|(fail|err|crash|abort|time(d )?out|mismatch|失败|错误).*", re.I
@@ -70,6 +71,8 @@ def _is_prose(row: Row, block: _Block) -> bool:
 def _read_block(block: _Block, number: NumberParser, collector: Collector) -> None:
     titles, columns = block.header.cells, block.columns
     collector.line = block.header.line
+    if len(titles) > _MOST_COLUMNS:
+        raise collector.error(f"this header is past the limit of {_MOST_COLUMNS} columns. Take some out.")
     if len(columns.times) > 1:
         raise collector.error(
             f"the time could be in {' or '.join(titles[index] for index in columns.times)}. "

@@ -1,0 +1,153 @@
+"""`bench run`, on a library whose "benchmark" prints the time that its revision states."""
+
+import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are for a POSIX shell")
+
+BENCH = """#!/bin/sh
+echo "$(cat built)" >> "$TURNS"
+echo "name,time_us"
+echo "k_run/8,$(cat built).$(wc -l < "$TURNS" | tr -d ' ')1"
+"""
+
+
+def configure(repo, build="cp time built", run="./bench.sh", **more):
+    settings = {"build": build, "run": run, "rounds": 6, **more}
+    repo.write(
+        {"apidoc.toml": "[bench]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items())}
+    )
+
+
+@pytest.fixture
+def library(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("TURNS", str(tmp_path / "turns"))
+    repo.write(
+        {"include/k.h": "int k_run(int n);\n", "bench.sh": BENCH, ".gitattributes": "*.sh export-ignore"}
+    )
+    (repo.path / "bench.sh").chmod(0o755)
+    configure(repo)
+    repo.commit({"time": "200"}, tag="v1.0.0")
+    repo.commit({"time": "100"}, tag="v1.1.0")
+    return repo
+
+
+def filed(repo):
+    return sorted(path.name for path in repo.path.glob("benchmarks/*"))
+
+
+def test_the_pair_is_measured_in_turn_and_filed(library, tmp_path):
+    assert library.run("bench", "run", "v1.1.0").stdout.strip() == str(library.path / "benchmarks/v1.1.0")
+    assert (tmp_path / "turns").read_text().split() == ["200", "100", "100", "200"] * 3
+    assert library.git("status", "--porcelain", "--ignored") == "?? benchmarks/"
+    record = json.loads(library.read("benchmarks/v1.1.0/run.json"))
+    assert (record["schema"], record["old"]["commit"]) == (1, library.git("rev-parse", "v1.0.0"))
+    report = library.json("bench", "compare", "v1.0.0", "v1.1.0")
+    [case] = report["cases"]
+    assert (case["verdict"], case["old_samples"], case["single_run"]) == ("faster", 6, False)
+    assert (report["rounds"], report["new_hardware"]) == (6, record["hardware"])
+
+
+def test_the_work_tree_is_measured_before_its_tag_exists(library):
+    library.commit()
+    library.write({"time": "50"})
+    assert "--release" in library.run("bench", "run", exit=2).stderr
+    library.run("bench", "run", "--release", "1.2.0", "--rounds", "1")
+    library.commit(tag="v1.2.0")
+    assert library.json("bench", "compare", "v1.1.0", "v1.2.0")["cases"][0]["ratio"] < 0.51
+    assert "benchmarks/1.2.0 already holds" in library.run("bench", "run", "v1.2.0", exit=2).stderr
+
+
+def test_uncommitted_edits_are_not_filed_as_the_tagged_release(library):
+    library.write({"time": "50"})
+    library.run("bench", "run", "--rounds", "1")
+    assert "k_run/8,100." in library.read("benchmarks/v1.1.0/round-1.csv")
+
+
+def test_a_first_release_has_no_baseline_and_results_may_go_to_a_file(library):
+    configure(library, run="echo chatter; ./bench.sh > {output}", hardware="G1")
+    library.run("bench", "run", "v1.0.0", "--rounds", "1")
+    assert sorted(p.name for p in library.path.glob("benchmarks/v1.0.0/*")) == ["round-1.csv", "run.json"]
+    assert json.loads(library.read("benchmarks/v1.0.0/run.json"))["hardware"] == "G1"
+
+
+def test_earlier_results_are_replaced_only_when_asked_and_only_by_a_finished_run(library):
+    library.write({"benchmarks/v1.1.0/mine.csv": "name,time_us\nk,1\n"})
+    assert "--force" in library.run("bench", "run", "v1.1.0", exit=2).stderr
+    configure(library, build="false")
+    library.run("bench", "run", "v1.1.0", "--force", exit=2)
+    assert (library.path / "benchmarks/v1.1.0/mine.csv").exists()
+    configure(library)
+    library.run("bench", "run", "v1.1.0", "--force")
+    assert filed(library) == ["v1.1.0"] and not (library.path / "benchmarks/v1.1.0/mine.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"build": "echo k.c:3: oops; exit 3"}, "The build of v1.0.0 failed with exit status 3"),
+        ({"build": "echo k.c:3: oops >&2; false"}, "\n  k.c:3: oops"),
+        ({"run": './bench.sh && test $(wc -l < "$TURNS") -lt 7'}, "The benchmark of v1.1.0 failed"),
+        ({"run": "echo hello"}, "must print its results"),
+        ({"run": "true {output}"}, "wrote nothing"),
+        ({"run": "sleep 60", "timeout": 0.5}, "was stopped after 0.5 seconds"),
+        ({"run": ""}, "There is no command to run"),
+        ({"results": "../elsewhere"}, "leads outside"),
+    ],
+)
+def test_a_failure_is_explained_and_files_nothing(library, settings, message):
+    configure(library, **settings)
+    assert message in library.run("bench", "run", "v1.1.0", exit=2).stderr
+    assert filed(library) == []
+
+
+def test_a_full_disk_leaves_the_earlier_results(library, monkeypatch):
+    def fill_up(source, target):
+        target.mkdir()
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    library.write({"benchmarks/v1.1.0/mine.csv": "mine"})
+    monkeypatch.setattr(shutil, "copytree", fill_up)
+    assert "No space" in library.run("bench", "run", "v1.1.0", "--force", "--rounds", "1", exit=2).stderr
+    assert filed(library) == ["v1.1.0"] and library.read("benchmarks/v1.1.0/mine.csv") == "mine"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(process):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", process], capture_output=True, text=True).stdout
+    return bool(state.strip()) and "Z" not in state
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupt_leaves_no_results_no_scratch_and_no_process(library, tmp_path, name):
+    turns, scratch = Path(os.environ["TURNS"]), tmp_path / "scratch"
+    scratch.mkdir()
+    configure(library, run='sleep 600 & echo $! > "$TURNS"; wait')
+    apidoc = subprocess.Popen(
+        [sys.executable, "-m", "apidoc", "-C", library.path, "bench", "run", "v1.1.0"],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_until(lambda: turns.exists() and turns.read_text())
+    apidoc.send_signal(getattr(signal, name))
+    assert "Traceback" not in apidoc.communicate(timeout=60)[1]
+    assert (apidoc.returncode, filed(library), list(scratch.iterdir())) == (130, [], [])
+    wait_until(lambda: not is_running(turns.read_text().strip()))
