@@ -212,3 +212,34 @@ class Finding(Struct, frozen=True, kw_only=True):
     suggestion: str | None = None
     cause: str | None = None
     """Findings of one rule with the same cause are shown as one, under this sentence."""
+
+
+class CheckedRelease(Struct, frozen=True):
+    old: str | None
+    new: str
+    changes: int | None
+    """None where the release could not be checked."""
+    errors: int = 0
+    warnings: int = 0
+
+
+class CheckResult(Struct, frozen=True):
+    findings: tuple[Finding, ...]
+    releases: tuple[CheckedRelease, ...]
+    not_run: tuple[str, ...] = ()
+    """The rules whose input is not configured."""
+    changes: tuple[Change, ...] = ()
+    """Those of the release, or with a base, of the pull request."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    def passes(self, strict: bool = False) -> bool:
+        checked = all(release.changes is not None for release in self.releases)
+        return checked and not any(strict or finding.severity == "error" for finding in self.findings)
+
+
+class Edit(Struct, frozen=True):
+    """A change to a notes file."""
+
+    path: str
+    before: str
+    after: str

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from apidoc.cache import Cache, default_folder
-from apidoc.config import Overrides
+from apidoc.config import Language, Overrides
+from apidoc.model import Api, CheckResult, Comparison, History
 from apidoc.workflows.workspace import Progress, Workspace, no_progress
 
 # Each method imports its own workflow, so that a command loads only what it needs.
@@ -56,6 +57,72 @@ class Project:
         self._cached = cache
         self._notify = notify
         self._progress = progress
+
+    def api(self, ref: str | None = None) -> Api:
+        """The API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
+        from apidoc.workflows.apis import reported_api
+
+        with self._open() as workspace:
+            return reported_api(workspace, ref)
+
+    def diff(self, old: str | None = None, new: str | None = None) -> Comparison:
+        """What changed. NEW defaults to the work tree, and OLD to the release before it."""
+        from apidoc.workflows.apis import compare_revisions
+        from apidoc.workflows.ranges import choose_sides
+
+        with self._open() as workspace:
+            return compare_revisions(workspace, *choose_sides(workspace, old, new)).comparison
+
+    def history(self) -> History:
+        """When each symbol came, changed, was deprecated and went."""
+        from apidoc.workflows.history import read_history
+
+        with self._open() as workspace:
+            return read_history(workspace)
+
+    def notes(
+        self,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        release: str | None = None,
+        markup: Literal["markdown", "rst"] | None = None,
+        language: Language | None = None,
+        generated: bool = False,
+        commits: bool = False,
+    ) -> str:
+        """A release's notes. The markup and language default to those of the notes file."""
+        from apidoc.workflows.notes import notes_text
+        from apidoc.workflows.ranges import choose_range
+
+        with self._open() as workspace:
+            span = choose_range(workspace, old, new, release)
+            return notes_text(workspace, span, markup, language, generated=generated, commits=commits)
+
+    def check(
+        self,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        release: str | None = None,
+        base: str | None = None,
+        notes_at: str | None = None,
+    ) -> CheckResult:
+        """Run the rules on a release; with `base`, on what a pull request adds to it."""
+        from apidoc.workflows.check import check_release
+        from apidoc.workflows.pull_request import Request, check_pull_request
+
+        with self._open() as workspace:
+            if base is not None:
+                return check_pull_request(workspace, Request(base, old, new, release, notes_at))
+            return check_release(workspace, old, new, release, notes_at)
+
+    def check_all(self, *, notes_at: str | None = None) -> CheckResult:
+        """Run the rules on every release."""
+        from apidoc.workflows.check import check_all
+
+        with self._open() as workspace:
+            return check_all(workspace, notes_at)
 
     def bench_compare(self, old: str, new: str) -> "BenchComparison":
         """Compare benchmark results. Each side is a release, a result file or a folder of them."""

@@ -43,7 +43,7 @@ class TypeComparer:
         return self._unqualified_relation(old, new)
 
     def strict_relation(self, old: CType, new: CType, *, parameter: bool = False) -> Relation:
-        """Where even a `const` more makes the types incompatible: in callbacks, results and inner pointers."""
+        """Where even a `const` more makes the types incompatible: in callbacks and results."""
         relation = self.relation(old, new, parameter=parameter)
         return Relation.DIFFERENT if relation == Relation.GAINED_CONST else relation
 

@@ -57,8 +57,8 @@ def _parameters(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detai
     if same_count:
         spans = [(0, len(old_names), 0, len(new_names))]
     else:
-        keys = ([p.name or p.type for p in params] for params in (old.params, new.params))
-        spans = [opcode[1:] for opcode in SequenceMatcher(None, *keys, autojunk=False).get_opcodes()]
+        old_keys, new_keys = ([p.name or p.type for p in params] for params in (old.params, new.params))
+        spans = [opcode[1:] for opcode in SequenceMatcher(None, old_keys, new_keys, False).get_opcodes()]
     for old_start, old_end, new_start, new_end in spans:
         paired = old_end - old_start if old_end - old_start == new_end - new_start else 0
         for i, j in zip(range(old_start, old_start + paired), range(new_start, new_end), strict=False):
@@ -78,10 +78,9 @@ def _type(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
         yield Detail("declaration", True, old=old.declaration, new=new.declaration)
     elif old.kind != new.kind and "typedef" not in (old.kind, new.kind):
         yield Detail("kind", True, old=old.kind, new=new.kind)
-    elif "typedef" in (old.kind, new.kind) and old.ctype and new.ctype:
-        if relation := types.relation(old.ctype, new.ctype):
-            yield Detail("declaration", _BREAKS[relation], old=old.declaration, new=new.declaration)
-            return
+    elif old.ctype and new.ctype and (relation := types.relation(old.ctype, new.ctype)):
+        yield Detail("declaration", _BREAKS[relation], old=old.declaration, new=new.declaration)
+        return
     if old.layout and (layout := new.layout or types.layout_behind(new)):
         yield from _layout(old.layout, layout, types)
     elif old.layout and old.kind == new.kind:

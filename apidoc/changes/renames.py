@@ -83,7 +83,7 @@ def _is_renamed(old: Symbol, new: Symbol, is_distinctive: bool) -> bool:
         return True
     if len(dropped) == len(gained) == 1:
         (first,), (second,) = dropped, gained
-        # One word corrected or spelt out; but `sgemm` and `dgemm`, or `int8` and `int4`, are different things.
+        # One word corrected or spelt out. But `sgemm` is not `dgemm`, nor `int8` `int4`.
         is_spelling = (
             first[0] == second[0]
             and first.isalpha()

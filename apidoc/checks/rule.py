@@ -9,7 +9,9 @@ from apidoc.model import Finding, Severity
 if TYPE_CHECKING:
     from apidoc.checks.subject import Subject
 
-Input = Literal["notes", "version", "version_macros", "required_sections", "results", "exports", "coverage"]
+Input = Literal[
+    "notes", "version", "version_macros", "required_sections", "results", "exports", "coverage", "silenced"
+]
 Check = Callable[["Subject"], Iterable[Finding]]
 
 

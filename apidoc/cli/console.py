@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,6 +46,23 @@ def emit_rich(parts: Iterable["RenderableType"], output: Path | None) -> None:
         console.print(part, soft_wrap=isinstance(part, str) or hasattr(part, "plain"))
     if output:
         emit(buffer.getvalue(), output)
+
+
+def emit_lines(lines: Iterable[Sequence[tuple[str, str]]], output: Path | None) -> None:
+    """Print pieces of styled text. Off a terminal that needs no Rich, which is slow to load."""
+    if output is None and sys.stdout.isatty():
+        from rich.text import Text
+
+        emit_rich(
+            (Text.assemble(*((printable(text), style) for text, style in line)) for line in lines), None
+        )
+    else:
+        emit("".join(printable("".join(text for text, _ in line)) + "\n" for line in lines), output)
+
+
+def notify_all(messages: Iterable[str]) -> None:
+    for message in messages:
+        notify(message)
 
 
 @contextmanager

@@ -24,6 +24,11 @@ _REPEATABLE = {
     "sources": ("--source", "NAME=PATH", "Where a reference source lies."),
 }
 
+name_option = click.option(
+    "--name", "pattern", default="*", metavar="GLOB", help="Only symbols with such names."
+)
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the edit as a diff, and change nothing.")
+revisions_argument = click.argument("revisions", nargs=-1, metavar="[[OLD] NEW]")
 release_option = click.option("--release", metavar="VERSION", help="The version of an untagged NEW.")
 output_option = click.option(
     "--output",

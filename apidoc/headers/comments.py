@@ -23,8 +23,8 @@ _PARAMETER = re.compile(
     re.DOTALL,
 )
 _INLINE_MARKUP = re.compile(
-    r"[@\\](?:[abcep]|em|ref|link)[ \t\n]+|[@\\](?:endlink|n)\b|[@\\]f[$\[\]]|</?(?:b|i|em|tt|code|strong|br|p)/?>"
-    r"|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
+    r"[@\\](?:[abcep]|em|ref|link)[ \t\n]+|[@\\](?:endlink|n)\b|[@\\]f[$\[\]]"
+    r"|</?(?:b|i|em|tt|code|strong|br|p)/?>|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
 )
 _LINK = re.compile(r"(?<![\w:])(?:::|#|[@\\](?:ref|link)[ \t]+)([A-Za-z_]\w*)(?![\w:]|\.\w)")
 _NOT_DEPRECATED = re.compile(r"[\s*-]*(?:none|no|n/a)\b\.?\s*", re.IGNORECASE)

@@ -53,8 +53,11 @@ class _Worker:
             f"the parser crashed ({complaints.splitlines()[-1] if complaints else self._process.returncode})"
         )
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
+
+    def stop(self) -> None:
+        self.kill()
         self._process.wait()
         for stream in (self._process.stdin, self._process.stdout, self._complaints):
             with contextlib.suppress(OSError):
@@ -67,11 +70,14 @@ class ParserPool:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._is_interrupted = False
         self._idle: list[_Worker] = []
         self._all: list[_Worker] = []
 
     def parse(self, unit: Unit) -> Parsed:
         with self._lock:
+            if self._is_interrupted:
+                raise ApidocError("Interrupted.")
             if not self._idle:
                 self._all.append(_Worker())
                 self._idle.append(self._all[-1])
@@ -89,6 +95,13 @@ class ParserPool:
                 f"Could not read {names}: {cause}. Mend the header, or name it in headers.exclude."
             )
         return parsed
+
+    def interrupt(self) -> None:
+        """End the parses that other threads wait for, and refuse new ones."""
+        with self._lock:
+            self._is_interrupted = True
+            for worker in self._all:
+                worker.kill()
 
     def close(self) -> None:
         with self._lock:

@@ -22,6 +22,9 @@ class ApiReader:
         self._cache = store
         self._pool = ParserPool()
 
+    def interrupt(self) -> None:
+        self._pool.interrupt()
+
     def close(self) -> None:
         self._pool.close()
 

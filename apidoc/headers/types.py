@@ -73,12 +73,10 @@ def tag_name(declaration: Cursor) -> str:
 
 def innermost(clang_type: Type, through_pointers: bool = False) -> Type:
     """The canonical type inside any arrays, and pointers if asked."""
-    clang_type = libclang.canonical(clang_type)
-    while clang_type.kind in _ARRAYS or (through_pointers and clang_type.kind == TypeKind.POINTER):
-        clang_type = (
-            libclang.element(clang_type) if clang_type.kind in _ARRAYS else libclang.pointee(clang_type)
-        )
-    return clang_type
+    inner: Type = libclang.canonical(clang_type)
+    while inner.kind in _ARRAYS or (through_pointers and inner.kind == TypeKind.POINTER):
+        inner = libclang.element(inner) if inner.kind in _ARRAYS else libclang.pointee(inner)
+    return inner
 
 
 def members(record: Type, prefix: str = "", start: int = 0) -> Iterator[Member]:

@@ -33,8 +33,8 @@ _VERBS: dict[Verb, tuple[str, ...]] = {
 }
 # Words that may stand beside a verb or a name without changing what is said of it.
 _NOUNS = (
-    r"(?:functions?|apis?|routines?|methods?|interfaces?|operations?|operators?|ops|symbols?|macros?|types?"
-    r"|typedefs?|enums?|enumerators?|structs?|constants?|variables?|calls?|entry points?)\b|算子|接口|函数|类型|宏"
+    r"(?:function|api|routine|method|interface|operation|operator|op|symbol|macro|type|typedef|enum"
+    r"|enumerator|struct|constant|variable|call|entry point)s?\b|算子|接口|函数|类型|宏"
 )
 _FILLER = (
     rf"(?:{_NOUNS}|(?:the|an?|following|these|this|release|version|in|public|c|beta|experimental|formerly|previously"
@@ -48,12 +48,15 @@ _AFTER_NAMES = re.compile(
     rf"(?:\(\)|\([\w\s,*]*\)(?=`)|[`\s])*+(?P<noun>(?:(?:{_NOUNS})\s*)*+)", re.IGNORECASE | re.ASCII
 )
 _ENDS_SUBJECT = re.compile(
-    r"\Z|[:：;；,，。(（\[|–—]|\.(?!\w)|-+\s|(?:in favou?r of|from the (?:public )?api|which|that|because|since|by @)\b",
+    r"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s"
+    r"|(?:in favou?r of|from the (?:public )?api|which|that|because|since|by @)\b",
     re.IGNORECASE,
 )
-_LABEL = re.compile(r"\[[\w ,/-]{1,24}\]:?\s*|(?!\w+_\w)(?![a-z]+[A-Z])[\w ,/()-]{1,24}:\s+|\|\s*", re.ASCII)
+_LABEL = re.compile(r"\[[\w ,/-]{1,24}\]:?\s*|(?!\w+_\w)(?![a-z]+[A-Z])[\w ,/()-]{1,24}:\s+", re.ASCII)
 _NO_CLAIMS_BELOW = re.compile(
-    r"known (?:issue|problem|bug|limitation)|upcoming|future|planned|roadmap|已知|遗留|计划", re.IGNORECASE
+    r"known (?:issue|problem|bug|limitation)|upcoming|future|planned|roadmap|已知|遗留|计划"
+    r"|\A(?:fixes|other changes|问题修复|其他变更)\Z",
+    re.IGNORECASE,
 )
 _OTHER_TOPIC = re.compile(
     r"\b(?:fix\w*|bugs?|resolved|improve\w*|optimi[sz]\w*|perf\w*|support\w*|tests?|doc\w*|examples?|samples?|bench\w*"
@@ -86,10 +89,8 @@ def _grammar(extra: LeadIns) -> _Grammar:
     )
     flags = re.IGNORECASE | re.ASCII
     opening = re.compile(rf"{_FILLER}*?(?P<verb>{any_verb})(?P<more>(?:{any_verb}|{_FILLER})*+)", flags)
-    closing = re.compile(
-        rf"(?:(?:is|are|was|were|ha(?:s|ve) been|now|已被?|被|[:：(-])\s*)*+(?P<verb>{any_verb})(?P<more>.*)",
-        flags,
-    )
+    auxiliary = r"(?:is|are|was|were|ha(?:s|ve) been|now|已被?|被|[:：(-])\s*"
+    closing = re.compile(rf"(?:{auxiliary})*+(?P<verb>{any_verb})(?<!s)(?P<more>.*)", flags)
     return _Grammar(verbs, opening, closing)
 
 
@@ -99,7 +100,9 @@ class ClaimReader:
         self._lead_ins: dict[Item, Verb | None] = {}
 
     def claims(self, item: Item) -> list[Claim]:
-        if item.form == "literal" or any(_NO_CLAIMS_BELOW.search(outer.text) for outer in _ancestors(item)):
+        if item.form in ("literal", "heading") or any(
+            _NO_CLAIMS_BELOW.search(outer.text) for outer in _ancestors(item)
+        ):
             return []
         text = without_markup(item.text)[:2000]
         verb = self.verb_below(item.parent) if item.parent else None
@@ -115,7 +118,13 @@ class ClaimReader:
             text = re.sub(r"\A(?:the |(?:formerly|previously) deprecated )", "", text, flags=re.IGNORECASE)
         names, rest, is_called_a_function = _subject(text)
         closing = self._grammar.closing.match(rest)
-        if closing and not opening and re.match(r"\s*(?:\Z|[^\w\s`]|and\b|in\b|as\b)", closing["more"]):
+        is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
+        if (
+            closing
+            and not opening
+            and not is_aside
+            and re.match(r"\s*(?:\Z|[^\w\s`]|and\b|in\b|as\b)", closing["more"])
+        ):
             undone = re.match(r"\s*and (?:is )?(?:now )?removed", closing["more"])
             verb = "removed" if undone else self._grammar.verbs[closing["verb"].lower()]
             rest = ""
@@ -171,7 +180,8 @@ def _ancestors(item: Item) -> list[Item]:
 
 def _subject(text: str) -> tuple[list[str], str, bool]:
     """The names that the text starts with, what follows them, and whether that calls them functions."""
-    names, position = [], len(text) - len(text.lstrip("` "))
+    names: list[str] = []
+    position = len(text) - len(text.lstrip("` "))
     while name := SPELLING.match(text, position):
         if names and not re.search(r"_|[a-z][A-Z]", name[0]) and text[name.start() - 1] != "`":
             break  # "k_old, use k_new"

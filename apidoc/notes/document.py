@@ -1,8 +1,10 @@
 """A notes file, and the part of it that belongs to one release."""
 
 import re
+import textwrap
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from packaging.version import Version
 
@@ -10,9 +12,10 @@ from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.claims import Claim, ClaimReader
 from apidoc.notes.items import Item, items_of
-from apidoc.notes.outline import Outline, Section
+from apidoc.notes.outline import Outline, Section, split_lines
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 class NotesFile:
@@ -35,8 +38,21 @@ class NotesFile:
                 '`encoding` in its [[notes]] table of apidoc.toml, such as encoding = "gbk" or "cp1252".'
             ) from error
 
+    @cached_property
+    def raw_lines(self) -> list[str]:
+        """As they are in the file, with their ends."""
+        return split_lines(self.text.removeprefix(_BYTE_ORDER_MARK))
+
+    @cached_property
+    def line_end(self) -> str:
+        return "\r\n" if self.text.count("\r\n") * 2 > self.text.count("\n") else "\n"
+
+    def with_lines(self, lines: list[str]) -> "NotesFile":
+        mark = _BYTE_ORDER_MARK if self.text.startswith(_BYTE_ORDER_MARK) else ""
+        return NotesFile(self.settings, mark + "".join(lines), self.tag_prefix)
+
     @property
-    def markup(self) -> str:
+    def markup(self) -> Literal["markdown", "rst", "text"]:
         return (
             "markdown"
             if self.outline.is_markdown
@@ -95,4 +111,4 @@ class ReleaseNotes:
     def text(self) -> str:
         """The hand-written text under the release's own heading."""
         lines = self.file.outline.lines[self.own.heading.end : self.own.end] if self.own else []
-        return "\n".join(lines).strip("\n")
+        return textwrap.dedent("\n".join(lines)).strip("\n")

@@ -28,8 +28,8 @@ _ADORNMENT = re.compile(r"([=~^\"'`#*+:._-])\1{2,}\s*")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _LINK_TARGET = re.compile(r"\]\([^)]*\)|<https?:[^>]*>|</?\w+[^>]*>")
 _AROUND_A_VERSION = re.compile(
-    r"\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on|what's new|fixed|stable|tbd|yanked)\b"
-    r"|版本|发布|[\W_]",
+    r"\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on"
+    r"|what's new|fixed|stable|tbd|yanked)\b|版本|发布|[\W_]",
     re.IGNORECASE,
 )
 _LONGEST_HEADING = 200
@@ -147,8 +147,7 @@ class Outline:
         for index, line in enumerate(self.lines):
             if (
                 not line
-                or line[0].isspace()
-                and len(line) - len(line.lstrip()) > 1
+                or line.startswith(("  ", "\t"))
                 or index in self.headings
                 or index in self.literal_lines
             ):

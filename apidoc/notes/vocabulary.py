@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -17,6 +17,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=
 _LINK = re.compile(
     r"\[([^\[\]]{1,300})\]\([^()\s]*\)|https?://\S+|:[\w:]+:(?=`)|\{[\w:]+\}(?=`)|</?(?:code|tt|b|em|strong)>"
 )
+_BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)")
 _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d")
 
 
@@ -52,12 +53,12 @@ class Vocabulary:
         text = without_markup(item.text)
         names: set[str] = set()
         for found in SPELLING.finditer(text):
-            is_call = text.startswith("()", found.end())
-            names |= self.meanings(found[0], is_code=is_call)
+            if not _BENCHMARK_CASE.match(text, found.start()):
+                names |= self.meanings(found[0], is_code=text.startswith("()", found.end()))
         whole = [text.strip("`.。;；,，:： ")] if item.form == "bullet" and len(text) < 80 else []
         for label in (*whole, *_CODE_SPAN.findall(text)):
             label = label.removesuffix("()")
-            if SPELLING.fullmatch(label):
+            if SPELLING.fullmatch(label) and not _BENCHMARK_CASE.match(label):
                 names |= self.meanings(label, is_code=True)
             if by_group:
                 names |= self._by_group.get(squashed(label), set())
@@ -91,7 +92,7 @@ class Vocabulary:
 
     @cached_property
     def _families(self) -> dict[str, set[str]]:
-        families = defaultdict(set)
+        families: dict[str, set[str]] = defaultdict(set)
         for short, names in self._by_short_name.items():
             for precision in PRECISIONS:
                 if short.startswith(precision) and len(short) > len(precision) + 2:
@@ -125,7 +126,7 @@ class Vocabulary:
         is_whole_name = word.isidentifier() and "__" not in word and not word.endswith("_")
         return has_prefix and is_whole_name and word not in self._in_headers and not self.meanings(word)
 
-    def nearest(self, word: str, preferred: Sequence[str] = ()) -> str | None:
+    def nearest(self, word: str, preferred: Container[str] = ()) -> str | None:
         """The name that a misspelt word most likely means."""
         allowed = 1 if len(without_prefix(word, self.prefixes)) < 8 else 2
         slips = {

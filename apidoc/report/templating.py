@@ -1,9 +1,7 @@
 """The Jinja environment: sandboxed, with a project's own templates ahead of the shipped ones."""
 
-import tomllib
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from typing import Literal
 
 import jinja2
@@ -12,29 +10,15 @@ from rich.cells import cell_len
 
 from apidoc.errors import ApidocError
 from apidoc.report import escaping
+from apidoc.report.phrases import TEMPLATES, phrase
+
+__all__ = ["TEMPLATES", "Markup", "TemplateSource", "phrase", "render", "render_file"]
 
 Markup = Literal["markdown", "rst"]
 TemplateSource = Callable[[str], str | None]
 """Gives a project's own text for a template's name, if it has one."""
 
-_PACKAGE = Path(__file__).parent.parent
-# The wheel holds the templates inside the package; a source checkout has them beside it.
-TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 SUFFIXES: dict[Markup, str] = {"markdown": "md", "rst": "rst"}
-
-
-@cache
-def _phrases(language: str) -> dict[str, str]:
-    files = sorted((TEMPLATES / "phrases").glob("*.toml"))
-    return {
-        key: text for path in files for key, text in tomllib.loads(path.read_text("utf-8"))[language].items()
-    }
-
-
-def phrase(language: str, key: str, /, **values: object) -> str:
-    """A sentence of templates/phrases/. One written as `singular|plural` is chosen by the value `n`."""
-    forms = _phrases(language)[key].split("|")
-    return forms[0 if values.get("n") == 1 else -1].format(**values)
 
 
 def render(

@@ -78,6 +78,20 @@ def read_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]
     )
 
 
+def reported_api(workspace: Workspace, ref: str | None) -> Api:
+    """With its unreadable text among its diagnostics."""
+    revision = workspace.revision(ref)
+    api = read_api(workspace, revision)
+    return replace(api, diagnostics=diagnostics_of(api, revision))
+
+
+def attempt_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]) -> Api | ApidocError:
+    try:
+        return read_api(workspace, revision, peers)
+    except ApidocError as error:
+        return error
+
+
 def read_apis(
     workspace: Workspace, revisions: Sequence[Revision], peers: Sequence[Revision]
 ) -> Iterator[Api | ApidocError]:
@@ -85,24 +99,18 @@ def read_apis(
     _ = workspace.settings, workspace.reader  # loaded once, before the threads share them
     parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
 
-    def attempt(revision: Revision) -> Api | ApidocError:
-        try:
-            return read_api(workspace, revision, peers)
-        except ApidocError as error:
-            return error
-
     threads = ThreadPoolExecutor(parsers)
     try:
         ahead: deque[Future[Api | ApidocError]] = deque()
         for revision in revisions:
-            ahead.append(threads.submit(attempt, revision))
+            ahead.append(threads.submit(attempt_api, workspace, revision, peers))
             if len(ahead) > 2 * parsers:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
     except BaseException:
         threads.shutdown(wait=False, cancel_futures=True)
-        workspace.reader.close()  # or an interrupt would wait for the parsers
+        workspace.reader.interrupt()  # or an interrupt would wait for the parsers
         raise
     finally:
         threads.shutdown()
@@ -147,7 +155,7 @@ def compare_apis(
     return Compared(
         old_api,
         new_api,
-        Comparison(old and old.label, new.label, changes, smallest_bump(changes), diagnostics),
+        Comparison(old.label if old else None, new.label, changes, smallest_bump(changes), diagnostics),
     )
 
 

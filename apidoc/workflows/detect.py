@@ -8,7 +8,7 @@ from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile
 from apidoc.sources.tree import Tree
 
-_NAMES = r"(?:change[_-]?log|changes|news|history|releases?(?:[_ -]?notes?)?|whats[_-]?new|updates?|更新日志|更新历史)"
+_NAMES = r"(?:change[_-]?log|changes|news|history|releases?(?:[_ -]?notes?)?|whats[_-]?new|update|更新日志)"
 _NOTES_PATH = re.compile(
     rf"(?:docs?/(?:[^/]+/){{0,2}})?(?:{_NAMES}(?:[._-](?:zh|cn|en|zh[_-]cn))?|release[_-]?notes/[^/.]+)"
     r"(?:\.(?:md|markdown|rst|txt))?",

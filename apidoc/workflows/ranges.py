@@ -50,7 +50,12 @@ def choose_sides(
         new_side = _as_release(workspace, new_side)
     if old is not None:
         return workspace.revision(old), new_side
-    return _default_old(workspace, new_side, _named_version(release), merge_base), new_side
+    ceiling, baseline = new_side.version or _named_version(release), workspace.settings.releases.baseline
+    if baseline not in (None, "none"):
+        fixed = workspace.revision(baseline)
+        if not (ceiling and fixed.version and ceiling <= fixed.version):
+            return fixed, new_side
+    return previous_release(workspace, new_side, ceiling, merge_base), new_side
 
 
 def choose_range(
@@ -66,7 +71,7 @@ def choose_range(
 def range_between(
     workspace: Workspace, old: Revision | None, new: Revision, release: str | None = None
 ) -> Range:
-    floor = old and (old.version or _version_behind(workspace, old))
+    floor = (old.version or _version_behind(workspace, old)) if old else None
     if new.release and _named_version(release) not in (None, new.version):
         raise ApidocError(f"--release names an untagged revision, and {new.label} is a tag. Leave it out.")
     version = new.version or _named_version(release)
@@ -77,7 +82,7 @@ def range_between(
         highest = max(_versions_in_notes(workspace, new), default=None)
         if highest and highest not in released and (floor is None or highest > floor):
             version = highest
-    name = new.label if new.release else release or (version and str(version))
+    name = new.label if new.release else release or (str(version) if version else None)
     return Range(old, new, floor, version, name)
 
 
@@ -117,15 +122,10 @@ def _not_newer(workspace: Workspace, new: Revision) -> list[Release]:
     return [release for release in releases if release.time <= time or release.tag in behind]
 
 
-def _default_old(
-    workspace: Workspace, new: Revision, named: Version | None, merge_base: str | None
+def previous_release(
+    workspace: Workspace, new: Revision, ceiling: Version | None, merge_base: str | None = None
 ) -> Revision | None:
     baseline = workspace.settings.releases.baseline
-    ceiling = new.version or named
-    if baseline not in (None, "none"):
-        fixed = workspace.revision(baseline)
-        if not (ceiling and fixed.version and ceiling <= fixed.version):
-            return fixed
     repository = workspace.repository
     if new.commit is None and not new.is_work_tree:
         raise ApidocError(f"{new.label} is a folder, so it has no previous release. Give OLD as well.")
@@ -198,12 +198,9 @@ def _versions_in_notes(workspace: Workspace, revision: Revision) -> list[Version
 
 def _lacks_tags(workspace: Workspace) -> str:
     repository, pattern = workspace.repository, workspace.settings.releases.tags
+    fetch = f"Run: {repository.fetch_command}\nWith actions/checkout, set `fetch-depth: 0`."
     if repository.shallow:
-        return (
-            f"This clone is shallow, so it may lack the releases to compare with. Run: {repository.fetch_command}\n"
-            "With actions/checkout, set `fetch-depth: 0`."
-        )
-    return (
-        f"This clone has no release tag{f' that matches {pattern}' if pattern else ''}. Run: {repository.fetch_command}\n"
-        'Before a first release, set `baseline = "none"` under [releases] in apidoc.toml.'
-    )
+        return f"This clone is shallow, so it may lack the releases to compare with. {fetch}"
+    wanted = f"release tag that matches {pattern}" if pattern else "release tag"
+    first = 'Before a first release, set `baseline = "none"` under [releases] in apidoc.toml.'
+    return f"This clone has no {wanted}. {fetch}\n{first}"

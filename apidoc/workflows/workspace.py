@@ -1,5 +1,6 @@
 """What every job starts from: the repository, its settings, the cache and the revisions in it."""
 
+import copy
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -126,6 +127,14 @@ class Workspace:
             return self.settings_in(self.current.tree)
         content = read_file(self.folder / self.config, limits.SETTINGS_BYTES, name=str(self.config))
         return self.overrides.applied_to(parse_settings(content, str(self.config)) or Settings())
+
+    def with_settings(self, settings: Settings) -> "Workspace":
+        """The same repository and parsers under other settings. Close only the original."""
+        _ = self.reader, self.found_repository
+        other = copy.copy(self)
+        other.__dict__.pop("releases", None)
+        other.settings = settings
+        return other
 
     def settings_in(self, tree: Tree, names: tuple[str, ...] = SETTINGS_FILES) -> Settings:
         found = (

@@ -1,0 +1,116 @@
+"""Rules for the doc comments of new and changed API. The backlog is left alone."""
+
+import re
+from collections.abc import Iterator
+
+from apidoc.changes.names import squashed
+from apidoc.checks.rule import rule
+from apidoc.checks.subject import Subject, about
+from apidoc.headers.comments import links, parse_doc
+from apidoc.model import LINKED_KINDS, Finding
+from apidoc.sources.releases import parse_version
+
+
+@rule("undocumented", "warning")
+def undocumented(subject: Subject) -> Iterator[Finding]:
+    """A new or changed function or variable has no comment.
+
+    Any comment right above the declaration counts, and so does one that it shares through `@{ ... @}`.
+    """
+    remedy = "Write a comment above the declaration."
+    for change in subject.new_or_changed:
+        if change.kind in LINKED_KINDS and not change.symbol.doc:
+            yield about(change, f"{change.name} is not documented. {remedy}", f"Not documented. {remedy}")
+
+
+@rule("param-mismatch", "warning")
+def param_mismatch(subject: Subject) -> Iterator[Finding]:
+    """The `@param` entries of a new or changed function do not match its parameters.
+
+    A comment with no `@param` at all is not held to this.
+    """
+    for change in subject.new_or_changed:
+        declared = [param.name for param in change.symbol.params or ()]
+        documented = [param.name for param in parse_doc(change.symbol.doc).params if param.name != "..."]
+        if change.kind != "function" or not documented or not all(declared):
+            continue
+        absent = [name for name in declared if name not in documented]
+        surplus = [name for name in documented if name and name not in declared]
+        problems = [f"add @param for {', '.join(absent)}"] if absent else []
+        problems += [f"correct or delete @param {', '.join(surplus)}"] if surplus else []
+        if problems:
+            mismatch = f"does not match the parameters: {'; '.join(problems)}."
+            yield about(change, f"The comment of {change.name} {mismatch}", f"The comment {mismatch}")
+
+
+@rule("dead-reference", "warning")
+def dead_reference(subject: Subject) -> Iterator[Finding]:
+    """A comment links (`::name`, `#name`, `@ref name`) to a symbol that the API lacks.
+
+    It looks at the comments of new and changed symbols, and at every link to a symbol that this release
+    removed.
+    """
+    fresh = {change.symbol.key: change.change for change in subject.new_or_changed}
+    removed = {change.name for change in subject.changes if change.change == "removed"}
+    removed -= {symbol.name for symbol in subject.new.symbols}
+    for symbol in subject.new.symbols:
+        for name in links(symbol.doc) if removed or symbol.key in fresh else ():
+            is_group = f"ref {name}" in symbol.doc and not subject.vocabulary.nearest(name)  # or a page
+            if name in removed or (
+                symbol.key in fresh and subject.vocabulary.is_unknown(name) and not is_group
+            ):
+                nearest = None if name in removed else subject.vocabulary.nearest(name)
+                problem = f"{name}, which the API lacks. " + (
+                    f"Did you mean {nearest}?" if nearest else "Mend the link."
+                )
+                yield Finding(
+                    symbol=symbol.name,
+                    kind=symbol.kind,
+                    change=fresh.get(symbol.key),
+                    file=symbol.file,
+                    line=symbol.line,
+                    message=f"The comment of {symbol.name} links to {problem}",
+                    cause=f"These comments link to {problem}",
+                    suggestion=nearest,
+                )
+
+
+@rule("missing-doc-section", "warning", needs="required_sections")
+def missing_doc_section(subject: Subject) -> Iterator[Finding]:
+    """The comment of a new or changed function lacks a section that the settings require.
+
+    `docs.required_sections` lists `@par` titles such as "Data Type", or commands such as "return" and
+    "since".
+    """
+    for change in subject.new_or_changed:
+        if change.kind != "function" or not change.symbol.doc:
+            continue
+        doc = parse_doc(change.symbol.doc)
+        commands = {"brief": doc.brief, "return": doc.returns, "returns": doc.returns, "since": doc.since}
+        present = {squashed(s.title) for s in doc.sections} | {
+            name for name, text in commands.items() if text
+        }
+        required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in subject.required_sections)
+        if absent := ", ".join(title for title in required if squashed(title) not in present):
+            problem = f"lacks a required section. Add: {absent}."
+            yield about(change, f"The comment of {change.name} {problem}", f"The comment {problem}")
+
+
+@rule("wrong-since", "warning")
+def wrong_since(subject: Subject) -> Iterator[Finding]:
+    """The `@since` of a new symbol names a release that did not bring it.
+
+    This often comes from copying a neighbour's comment.
+    """
+    for change in subject.changes:
+        if change.change != "added" or subject.floor is None or "since" not in change.symbol.doc.lower():
+            continue
+        stated = re.search(r"\d+(?:\.\d+)+", parse_doc(change.symbol.doc).since or "")
+        since = parse_version(stated[0]) if stated else None
+        latest = parse_version(subject.version.base_version) if subject.version else None
+        if since and (since <= subject.floor or (latest and since > latest)):
+            truth = f"it is new in {subject.release}" if subject.release else f"{subject.previous} lacks it"
+            problem = f"@since {since}, but {truth}. Correct it."
+            yield about(
+                change, f"{change.name} says {problem}", f"Says {problem}", str(latest) if latest else None
+            )

@@ -1,0 +1,83 @@
+"""Runs the rules, at the levels and with the waivers of the settings."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy
+from apidoc.checks.rule import Input, Rule
+from apidoc.checks.subject import Subject
+from apidoc.config import Settings, Waiver
+from apidoc.errors import ApidocError
+from apidoc.model import Finding
+
+RULES: dict[str, Rule] = {
+    value.id: value
+    for module in (notes, policy, doc_comments, exports, benchmarks, coverage)
+    for value in vars(module).values()
+    if isinstance(value, Rule)
+}
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    used_waivers: set[Waiver]
+    not_run: set[str]
+    """The rules that lacked their input."""
+
+
+def find_rule(rule_id: str, where: str = "") -> Rule:
+    if rule_id not in RULES:
+        import difflib
+
+        close = difflib.get_close_matches(rule_id, RULES, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "`apidoc rules` lists them."
+        raise ApidocError(f"{where}there is no rule {rule_id!r}. {hint}")
+    return RULES[rule_id]
+
+
+def validate(settings: Settings) -> None:
+    for rule_id in settings.rules:
+        find_rule(rule_id, "In the settings, [rules]: ")
+    for waiver in settings.waivers:
+        find_rule(waiver.rule, "In the settings, [[waivers]]: ")
+
+
+def is_needed(needs: Input, settings: Settings) -> bool:
+    """Whether any rule that is switched on looks at this input."""
+    return any(rule.needs == needs and settings.rules.get(rule.id) != "off" for rule in RULES.values())
+
+
+def run_rules(subject: Subject, rules: Iterable[Rule]) -> Outcome:
+    outcome = Outcome([], set(), set())
+    for rule in rules:
+        level = subject.settings.rules.get(rule.id, rule.level)
+        if level == "off":
+            continue
+        if rule.needs and not getattr(subject, rule.needs):
+            outcome.not_run.add(rule.id)
+            continue
+        for found in rule.check(subject):
+            finding = replace(found, rule=rule.id, severity=level or found.severity, release=subject.release)
+            waivers = {waiver for waiver in subject.settings.waivers if _waives(waiver, finding)}
+            outcome.used_waivers.update(waivers)
+            if not waivers:
+                outcome.findings.append(finding)
+    return outcome
+
+
+def _waives(waiver: Waiver, finding: Finding) -> bool:
+    release = finding.release or ""
+    return (
+        waiver.rule == finding.rule
+        and any(fnmatchcase(finding.symbol or "", pattern) for pattern in waiver.symbols)
+        # The pull request for 1.2.0 and the tag v1.2.0 are one release.
+        and any(fnmatchcase(_from_version(release), _from_version(pattern)) for pattern in waiver.releases)
+    )
+
+
+def _from_version(text: str) -> str:
+    return re.sub(r"\A[^\d*?\[]+", "", text)

@@ -1,0 +1,139 @@
+"""Rules of release policy."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from apidoc.changes.compare import smallest_bump
+from apidoc.changes.names import slips_between, words
+from apidoc.changes.version_macros import stated_version
+from apidoc.checks.rule import rule
+from apidoc.checks.subject import Subject, about
+from apidoc.model import Finding
+
+_OFTEN = 3
+
+
+@rule("removed-without-deprecation", "warning")
+def removed_without_deprecation(subject: Subject) -> Iterator[Finding]:
+    """A symbol was removed that the previous release did not mark deprecated.
+
+    Its users had no warning. Put it back with `@deprecated` and its replacement, and remove it in a later
+    release.
+    """
+    problem = f"without being deprecated in {subject.previous}. Deprecate it for a release first."
+    for change in subject.changes:
+        if change.change == "removed" and not (change.symbol.deprecated or change.follows or change.routine):
+            yield about(change, f"{change.name} was removed {problem}", f"Removed {problem}")
+
+
+@rule("version-too-low", "warning", needs="version")
+def version_too_low(subject: Subject) -> Iterator[Finding]:
+    """The version number promises less change than the API has.
+
+    By semantic versioning, a break needs a new major version, and an addition or deprecation a new minor
+    one. Below 1.0 each needs one step less. Raise the version, or hold the change back.
+    """
+    old, new = subject.floor, subject.version
+    if old is None or new is None or old.is_prerelease:
+        return
+    bump = smallest_bump(subject.changes)
+    position = ("major", "minor", "patch").index(bump) + (old.major == 0)
+    numbers = (old.major, old.minor, old.micro)
+    if position < 2 and new.release[: position + 1] == numbers[: position + 1]:
+        fitting = ".".join(map(str, (*numbers[:position], numbers[position] + 1, 0, 0)[:3]))
+        example = next(c for c in subject.changes if not c.routine and (c.breaking or bump != "major"))
+        effect = "breaks callers" if bump == "major" else "extends the API"
+        notes = subject.notes[0] if subject.notes else None
+        yield Finding(
+            file=notes.path if notes else example.symbol.file,
+            line=notes.line if notes else example.symbol.line,
+            message=f"{subject.release} {effect} ({example.name} was {example.change}). Call it {fitting}.",
+            suggestion=fitting,
+        )
+
+
+@rule("version-macro", "warning", needs="version_macros")
+def version_macro(subject: Subject) -> Iterator[Finding]:
+    """The version macros in the headers state another version than the release's.
+
+    They are found by their names (MAJOR, MINOR, PATCH), or named in `releases.version_macros`; an empty
+    list there means that the library has none. Update them before tagging.
+    """
+    macros, version = subject.version_macros, subject.version
+    stated = stated_version(macros)
+    if stated and version and stated.release != (*version.release, 0, 0)[: len(stated.release)]:
+        names = ", ".join(macro.name for macro in macros)
+        yield Finding(
+            symbol=macros[0].name,
+            kind=macros[0].kind,
+            file=macros[0].file,
+            line=macros[0].line,
+            message=f"The headers say {stated} ({names}), and the release is {subject.release}. Update them.",
+            suggestion=version.base_version,
+        )
+
+
+@rule("suspect-name", "warning")
+def suspect_name(subject: Subject) -> Iterator[Finding]:
+    """A new name seems to be misspelt.
+
+    It has a word of five letters or more that is new to the API, and one slip away from a word that the API
+    uses often. Once released, a name is there to stay: correct it now, or waive the finding.
+    """
+    uses = Counter(word for symbol in subject.new.symbols for word in set(words(symbol.name)))
+    known = {word for symbol in subject.old.symbols for word in words(symbol.name)}
+    # Abbreviations such as `gemv` and `gbmv` are all one slip from each other.
+    frequent = [
+        word
+        for word, count in uses.most_common()
+        if count >= _OFTEN and len(re.findall("[aeiouy]", word)) > 1
+    ]
+    meant: dict[str, str | None] = {}
+    for change in subject.changes:
+        for word in words(change.name) if change.change == "added" else ():
+            if len(word) < 5 or word in known or not word.isalpha():
+                continue
+            if word not in meant:
+                meant[word] = next((f for f in frequent if uses[f] > uses[word] and _is_slip(word, f)), None)
+                if meant[word] and any(
+                    re.search(rf"\b{word}\b", symbol.doc) for symbol in subject.old.symbols
+                ):
+                    meant[word] = None  # the documentation knows it as a word
+            if right := meant[word]:
+                corrected = _respelt(change.name, word, right)
+                message = f'{change.name} has "{word}" where the API has "{right}". Did you mean {corrected}?'
+                yield about(change, message, suggestion=corrected)
+
+
+def _is_slip(word: str, usual: str) -> bool:
+    if slips_between(word, usual, 1) != 1:
+        return False
+    if sorted(word) == sorted(usual):
+        return True
+    # Another first or last letter, or any other letter in a short word, tends to make another word.
+    return word[0] == usual[0] and word[-1] == usual[-1] and (len(word) != len(usual) or len(word) > 6)
+
+
+def _respelt(name: str, wrong: str, right: str) -> str:
+    def in_same_case(found: re.Match[str]) -> str:
+        return right.upper() if found[0].isupper() else right.title() if found[0].istitle() else right
+
+    return re.sub(wrong, in_same_case, name, flags=re.IGNORECASE)
+
+
+@rule("settings-weakened", "warning", needs="silenced")
+def settings_weakened(subject: Subject) -> Iterator[Finding]:
+    """A pull request's own settings silence findings that the base's settings would give.
+
+    It runs with `--base`, at the level that the base sets, so a pull request cannot switch it off. That may
+    be meant, as with a new waiver; it is shown so that a reviewer decides.
+    """
+    for finding in subject.silenced:
+        yield replace(
+            finding,
+            message=f"This change to the settings silences {finding.rule}: {finding.message}",
+            cause=f"This change to the settings silences {finding.rule} for these. Check that it is meant.",
+        )

@@ -1,0 +1,87 @@
+import os
+from pathlib import Path
+
+import click
+
+from apidoc.checks.engine import RULES
+from apidoc.cli import console, options
+from apidoc.cli.edits import report_edits
+from apidoc.model import CheckResult
+from apidoc.project import Project
+from apidoc.report import api_json, terminal
+from apidoc.workflows.fix import fix_release
+
+
+@click.command()
+@options.revisions_argument
+@options.release_option
+@click.option("--base", metavar="REF", help="Report only what is new since the merge base with REF.")
+@click.option("--all", "every_release", is_flag=True, help="Check every release against its section.")
+@click.option("--notes-at", metavar="REF", help="Read the notes at this revision.")
+@click.option("--fix", is_flag=True, help="Add the missing entries to the notes files.")
+@options.dry_run_option
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@options.format_option("terminal", "json", "github", "markdown", "sarif", "gitlab")
+@options.output_option
+@options.with_project
+def check(
+    project: Project,
+    revisions: tuple[str, ...],
+    release: str | None,
+    base: str | None,
+    every_release: bool,
+    notes_at: str | None,
+    fix: bool,
+    dry_run: bool,
+    strict: bool,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Check the release notes, and the rest of a release, against the headers.
+
+    \b
+    Examples:
+      apidoc check
+      apidoc check --fix
+      apidoc check --base origin/main --format github
+      apidoc check --all
+    """
+    old, new = options.old_and_new(revisions)
+    if every_release and (revisions or base or fix or release):
+        raise click.UsageError("--all goes with no revision, --base, --release or --fix.")
+    if (dry_run and not fix) or (fix and notes_at):
+        raise click.UsageError("--dry-run goes with --fix, and --fix does not go with --notes-at.")
+    if fix:
+        with project._open() as workspace:
+            report_edits(fix_release(workspace, old, new, release, base, dry_run), dry_run, output)
+    if every_release:
+        result = project.check_all(notes_at=notes_at)
+    else:
+        result = project.check(old, new, release=release, base=base, notes_at=notes_at)
+    if not dry_run:
+        _report(result, style, output)
+    if not result.passes(strict):
+        has_failing = any(strict or finding.severity == "error" for finding in result.findings)
+        raise SystemExit(1 if has_failing else 2)
+
+
+def _report(result: CheckResult, style: str, output: Path | None) -> None:
+    if style == "json":
+        console.emit(api_json.check_json(result), output)
+        return
+    console.notify_all(terminal.diagnostic_texts(result.diagnostics))
+    if style == "terminal":
+        console.emit_lines(terminal.check_lines(result), output)
+        return
+    from apidoc.report import ci
+
+    writers = {
+        "github": ci.github_annotations,
+        "markdown": ci.markdown_comment,
+        "sarif": lambda result: ci.sarif(result, RULES),
+        "gitlab": ci.gitlab_report,
+    }
+    console.emit(writers[style](result), output)
+    if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with Path(summary).open("a", encoding="utf-8") as stream:
+            stream.write(ci.markdown_comment(result, ci.SUMMARY_CHARACTERS))

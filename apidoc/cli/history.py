@@ -1,0 +1,32 @@
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from apidoc.cli import console
+from apidoc.cli.options import format_option, name_option, output_option, with_project
+from apidoc.project import Project
+from apidoc.report import api_json, terminal
+
+
+@click.command()
+@name_option
+@format_option("terminal", "json")
+@output_option
+@with_project
+def history(project: Project, pattern: str, style: str, output: Path | None) -> None:
+    """Show when each symbol came, changed, was deprecated and went.
+
+    \b
+    Examples:
+      apidoc history
+      apidoc history --name '*DCN*'
+    """
+    whole = project.history()
+    shown = replace(whole, symbols=tuple(s for s in whole.symbols if fnmatchcase(s.name, pattern)))
+    if style == "json":
+        console.emit(api_json.history_json(shown), output)
+    else:
+        console.notify_all(terminal.diagnostic_texts(shown.diagnostics))
+        console.emit_lines(terminal.history_lines(shown), output)

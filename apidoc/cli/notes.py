@@ -1,0 +1,81 @@
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from apidoc.cli import console, options
+from apidoc.cli.edits import report_edits
+from apidoc.config import Language
+from apidoc.project import Project
+from apidoc.report import terminal
+from apidoc.workflows.check import check_range
+from apidoc.workflows.fix import write_notes
+from apidoc.workflows.notes import notes_text
+from apidoc.workflows.ranges import choose_range
+
+
+@click.command()
+@options.revisions_argument
+@options.release_option
+@click.option(
+    "--format",
+    "markup",
+    type=click.Choice(["markdown", "rst"], case_sensitive=False),
+    help="Default: that of the notes file.",
+)
+@click.option(
+    "--language",
+    type=click.Choice(["en", "zh"], case_sensitive=False),
+    help="Default: that of the notes file.",
+)
+@click.option("--generated", is_flag=True, help="Leave out the hand-written section.")
+@click.option("--commits", is_flag=True, help="Add fixes and other changes from commit subjects.")
+@click.option("--write", is_flag=True, help="Insert the section in the notes files, or complete it.")
+@options.dry_run_option
+@click.option("--strict", is_flag=True, help="Exit 1 if the check has findings.")
+@options.output_option
+@options.with_project
+def notes(
+    project: Project,
+    revisions: tuple[str, ...],
+    release: str | None,
+    markup: Literal["markdown", "rst"] | None,
+    language: Language | None,
+    generated: bool,
+    commits: bool,
+    write: bool,
+    dry_run: bool,
+    strict: bool,
+    output: Path | None,
+) -> None:
+    """Render a release's notes: its hand-written section, the API changes and the benchmark results.
+
+    The check's findings go to standard error.
+
+    \b
+    Examples:
+      apidoc notes v1.2.0
+      apidoc notes v1.2.0 --format rst --language zh --generated
+      apidoc notes --release 1.3.0 --write
+    """
+    if dry_run and not write:
+        raise click.UsageError("--dry-run goes with --write.")
+    with project._open() as workspace:
+        span = choose_range(workspace, *options.old_and_new(revisions), release)
+        if write:
+            edits = write_notes(
+                workspace, span, language, names_release=bool(release), commits=commits, dry_run=dry_run
+            )
+            report_edits(edits, dry_run, output)
+            if dry_run:
+                return
+        else:
+            text = notes_text(
+                workspace, span, markup, language, generated=generated, commits=commits, output=output
+            )
+            console.emit(text, output)
+        result = check_range(workspace, span, needs_notes=False)
+    console.notify_all(terminal.diagnostic_texts(result.diagnostics))
+    console.notify_all("".join(text for text, _ in line) for line in terminal.check_lines(result))
+    if strict and not result.passes(strict=True):
+        raise SystemExit(1)

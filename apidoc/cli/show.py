@@ -1,0 +1,32 @@
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import click
+
+from apidoc.cli import console
+from apidoc.cli.options import format_option, name_option, output_option, with_project
+from apidoc.project import Project
+from apidoc.report import api_json, terminal
+
+
+@click.command()
+@click.argument("ref", required=False)
+@name_option
+@format_option("terminal", "json")
+@output_option
+@with_project
+def show(project: Project, ref: str | None, pattern: str, style: str, output: Path | None) -> None:
+    """Show the API at one revision. REF defaults to the work tree.
+
+    \b
+    Examples:
+      apidoc show v1.2.0
+      apidoc show --name '*Workspace*' --format json
+    """
+    api = project.api(ref)
+    symbols = [symbol for symbol in api.symbols if fnmatchcase(symbol.name, pattern)]
+    if style == "json":
+        console.emit(api_json.symbols_json(symbols, api.diagnostics), output)
+    else:
+        console.notify_all(terminal.diagnostic_texts(api.diagnostics))
+        console.emit_lines(terminal.symbol_lines(symbols, ref or "Now"), output)

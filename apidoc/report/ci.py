@@ -1,0 +1,156 @@
+"""Findings for CI systems, each within its platform's limits."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from urllib.parse import quote
+
+from apidoc import __version__
+from apidoc.checks.rule import Rule
+from apidoc.model import CheckResult, Finding
+from apidoc.report.escaping import one_line
+from apidoc.report.findings import grouped, groups_of, tally
+from apidoc.report.templating import render
+from apidoc.report.wording import Words
+
+COMMENT_CHARACTERS = 65_536
+SUMMARY_CHARACTERS = 1024 * 1024 // 4
+"""A step summary holds 1 MiB, and a character takes up to four bytes."""
+_ANNOTATIONS_PER_LEVEL = 10
+_ANNOTATION_CHARACTERS = 4096
+_SARIF_RESULTS = 25_000
+_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def github_annotations(result: CheckResult) -> str:
+    lines: list[str] = []
+    for severity in ("error", "warning"):
+        findings = [finding for finding in grouped(result.findings) if finding.severity == severity]
+        if len(findings) > _ANNOTATIONS_PER_LEVEL:
+            findings, rest = findings[: _ANNOTATIONS_PER_LEVEL - 1], findings[_ANNOTATIONS_PER_LEVEL - 1 :]
+            message = f"{len(rest)} more, all in the step summary: " + " ".join(f.message for f in rest)
+            findings.append(Finding(rule="apidoc", severity=rest[0].severity, message=message))
+        lines += map(_annotation, findings)
+    return "\n".join([*lines, one_line(tally(result)), ""])
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {"file": finding.file, "line": finding.line, "title": finding.rule}
+    listed = ",".join(
+        f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+        if value
+    )
+    message = finding.message
+    while len(_escaped(message)) > _ANNOTATION_CHARACTERS:
+        message = (
+            message[: min(len(message) - 200, _ANNOTATION_CHARACTERS - 100)] + " ... (see the step summary)"
+        )
+    return f"::{finding.severity} {listed}::{_escaped(message)}"
+
+
+def _escaped(text: str) -> str:
+    return one_line(text).replace("%", "%25")
+
+
+def markdown_comment(result: CheckResult, limit: int = COMMENT_CHARACTERS) -> str:
+    """The findings, the API change and the lines to paste, with fewer of each until it fits."""
+    changes = [change for change in result.changes if not (change.routine or change.follows)]
+    to_paste: dict[str, list[str]] = {}
+    for finding in result.findings:
+        if finding.rule == "missing-from-notes" and finding.file and finding.suggestion:
+            to_paste.setdefault(finding.file, []).append(finding.suggestion)
+    words, most = Words("markdown"), max(len(changes), len(result.findings), 1)
+    while True:
+        text = render(
+            "comment",
+            "markdown",
+            tally=tally(result),
+            groups=groups_of(result.findings),
+            counts=words.counts(changes),
+            changes=[
+                words.sentence(change) + " **Breaks callers.**" * bool(change.breaking)
+                for change in changes[:most]
+            ],
+            total_changes=len(changes),
+            to_paste=to_paste,
+            most=most,
+        )
+        if len(text) <= limit or most == 0:
+            return text[:limit]
+        most = most * 2 // 3
+
+
+def sarif(result: CheckResult, rules: Mapping[str, Rule]) -> str:
+    used = sorted({finding.rule for finding in result.findings})
+    driver = {
+        "name": "apidoc",
+        "version": __version__,
+        "rules": [
+            {
+                "id": rule_id,
+                "shortDescription": {"text": rules[rule_id].summary},
+                "fullDescription": {"text": rules[rule_id].explanation[:1024]},
+                "help": {"text": f"{rules[rule_id].summary}\n\n{rules[rule_id].explanation}"},
+            }
+            for rule_id in used
+        ],
+    }
+    results = [
+        {
+            "ruleId": finding.rule,
+            "ruleIndex": used.index(finding.rule),
+            "level": finding.severity,
+            # In SARIF text, brackets make links and braces placeholders.
+            "message": {"text": one_line(finding.message).translate(_SARIF_ESCAPES)},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": quote(_path(finding))},
+                        "region": {"startLine": finding.line or 1},
+                    }
+                }
+            ],
+            "partialFingerprints": {"apidoc/v1": fingerprint},
+        }
+        for finding, fingerprint in _fingerprinted(result.findings)
+    ]
+    run = {"tool": {"driver": driver}, "results": results[:_SARIF_RESULTS]}
+    return _json({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def gitlab_report(result: CheckResult) -> str:
+    issues = [
+        {
+            "description": one_line(finding.message),
+            "check_name": finding.rule,
+            "fingerprint": fingerprint,
+            "severity": "major" if finding.severity == "error" else "minor",
+            "location": {"path": _path(finding), "lines": {"begin": finding.line or 1}},
+        }
+        for finding, fingerprint in _fingerprinted(result.findings)
+    ]
+    return _json(issues)
+
+
+def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
+    """Each cause with a fingerprint that survives moved lines, and that no other has."""
+    seen: Counter[str] = Counter()
+    for group, finding in zip(groups_of(findings), grouped(findings), strict=True):
+        identity = repr(
+            (finding.rule, finding.file, finding.change, [member.symbol for member in group.findings])
+        )
+        seen[identity] += 1
+        yield finding, hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:32]
+
+
+def _path(finding: Finding) -> str:
+    return finding.file or "apidoc.toml"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"

@@ -1,0 +1,194 @@
+"""Reports for a person at a terminal, as lines of styled text."""
+
+import difflib
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from apidoc.model import Change, CheckResult, Comparison, Diagnostic, Edit, History, Symbol
+from apidoc.notes.outline import split_lines
+from apidoc.report.findings import groups_of, tally
+from apidoc.report.wording import Words
+
+Line = list[tuple[str, str]]
+"""Pieces of text, each with a Rich style. The text is users' own, and is made printable on output."""
+
+_SIGNS = {
+    "removed": ("-", "red"),
+    "changed": ("~", "yellow"),
+    "deprecated": ("!", "magenta"),
+    "added": ("+", "green"),
+}
+_SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
+_MOST_GUESSES = 6
+_WIDTH = 110
+
+
+def symbol_lines(symbols: Sequence[Symbol], revision: str) -> Iterator[Line]:
+    by_group = defaultdict(list)
+    for symbol in symbols:
+        by_group[symbol.group or symbol.file].append(symbol)
+    for group, members in by_group.items():
+        yield [(group, "bold underline")]
+        for symbol in members:
+            indent = "      " if symbol.kind == "enumerator" else "  "
+            before, name, after = (
+                symbol.declaration.rpartition(symbol.name)
+                if symbol.kind != "function"
+                else symbol.declaration.partition(symbol.name)
+            )
+            marks = ["deprecated"] * symbol.deprecated + [f"profile {profile}" for profile in symbol.profiles]
+            yield [
+                (indent + before, ""),
+                (name, "bold"),
+                (after, ""),
+                (f"  [{', '.join(marks)}]" * bool(marks), "magenta"),
+            ]
+            if symbol.brief:
+                yield [(f"{indent}    {symbol.brief}", "dim")]
+        yield []
+    functions = sum(symbol.kind == "function" for symbol in symbols)
+    yield [(f"{revision}: {len(symbols)} symbols, {functions} of them functions.", "bold")]
+
+
+def comparison_lines(comparison: Comparison) -> Iterator[Line]:
+    words = Words()
+    yield [(f"{comparison.old or 'First release'} -> {comparison.new}", "bold")]
+    followers: dict[str, list[str]] = defaultdict(list)
+    parts: dict[str, list[Change]] = {
+        "Breaking": [],
+        "May break": [],
+        "Deprecated": [],
+        "Changed": [],
+        "Added": [],
+        "Routine": [],
+    }
+    for change in comparison.changes:
+        if change.follows:
+            followers[change.follows] += [change.name] * (change.kind != "enumerator")
+        else:
+            harm = (
+                "Breaking"
+                if change.breaking
+                else "May break"
+                if change.breaking is None
+                else change.change.title()
+            )
+            parts["Routine" if change.routine else harm].append(change)
+    for title, changes in parts.items():
+        if changes:
+            yield []
+            yield [("Version macros and closing counters" if title == "Routine" else title, "bold underline")]
+        for change in sorted(changes, key=lambda change: (change.change, change.kind != "function")):
+            yield from _change_lines(change, followers[change.name], words)
+    yield []
+    counts = words.counts(comparison.changes)
+    yield [
+        (
+            f"{counts}. Smallest fitting version bump: {comparison.bump}."
+            if counts
+            else "The API is unchanged.",
+            "bold",
+        )
+    ]
+
+
+def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Line]:
+    sign, colour = _SIGNS[change.change]
+    kind = "inline function" if change.symbol.inline and change.kind == "function" else change.kind
+    remarks = words.remarks(change, described=False)
+    aside = [words.join(remarks)] if remarks and change.change != "changed" else []
+    aside += [f"With {words.names(along)}."] if along else []
+    yield [
+        (f"  {sign} {change.change} {kind} ", colour),
+        (change.name, "bold"),
+        ("".join(f"  {text}" for text in aside), "dim"),
+    ]
+    if change.change == "changed":
+        yield from ([(f"      {remark}", "")] for remark in remarks)
+        if (
+            change.kind == "function"
+            and change.old
+            and change.new
+            and change.old.declaration != change.new.declaration
+        ):
+            yield [(f"      before: {change.old.declaration}", "dim")]
+            yield [(f"      after:  {change.new.declaration}", "dim")]
+        if change.affects:
+            yield [("      " + words.say("affects", names=words.names(change.affects)), "dim")]
+
+
+def history_lines(history: History) -> Iterator[Line]:
+    width = max((len(symbol.name) for symbol in history.symbols), default=0)
+    for symbol in history.symbols:
+        line = [(f"{symbol.name:{width}}", "bold"), (f"  {symbol.kind:10}", "dim")]
+        yield line + [
+            (f"  {event.change} {event.release}", _SIGNS[event.change][1]) for event in symbol.events
+        ]
+    yield []
+    span = f"{history.releases[0]} to {history.releases[-1]}"
+    unknown = f" Unknown, as they could not be read: {', '.join(history.unreadable)}." * bool(
+        history.unreadable
+    )
+    yield [(f"{len(history.symbols)} symbols in {len(history.releases)} releases, {span}.{unknown}", "bold")]
+
+
+def check_lines(result: CheckResult) -> Iterator[Line]:
+    is_audit = len(result.releases) > 1
+    for group in groups_of(result.findings):
+        release = f" ({group.first.release})" if is_audit else ""
+        yield [
+            (f"{group.place}: " * bool(group.place), "bold"),
+            (group.severity, _SEVERITY_STYLES[group.severity]),
+            (f" [{group.first.rule}]{release} ", "dim"),
+            (group.headline, ""),
+        ]
+        names = group.names
+        if names and len({finding.line for finding in group.findings}) > 1:
+            names = [f"{name}:{finding.line}" for name, finding in zip(names, group.findings, strict=True)]
+        yield from (
+            [(f"    {row}", "")]
+            for row in textwrap.wrap(", ".join(names), _WIDTH, break_on_hyphens=False, break_long_words=False)
+        )
+    if result.findings:
+        yield []
+    if is_audit:
+        yield from _audit_table(result)
+    yield [(tally(result), "bold")]
+    if result.not_run:
+        yield [(f"Not run, for lack of their input: {', '.join(result.not_run)}.", "dim")]
+
+
+def _audit_table(result: CheckResult) -> Iterator[Line]:
+    width = max(len("Release"), *(len(release.new) for release in result.releases))
+    yield [(f"{'Release':{width}}  {'Against':{width}}  Changes  Errors  Warnings", "bold")]
+    for release in result.releases:
+        figures = (
+            "not checked"
+            if release.changes is None
+            else f"{release.changes:7}  {release.errors:6}  {release.warnings:8}"
+        )
+        yield [
+            (
+                f"{release.new:{width}}  {release.old or '-':{width}}  {figures}",
+                "red" if release.errors else "",
+            )
+        ]
+    yield []
+
+
+def diagnostic_texts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """Many guesses are summed up; JSON has each one."""
+    guesses = [diagnostic for diagnostic in diagnostics if diagnostic.level == "guess"]
+    for diagnostic in (*guesses[:_MOST_GUESSES], *(d for d in diagnostics if d.level != "guess")):
+        place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
+        yield f"{place}: " * bool(place) + f"{diagnostic.level}: {diagnostic.message}"
+    if guesses[_MOST_GUESSES:]:
+        yield f"{len(guesses) - _MOST_GUESSES} more guesses; --format json lists them all."
+
+
+def edit_diff(edit: Edit) -> str:
+    lines = difflib.unified_diff(
+        split_lines(edit.before), split_lines(edit.after), f"a/{edit.path}", f"b/{edit.path}"
+    )
+    return "".join(line.rstrip("\r\n") + "\n" for line in lines)
