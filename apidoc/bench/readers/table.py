@@ -55,7 +55,7 @@ def _blocks(grid: Grid, layout: TableLayout) -> list[_Block]:
 
 def _as_later_header(row: Row, layout: TableLayout) -> Columns | None:
     """Unlike the first, it must state its unit, or a case called `mean` that failed would pass for one."""
-    if any(map(STARTS_AS_NUMBER.match, row.cells)):
+    if len(row.cells) > _MOST_COLUMNS or any(map(STARTS_AS_NUMBER.match, row.cells)):
         return None
     columns = find_columns(row.cells, layout)
     return columns if columns and (columns.unit or columns.unit_column is not None) else None

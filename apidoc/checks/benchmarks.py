@@ -1,0 +1,128 @@
+"""Rules that read a release's benchmark results."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from apidoc.bench.claims import Lookup, contradicts, find_claims
+from apidoc.bench.model import Case, Owner, ReleaseResults
+from apidoc.bench.owners import owner_of, owners_by_spelling
+from apidoc.changes.names import prefixes, squashed
+from apidoc.checks.rule import rule
+from apidoc.checks.subject import Subject
+from apidoc.model import Finding
+from apidoc.notes.vocabulary import without_markup
+
+_LONGEST_QUOTE, _LONGEST_LEAD_IN = 100, 200
+_LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}|\d")
+
+
+@rule("slower", "warning", needs="results")
+def slower(subject: Subject) -> Iterator[Finding]:
+    """A benchmark case is slower than in the previous release.
+
+    It fires on the verdict `slower` of `apidoc bench compare`, once for each function or operator. It
+    stays silent where there are too few samples, or where the two sides ran on different hardware.
+
+    Mend the regression and measure again. If it is the price of something else, add a waiver that says so.
+    """
+    results = subject.results
+    assert results is not None
+    if results.comparison.same_hardware is False:
+        return
+    regressions = defaultdict(list)
+    for case in results.comparison.cases:
+        if case.verdict == "slower":
+            regressions[results.owners.get(case.name) or Owner(case.name.partition("/")[0])].append(case)
+    for owner, cases in regressions.items():
+        worst = max(cases, key=lambda case: case.ratio or 0)
+        others = f", the worst of {len(cases)} cases" if len(cases) > 1 else ""
+        yield Finding(
+            symbol=owner.name,
+            kind="function" if owner.function else None,
+            file=worst.file,
+            line=worst.line or 1,
+            message=(
+                f"{owner.name} is slower than in {results.comparison.old}: {_outcome(worst)}{others}. "
+                "Mend that and measure again, or waive it with the reason."
+            ),
+        )
+
+
+@rule("unsupported-claim", "warning", needs="results")
+def unsupported_claim(subject: Subject) -> Iterator[Finding]:
+    """The notes claim a speed-up that the benchmark results contradict.
+
+    A claim is an entry such as "`k_run` is 2x faster", "improved performance of `k_run`" or
+    "`k_run` 性能优化". It is contradicted when every compared case of that function or operator rules it
+    out: even the best end of each 95% interval gains less than the threshold, or than four fifths of the
+    gain that is claimed.
+
+    A claim with no results, or with results too noisy to tell, is let be. Correct the figure, take the
+    claim out, or add the benchmark case that shows it.
+    """
+    results = subject.results
+    assert results is not None
+    if results.comparison.same_hardware is False:
+        return
+    cases, functions = _cases_by_owner(results), subject.new.functions
+    exact = {function.name: owner_of(function) for function in functions}
+    spellings = owners_by_spelling(functions, prefixes(subject.new, subject.settings.headers.prefixes))
+    for notes in subject.notes or ():
+        reported = set()
+        for item in notes.items:
+            above = item.parent.text if item.parent and len(item.parent.text) <= _LONGEST_LEAD_IN else ""
+            text, lead_in = without_markup(item.text), without_markup(above)
+            for claim in find_claims(text, lead_in, _lookup(f"{lead_in} {text}", exact, spellings)):
+                owner, evidence = claim.subject, cases.get(claim.subject, ())
+                if (owner, item.line) in reported or not contradicts(
+                    evidence, claim, results.comparison.threshold
+                ):
+                    continue
+                reported.add((owner, item.line))
+                yield Finding(
+                    symbol=owner.name,
+                    kind="function" if owner.function else None,
+                    file=notes.path,
+                    line=item.line,
+                    message=(
+                        f'The notes say "{_shortened(claim.text)}", but at best '
+                        f"{_outcome(_best(evidence))}. Correct the claim, or add the case that shows it."
+                    ),
+                )
+
+
+def _cases_by_owner(results: ReleaseResults) -> dict[Owner, list[Case]]:
+    """A function's cases also count for its operator."""
+    cases = defaultdict(list)
+    for case in results.comparison.cases:
+        if owner := results.owners.get(case.name):
+            for key in {owner, Owner(owner.operator)}:
+                cases[key].append(case)
+    return cases
+
+
+def _lookup(text: str, exact: Mapping[str, Owner], spellings: Mapping[str, Owner]) -> Lookup:
+    """A plain word is a name only where it is marked as one: "tests run faster" says nothing of `k_run`."""
+    marked = {*re.findall(r"`(\w+)", text), *re.findall(r"\b(\w+) (?:operator|kernel|op)s?\b", text)}
+    is_chinese = re.search("[\u4e00-\u9fff]", text)
+
+    def lookup(word: str) -> Owner | None:
+        owner = exact.get(word) or spellings.get(squashed(word))
+        is_name = word in exact or word in marked or is_chinese or _LOOKS_LIKE_CODE.search(word)
+        return owner if owner and (is_name or word == owner.operator) else None
+
+    return lookup
+
+
+def _best(cases: Sequence[Case]) -> Case:
+    return min((case for case in cases if case.interval), key=lambda case: case.ratio or 1)
+
+
+def _outcome(case: Case) -> str:
+    ratio = case.ratio or 1
+    return f"{case.name} takes {abs(ratio - 1):.1%} {'more' if ratio > 1 else 'less'} time"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

@@ -1,0 +1,90 @@
+"""Rules that hold the headers against the built library."""
+
+import re
+from collections.abc import Iterator
+
+from apidoc.checks.rule import rule
+from apidoc.checks.subject import Subject
+from apidoc.coverage.exports import Exports
+from apidoc.model import LINKED_KINDS, Finding, Symbol
+
+# C reserves __x and _X for the toolchain, and C++ names begin _Z. The rest are the linkers' own.
+_TOOLCHAIN = re.compile(r"_[_A-Z].*|_?(edata|end|etext)|_init|_fini|_bss_end__|_mh_\w+_header|DllMain")
+_MANGLED_FUNCTION = re.compile(r"_Z(?P<length>\d{1,4})(?P<rest>\w+)|\?(?P<name>\w+)@@")
+
+
+@rule("not-exported", "error", needs="exports")
+def not_exported(subject: Subject) -> Iterator[Finding]:
+    """A function or variable is declared in the headers, and the built library does not export it.
+
+    A program that uses it compiles, and then fails to link. Usually its definition lacks the export
+    macro, its source file is not in the build, or the version script leaves it out.
+
+    Inline functions need no export. Nor do the symbols of a profile from which the library exports
+    nothing, because it was built without that profile. Name the library with `--library` or `libraries`.
+    """
+    exports = subject.exports
+    assert exports is not None
+    linked = [symbol for symbol in subject.new.symbols if symbol.kind in LINKED_KINDS and not symbol.inline]
+    built_profiles = {s.profiles[0] for s in linked if len(s.profiles) == 1 and s.name in exports.names}
+    mangled = set(map(_unmangled, exports.names))
+    for symbol in linked:
+        if symbol.name not in exports.names and (
+            not symbol.profiles or built_profiles & set(symbol.profiles)
+        ):
+            problem, remedy = _diagnose(symbol, exports, mangled)
+            yield Finding(
+                symbol=symbol.name,
+                kind=symbol.kind,
+                file=symbol.file,
+                line=symbol.line,
+                message=f"{symbol.name} is declared, but {problem}. {remedy}",
+                cause=f"Declared in the headers, but {problem}. {remedy}",
+            )
+
+
+@rule("undeclared-export", "warning", needs="exports")
+def undeclared_export(subject: Subject) -> Iterator[Finding]:
+    """The built library exports a symbol that no public header declares.
+
+    Programs can link against it, so it becomes part of the ABI without ever being reviewed as API. Hide
+    it (`static`, `-fvisibility=hidden`, a version script), or declare it. If a header does declare it
+    under an `#if`, give that macro with `-D` or in a profile.
+
+    C++ symbols, the toolchain's own, and those kept only under an old symbol version are not reported.
+    """
+    exports, api = subject.exports, subject.new
+    assert exports is not None
+    declared = {symbol.name for symbol in (*api.symbols, *api.included)}
+    declared.update(name for unreadable in api.unreadable for name in re.findall(r"\w+", unreadable.text))
+    remedy = "Hide what is internal, and declare the rest; a declaration under #if needs its macro (-D)."
+    for name, library in sorted(exports.names.items()):
+        if name not in declared and name.isidentifier() and not _TOOLCHAIN.fullmatch(name):
+            yield Finding(
+                symbol=name,
+                file=api.headers[0] if api.headers else None,
+                line=1 if api.headers else None,
+                message=f"{library} exports {name}, which no public header declares. {remedy}",
+                cause=f"Exported by {library}, but declared in no public header. {remedy}",
+            )
+
+
+def _diagnose(symbol: Symbol, exports: Exports, mangled: set[str | None]) -> tuple[str, str]:
+    libraries = " or ".join(exports.libraries)
+    if symbol.name in exports.old_versions_only:
+        return (
+            f"exported by {libraries} only under an old symbol version, which new programs cannot link",
+            "Give it a default version (@@), or take the declaration out.",
+        )
+    if symbol.name in mangled:
+        return f"exported by {libraries} only under a C++ name", 'Define it as extern "C".'
+    return (
+        f"not exported by {libraries}",
+        "Export it (export macro, version script, source list), or take the declaration out.",
+    )
+
+
+def _unmangled(name: str) -> str | None:
+    """The name of a C++ function that is in no namespace."""
+    found = _MANGLED_FUNCTION.match(name)
+    return found and (found["name"] or found["rest"][: int(found["length"])])
