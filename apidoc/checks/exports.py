@@ -48,16 +48,16 @@ def undeclared_export(subject: Subject) -> Iterator[Finding]:
     """The built library exports a symbol that no public header declares.
 
     Programs can link against it, so it becomes part of the ABI without ever being reviewed as API. Hide
-    it (`static`, `-fvisibility=hidden`, a version script), or declare it. If a header does declare it
-    under an `#if`, give that macro with `-D` or in a profile.
+    it (`static`, `-fvisibility=hidden`, a version script), or declare it.
 
-    C++ symbols, the toolchain's own, and those kept only under an old symbol version are not reported.
+    Not reported are C++ symbols, the toolchain's own, those kept only under an old symbol version, and
+    those that a header names under an `#if` that was not read.
     """
     exports, api = subject.exports, subject.new
     assert exports is not None
-    declared = {symbol.name for symbol in (*api.symbols, *api.included)}
+    declared = {*(symbol.name for symbol in (*api.symbols, *api.included)), *api.other_names}
     declared.update(name for unreadable in api.unreadable for name in re.findall(r"\w+", unreadable.text))
-    remedy = "Hide what is internal, and declare the rest; a declaration under #if needs its macro (-D)."
+    remedy = "Hide what is internal, and declare the rest."
     for name, library in sorted(exports.names.items()):
         if name not in declared and name.isidentifier() and not _TOOLCHAIN.fullmatch(name):
             yield Finding(

@@ -96,13 +96,17 @@ def test_efficiency_workspace_and_hardware_are_kept():
         ("0,ok", False),
         ("-1,ok", False),
         ("1.5,Failed", False),
+        ("1.5,CUDA_ERROR_ILLEGAL_ADDRESS", False),
+        ("1.5,,out of memory", False),
+        ("1.5,,TRUE", False),
         ("1.5,skipped", True),
         ("n/a,", True),
         (",", True),
     ],
 )
 def test_failed_and_skipped_rows_are_no_timings(cells, skipped):
-    _, case = run_of(f"name,time_us,status\nk,2,ok\nmean,{cells}\n").measurements
+    good, case = run_of(f"name,time_us,status,error\nk,2,K_SUCCESS,1e-7\nmean,{cells}\n").measurements
+    assert good.samples == (2e-6,)
     assert (case.name, case.samples, bool(case.failure), case.skipped) == ("mean", (), True, skipped)
 
 
@@ -150,3 +154,8 @@ def test_the_settings_settle_each_doubt():
 
 def test_a_leading_zero_shows_the_decimal_mark_also_before_an_exponent():
     assert microseconds("name\ttime_us\nk\t0,125e3\n") == {"k": [125]}
+
+
+def test_zero_means_what_the_columns_title_says():
+    assert microseconds("name,time_us,passed\nk,5,1\nj,5,0\n") == {"k": [5], "j": []}
+    assert microseconds("name,time_us,exit_code\nk,5,0\nj,5,1\n") == {"k": [5], "j": []}

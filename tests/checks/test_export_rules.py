@@ -15,6 +15,9 @@ static inline int k_twice(int n) { return 2 * n; }
 void k_gpu_start(void);
 void k_gpu_stop(void);
 #endif
+#ifdef K_EXPERIMENTAL
+void k_unstable(void);
+#endif
 """
 COMPLETE = "int k_run(int n) { return n; } int k_count = 1; "
 
@@ -58,7 +61,7 @@ def test_a_missing_extern_c_is_one_finding_that_says_so(check):
 
 
 def test_an_export_that_no_header_declares(check):
-    found = check(COMPLETE + "void helper(void) {} void __runtime(void) {}", exit=0)
+    found = check(COMPLETE + "void helper(void) {} void __runtime(void) {} void k_unstable(void) {}", exit=0)
     assert list(found) == [("undeclared-export", "helper")]
 
 

@@ -42,7 +42,9 @@ _LABEL = re.compile(
     r"(name|benchmark|bench|case|test|function|op|operator|kernel|routine|command)( name)?"
     r"|名称|用例|算子|函数"
 )
-_STATUS = re.compile(r"status|result|outcome|状态|结果")
+_FLAGS = ("passed", "ok", "success")
+_STATUS = re.compile("|".join(("status", "result", "outcome", "状态", "结果", *_FLAGS)))
+_FAULT = re.compile(r"error( (occurred|message))?|failed|failure|exit (code|status)|错误")
 _HARDWARE = re.compile(r"hardware|硬件")
 # These differ between samples of one case, or between releases, so they are no part of its name.
 _INCIDENTAL = re.compile(
@@ -65,6 +67,10 @@ class Columns(NamedTuple):
     unit: str | None
     unit_column: int | None
     status: int | None
+    status_is_flag: bool
+    """Under a title such as `passed`, 0 is a failure. Under `status` it is success."""
+    fault: int | None
+    """A column that is empty, false or 0 unless the case failed."""
     hardware: int | None
     labels: tuple[int, ...]
     """Columns whose value alone begins a case's name."""
@@ -86,16 +92,26 @@ def find_columns(titles: Sequence[str], layout: TableLayout) -> Columns | None:
     if not times or sum(map(bool, words)) < 2:
         return None
     unit_column = _index_of(re.compile(r"(time )?units?|单位"), words)
-    status, hardware = _index_of(_STATUS, words), _index_of(_HARDWARE, words)
+    status, fault, hardware = (_index_of(kind, words) for kind in (_STATUS, _FAULT, _HARDWARE))
     if layout.key_columns:
         keys = [words.index(key) for key in map(_words, layout.key_columns) if key in words]
     else:
-        taken = {*times, *figures, unit_column, status, hardware}
+        taken = {*times, *figures, unit_column, status, fault, hardware}
         keys = [index for index, title in enumerate(words) if index not in taken and _is_key(title)]
     labels = [index for index in keys if _LABEL.fullmatch(words[index])]
     parameters = [index for index in keys if not _LABEL.fullmatch(words[index])]
-    unit = _split_unit(words[times[0]])[1]
-    return Columns(times, unit, unit_column, status, hardware, tuple(labels), tuple(parameters), metrics)
+    return Columns(
+        times=times,
+        unit=_split_unit(words[times[0]])[1],
+        unit_column=unit_column,
+        status=status,
+        status_is_flag=status is not None and words[status] in _FLAGS,
+        fault=fault,
+        hardware=hardware,
+        labels=tuple(labels),
+        parameters=tuple(parameters),
+        metrics=metrics,
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -10,12 +10,20 @@ from apidoc.bench.readers.numbers import NumberParser, number_parser
 from apidoc.config.bench import TableLayout
 
 _MOST_COLUMNS = 256
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?%?")
 _SKIPPED = re.compile(r"[-–—]*|#?n/?a|none|null|skip.*|not ?run|disabled|unsupported|waived|跳过", re.I)
 _FAILED = re.compile(
     r"-?(nan|inf|infinity)|#.*[!?]|false|oom|(fail|err|crash|abort|time(d )?out|mismatch|失败|错误).*", re.I
 )
+# Any other word in a status column is a failure. A number there is the kernel's result.
+_SUCCEEDED = re.compile(
+    r"[-–—]*|[-+.,\d][-+.,\de]*|(\w*_)?succe\w+|ok|okay|pass|passed|done|run|completed?|finished|good|valid"
+    r"|correct|match|verified|true|yes|y|✓|通过|成功|正常",
+    re.I,
+)
+# A fraction in an `error` column is a numerical error.
+_NO_FAULT = re.compile(rf"[-–—]*|0|false|no|none|null|n/a|ok|\d+e-\d+|{_FRACTION.pattern}", re.I)
 _TOTAL = re.compile(r"(grand )?total|average|geomean|合计|总计|平均值?", re.I)
-_FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?%?")
 _TRAILING_UNIT = re.compile(r"(?<=\d)\s?([^\W\d]{1,12})$")
 _DEVICE = re.compile(r"^Device ID \d+ : *([^,;\t\n]+)", re.M)
 
@@ -125,13 +133,15 @@ def _parameters(block: _Block, chosen: bool) -> list[int]:
 
 
 def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, collector: Collector) -> None:
-    status, cell = row.cell(columns.status), row.cell(columns.times[0])
+    cell, status, fault = map(row.cell, (columns.times[0], columns.status, columns.fault))
     figure, own_unit = _split_time(cell)
     time = number(figure)
-    if status and _FAILED.fullmatch(status):
-        collector.fail(name, status)
-    elif status and _SKIPPED.fullmatch(status) and status.strip("-–—"):
-        collector.skip(name, status)
+    if columns.status_is_flag and status == "0":
+        collector.fail(name, "failed")
+    elif not _SUCCEEDED.fullmatch(status):
+        (collector.skip if _SKIPPED.fullmatch(status) else collector.fail)(name, status)
+    elif not _NO_FAULT.fullmatch(fault):
+        collector.fail(name, fault if len(fault) > len("true") else "failed")
     elif time is not None:
         unit = own_unit or columns.unit or unit_named(row.cell(columns.unit_column))
         if unit is None:
