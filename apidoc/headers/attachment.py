@@ -8,11 +8,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from apidoc.headers.comments import comment_text, without_structure
+from apidoc.headers.comments import LITERAL_BLOCK, comment_text, without_structure
 from apidoc.headers.source import Source
 
 _GROUP_LINE = re.compile(r"/[/*]+[ \t]*Group[ \t]*:[ \t]*([^\n*]*[^\s*])")
-_GROUPING = re.compile(r"[@\\](?:(defgroup|addtogroup|weakgroup)[ \t]+(\w+)([^\n@\\*]*)|([{}]))")
+_GROUPING = re.compile(
+    rf"{LITERAL_BLOCK}|" r"[@\\](?:(defgroup|addtogroup|weakgroup)[ \t]+(\w+)([^\n@\\*]*)|([{}]))"
+)
 _IN_GROUP = re.compile(r"[@\\]ingroup[ \t]+(\w+)")
 _ABOUT_MORE = re.compile(
     r"[@\\](?:file|defgroup|addtogroup|weakgroup|name|mainpage|page)\b|Copyright\b|SPDX-License"
@@ -120,7 +122,7 @@ class Comments:
                 opener = _Scope(scopes[-1].group, comment)
             elif _ABOUT_MORE.search(comment.raw):
                 opener = _Scope(scopes[-1].group)
-            for _, group, title, brace in commands:
+            for _, _, group, title, brace in commands:
                 if group:
                     opener = _Scope(group)
                     if title.strip(" /"):
@@ -129,7 +131,7 @@ class Comments:
                     scopes.append(
                         opener if self._is_next_to(opener.shared, comment) else _Scope(opener.group)
                     )
-                elif len(scopes) > 1:
+                elif brace and len(scopes) > 1:
                     scopes.pop()
                     opener = _Scope(scopes[-1].group)
             yield scopes[-1]

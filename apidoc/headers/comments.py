@@ -13,11 +13,15 @@ _COMMAND = re.compile(
     rf"[@\\](?:(?P<literal>code|verbatim)\b.*?(?:[@\\]end(?P=literal)|\Z)|(?P<name>{_BLOCK_COMMANDS})\b)",
     re.DOTALL,
 )
+# Code samples and formulas, whose text is never markup.
+LITERAL_BLOCK = r"(?P<kept>(?s:[@\\](?:code|verbatim|f[\[$]).*?(?:[@\\](?:endcode|endverbatim|f[\]$])|\Z)))"
 _STRUCTURE = re.compile(
-    r"[@\\](?:[{}]|(?:defgroup|addtogroup|weakgroup|name|file|fn|def|struct|enum|typedef|union|var)\b.*"
-    r"|ingroup[ \t]+\w+|(?:cond|endcond|internal|hideinitializer)\b)"
+    rf"{LITERAL_BLOCK}|[@\\](?:[{{}}]|ingroup[ \t]+\w+|(?:cond|endcond|internal|hideinitializer)\b"
+    r"|(?:defgroup|addtogroup|weakgroup|name|file|fn|def|struct|enum|typedef|union|var)\b.*)"
 )
-_RULE = re.compile(r"^[ \t]*[*=/#~_+-]{4,}[ \t]*$|[ \t]*\*{3,}[ \t]*$", re.MULTILINE)
+_RULE = re.compile(
+    rf"{LITERAL_BLOCK}|^[ \t]*+[*=/#_+-]{{4,}}+[ \t]*+$|(?<!\*)\*{{3,}}+[ \t]*+$", re.MULTILINE
+)
 _PARAMETER = re.compile(
     r"\s*+(?:\[([\w, ]*)\]\s*+)?\**(\.\.\.|\w+(?:,\w+)*)?[ \t:]*(.*)",
     re.DOTALL,
@@ -61,13 +65,15 @@ def comment_text(comment: str) -> str:
     else:
         body = re.sub(r"\A/\*[*!-]*<?", "", comment[:-2]).rstrip("*")
         body = re.sub(r"\n[ \t]*\*(?:\*(?=\s))?(?![*\w])", "\n", body)
-    first, _, rest = _RULE.sub("", body).expandtabs(4).partition("\n")
+    if re.search(r"\*\*\*|===|---|///|###|___|\+\+\+", body):
+        body = _RULE.sub(r"\g<kept>", body)
+    first, _, rest = body.expandtabs(4).partition("\n")
     return f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
 
 
 def without_structure(text: str) -> str:
     """Less the commands that only organise a file, such as `@defgroup` and `@{`."""
-    return _STRUCTURE.sub("", text).strip()
+    return _STRUCTURE.sub(r"\g<kept>", text).strip()
 
 
 def plain_text(text: str) -> str:

@@ -29,7 +29,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _LINK_TARGET = re.compile(r"\]\([^)]*\)|<https?:[^>]*>|</?\w+[^>]*>")
 _AROUND_A_VERSION = re.compile(
     r"\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on"
-    r"|what's new|fixed|stable|tbd|yanked)\b|版本|发布|[\W_]",
+    r"|what's new|fixed|stable|tbd|yanked)\b|\b[0-9a-f]{7,40}\b|版本|发布|[\W_]",
     re.IGNORECASE,
 )
 _LONGEST_HEADING = 200

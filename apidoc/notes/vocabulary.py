@@ -18,7 +18,7 @@ _LINK = re.compile(
     r"\[([^\[\]]{1,300})\]\([^()\s]*\)|https?://\S+|:[\w:]+:(?=`)|\{[\w:]+\}(?=`)|</?(?:code|tt|b|em|strong)>"
 )
 _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)")
-_LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d")
+_LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 
 
 def without_markup(text: str) -> str:

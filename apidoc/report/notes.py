@@ -45,18 +45,18 @@ def render_notes(
         title=title,
         written=written,
         heading=heading,
-        describe=lambda entry: _describe(entry, words),
+        describe=lambda entry, along=True: _describe(entry, words, along),
         signatures=lambda change: _signatures(change, words),
     )
     return text.strip("\n") + "\n"
 
 
-def _describe(entry: Entry, words: Words) -> str:
+def _describe(entry: Entry, words: Words, along: bool) -> str:
     change = entry.change
     remarks = words.remarks(change)
     if change.change != "changed" and change.symbol.parent:
         remarks.append(words.say("in_enum", name=words.code(change.symbol.parent)))
-    if entry.along:
+    if entry.along and along:
         key = "goes_with" if change.change == "removed" else "comes_with"
         remarks.append(words.say(key, names=words.names(entry.along)))
     if change.affects:

@@ -23,6 +23,10 @@ class Operator(Struct, frozen=True):
     entries: tuple[Entry, ...]
     results: OperatorResults | None = None
 
+    @property
+    def along(self) -> list[str]:
+        return sorted(name for entry in self.entries for name in entry.along)
+
 
 class Renumbered(Struct, frozen=True):
     """The changed values of one enum."""

@@ -1,5 +1,6 @@
 """Changes in words, in a language and a markup."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -14,6 +15,9 @@ _ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
 }
 _PLAIN_DETAILS = ("kind", "size", "alignment")
 _MOST_NAMES = 8
+_IDENTIFIER_IN_PROSE = re.compile(
+    r"(?<![^ ])([A-Za-z]\w*_\w+|[a-z]+[A-Z][a-z]*[A-Z]\w+)(?=[.,;]?(?: |\Z))", re.ASCII
+)
 
 
 class Words:
@@ -28,6 +32,16 @@ class Words:
         listed = self.say("list_separator").join(map(self.code, names[:_MOST_NAMES]))
         return (
             self.say("and_more", names=listed, n=len(names) - _MOST_NAMES) if names[_MOST_NAMES:] else listed
+        )
+
+    def prose(self, text: str) -> str:
+        """Escaped, with the words that can only be identifiers as code."""
+        parts = _IDENTIFIER_IN_PROSE.split(text)
+        return "".join(
+            self.code(part)
+            if index % 2
+            else " " * part.startswith(" ") + self.text(part) + " " * (part.endswith(" ") and part != " ")
+            for index, part in enumerate(parts)
         )
 
     def detail(self, detail: Detail) -> str:
@@ -46,7 +60,7 @@ class Words:
         symbol = change.symbol
         sentences = [self.detail(detail) for detail in change.details]
         if change.change == "added" and described and symbol.brief:
-            sentences.append(self.text(_as_sentence(symbol.brief)))
+            sentences.append(self.prose(_as_sentence(symbol.brief)))
         if change.change == "added" and symbol.profiles:
             sentences.append(
                 self.say("only_in_profiles", names=self.names(symbol.profiles), n=len(symbol.profiles))
