@@ -1,11 +1,13 @@
 """The `calls` reader: calls and macro calls in C, C++ and CUDA, as records."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
 from functools import cache
 
 from apidoc import limits
+from apidoc.coverage.macros import TOKENS_PER_FILE
 from apidoc.coverage.preprocessor import Preprocessed, macros_that_reach
 from apidoc.coverage.records import UNRESOLVED, Record, UnreadableSource, Value
 from apidoc.coverage.tokens import Token, join
@@ -59,63 +61,63 @@ def _calls_in(
 ) -> Iterator[Record]:
     names = set(filter(wanted, {token.text for token in tokens}))
     starts = [i for i, token in enumerate(tokens[:-1]) if token.text in names and tokens[i + 1].text == "("]
+    starts = [
+        i for i in starts if tokens[i].text.isidentifier() and (declarations or not is_declaration(tokens, i))
+    ]
     closers = _closing_brackets(tokens) if starts else {}
-    enclosing: list[int] = []
+    ends = {
+        start: _end_of_chain(tokens, closers, closers[start + 1]) for start in starts if start + 1 in closers
+    }
+    if sum(end - start for start, end in ends.items()) > TOKENS_PER_FILE:
+        raise UnreadableSource(f"its calls hold each other past the limit of {TOKENS_PER_FILE:,} tokens")
     for start in starts:
         name = tokens[start]
-        if not name.text.isidentifier() or (not declarations and is_declaration(tokens, start)):
-            continue
         named = {"name": [Value(name.text)]}
-        if start + 1 not in closers:
-            first = [_value(tokens[start + 2 : start + 3])] * 2
-            yield Record(name.line, first, named, name.condition, partial=True)
-            continue
-        end = _end_of_chain(tokens, closers, closers[start + 1])
-        enclosing = [outer for outer in enclosing if outer > start] + [end]
-        if len(enclosing) > limits.NESTING:
-            raise UnreadableSource(f"calls are nested past the limit of {limits.NESTING}", name.line)
-        arguments = _arguments(tokens, closers, start + 1)
-        whole = Value(join(token.text for token in tokens[start : end + 1]))
-        yield Record(name.line, [whole, *map(_value, arguments)], named, name.condition)
+        if start in ends:
+            whole = Value(join(token.text for token in tokens[start : ends[start] + 1]))
+            arguments = _arguments(tokens, closers, start + 1)
+            yield Record(name.line, [whole, *map(_value, arguments)], named, name.condition)
+        else:  # never closed, as when the branches of an #if each open the call
+            first = _value(tokens[start + 2 : start + 3])
+            yield Record(name.line, [first, first], named, name.condition, partial=True)
 
 
 def _closing_brackets(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each bracket closes. Each kind is paired alone, as branches of an `#if` may unbalance one."""
+    """Where each bracket closes. Each kind is paired alone, as branches of an `#if` may unbalance one.
+
+    A `<` is a bracket if a `>` follows within the same brackets and statement.
+    """
     closers = {}
     open_at: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
+    angles: list[int] = []
     for index, token in enumerate(tokens):
         if token.text in _CLOSERS:
             open_at[_CLOSERS[token.text]].append(index)
         elif open_at.get(token.text):
-            closers[open_at[token.text].pop()] = index
+            opening = open_at[token.text].pop()
+            closers[opening] = index
+            del angles[bisect(angles, opening) :]
+        elif token.text == "<":
+            angles.append(index)
+        elif token.text == ">" and angles and all(not at or at[-1] < angles[-1] for at in open_at.values()):
+            closers[angles.pop()] = index
+        elif token.text == ";":
+            angles.clear()
     return closers
 
 
 def _end_of_chain(tokens: Sequence[Token], closers: dict[int, int], end: int) -> int:
     """The last token of the `.Method<T>(x)` calls that follow a call."""
     for _ in range(limits.NESTING):
-        if end + 3 >= len(tokens) or tokens[end + 1].text not in (".", "->"):
-            break
         bracket = end + 3
+        if bracket not in closers or tokens[end + 1].text not in (".", "->"):
+            break
         if tokens[bracket].text == "<":
-            bracket = _end_of_template(tokens, closers, bracket, len(tokens)) + 1
+            bracket = closers[bracket] + 1
         if bracket not in closers:
             break
         end = closers[bracket]
     return end
-
-
-def _end_of_template(tokens: Sequence[Token], closers: dict[int, int], start: int, stop: int) -> int:
-    """Where the `<` at `start` closes; `start` itself if it is a comparison."""
-    level, index = 0, start
-    for _ in range(4 * limits.NESTING):
-        if index >= stop or tokens[index].text == ";":
-            break
-        level += (tokens[index].text == "<") - (tokens[index].text == ">")
-        if level == 0:
-            return index
-        index = closers.get(index, index) + 1
-    return start
 
 
 def _arguments(tokens: Sequence[Token], closers: dict[int, int], bracket: int) -> list[Sequence[Token]]:
@@ -126,8 +128,6 @@ def _arguments(tokens: Sequence[Token], closers: dict[int, int], bracket: int) -
         if tokens[index].text == ",":
             arguments.append(tokens[start:index])
             start = index + 1
-        elif tokens[index].text == "<":
-            index = _end_of_template(tokens, closers, index, stop)
         index = closers.get(index, index) + 1
     return [*arguments, tokens[start:stop]]
 

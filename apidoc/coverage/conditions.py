@@ -10,6 +10,7 @@ Condition = tuple[str, ...]
 """Terms that must all hold, such as `WITH_CUDA` and `!WITH_HIP`."""
 
 _LONGEST_TERM = 200
+_MOST_ALTERNATIVES = 8
 _DEFINED = re.compile(r"\bdefined(?:\((\w+)\)| (\w+))")
 _SIMPLE = re.compile(r"!?\w+(\([\w,]*\))?")
 
@@ -46,4 +47,7 @@ def describe(alternatives: Iterable[Condition]) -> str | None:
             if len(option) == length and (*option[:-1], negated(option[-1])) in options
         }
     weakest = (option for option in options if not any(option[:n] in options for n in range(len(option))))
-    return " || ".join(sorted(" && ".join(option) for option in weakest)) or None
+    texts = sorted(" && ".join(option) for option in weakest)
+    if len(texts) > _MOST_ALTERNATIVES:
+        texts[_MOST_ALTERNATIVES:] = ["..."]
+    return " || ".join(texts) or None

@@ -11,9 +11,16 @@ from apidoc.coverage.conditions import both, is_impossible
 from apidoc.coverage.model import ANY, UNKNOWN
 from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary, operator_in, renamed
 from apidoc.coverage.patterns import Searcher
-from apidoc.coverage.records import EVERY_OPERATOR, Fact, Reading, Record, UnreadableSource, Value
+from apidoc.coverage.records import (
+    EVERY_OPERATOR,
+    FACTS_PER_FILE,
+    Fact,
+    Reading,
+    Record,
+    UnreadableSource,
+    Value,
+)
 
-FACTS_PER_FILE = 500_000
 _LONGEST_SAMPLE = 60
 
 

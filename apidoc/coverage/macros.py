@@ -9,9 +9,12 @@ from apidoc.coverage.conditions import Condition, both
 from apidoc.coverage.records import UnreadableSource
 from apidoc.coverage.tokens import Directive, Token, join
 
-# Lists walked by macros, as in Boost.Preprocessor, copy their tokens many times over.
+# Counts each token read or written. Macros that walk lists copy their tokens many times over.
 TOKENS_PER_FILE = 5 * limits.MACRO_EXPANSION_TOKENS
+_TOKENS_PER_CALL = 8
 _CHARACTERS_PER_TOKEN = 16
+_OMITTED: list[Token] = []
+"""An argument that a call leaves out, told from an empty one by identity."""
 
 
 class Macro(Struct, frozen=True):
@@ -123,7 +126,7 @@ class Expander:
                     self._spend(taken + len(active), call)
                     del pending[-taken:]
                     self._active = active
-                    arguments += [[] for _ in macro.params[len(arguments) :]]
+                    arguments += [_OMITTED] * (len(macro.params) - len(arguments))
                     return dict(zip(macro.params, arguments, strict=False))
             elif level == 1 and text == "," and len(arguments) != most:
                 arguments.append(argument := [])
@@ -137,7 +140,7 @@ class Expander:
     def _substitute(
         self, macro: Macro, call: Token, given: dict[str, list[Token]], depth: int
     ) -> list[Token]:
-        self._spend(1 + len(macro.body) + len(given), call)
+        self._spend(_TOKENS_PER_CALL + len(macro.body) + len(given), call)
         condition = both(call.condition, macro.condition)
         body = _with_options(macro, given) if "__VA_OPT__" in macro.body else macro.body
         expanded: dict[str, list[Token]] = {}
@@ -161,8 +164,8 @@ class Expander:
             if before != "##" or left_is_empty:
                 result += piece
                 left_is_empty = not piece
-            elif result[-1].text == "," and macro.variadic:
-                result[-1:] = [result[-1], *piece] if piece else []  # GNU's `, ##__VA_ARGS__`
+            elif result[-1].text == "," and macro.variadic:  # GNU's `, ##__VA_ARGS__`
+                result[-1:] = [] if piece is _OMITTED else [result[-1], *piece]
                 left_is_empty = not piece
             elif piece:
                 pasted = result[-1].text + piece[0].text

@@ -40,14 +40,14 @@ class Matrix:
         for key in {key for target in self._settings.targets for key in self._required(target, offered)}:
             cell = cells.get(key) or self.cell(key)
             cells[key] = replace(cell, targeted=True, gap=self._gap(cell, targeted=True))
-        backends = _ranks((key[1] for key in cells), [*self._settings.backends, *BACKENDS])
+        backends = _ranks((key[1] for key in cells), [*BACKENDS, *self._settings.backends])
         dtypes = _ranks((key[2] for key in cells), DTYPES)
         order = sorted(cells, key=lambda key: (key[0].casefold(), key[0], backends[key[1]], dtypes[key[2]]))
         return {key: cells[key] for key in order}
 
     @cached_property
     def backends(self) -> tuple[str, ...]:
-        return tuple(_ranks((key[1] for key in self.cells), [*self._settings.backends, *BACKENDS]))
+        return tuple(_ranks((key[1] for key in self.cells), [*BACKENDS, *self._settings.backends]))
 
     @cached_property
     def dtypes(self) -> tuple[str, ...]:
@@ -75,7 +75,8 @@ class Matrix:
 
     def _gap(self, cell: Cell, targeted: bool) -> Gap | None:
         if cell.offered:
-            return "untested" if cell.tested == "no" else None
+            in_doubt = cell.implemented == "unknown" and any(e.of == "implemented" for e in cell.evidence)
+            return "untested" if cell.tested == "no" and not in_doubt else None
         if cell.claimed == "yes":
             return "not-implemented"
         absent = cell.implemented if self.implemented.rows else cell.claimed

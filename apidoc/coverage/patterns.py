@@ -1,10 +1,11 @@
 """The settings' regular expressions, run under a time limit; and the `pattern` reader."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from apidoc.coverage.records import Record, Value
+from apidoc import limits
+from apidoc.coverage.records import FACTS_PER_FILE, Record, Value
 from apidoc.errors import ApidocError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Searcher:
         started = time.thread_time()
         try:
             allowance = min(max(self._seconds_left, 0), SEARCH_SECONDS)
-            return list(regex.finditer(pattern, text, regex.MULTILINE, timeout=allowance))
+            return _bounded(regex.finditer(pattern, text, regex.MULTILINE, timeout=allowance), pattern, text)
         except (TimeoutError, MemoryError):
             raise ApidocError(
                 f"The regular expression {pattern!r} in the coverage settings ran past the limit of "
@@ -46,6 +47,21 @@ class Searcher:
             next(filter(None, match.groups() or [match[0]]), "") for match in self.matches(pattern, text)
         )
         return list(filter(None, found))
+
+
+def _bounded(matches: Iterable["Match[str]"], pattern: str, text: str) -> list["Match[str]"]:
+    """Groups in a look-ahead can each hold the rest of the file."""
+    found = []
+    room = limits.NESTING * len(text)
+    for match in matches:
+        found.append(match)
+        room -= sum(end - start for start, end in match.regs)
+        if room < 0 or len(found) > FACTS_PER_FILE:
+            raise ApidocError(
+                f"The regular expression {pattern!r} in the coverage settings matches past the limit of "
+                f"{FACTS_PER_FILE:,} times, or of {limits.NESTING} times the text. Make it match less."
+            )
+    return found
 
 
 def read_pattern(text: str, pattern: str, searcher: Searcher) -> Iterator[Record]:

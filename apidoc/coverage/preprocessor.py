@@ -1,11 +1,11 @@
 """One C file with its macros expanded and every branch of its `#if`s kept. Includes are not followed."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from apidoc import limits
-from apidoc.coverage.conditions import Condition, both, is_impossible, negated, term
-from apidoc.coverage.macros import Expander, Macro, define
+from apidoc.coverage.branches import Branches
+from apidoc.coverage.conditions import Condition, both, is_impossible
+from apidoc.coverage.macros import TOKENS_PER_FILE, Expander, Macro, define
 from apidoc.coverage.records import UnreadableSource
 from apidoc.coverage.tokens import Directive, Token, join, scan
 
@@ -58,9 +58,7 @@ def preprocess(
         nonlocal choices
         if keep(token.text):
             return None
-        options = [
-            m for m in definitions[token.text] if not is_impossible(both(token.condition, m.condition))
-        ]
+        options = [macro for macro in definitions[token.text] if _may_apply(macro, token)]
         choices = max(choices, len(options))
         return options[min(len(variants), len(options) - 1)] if options else None
 
@@ -95,6 +93,10 @@ def macros_that_reach(macros: Iterable[Macro], wanted: Callable[[str], object]) 
     return {name for name in reached if not wanted(name)}
 
 
+def _may_apply(macro: Macro, token: Token) -> bool:
+    return not (macro.condition and is_impossible(both(token.condition, macro.condition)))
+
+
 def _apply(step: Macro | _Undefine, definitions: dict[str, tuple[Macro, ...]]) -> None:
     # An earlier definition lives on where this step's condition may not hold.
     others = tuple(m for m in definitions.get(step.name, ()) if not set(step.condition) <= set(m.condition))
@@ -103,20 +105,23 @@ def _apply(step: Macro | _Undefine, definitions: dict[str, tuple[Macro, ...]]) -
 
 def _steps(text: str) -> list[_Step]:
     """Runs of code, and the definitions between them. Text under `#if 0` is left out."""
-    branches = _Branches()
+    branches = Branches()
     code: list[Token] = []
     steps: list[_Step] = [code]
     previous = None
+    size = 0
     for item in scan(text):
         condition = branches.condition
         if not isinstance(item, Directive):
             if branches.live:
                 line, words = item
+                if (size := size + len(words)) > TOKENS_PER_FILE:
+                    raise UnreadableSource(f"it is longer than the limit of {TOKENS_PER_FILE:,} tokens", line)
                 code += [Token(word, line, condition) for word in words]
         elif item.name not in ("define", "undef"):
-            branches.follow(item)
+            branches.follow(item.name, join(item.words), item.line)
         elif _is_include_guard(previous, item):
-            branches.forget_innermost()
+            branches.ignore_innermost()
         elif branches.live and item.words:
             step = define(item, condition) if item.name == "define" else _Undefine(item.words[0], condition)
             if step:
@@ -129,36 +134,3 @@ def _steps(text: str) -> list[_Step]:
 def _is_include_guard(previous: object, directive: Directive) -> bool:
     opens = isinstance(previous, Directive) and previous.name == "ifndef" and previous.words
     return directive.name == "define" and opens == directive.words
-
-
-@dataclass
-class _Branches:
-    """The `#if`s that are open: for each, the terms of its branches so far, the present one last."""
-
-    open: list[list[str]] = field(default_factory=list)
-    condition: Condition = ()
-    live: bool = True
-
-    def follow(self, directive: Directive) -> None:
-        name = directive.name
-        text = term(join(directive.words))
-        if name.endswith("ndef"):
-            text = negated(text)
-        if name in ("if", "ifdef", "ifndef"):
-            if len(self.open) == limits.NESTING:
-                raise UnreadableSource(f"#if is nested past the limit of {limits.NESTING}", directive.line)
-            self.open.append([text])
-        elif self.open and name in ("elif", "elifdef", "elifndef", "else"):
-            self.open[-1] = [*self.open[-1][-limits.NESTING :], "1" if name == "else" else text]
-        elif self.open and name == "endif":
-            self.open.pop()
-        self._update()
-
-    def forget_innermost(self) -> None:
-        self.open[-1] = ["!0"]
-        self._update()
-
-    def _update(self) -> None:
-        terms = [text for *earlier, last in self.open for text in (*map(negated, earlier), last)]
-        self.live = "0" not in terms and "!1" not in terms
-        self.condition = both((), tuple(text for text in terms if text not in ("1", "!0")))

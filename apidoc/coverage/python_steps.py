@@ -82,7 +82,7 @@ def _bindings(node: ast.AST, maybe: bool) -> Iterator[Bind]:
             yield Bind(target, value, each=True)
         case ast.Dict(keys, values):
             for key, value in zip(keys, values, strict=True):
-                if isinstance(key, ast.Constant) and isinstance(value, ast.List | ast.Tuple):
+                if isinstance(key, ast.Constant) and isinstance(value, ast.List | ast.Tuple | ast.BinOp):
                     yield Bind(key, value, maybe)
 
 

@@ -80,9 +80,7 @@ class PythonTests:
         start = Trace(Evaluator(), self._load, parts)
         try:
             module = self._run(path)
-            records = [
-                record for made in list(module.classes) for record in _class_records(made, tests, start)
-            ]
+            records = [record for made in module.classes for record in _class_records(made, tests, start)]
             for name, (function, *_) in list(module.scope.names.items()):
                 if isinstance(function, Function) and fnmatchcase(name, tests):
                     trace = _fork(start)

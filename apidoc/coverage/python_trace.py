@@ -38,9 +38,13 @@ class Trace:
     _rows: list[tuple[int, int]] = field(default_factory=list)
     """Each call of a function is a row: its variables go with each other, not with those of the next call."""
     _calls_made: int = 0
+    _classes_made: list[Class] = field(default_factory=list)
+    _line: int = 0
+    """Of the module's own statement that is being followed. A class made by a function is placed there."""
 
     def run_module(self, module: Module) -> None:
         self._run(module.tree, module, module.scope, None)
+        module.classes = self._classes_made
 
     def call(
         self, function: Function, given: Sequence[Options] = (), keywords: Mapping[str, Options] = {}
@@ -82,6 +86,8 @@ class Trace:
                 else:
                     self._bind(step.target, options, scope, step.maybe)
             elif isinstance(step, ast.Call):
+                if not self._rows:
+                    self._line = step.lineno
                 self._follow(step, scope, within)
             elif isinstance(step, ast.Name):
                 for function in _functions(scope.find(step.id)):
@@ -99,7 +105,7 @@ class Trace:
         self._entered.pop()
 
     def _follow(self, call: ast.Call, scope: Scope, within: Function | Class | None) -> None:
-        callees, instance = _callees(call.func, scope, within)
+        callees, instance = self._callees(call.func, scope, within)
         self.evaluator.spend(len(callees))
         for function in _functions(callees):
             unpacks = any(isinstance(argument, ast.Starred) for argument in call.args)
@@ -111,6 +117,22 @@ class Trace:
                 given.insert(0, (instance,))
             self.call(function, given, keywords)
 
+    def _callees(
+        self, callee: ast.expr, scope: Scope, within: Function | Class | None
+    ) -> tuple[Options, Instance | None]:
+        """What a call may lead to, and the instance that a method is called on."""
+        if not isinstance(callee, ast.Attribute):
+            return self._loaded(scope.find(dotted(callee))), None
+        if isinstance(callee.value, ast.Name):
+            for owner in self._loaded(scope.find(callee.value.id)[:1]):
+                if isinstance(owner, Instance | Class):
+                    return owner.member(callee.attr), owner if isinstance(owner, Instance) else None
+        elif isinstance(callee.value, ast.Call) and isinstance(within, Function):
+            for owner in scope.find(next(iter(within.parameters), "")):
+                if isinstance(owner, Instance) and dotted(callee.value.func) == "super":
+                    return owner.of.member(callee.attr, within.owner), owner
+        return (), None
+
     def _define_class(self, node: ast.ClassDef, module: Module, scope: Scope) -> None:
         """One class; or several, where a loop or a caller offers several for its first base."""
         if len(self._entered) >= limits.NESTING:
@@ -119,19 +141,24 @@ class Trace:
         rest = [found[0] for found in others if found]
         for bases in [[base, *rest] for base in first] or [rest]:
             unseen = len(bases) < len(node.bases) or any(base.inherits_unseen for base in bases)
-            made = Class(node.lineno, bases, unseen)
+            made = Class(self._line if self._rows else node.lineno, bases, unseen)
             self.evaluator.spend(len(made.order) * (len(bases) + 1))
             body = Scope(made.members, scope)
             self._run(node, module, body, made)
             for decorator in node.decorator_list:
                 self._bind_parameter_list(decorator, [], body)
-            module.classes.append(made)
+            self._classes_made.append(made)
             scope.names[node.name] = (made,)
 
     def _classes(self, base: ast.expr, scope: Scope) -> list[Class]:
-        options = self.evaluator.evaluate(base, scope)
-        loaded = (found for o in options for found in (self.load(o) if isinstance(o, Imported) else [o]))
-        return [option for option in loaded if isinstance(option, Class)]
+        return [
+            option
+            for option in self._loaded(self.evaluator.evaluate(base, scope))
+            if isinstance(option, Class)
+        ]
+
+    def _loaded(self, options: Options) -> Options:
+        return tuple(found for o in options for found in (self.load(o) if isinstance(o, Imported) else [o]))
 
     def _bind_parameter_list(self, decorator: ast.expr, parameters: list[str], scope: Scope) -> None:
         """`@parametrize("a,b", rows)`, `@parameterized.expand(rows)` and their like."""
@@ -194,26 +221,3 @@ def _variable(target: ast.expr) -> str | None:
     if isinstance(key, ast.Constant):
         return key.value if isinstance(key.value, str) else None
     return target.id if isinstance(target, ast.Name) else None
-
-
-def _callees(
-    callee: ast.expr, scope: Scope, within: Function | Class | None
-) -> tuple[Options, Instance | None]:
-    """What a call may lead to, and the instance that a method is called on."""
-    if isinstance(callee, ast.Name):
-        return scope.find(callee.id), None
-    if not isinstance(callee, ast.Attribute):
-        return (), None
-    if isinstance(callee.value, ast.Name):
-        for owner in scope.find(callee.value.id)[:1]:
-            if isinstance(owner, Instance | Class):
-                return owner.member(callee.attr), owner if isinstance(owner, Instance) else None
-    elif (
-        isinstance(callee.value, ast.Call)
-        and dotted(callee.value.func) == "super"
-        and isinstance(within, Function)
-    ):
-        for owner in scope.find(next(iter(within.parameters), "")):
-            if isinstance(owner, Instance):
-                return owner.of.member(callee.attr, within.owner), owner
-    return (), None

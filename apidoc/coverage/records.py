@@ -9,6 +9,7 @@ from apidoc.config.coverage import Extractor, part_number
 from apidoc.coverage.conditions import Condition
 from apidoc.errors import ApidocError
 
+FACTS_PER_FILE = 500_000
 CLAIMED = "claimed"
 """As a test's data type: each one that is claimed for its operator and backend."""
 EVERY_OPERATOR = "*"

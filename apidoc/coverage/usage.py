@@ -35,7 +35,6 @@ _OTHER_SUFFIXES = (
     ".zig",
     ".in",
 )
-_SHORTEST_PASTED = 3
 
 
 class _FileUsage(Struct, frozen=True, array_like=True):
@@ -99,7 +98,7 @@ class Usage:
                 pending.append(inner)
 
     def of(self, name: str) -> Use:
-        starts = (self._pasted.get(name[:length]) for length in range(_SHORTEST_PASTED, len(name) + 1))
+        starts = (self._pasted.get(name[:length]) for length in range(1, len(name) + 1))
         if use := self._uses.get(name) or next(filter(None, starts), None):
             return use
         if self.unreadable or not self._has_sources:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apidoc.coverage.model import ANY, Coverage, Gap, Shift, Since
-from apidoc.coverage.wording import lines_by_name
+from apidoc.coverage.wording import lines_by_name, listed
 from apidoc.report.coverage import new_operator_sentences
 
 _OPENED: dict[Gap, str] = {
@@ -40,10 +40,18 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
 
     closed = {(cell.op, cell.backend, cell.dtype): _CLOSED.get(cell.gap) for cell in since.closed}
     gained = (
-        (*place, "; ".join(filter(None, [f"now {' and '.join(map(_gain, shifts))}", closed.get(place)])))
+        (
+            *place,
+            "; ".join(filter(None, [f"now {listed([_gain(shift) for shift in shifts])}", closed.get(place)])),
+        )
         for place, shifts in _by_place(since, "gained").items()
     )
-    added = [f"new function {f.name}" + (", tested" if f.tested == "yes" else "") for f in functions]
+    operators = set(since.new_operators)
+    added = [
+        f"new function {f.name}" + (", tested" if f.tested == "yes" else "")
+        for f in functions
+        if f.name not in operators
+    ]
     yield "Gained", new_operator_sentences(coverage, "en") + added + lines_by_name(gained)
 
     unclear = (
