@@ -14,6 +14,7 @@ from apidoc.errors import ApidocError
 from apidoc.project import Project
 from apidoc.report import coverage_formats
 from apidoc.report.coverage_sections import total_row
+from apidoc.report.terminal import diagnostic_texts
 
 _Bar = tuple[Measure | None, float]
 
@@ -76,7 +77,7 @@ def coverage(
     found = project.coverage(ref, since=since)
     found = narrowed(found, names) if names else found
     if style == "text":
-        console.emit_rich(coverage_formats.as_text(found, in_full=bool(names)), output)
+        console.emit_lines(coverage_formats.as_text(found, in_full=bool(names)), output)
     else:
         formats = {
             "markdown": coverage_formats.as_markdown,
@@ -84,11 +85,8 @@ def coverage(
             "csv": coverage_formats.as_csv,
         }
         console.emit(formats[style](found), output)
-    for diagnostic in found.diagnostics if style != "json" else ():
-        if diagnostic.level == "unreadable" or not diagnostic.file:
-            place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
-            place = " at ".join(filter(None, (place, diagnostic.revision)))
-            console.notify(f"{place}: {diagnostic.message}" if place else diagnostic.message)
+    if style != "json":
+        console.notify_all(diagnostic_texts(found.diagnostics))
     if found.since and found.since.unreadable:
         raise ApidocError(
             f"The comparison is incomplete: {', '.join(found.since.unreadable[:5])} changed and cannot "

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from apidoc.config.coverage import CoverageSettings
 from apidoc.coverage.calls import name_matcher
@@ -16,7 +17,7 @@ class Operators:
         self,
         settings: CoverageSettings,
         present: Sequence[Findings],
-        earlier: Iterable[Findings],
+        earlier: Sequence[Findings],
         functions: Sequence[Symbol],
         prefixes: Sequence[str],
     ) -> None:
@@ -29,6 +30,13 @@ class Operators:
         self._ignored = name_matcher(settings.ignore)
         self._aliases = _live_aliases(present, earlier)
         self._old_names = _names_in_use(self._aliases, present)
+        self._earlier_aliases = _live_aliases(earlier, ())
+
+    def as_they_were(self) -> "Operators":
+        """For the earlier revision: its own aliases, and the later ones for the names that had none."""
+        operators = copy(self)
+        operators._aliases = self._aliases | self._earlier_aliases
+        return operators
 
     def names(self, op: str, follow_aliases: bool = True) -> list[str]:
         """The operators or functions that a fact's name stands for."""

@@ -1,8 +1,10 @@
 """Cells in few words, for reports and findings alike: "float16 and bfloat16 on GPU"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from apidoc.coverage.model import ANY
+
+_MOST_NAMED = 3
 
 Block = tuple[list[str], list[str]]
 """Backends, and the data types on each of them. `any` is left out."""
@@ -33,6 +35,14 @@ def in_english(places: Iterable[tuple[str, str]]) -> str:
         for backends, dtypes in blocks(places)
     )
     return "; ".join(filter(None, map(str.strip, phrases)))
+
+
+def lacking(parts: Sequence[str]) -> str:
+    """What a doc comment lacks, with many parameters counted rather than named."""
+    params = [part for part in parts if part.startswith("param ")]
+    if len(params) <= _MOST_NAMED:
+        return ", ".join(parts)
+    return ", ".join(dict.fromkeys(f"{len(params)} params" if part in params else part for part in parts))
 
 
 def lines_by_name(entries: Iterable[tuple[str, str, str, str]]) -> list[str]:

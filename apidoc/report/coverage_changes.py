@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apidoc.coverage.model import ANY, Coverage, Gap, Shift, Since
-from apidoc.coverage.wording import lines_by_name, listed
+from apidoc.coverage.wording import lacking, lines_by_name, listed
 from apidoc.report.coverage import new_operator_sentences
 
 _OPENED: dict[Gap, str] = {
@@ -27,7 +27,7 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
 
     opened = lines_by_name((c.op, c.backend, c.dtype, _OPENED[c.gap]) for c in since.opened if c.gap)
     opened += [f"{f.name}: called by no test" for f in functions if f.tested == "no"]
-    opened += [f"{f.name}: its doc comment lacks {', '.join(f.lacks)}" for f in functions if f.lacks]
+    opened += [f"{f.name}: its doc comment lacks {lacking(f.lacks)}" for f in functions if f.lacks]
     yield "New gaps", opened
 
     removed = dict.fromkeys(since.removed_operators)

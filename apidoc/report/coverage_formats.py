@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
+from rich.cells import cell_len
 
 from apidoc.coverage.model import Cell, Coverage, Evidence, FunctionCoverage
 from apidoc.report import coverage_sections as parts
@@ -14,8 +14,8 @@ from apidoc.report.as_json import document
 from apidoc.report.escaping import one_line
 from apidoc.report.templating import render
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
+_Styled = tuple[str, str]
+"""A line and its style."""
 
 _LINES_PER_GAP, _LINES_PER_CHANGE = 8, 40
 _CSV_COLUMNS = (
@@ -24,50 +24,39 @@ _CSV_COLUMNS = (
 )
 _CSV_SHIFT_COLUMNS = ("kind", "name", "backend", "dtype", "aspect", "before", "after", "change", "condition")
 _FUNCTION_TITLES = ("Function", "Documented", "Tested", "Benchmarked", "Exported", "Test")
-_CELL_TITLES = (
-    "Operator",
-    "Backend",
-    "Data type",
-    "Claimed",
-    "Implemented",
-    "Tested",
-    "Only with",
-    "Evidence",
-)
+_CELL_TITLES = ("Operator", "Backend", "Data type", "Claimed", "Implemented", "Tested", "Evidence", "Needs")
 
 
-def as_text(coverage: Coverage, *, in_full: bool) -> Iterator["RenderableType"]:
+def as_text(coverage: Coverage, *, in_full: bool) -> list[list[_Styled]]:
     """The gaps first. `in_full` cuts no list short, and adds each function and cell with its evidence."""
-    from rich.text import Text
-
-    yield Text(one_line(parts.title(coverage)), "bold")
+    blocks = [[(one_line(parts.title(coverage)), "bold")]]
     sections = parts.sections(coverage)
     most = None if in_full else _LINES_PER_CHANGE if coverage.since else _LINES_PER_GAP
     for title, lines in sections:
-        yield Text(f"\n{title}", "bold green" if title == "Gained" else "bold yellow")
-        yield from (f"  {one_line(line)}" for line in lines[:most])
-        if most and len(lines) > most:
-            yield Text(
-                f"  and {len(lines) - most:,} more; see them with --name GLOB or --format markdown", "dim"
-            )
+        blocks.append(_list(title, lines, "bold green" if title == "Gained" else "bold yellow", most))
     if not sections:
-        yield "\nNothing was gained or lost." if coverage.since else "\nNo gap is known."
-    if coverage.since:
-        return
-    if in_full:
-        yield from _table(_FUNCTION_TITLES, [_function_row(function) for function in coverage.functions])
-        yield from _table(_CELL_TITLES, [_cell_row(cell) for cell in coverage.cells])
-    yield from _table(("Totals", "", ""), [parts.total_row(total) for total in coverage.totals])
-    if not in_full and (unknown := list(parts.unknown_lines(coverage))):
-        yield Text("\nLeft unknown", "bold")
-        yield from (f"  {one_line(line)}" for line in unknown)
+        blocks.append([(parts.nothing_to_tell(coverage), "")])
+    if not coverage.since:
+        if in_full:
+            blocks.append(
+                _table(_FUNCTION_TITLES, [_function_row(function) for function in coverage.functions])
+            )
+            blocks.append(_table(_CELL_TITLES, [_cell_row(cell) for cell in coverage.cells]))
+        blocks.append(_table(("Totals", "", ""), [parts.total_row(total) for total in coverage.totals]))
+        if not in_full:
+            blocks.append(_list("Left unknown", list(parts.unknown_lines(coverage)), "bold", most))
+    return [[line] for block in blocks if block for line in (("", ""), *block)][1:]
 
 
-def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator["RenderableType"]:
+def _list(title: str, lines: Sequence[str], style: str, most: int | None) -> list[_Styled]:
+    shown = [(f"  {one_line(line)}", "") for line in lines[:most]]
+    if more := len(lines) - len(shown):
+        shown.append((f"  and {more:,} more; see them with --name GLOB or --format markdown", "dim"))
+    return [(title, style), *shown] if lines else []
+
+
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Styled]:
     """Aligned columns that are never cut or wrapped, so that a place can be copied."""
-    from rich.cells import cell_len
-    from rich.text import Text
-
     cells = [[one_line(cell) for cell in row] for row in rows]
     used = [at for at in range(len(titles)) if any(row[at] for row in cells)]
     widths = {at: max(cell_len(row[at]) for row in (titles, *cells)) for at in used}
@@ -75,9 +64,7 @@ def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator["Re
     def line(row: Sequence[str]) -> str:
         return "  ".join(row[at] + " " * (widths[at] - cell_len(row[at])) for at in used).rstrip()
 
-    if rows:
-        yield Text(f"\n{line(titles)}", "bold")
-        yield "\n".join(map(line, cells))
+    return [(line(titles), "bold"), *((line(row), "") for row in cells)] if rows else []
 
 
 def _function_row(function: FunctionCoverage) -> tuple[str, ...]:
@@ -87,15 +74,9 @@ def _function_row(function: FunctionCoverage) -> tuple[str, ...]:
 
 def _cell_row(cell: Cell) -> tuple[str, ...]:
     first_of_each = {evidence.of: evidence for evidence in reversed(cell.evidence)}
+    places = _places(reversed(first_of_each.values()))
     states = (cell.claimed, cell.implemented, cell.tested)
-    return (
-        cell.op,
-        cell.backend,
-        cell.dtype,
-        *states,
-        cell.condition or "",
-        _places(reversed(first_of_each.values())),
-    )
+    return cell.op, cell.backend, cell.dtype, *states, places, cell.condition or ""
 
 
 def _places(evidence: Iterable[Evidence]) -> str:
@@ -113,6 +94,7 @@ def as_markdown(coverage: Coverage) -> str:
         "markdown",
         title=parts.title(coverage),
         since=coverage.since,
+        nothing_to_tell=parts.nothing_to_tell(coverage),
         sections=parts.sections(coverage),
         totals=[parts.total_row(total) for total in coverage.totals],
         unknown=list(parts.unknown_lines(coverage)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apidoc.coverage.model import Coverage, Evidence, Gap, Measure, Total
-from apidoc.coverage.wording import lines_by_name
+from apidoc.coverage.wording import lacking, lines_by_name
 from apidoc.report.coverage_changes import changes
 
 _MEASURES: dict[Measure, str] = {
@@ -48,6 +48,10 @@ def sections(coverage: Coverage) -> list[Section]:
     return [Section(heading, lines) for heading, lines in found if lines]
 
 
+def nothing_to_tell(coverage: Coverage) -> str:
+    return "Nothing was gained or lost." if coverage.since else "No gap is known."
+
+
 def total_row(total: Total) -> tuple[str, str, str]:
     """What is counted, how much of it is covered, and the rest."""
     rest = {"missing": total.no, "with no backend stated": total.backend_unstated, "unknown": total.unknown}
@@ -87,7 +91,7 @@ def _gaps(coverage: Coverage) -> Iterator[tuple[str, list[str]]]:
     for gap, heading in _GAP_TITLES.items():
         yield heading, lines_by_name((c.op, c.backend, c.dtype, "") for c in coverage.cells if c.gap == gap)
     yield "Functions that no test calls", [f.name for f in functions if f.tested == "no"]
-    undocumented = [f"{f.name}: lacks {', '.join(f.lacks)}" for f in functions if f.lacks]
+    undocumented = [f"{f.name}: lacks {lacking(f.lacks)}" for f in functions if f.lacks]
     yield "Functions not fully documented", undocumented
     yield "Functions not benchmarked", [f.name for f in functions if f.benchmarked == "no"]
     yield "Reference functions not offered", [f.name for f in reference if f.offered == "no"]

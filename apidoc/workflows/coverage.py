@@ -87,7 +87,7 @@ def _measure(
         prefixes=prefixes(apis[new], settings.headers.prefixes),
     )
 
-    def side(revision: Revision, exports: Mapping[str, str] | None) -> Side:
+    def side(revision: Revision, operators: Operators, exports: Mapping[str, str] | None) -> Side:
         api, findings = apis[revision], facts[revision].findings + sources.findings
         matrix = Matrix(findings, settings.coverage, operators)
         witnesses, diagnostics = find_witnesses(workspace, revision, api, tests, exports)
@@ -107,8 +107,8 @@ def _measure(
         unreadable = {(path, revision.tree.content_id(path)) for path in unread}
         return Side(coverage, matrix, unreadable | {(part.file, part.text) for part in api.unreadable})
 
-    now = side(new, exports)
-    before = side(old, exports=None) if old else None
+    now = side(new, operators, exports)
+    before = side(old, operators.as_they_were(), exports=None) if old else None
     said = {(found.file, found.message) for found in now.coverage.diagnostics}
     only_before = (
         d for d in (before.coverage.diagnostics if before else ()) if (d.file, d.message) not in said

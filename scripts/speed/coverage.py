@@ -1,5 +1,6 @@
-"""`coverage` of all of Paddle against `git grep -c REGISTER`. The bars are 50 times cold, 10 times warm, 1 GB.
+"""`coverage` of all of Paddle against `git grep -c REGISTER`.
 
+The bars are 50 times when cold, 10 times when warm, and 1 GB.
 Give the path of a clone of Paddle, and optionally a revision.
 """
 

@@ -198,6 +198,14 @@ def test_a_rename_is_no_loss_and_takes_effect_with_the_last_kernel(library):
     assert story(library) == ["Nothing was gained or lost."]
 
 
+def test_each_revision_keeps_its_own_aliases(library):
+    library.commit(
+        {"aliases.csv": "old,new\ncase,min", "tests/test_c.py": python_test("case", "float", "gpu")}
+    )
+    library.commit({"aliases.csv": "old,new\ncase,max"})
+    assert "min: float32 on GPU, no longer tested" in library.run("coverage", "--since", "HEAD~").stdout
+
+
 def test_gains(library):
     library.commit(
         {
