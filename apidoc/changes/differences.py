@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from apidoc.changes.c_types import Relation, TypeComparer
-from apidoc.headers.macros import TOKEN, closing
+from apidoc.headers.macros import closing, tokens_of
 from apidoc.headers.written import declare
 from apidoc.model import TYPE_KINDS, Detail, Field, Layout, Symbol
 
@@ -143,7 +143,7 @@ def _definition(constant: Symbol) -> list[object]:
     """Its tokens, whatever its parameters are called, and less parentheses around the whole or one token."""
     numbers = {param.name: number for number, param in enumerate(constant.params or ())}
     text = re.sub(r"\A(?:#define )?\w+(?:\([^)]*\)| =)?", "", constant.declaration)
-    tokens = TOKEN.findall(re.sub(r"(?<!\w)\(\s*(\w+)\s*\)", r" \1 ", text))
+    tokens = tokens_of(re.sub(r"(?<!\w)\(\s*(\w+)\s*\)", r" \1 ", text))
     if tokens[:1] == ["("] and closing(tokens, 0) == len(tokens) - 1:
         tokens = tokens[1:-1]
     return [constant.params is None, len(numbers), *(numbers.get(token, token) for token in tokens)]

@@ -1,5 +1,7 @@
 """The `apidoc` command. Argument handling only."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -65,4 +67,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Frequent collections, and the one at exit, would be a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     apidoc(prog_name="apidoc")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from apidoc.cli import console
 from apidoc.model import Edit
+from apidoc.report.edits import edit_diff
 from apidoc.report.escaping import printable
-from apidoc.report.terminal import edit_diff
 
 
 def report_edits(edits: Sequence[Edit], dry_run: bool, output: Path | None) -> None:

@@ -6,14 +6,15 @@ Clang's own answer misses macros and plain comments, and is lost across `#ifdef`
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from apidoc.headers.comments import LITERAL_BLOCK, comment_text, without_structure
+from apidoc.headers.comments import LITERAL_BLOCK, comment_text
 from apidoc.headers.source import Source
 
 _GROUP_LINE = re.compile(r"/[/*]+[ \t]*Group[ \t]*:[ \t]*([^\n*]*[^\s*])")
 _GROUPING = re.compile(
-    rf"{LITERAL_BLOCK}|" r"[@\\](?:(defgroup|addtogroup|weakgroup)[ \t]+(\w+)([^\n@\\*]*)|([{}]))"
+    rf"[@\\](?:{LITERAL_BLOCK}|(defgroup|addtogroup|weakgroup)[ \t]+(\w+)([^\n@\\*]*)|([{{}}]))", re.DOTALL
 )
 _IN_GROUP = re.compile(r"[@\\]ingroup[ \t]+(\w+)")
 _ABOUT_MORE = re.compile(
@@ -68,7 +69,7 @@ class Comments:
         in_group = _IN_GROUP.search(comment.raw) if comment else None
         named = [found[1] for c in before if (found := _GROUP_LINE.match(c.raw))]
         return Attached(
-            doc=without_structure(comment_text(comment.raw)) if comment else "",
+            doc=comment_text(comment.raw) if comment else "",
             group=named[-1] if named else in_group[1] if in_group else scope.group,
             family=comment.start if comment and comment is scope.shared else None,
         )
@@ -77,7 +78,7 @@ class Comments:
         """For a field or enumerator whose name is at `start`."""
         trailing = next((comment for comment in self._between(start, ceiling) if comment.trails), None)
         comment = trailing or self._leading([c for c in self._between(floor, start) if not c.trails], start)
-        return without_structure(comment_text(comment.raw)) if comment else ""
+        return comment_text(comment.raw) if comment else ""
 
     def _between(self, start: int, end: int) -> list[Comment]:
         return self._comments[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
@@ -95,7 +96,7 @@ class Comments:
         return floor
 
     def _leading(self, comments: list[Comment], start: int) -> Comment | None:
-        candidates = [comment for comment in comments if _documents(comment)]
+        candidates = [comment for comment in comments if _documents(comment.raw)]
         if doc_style := [comment for comment in candidates if comment.is_doc_style]:
             return doc_style[-1]
         if candidates and not re.search(r"\n[ \t]*\n", self._source.text[candidates[-1].end : start]):
@@ -104,7 +105,7 @@ class Comments:
 
     def _trailing(self, start: int, end: int, ceiling: int) -> Comment | None:
         following = [c for c in self._between(start, ceiling) if c.end >= end][:1]
-        if following and following[0].trails and _documents(following[0]):
+        if following and following[0].trails and _documents(following[0].raw):
             same_line = "\n" not in self._source.text[end : following[0].start]
             return following[0] if same_line or following[0].raw[3:4] == "<" else None
         return None
@@ -118,7 +119,7 @@ class Comments:
                 if "{" in comment.raw or "}" in comment.raw or "group" in comment.raw
                 else []
             )
-            if _documents(comment):
+            if _documents(comment.raw):
                 opener = _Scope(scopes[-1].group, comment)
             elif _ABOUT_MORE.search(comment.raw):
                 opener = _Scope(scopes[-1].group)
@@ -140,10 +141,10 @@ class Comments:
         return shared is not None and not self._source.active[shared.end : brace.start].strip()
 
 
-def _documents(comment: Comment) -> bool:
-    raw = comment.raw
+@lru_cache(maxsize=4096)
+def _documents(raw: str) -> bool:
     if len(raw) < 400 and (
-        _BANNER.match(raw) or _GROUP_LINE.match(raw) or not re.search(r"\w", without_structure(raw))
+        _BANNER.match(raw) or _GROUP_LINE.match(raw) or not re.search(r"\w", comment_text(raw))
     ):
         return False
     return not _ABOUT_MORE.search(raw[:400])

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -13,15 +14,18 @@ _COMMAND = re.compile(
     rf"[@\\](?:(?P<literal>code|verbatim)\b.*?(?:[@\\]end(?P=literal)|\Z)|(?P<name>{_BLOCK_COMMANDS})\b)",
     re.DOTALL,
 )
-# Code samples and formulas, whose text is never markup.
-LITERAL_BLOCK = r"(?P<kept>(?s:[@\\](?:code|verbatim|f[\[$]).*?(?:[@\\](?:endcode|endverbatim|f[\]$])|\Z)))"
+LITERAL_BLOCK = r"(?P<kept>(?:code|verbatim|f[\[$]).*?(?:[@\\](?:endcode|endverbatim|f[\]$])|\Z))"
+"""A code sample or a formula, whose text is never markup, after its `@`."""
 _STRUCTURE = re.compile(
-    rf"{LITERAL_BLOCK}|[@\\](?:[{{}}]|ingroup[ \t]+\w+|(?:cond|endcond|internal|hideinitializer)\b"
-    r"|(?:defgroup|addtogroup|weakgroup|name|file|fn|def|struct|enum|typedef|union|var)\b.*)"
+    rf"[@\\](?:{LITERAL_BLOCK}|[{{}}]|ingroup[ \t]+\w+|(?:cond|endcond|internal|hideinitializer)\b"
+    r"|(?:defgroup|addtogroup|weakgroup|name|file|fn|def|struct|enum|typedef|union|var)\b[^\n]*)",
+    re.DOTALL,
 )
 _RULE = re.compile(
-    rf"{LITERAL_BLOCK}|^[ \t]*+[*=/#_+-]{{4,}}+[ \t]*+$|(?<!\*)\*{{3,}}+[ \t]*+$", re.MULTILINE
+    rf"[@\\]{LITERAL_BLOCK}|^[ \t]*+[*=/#_+-]{{4,}}+[ \t]*+$|(?<!\*)\*{{3,}}+[ \t]*+$",
+    re.MULTILINE | re.DOTALL,
 )
+_MARGIN = re.compile(r"\n[ \t]*+\*(?:\*(?=\s))?(?![*\w]) ?")
 _PARAMETER = re.compile(
     r"\s*+(?:\[([\w, ]*)\]\s*+)?\**(\.\.\.|\w+(?:,\w+)*)?[ \t:]*(.*)",
     re.DOTALL,
@@ -31,6 +35,7 @@ _INLINE_MARKUP = re.compile(
     r"|</?(?:b|i|em|tt|code|strong|br|p)/?>|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
 )
 _LINK = re.compile(r"(?<![\w:])(?:::|#|[@\\](?:ref|link)[ \t]+)([A-Za-z_]\w*)(?![\w:]|\.\w)")
+_NAME_AS_HEADING = re.compile(r"(?:NAME\s+)?(\w+)(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?")
 _NOT_DEPRECATED = re.compile(r"[\s*-]*(?:none|no|n/a)\b\.?\s*", re.IGNORECASE)
 
 
@@ -59,21 +64,20 @@ class Doc(Struct, frozen=True):
     deprecated: str | None
 
 
+@lru_cache(maxsize=4096)  # most comments are the same in the next release
 def comment_text(comment: str) -> str:
+    """Less its markers, and the commands that only organise a file, such as `@defgroup` and `@{`."""
     if comment.startswith("//"):
         body = re.sub(r"(?m)^[ \t]*//[/!]?<?", "", comment)
     else:
-        body = re.sub(r"\A/\*[*!-]*<?", "", comment[:-2]).rstrip("*")
-        body = re.sub(r"\n[ \t]*\*(?:\*(?=\s))?(?![*\w])", "\n", body)
-    if re.search(r"\*\*\*|===|---|///|###|___|\+\+\+", body):
-        body = _RULE.sub(r"\g<kept>", body)
-    first, _, rest = body.expandtabs(4).partition("\n")
-    return f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
+        body = _MARGIN.sub("\n", comment[2:-2].lstrip("*!-").removeprefix("<").rstrip("*"))
+    if any(mark * 3 in body for mark in "*=-/#_+"):
+        body = _RULE.sub(_literal_only, body)
+    return _dedented(_STRUCTURE.sub(_literal_only, body.expandtabs(4)))
 
 
-def without_structure(text: str) -> str:
-    """Less the commands that only organise a file, such as `@defgroup` and `@{`."""
-    return _STRUCTURE.sub(r"\g<kept>", text).strip()
+def _literal_only(found: re.Match[str]) -> str:
+    return found[0] if found["kept"] else ""
 
 
 def plain_text(text: str) -> str:
@@ -119,6 +123,7 @@ def parse_doc(text: str) -> Doc:
     )
 
 
+@lru_cache(maxsize=4096)
 def brief_of(text: str, name: str = "") -> str:
     """The first sentence of `@brief`, or else of the comment."""
     marked = re.search(r"[@\\](?:brief|short)\b", text)
@@ -133,17 +138,15 @@ def brief_of(text: str, name: str = "") -> str:
         return brief_of(
             re.sub(r"[@\\](?:brief|short|details)", "", text[following.end() :]), name
         )  # the brief is a mere label
-    if name:  # `name() :` and `NAME name() DESCRIPTION` are headings
-        opening = re.sub(
-            rf"\A(?:NAME\s+)?{name}(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?", "", opening
-        )
+    if (heading := _NAME_AS_HEADING.match(opening)) and heading[1] == name:
+        opening = opening[heading.end() :]
     paragraph = plain_text(re.split(r"\n[ \t]*(?:\n|[-*] )", opening, maxsplit=1)[0])
     return re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z])|(?<=。)", paragraph, maxsplit=1)[0]
 
 
 def deprecation_of(text: str) -> str | None:
     """What `@deprecated` or `@par Deprecated` says; None when the comment has neither."""
-    return parse_doc(text).deprecated if re.search(r"[@\\](?:par[ \t]+)?(?i:deprecated)", text) else None
+    return parse_doc(text).deprecated if "deprecated" in text.lower() else None
 
 
 def _blocks(text: str) -> list[tuple[str, str]]:
@@ -164,4 +167,5 @@ def _dedented(body: str) -> str:
     first, _, rest = body.partition("\n")
     if re.match(r"\s*[-*+] ", first):  # a list's first item sets the indentation of the others
         return textwrap.dedent(body).strip()
-    return f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
+    is_flush = re.search(r"\n\S", body)
+    return f"{first.strip()}\n{rest if is_flush else textwrap.dedent(rest)}".strip()

@@ -16,7 +16,7 @@ from apidoc.headers.configure import as_template
 from apidoc.headers.libclang import Cursor, CursorKind, TypeKind
 from apidoc.headers.macros import Macro
 from apidoc.headers.recovery import Faulty, Recovery
-from apidoc.headers.source import IDENTIFIER, Directive, Source, Statement
+from apidoc.headers.source import IDENTIFIER, Directive, Source, Statement, identifiers_in
 from apidoc.headers.types import Types, innermost, names_in, tag_name
 from apidoc.headers.written import (
     SPECIFIERS,
@@ -118,9 +118,10 @@ class Declarations:
 
     def _found(self, site: Site, bare: Bare, symbol: Symbol) -> Found:
         source, statement = site.source, site.statement
-        first = re.compile(rf"(?<!\w){re.escape(bare.tokens[0])}" if bare.tokens else r"\S")
-        opening = first.search(source.active, statement.start, statement.end)
-        start = min(opening.start(), site.offset) if opening else site.offset
+        start = source.first_word(statement)
+        if bare.tokens and not source.active.startswith(bare.tokens[0], start):  # decorations come first
+            opening = re.compile(rf"\b{re.escape(bare.tokens[0])}").search(source.active, start, site.offset)
+            start = opening.start() if opening else site.offset
         attached = self._comments[source].attached(statement.start, start, statement.end, len(source.text))
         marked = libclang.is_deprecated(site.cursor) or says_deprecated(bare.decorations)
         return _documented(
@@ -135,7 +136,11 @@ class Declarations:
             ctype = ctype.parts[0]
         parameters = [libclang.parameter(site.cursor, index) for index in range(len(ctype.parts) - 1)]
         names = [libclang.name_of(parameter) for parameter in parameters]
-        signature = read_signature(bare.tokens, name, names) if self._is_written_out(site, name) else None
+        signature = (
+            read_signature(tuple(bare.tokens), name, tuple(names))
+            if self._is_written_out(site, name)
+            else None
+        )
         if signature is None:
             params = tuple(
                 Param(n, libclang.spelling_of(libclang.type_of(p)))
@@ -231,7 +236,7 @@ class Declarations:
         read = self._compilation.read
         undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
         latest = {macro.name: (macro, source, d) for macro, source, d in self._compilation.definitions()}
-        used = {word for source in read for word in IDENTIFIER.findall(source.active)}
+        used = {word for source in read for word in identifiers_in(source.active)}
         used |= {word for macro, _, _ in latest.values() for word in IDENTIFIER.findall(macro.body)}
         for name, (macro, source, directive) in latest.items():
             if source not in self._comments or name in source.guards or name.startswith("_"):

@@ -8,7 +8,7 @@ from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.headers.source import LITERAL
 
-TOKEN = re.compile(rf"{LITERAL}|\.?\d(?:[eEpP][+-]|[\w.])*|\w+|##|::|\.\.\.|<<|>>|\S")
+TOKEN = re.compile(rf"\s*+([A-Za-z_]\w*|{LITERAL}|\.?\d(?:[eEpP][+-]|[\w.])*|\w+|##|::|\.\.\.|<<|>>|\S)")
 _DEFINITION = re.compile(r"(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -18,6 +18,10 @@ class Macro(NamedTuple):
     parameters: tuple[str, ...] | None
     """None for an object-like macro."""
     body: str
+
+
+def tokens_of(text: str) -> list[str]:
+    return TOKEN.findall(text.strip())
 
 
 def parse_macro(definition: str) -> Macro | None:
@@ -90,7 +94,7 @@ class Expander:
                 values[name.removesuffix("...") or "__VA_ARGS__"] = rest[1:]
             else:
                 values[name] = arguments[index] if index < len(arguments) else []
-        body = TOKEN.findall(macro.body)
+        body = tokens_of(macro.body)
         while "__VA_OPT__" in body[:-1] and body[(start := body.index("__VA_OPT__")) + 1] == "(":
             end = closing(body, start + 1) or len(body)
             body[start : end + 1] = body[start + 2 : end] if values.get("__VA_ARGS__") else []

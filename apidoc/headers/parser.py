@@ -8,7 +8,7 @@ from apidoc.headers.compilation import Compilation
 from apidoc.headers.declarations import Declarations, Found
 from apidoc.headers.hidden import hidden_declarations
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import IDENTIFIER
+from apidoc.headers.source import identifiers_in
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
 from apidoc.model import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, Unreadable
 
@@ -73,7 +73,7 @@ class Parser:
         for path, count in sorted(left_out.items()):
             self._note(f"{count} C++ declarations were left out: only what has C linkage is read.", path)
         for source in compilation.sources.values():
-            self._words.update(IDENTIFIER.findall(source.code))
+            self._words |= identifiers_in(source.code)
         for path in compilation.public:
             if path in fresh:
                 self._hidden += hidden_declarations(fresh[path], recovery.decorations.macros)

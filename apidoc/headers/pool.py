@@ -66,28 +66,29 @@ class _Worker:
 
 
 class ParserPool:
-    """Starts one process for each thread that parses at the same time."""
+    """One process for each thread that parses."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._is_interrupted = False
-        self._idle: list[_Worker] = []
-        self._all: list[_Worker] = []
+        self._workers: dict[int, _Worker] = {}
 
-    def parse(self, unit: Unit) -> Parsed:
+    def warm_up(self) -> None:
+        """Start this thread's process, which then loads libclang while the caller reads files."""
         with self._lock:
             if self._is_interrupted:
                 raise ApidocError("Interrupted.")
-            if not self._idle:
-                self._all.append(_Worker())
-                self._idle.append(self._all[-1])
-            worker = self._idle.pop()
+            if threading.get_ident() not in self._workers:
+                self._workers[threading.get_ident()] = _Worker()
+
+    def parse(self, unit: Unit) -> Parsed:
+        self.warm_up()
+        worker = self._workers[threading.get_ident()]
         parsed = worker.parse(unit)
-        if parsed is not None:
-            with self._lock:
-                self._idle.append(worker)
         if parsed is None or parsed.refusal:
             cause = parsed.refusal if parsed else worker.cause_of_death(unit)
+            with self._lock:
+                self._workers.pop(threading.get_ident()).stop()
             names = ", ".join(unit.public[:3]) + (
                 f" and {len(unit.public) - 3} more" if unit.public[3:] else ""
             )
@@ -100,11 +101,10 @@ class ParserPool:
         """End the parses that other threads wait for, and refuse new ones."""
         with self._lock:
             self._is_interrupted = True
-            for worker in self._all:
+            for worker in self._workers.values():
                 worker.kill()
 
     def close(self) -> None:
         with self._lock:
-            while self._all:
-                self._all.pop().stop()
-            self._idle.clear()
+            while self._workers:
+                self._workers.popitem()[1].stop()

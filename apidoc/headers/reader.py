@@ -35,6 +35,8 @@ class ApiReader:
         known_key = self._cache.get(shortcut, str) if shortcut else None
         if known_key and (api := self._cache.get(known_key, Api)):
             return api
+        if shortcut:
+            self._pool.warm_up()
         public = public_headers(tree, settings)
         if not public:
             return Api()

@@ -11,13 +11,14 @@ from apidoc.headers import libclang, standard_headers
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.guesses import Guess, Guessed, Guesses
 from apidoc.headers.libclang import CursorKind
-from apidoc.headers.macros import TOKEN, Macro, parse_macro
+from apidoc.headers.macros import Macro, parse_macro, tokens_of
 from apidoc.headers.positions import Reading, Refused, Role
 from apidoc.headers.source import Source, Statement
 from apidoc.headers.written import Decorations, without_attributes
 from apidoc.model import Diagnostic, Unreadable
 
 _MOST_PARSES = 32
+_SAMPLES = 3
 _CPLUSPLUS = re.compile(
     r'\bextern "C|::|\b(?:template <|namespace [\w{]|class \w+ [{:;]|using \w|constexpr )'
 )
@@ -58,10 +59,17 @@ class Recovery:
             before = self._progress()
             faults = self._triage()
             if not self.compilation.cplusplus:
-                self.cplusplus_files = {fault.source.path for fault in faults if self._is_cplusplus(fault)}
+                self.cplusplus_files = {
+                    fault.source.path for fault in _samples(faults) if self._is_cplusplus(fault)
+                }
                 if self.cplusplus_files:
                     return
-            for mend in (self._mend_trailing_macros, self._mend_words, self._mend_values, self._give_up):
+            self._mend_trailing_macros()
+            # One absent macro may break a thousand declarations alike, and a few of them tell enough.
+            self._mend_words(_samples(faults), faults)
+            if self._progress() == before:
+                self._mend_words(faults, faults)
+            for mend in (self._mend_values, self._give_up):
                 if self._progress() == before:
                     mend(faults)
             if self._progress() == before:
@@ -126,7 +134,7 @@ class Recovery:
 
     def _tokens(self, fault: Faulty) -> list[str]:
         text = fault.source.active[fault.statement.start : fault.statement.end]
-        return without_attributes(self.decorations.expanded(TOKEN.findall(text)))
+        return without_attributes(self.decorations.expanded(tokens_of(text)))
 
     def _is_cplusplus(self, fault: Faulty) -> bool:
         return bool(_CPLUSPLUS.search(" ".join(self._tokens(fault)) + " "))
@@ -141,7 +149,7 @@ class Recovery:
             not is_type or bool(re.search(r"::|\b(?:public|private|operator)\b", text))
         )
 
-    def _mend_trailing_macros(self, faults: dict[Faulty, list[str]]) -> None:
+    def _mend_trailing_macros(self) -> None:
         """To clang, `struct a { ... } K_PACKED;` declares a variable."""
         for source in self.compilation.read:
             for found in re.finditer(r"\}\s*+([A-Z_][A-Z0-9_]{2,})\s*+;", source.active):
@@ -151,10 +159,10 @@ class Recovery:
                 if not {"typedef", "extern", "static"} & set(self._tokens(Faulty(source, statement))):
                     self._guess(found[1], "macro", source, found.start(1))
 
-    def _mend_words(self, faults: dict[Faulty, list[str]]) -> None:
+    def _mend_words(self, faults: dict[Faulty, list[str]], all_faults: Container[Faulty]) -> None:
         if not faults:
             return
-        declared = dict(self._declared_types(faults))
+        declared = dict(self._declared_types(all_faults))
         tokens = {fault: self._tokens(fault) for fault in faults if not self._is_out_of_scope(fault)}
         evidence: dict[str, Role] = {}
         defined_by: dict[str, Faulty] = {}
@@ -182,7 +190,7 @@ class Recovery:
                     if declared[word] is None and word in standard_headers.declared_names():
                         self._guess(word, "type", fault.source, fault.statement.start)
 
-    def _declared_types(self, faults: dict[Faulty, list[str]]) -> Iterator[tuple[str, Source | None]]:
+    def _declared_types(self, faults: Container[Faulty]) -> Iterator[tuple[str, Source | None]]:
         """Each type's name and file. Clang may have misread a faulty statement, so those do not count."""
         kinds = (*_TYPE_CURSORS, *_TAG_CURSORS) if self.compilation.cplusplus else _TYPE_CURSORS
         for cursor in self.compilation.declarations():
@@ -255,11 +263,19 @@ class Recovery:
             self.compilation.blank(source, hidden)
 
     def _record(self, source: Source, offset: int, text: str, reason: str) -> None:
-        normalised = " ".join(TOKEN.findall(text))
+        normalised = " ".join(tokens_of(text))
         self.unreadable[Unreadable(source.path, source.line_at(offset), normalised, reason)] = None
 
     def _note(self, level: Literal["guess", "note"], message: str, source: Source, line: int) -> None:
         self.notes[Diagnostic(level, message, source.path, line)] = None
+
+
+def _samples(faults: dict[Faulty, list[str]]) -> dict[Faulty, list[str]]:
+    """The first few statements of each file and set of errors."""
+    alike = defaultdict(list)
+    for fault, messages in faults.items():
+        alike[fault.source, *messages].append(fault)
+    return {fault: faults[fault] for same in alike.values() for fault in same[:_SAMPLES]}
 
 
 def _readings(

@@ -4,16 +4,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 Span = tuple[int, int]
+_START = itemgetter(0)
 IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
 LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,8}'"""
 _COMMENT_OR_LITERAL = re.compile(
     rf"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//(?:[^\\\n]++|\\.)*+|{LITERAL}", re.DOTALL
 )
 _DIRECTIVE = re.compile(r"\n[ \t\f]*+(#[ \t]*+(\w*+)((?:[^\\\n]++|\\[ \t]*\n|\\)*+))")
-_STRUCTURE = re.compile(rf"[;{{}}]|{LITERAL}")
+_STRUCTURE = re.compile(rf";|\{{|\}}|{LITERAL}")
 _SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:]*)\s*\Z')
 _FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
 _TAG_HEAD = re.compile(r"\b(?:struct|union|enum|class)\b(?:\s*+\w++\s*+\([^;{]*?\))*+[\w\s:]*+\Z")
@@ -68,15 +71,15 @@ class Source:
             self.statements = split_statements(self.active)
 
     def is_skipped(self, offset: int) -> bool:
-        index = bisect_right(self.skipped, offset, key=lambda region: region[0])
+        index = bisect_right(self.skipped, offset, key=_START)
         return index > 0 and offset < self.skipped[index - 1][1]
 
     def statement_at(self, offset: int) -> Statement | None:
-        index = bisect_right(self.statements, offset, key=lambda statement: statement.start)
+        index = bisect_right(self.statements, offset, key=_START)
         return self.statements[index - 1] if index and offset <= self.statements[index - 1].end else None
 
     def directive_at(self, offset: int) -> Directive | None:
-        index = bisect_right(self.directives, offset, key=lambda directive: directive.start)
+        index = bisect_right(self.directives, offset, key=_START)
         return self.directives[index - 1] if index and offset <= self.directives[index - 1].end else None
 
     def first_word(self, statement: Statement) -> int:
@@ -87,7 +90,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
+        return list(accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]], initial=0))
 
     @cached_property
     def guards(self) -> set[str]:
@@ -114,7 +117,7 @@ class Source:
 
     def conditions_at(self, offset: int) -> tuple[Directive, ...]:
         """The `#if` and `#elif` lines that decide whether an offset is read."""
-        index = bisect_right(self.directives, offset, key=lambda directive: directive.start)
+        index = bisect_right(self.directives, offset, key=_START)
         return self._conditions_after[index]
 
     @cached_property
@@ -131,6 +134,11 @@ class Source:
                 current = outer.pop()
             after.append(current)
         return after
+
+
+def identifiers_in(code: str) -> set[str]:
+    # Blanked comments are most of a header, and the expression would try each of their spaces.
+    return set(IDENTIFIER.findall(" ".join(set(code.split()))))
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from apidoc.errors import ApidocError
 from apidoc.headers.configure import as_template
-from apidoc.headers.macros import TOKEN, Expander, Macro, closing
+from apidoc.headers.macros import Expander, Macro, closing, tokens_of
 from apidoc.model import Param
 
 ATTRIBUTE_CALLS = frozenset(
@@ -70,7 +71,7 @@ class Decorations:
             return list(tokens)
 
     def strip(self, text: str) -> Bare:
-        tokens = TOKEN.findall(text)
+        tokens = tokens_of(text)
         bare = Bare([], [])
         wrapper_ends = set()
         index = depth = 0
@@ -172,13 +173,14 @@ class Signature(NamedTuple):
     declaration: str
 
 
-def read_signature(tokens: list[str], name: str, parameter_names: Sequence[str]) -> Signature | None:
+@lru_cache(maxsize=4096)  # most functions are the same in the next release
+def read_signature(tokens: tuple[str, ...], name: str, parameter_names: tuple[str, ...]) -> Signature | None:
     """A function's types as written. None where macros hide them or the declarator is unusual."""
     start = next((i for i in range(len(tokens) - 1) if tokens[i] == name and tokens[i + 1] == "("), None)
     if start is None or (end := closing(tokens, start + 1)) is None:
         return None
     result = [token for token in tokens[:start] if token not in SPECIFIERS]
-    written = [] if tokens[start + 2 : end] in ([], ["void"]) else split_commas(tokens[start + 2 : end])
+    written = [] if tokens[start + 2 : end] in ((), ("void",)) else split_commas(tokens[start + 2 : end])
     named = written[:-1] if written[-1:] == [["..."]] else written
     if not result or not set(result).isdisjoint("(){},") or len(named) != len(parameter_names):
         return None
@@ -189,7 +191,7 @@ def read_signature(tokens: list[str], name: str, parameter_names: Sequence[str])
         words = words[: words.index("=")] if "=" in words else words
         position = len(words) - 1 - words[::-1].index(parameter) if parameter in words else len(words)
         params.append(Param(parameter, spell(words[:position] + words[position + 1 :])))
-    return Signature(spell(result), tuple(params), spell(result + tokens[start : end + 1]))
+    return Signature(spell(result), tuple(params), spell([*result, *tokens[start : end + 1]]))
 
 
 def declare(type_spelling: str, declarator: str) -> str:

@@ -1,12 +1,10 @@
 """Reports for a person at a terminal, as lines of styled text."""
 
-import difflib
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from apidoc.model import Change, CheckResult, Comparison, Diagnostic, Edit, History, Symbol
-from apidoc.notes.outline import split_lines
+from apidoc.model import Change, CheckResult, Comparison, Diagnostic, History, Symbol
 from apidoc.report.findings import groups_of, tally
 from apidoc.report.wording import Words
 
@@ -185,10 +183,3 @@ def diagnostic_texts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
         yield f"{place}: " * bool(place) + f"{diagnostic.level}: {diagnostic.message}"
     if guesses[_MOST_GUESSES:]:
         yield f"{len(guesses) - _MOST_GUESSES} more guesses; --format json lists them all."
-
-
-def edit_diff(edit: Edit) -> str:
-    lines = difflib.unified_diff(
-        split_lines(edit.before), split_lines(edit.after), f"a/{edit.path}", f"b/{edit.path}"
-    )
-    return "".join(line.rstrip("\r\n") + "\n" for line in lines)

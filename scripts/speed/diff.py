@@ -1,6 +1,7 @@
 """`diff` and `history` on any repository, against abi-compliance-checker on the same two revisions."""
 
 import argparse
+import compileall
 import json
 import os
 import re
@@ -58,6 +59,7 @@ def main():
     given, flags = parser.parse_known_args()
     if not shutil.which(PEER):
         sys.exit(f"Install {PEER} first.")
+    compileall.compile_dir(Path(__file__).parents[2] / "apidoc", quiet=1)  # as installing a wheel does
     with tempfile.TemporaryDirectory() as scratch:
         cache = Path(scratch, "cache")
         os.environ["APIDOC_CACHE_DIR"] = str(cache)
