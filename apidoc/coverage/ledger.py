@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from apidoc.coverage.conditions import Condition
 from apidoc.coverage.model import ANY, UNKNOWN, TestState
 from apidoc.coverage.operators import Operators
-from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Findings
+from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Fact, Findings
 
 CellRole = Literal["claimed", "implemented", "tested"]
 
@@ -25,8 +25,10 @@ class Answer(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, role: CellRole, findings: Iterable[Findings], operators: Operators) -> None:
+    def __init__(self, role: CellRole, findings: Iterable[Findings], operators: Operators, kernels: "Ledger | None" = None) -> None:
+        """`kernels` settles which operator a claim is about, where its alias leads to several."""
         self.role = role
+        self._kernels = kernels
         self.rows: dict[str, dict[tuple[str, str], list[Place]]] = defaultdict(lambda: defaultdict(list))
         """For each operator, where each backend and data type is stated."""
         self.by_name: dict[str, set[tuple[str, str]]] = defaultdict(set)
@@ -46,13 +48,19 @@ class Ledger:
         for file in found.files:
             for fact in file.reading.facts:
                 place = Place(file.path, fact.line, fact.condition, extractor.source)
-                for name in operators.names(fact.op, extractor.aliases):
+                for name in self._meant(operators.names(fact.op, extractor.aliases), fact):
                     if row := operators.row(name):
                         self.rows[row][fact.backend, fact.dtype].append(place)
                         self.by_name[name].add((fact.backend, fact.dtype))
             for suspect in file.reading.suspects:
                 for row in filter(None, map(operators.row, operators.names(suspect, extractor.aliases))):
                     self._doubts[row].append((found.backends, Place(file.path, None, (), extractor.source)))
+
+    def _meant(self, names: list[str], fact: Fact) -> list[str]:
+        if self._kernels is None or not self._kernels.rows:
+            return names
+        kept = [name for name in names if (fact.backend, fact.dtype) in self._kernels.by_name.get(name, ())]
+        return kept or names[:1]
 
     def answer(self, op: str, backend: str, dtype: str, is_claimed: bool = False) -> Answer:
         """`no` only where the role is configured for that backend and nothing unknown could be this cell."""

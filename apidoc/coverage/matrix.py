@@ -28,8 +28,8 @@ class Matrix:
     ) -> None:
         self._settings = settings
         self.operators = operators
-        self.claimed = Ledger("claimed", findings, operators)
         self.implemented = Ledger("implemented", findings, operators)
+        self.claimed = Ledger("claimed", findings, operators, kernels=self.implemented)
         self.tested = Ledger("tested", findings, operators)
 
     @cached_property

@@ -198,6 +198,11 @@ def test_a_rename_is_no_loss_and_takes_effect_with_the_last_kernel(library):
     assert story(library) == ["Nothing was gained or lost."]
 
 
+def test_a_claim_with_several_aliases_needs_only_one_kernel(library):
+    library.write({"aliases.csv": "old,new\nboth,min\nboth,mul", "xpu.txt": "both: FP32"})
+    assert "not-implemented" not in cells(library, "gap").values()
+
+
 def test_each_revision_keeps_its_own_aliases(library):
     library.commit(
         {"aliases.csv": "old,new\ncase,min", "tests/test_c.py": python_test("case", "float", "gpu")}
