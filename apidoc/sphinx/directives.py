@@ -1,0 +1,133 @@
+"""The directives. Each reads its arguments, asks for a view, and has nodes made of it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import ClassVar, TypeVar, get_args
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx import addnodes
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import OptionSpec
+
+from apidoc.errors import ApidocError
+from apidoc.model import Kind
+from apidoc.report.escaping import printable
+from apidoc.sphinx.domain import ApidocDomain
+from apidoc.sphinx.reference import reference_nodes
+from apidoc.sphinx.releases import release_nodes, release_section
+from apidoc.sphinx.tables import part_nodes, table_node
+from apidoc.sphinx.views.benchmarks import benchmarks_view
+from apidoc.sphinx.views.coverage import coverage_view
+from apidoc.sphinx.views.history import deprecated_view, history_view
+from apidoc.sphinx.views.reference import reference_view
+from apidoc.sphinx.views.releases import Checked, changes_view, checked_view, release_names, release_view
+from apidoc.sphinx.writer import Writer
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_ANY_NUMBER = 1_000_000
+
+
+def _kinds(text: str | None) -> tuple[str, ...]:
+    words = directives.unchanged_required(text or "").replace(",", " ").split()
+    return tuple(directives.choice(word, get_args(Kind)) for word in words)
+
+
+class ViewDirective(SphinxDirective):
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        raise NotImplementedError
+
+    def view(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        domain = ApidocDomain.of(self.env)
+        view = domain.library.view(make, *arguments)
+        domain.note_view(self.env.docname, (make, arguments), view)
+        return view
+
+    def run(self) -> list[nodes.Node]:
+        domain = ApidocDomain.of(self.env)
+        page = domain.page(self.env.docname)
+        try:
+            writer = Writer(self.env, self.state.document, page, domain.library.say, self.get_source_info())
+            made = self.make_nodes(writer)
+        except ApidocError as error:
+            logger.error("%s: %s", self.name, printable(str(error)), location=self.get_location())
+            page.failed = True
+            return []
+        for node in made:
+            self.set_source_info(node)
+            if isinstance(node, nodes.Element):
+                node["support_smartquotes"] = False  # `--flag` in a comment is not a dash
+            for link in node.findall(addnodes.pending_xref):
+                link["refdoc"] = self.env.docname
+                page.links[link["reftype"], link["reftarget"]] = None
+            for table in node.findall(table_node):
+                table["refdoc"] = self.env.docname
+                page.links.update(dict.fromkeys(table["table"].targets()))
+        return made
+
+
+class Reference(ViewDirective):
+    optional_arguments = _ANY_NUMBER
+    option_spec: ClassVar[OptionSpec] = {
+        "group": directives.unchanged_required,
+        "kind": _kinds,
+        "no-index": directives.flag,
+    }
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        names = tuple(" ".join(self.arguments).replace(",", " ").split())
+        chapters = self.view(reference_view, names, self.options.get("group"), self.options.get("kind", ()))
+        return reference_nodes(writer, chapters, indexed="no-index" not in self.options)
+
+
+class Notes(ViewDirective):
+    optional_arguments = 1
+    option_spec: ClassVar[OptionSpec] = {"findings": directives.flag, "no-title": directives.flag}
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        made: list[nodes.Node] = []
+        names: Sequence[str] = self.arguments or list(self.view(release_names))
+        for name in names:
+            release = self.view(release_view, name)
+            checked = self.view(checked_view, name) if "findings" in self.options else Checked()
+            made += release_section(writer, release, checked, titled="no-title" not in self.options)
+        return made
+
+
+class Changes(ViewDirective):
+    required_arguments = 1
+    optional_arguments = 1
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return release_nodes(writer, self.view(changes_view, *self.arguments), Checked())
+
+
+class Benchmarks(ViewDirective):
+    optional_arguments = 1
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return part_nodes(writer, self.view(benchmarks_view, *self.arguments))
+
+
+class History(ViewDirective):
+    optional_arguments = _ANY_NUMBER
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return part_nodes(writer, self.view(history_view, tuple(self.arguments)))
+
+
+class Deprecated(ViewDirective):
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return part_nodes(writer, self.view(deprecated_view))
+
+
+class Coverage(ViewDirective):
+    optional_arguments = _ANY_NUMBER
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return part_nodes(writer, self.view(coverage_view, tuple(self.arguments)))
+
+
+BY_NAME = {directive.__name__.lower(): directive for directive in ViewDirective.__subclasses__()}

@@ -1,0 +1,153 @@
+"""The `apidoc` domain: what each page showed, defines and links to, kept from one build to the next."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Set
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import msgspec
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.builders import Builder
+from sphinx.domains import Domain
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+from sphinx.util.nodes import make_refnode
+
+from apidoc.errors import ApidocError
+from apidoc.project import Project
+from apidoc.report.escaping import printable
+from apidoc.sphinx.library import Library
+from apidoc.sphinx.links import Target
+
+logger = logging.getLogger(__name__)
+
+Place = tuple[str, str]
+"""A page and an anchor on it."""
+Query = tuple[Callable[..., object], tuple[Hashable, ...]]
+"""A view's function and its arguments."""
+
+
+@dataclass
+class Page:
+    views: dict[Query, bytes] = field(default_factory=dict)
+    """The hash of each view that it shows."""
+    anchors: dict[Target, str] = field(default_factory=dict)
+    links: dict[Target, Place | None] = field(default_factory=dict)
+    """Where each of its links led when it was last written."""
+    failed: bool = False
+
+
+class ApidocDomain(Domain):
+    name = "apidoc"
+    label = "apidoc"
+    initial_data: ClassVar[dict[str, Any]] = {"pages": {}}
+    # Set when a build starts.
+    builder: Builder
+    conf_folder: Path
+
+    def __init__(self, env: BuildEnvironment) -> None:
+        super().__init__(env)
+        self._opened = ExitStack()
+        self._places: dict[Target, Place] = {}
+
+    @classmethod
+    def of(cls, env: BuildEnvironment) -> "ApidocDomain":
+        domain = env.get_domain(cls.name)
+        assert isinstance(domain, cls)
+        return domain
+
+    @property
+    def pages(self) -> dict[str, Page]:
+        pages: dict[str, Page] = self.data["pages"]
+        return pages
+
+    def page(self, docname: str) -> Page:
+        return self.pages.setdefault(docname, Page())
+
+    @property
+    def language(self) -> str:
+        return "zh" if self.env.config.language.startswith("zh") else "en"
+
+    @cached_property
+    def library(self) -> Library:
+        config = self.env.config
+        project = Project(
+            self.conf_folder / (config.apidoc_root or ""),
+            config=config.apidoc_config and self.conf_folder / config.apidoc_config,
+            notify=lambda message: logger.info("apidoc: %s", printable(message)),
+        )
+        workspace = self._opened.enter_context(project._open())
+        return Library(workspace, self.language)
+
+    def stop_processes(self) -> None:
+        """Forked readers must not share the pipes to git and the parser, which start again when needed."""
+        if library := self.__dict__.get("library"):
+            library.workspace.close()
+
+    def forget_library(self) -> None:
+        self._opened.close()
+        self.__dict__.pop("library", None)
+
+    def note_view(self, docname: str, query: Query, view: object) -> None:
+        self.page(docname).views[query] = _digest(view)
+
+    def is_outdated(self, page: Page) -> bool:
+        try:
+            return page.failed or any(
+                _digest(self.library.view(make, *arguments)) != digest
+                for (make, arguments), digest in page.views.items()
+            )
+        except ApidocError:
+            return True  # the directive reports it, with its file and line
+
+    def settle_links(self) -> list[str]:
+        """Find every link's place, once all pages are read. Gives the pages with a link that has moved."""
+        self._places = {
+            target: (docname, anchor)
+            for docname, page in sorted(self.pages.items(), reverse=True)
+            for target, anchor in page.anchors.items()
+        }
+        self._places |= {
+            ("symbol", name): (docname, anchor)
+            for name, _, _, docname, anchor, _ in self.env.get_domain("c").get_objects()
+        }
+        moved = []
+        for docname, page in self.pages.items():
+            places = {target: self._places.get(target) for target in page.links}
+            if places != page.links:
+                page.links = places
+                moved.append(docname)
+        return moved
+
+    def place_of(self, target: Target) -> Place | None:
+        return self._places.get(target)
+
+    def resolve_xref(
+        self,
+        env: BuildEnvironment,
+        fromdocname: str,
+        builder: Builder,
+        typ: str,
+        target: str,
+        node: addnodes.pending_xref,
+        contnode: nodes.Element,
+    ) -> Any:
+        place = self.place_of((node["reftype"], target))
+        return make_refnode(builder, fromdocname, *place, contnode) if place else contnode
+
+    def resolve_any_xref(self, *arguments: Any, **keywords: Any) -> list[tuple[str, nodes.reference]]:
+        return []
+
+    def clear_doc(self, docname: str) -> None:
+        self.pages.pop(docname, None)
+
+    def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
+        self.pages.update((name, page) for name, page in otherdata["pages"].items() if name in docnames)
+
+
+def _digest(view: object) -> bytes:
+    return hashlib.sha256(msgspec.msgpack.encode(view, order="deterministic")).digest()

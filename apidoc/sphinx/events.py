@@ -1,0 +1,108 @@
+"""What the extension does at each stage of a build."""
+
+from collections.abc import Iterable, Set
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from apidoc.errors import ApidocError
+from apidoc.report.escaping import printable
+from apidoc.report.findings import grouped
+from apidoc.sphinx.domain import ApidocDomain
+from apidoc.sphinx.library import Library
+from apidoc.sphinx.views.reference import reference_view
+from apidoc.workflows.check import check_release
+
+logger = logging.getLogger(__name__)
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def connect(app: Sphinx) -> None:
+    app.connect("builder-inited", _start)
+    app.connect("env-get-outdated", _outdated_pages)
+    app.connect("env-before-read-docs", _prepare_readers)
+    app.connect("doctree-read", _page_read)
+    app.connect("env-updated", _all_read)
+    app.connect("html-page-context", _add_filter_script)
+    app.connect("build-finished", _finish)
+
+
+def _start(app: Sphinx) -> None:
+    domain = ApidocDomain.of(app.env)
+    domain.builder, domain.conf_folder = app.builder, Path(app.confdir)
+    if app.builder.format == "html":
+        app.config.html_static_path = [*app.config.html_static_path, str(_STATIC)]
+        app.add_css_file("apidoc.css", priority=700)
+
+
+def _outdated_pages(
+    app: Sphinx, env: BuildEnvironment, added: Set[str], changed: Set[str], removed: Set[str]
+) -> list[str]:
+    domain, settled = ApidocDomain.of(env), added | changed | removed
+    return [name for name, page in domain.pages.items() if name not in settled and domain.is_outdated(page)]
+
+
+def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
+    """Read the headers and the tags here, or each parallel reader would."""
+    domain = ApidocDomain.of(env)
+    if app.parallel > 1 and any(b"apidoc:" in Path(env.doc2path(name)).read_bytes() for name in docnames):
+        with suppress(ApidocError):  # the directive reports it, with its file and line
+            _ = domain.library.api, domain.library.history
+    domain.stop_processes()
+
+
+def _page_read(app: Sphinx, doctree: nodes.document) -> None:
+    ApidocDomain.of(app.env).stop_processes()
+
+
+def _all_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """What is said here is said in every build, so that a second run under -W fails as the first did."""
+    domain = ApidocDomain.of(env)
+    if any(page.failed for page in domain.pages.values()):
+        app.statuscode = 1
+    if any(make is reference_view for page in domain.pages.values() for make, _ in page.views):
+        _warn_of_gaps(domain.library)
+    if app.config.apidoc_check:
+        try:
+            _warn_of_findings(domain.library)
+        except ApidocError as error:
+            logger.error("apidoc_check: %s", printable(str(error)))
+            app.statuscode = 1
+    domain.stop_processes()
+    return domain.settle_links()
+
+
+def _warn_of_gaps(library: Library) -> None:
+    if library.history_warning:
+        _warn(library, "history", library.history_warning)
+    for part in library.api.unreadable:
+        message = f"Cannot be read, and is left out of the reference ({part.reason}): {part.text[:80]}"
+        _warn(library, "unreadable", message, part.file, part.line)
+
+
+def _warn_of_findings(library: Library) -> None:
+    for finding in grouped(check_release(library.workspace).findings):
+        _warn(library, finding.rule, finding.message, finding.file, finding.line)
+
+
+def _warn(library: Library, kind: str, text: str, file: str | None = None, line: int | None = None) -> None:
+    # Sphinx takes a location with no colon for the name of a page.
+    location = file and printable(f"{library.workspace.root / file}:{line or 1}")
+    logger.warning("%s", printable(text), type="apidoc", subtype=kind, location=location)
+
+
+def _add_filter_script(
+    app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    if 'class="apidoc-filter"' in context.get("body", ""):
+        app.add_js_file("apidoc.js", loading_method="defer")
+
+
+def _finish(app: Sphinx, error: Exception | None) -> None:
+    ApidocDomain.of(app.env).forget_library()

@@ -1,0 +1,54 @@
+"""What the readers of markup share: headings, code blocks, and names in prose."""
+
+import re
+from collections.abc import Callable, Container, Iterable
+from typing import NamedTuple
+
+from docutils import nodes
+
+from apidoc.sphinx.links import code
+
+DEEPEST = 12
+"""Lists and quotes nested deeper are flattened, because Sphinx walks them by recursion."""
+# A word that no sentence holds by chance: `k_run`, `kRun` or `run()`.
+_NAME_LIKE = re.compile(r"\b(?:(?=\w*?(?:_|[a-z][A-Z]))\w+(?:\(\))?|\w+\(\))", re.ASCII)
+_LEXERS = {name: name for name in ("c", "cpp", "cmake", "diff", "fortran", "json", "python", "sh", "yaml")}
+_LEXERS |= {"h": "c", "c++": "cpp", "cc": "cpp", "cu": "cpp", "py": "python", "bash": "sh", "shell": "sh"}
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+
+
+def nested(
+    outline: Iterable[nodes.Element | Heading], section: Callable[[str], nodes.section]
+) -> list[nodes.Node]:
+    """Put what follows each heading into a section of that title."""
+    top = nodes.Element()
+    open_sections: list[tuple[int, nodes.Element]] = [(-1, top)]
+    for item in outline:
+        if not isinstance(item, Heading):
+            open_sections[-1][1].append(item)
+            continue
+        while open_sections[-1][0] >= item.level:
+            open_sections.pop()
+        open_sections[-1][1].append(opened := section(item.title))
+        open_sections.append((item.level, opened))
+    return top.children
+
+
+def code_block(text: str, language: str = "") -> nodes.literal_block:
+    """Forced, because samples are often not valid code, and that is not worth a warning."""
+    return nodes.literal_block(text, text, language=_LEXERS.get(language.lower(), "none"), force=True)
+
+
+def prose(text: str, known: Container[str]) -> list[nodes.Node]:
+    """Plain text, in which the library's names become links."""
+    made: list[nodes.Node] = []
+    start = 0
+    for word in _NAME_LIKE.finditer(text):
+        if word[0].removesuffix("()") in known:
+            made += [nodes.Text(text[start : word.start()]), code(word[0], known)]
+            start = word.end()
+    return [node for node in (*made, nodes.Text(text[start:])) if node.astext()]

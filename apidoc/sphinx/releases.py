@@ -1,0 +1,85 @@
+"""A release's notes as nodes."""
+
+from collections.abc import Iterator
+
+from docutils import nodes
+
+from apidoc.report.findings import groups_of
+from apidoc.sphinx.links import code
+from apidoc.sphinx.markup.markdown import markdown_nodes
+from apidoc.sphinx.markup.outline import Heading, nested
+from apidoc.sphinx.markup.rst import rst_nodes
+from apidoc.sphinx.tables import chart_node
+from apidoc.sphinx.views.releases import CHART_ADDRESS, Checked, Release, Written
+from apidoc.sphinx.writer import Writer
+
+_MOST_FINDINGS = 100
+_MOST_NAMES = 50
+
+
+def release_section(writer: Writer, release: Release, checked: Checked, titled: bool) -> list[nodes.Node]:
+    """Its notes, as the place that the release's labels link to."""
+    content = release_nodes(writer, release, checked)
+    if titled:
+        return [writer.section(release.title, content, ("release", release.name))]
+    anchor = nodes.target()
+    writer.identify(anchor, nodes.make_id(f"release {release.name}"), ("release", release.name))
+    return [anchor, *content]
+
+
+def release_nodes(writer: Writer, release: Release, checked: Checked) -> list[nodes.Node]:
+    made: list[nodes.Node] = []
+    if release.date:
+        made.append(nodes.paragraph("", release.date, classes=["apidoc-dateline"]))
+    if release.unknown:
+        made.append(_message(writer.say("changes_unknown"), release.unknown))
+    charts = {CHART_ADDRESS: chart_node(release.chart)} if release.chart else {}
+    outline: list[nodes.Element | Heading] = []
+    for written in release.written:
+        outline += [
+            Heading(0, writer.say("written_in", path=written.path)),
+            *_written(written, release.known),
+        ]
+    made_by_apidoc = nested(markdown_nodes(release.generated, release.known, charts), writer.section)
+    # What has no heading of its own would read as part of the section before it.
+    made += [node for node in made_by_apidoc if not isinstance(node, nodes.section)]
+    made += nested(outline, writer.section)
+    made += [node for node in made_by_apidoc if isinstance(node, nodes.section)]
+    if findings := list(_findings(writer, checked)):
+        made.append(writer.section(writer.say("findings"), findings))
+    return made
+
+
+def _written(written: Written, known: frozenset[str]) -> list[nodes.Element | Heading]:
+    if written.markup == "markdown":
+        return markdown_nodes(written.text, known)
+    if written.markup == "rst":
+        return rst_nodes(written.text, known)
+    return [nodes.literal_block(written.text, written.text, language="none")]
+
+
+def _findings(writer: Writer, checked: Checked) -> Iterator[nodes.Element]:
+    if checked.failure:
+        yield _message(writer.say("unchecked"), checked.failure)
+    groups = groups_of(checked.findings)
+    items = nodes.bullet_list(classes=["apidoc-findings"])
+    for group in groups[:_MOST_FINDINGS]:
+        level = nodes.inline(
+            "", writer.say(group.severity), classes=["apidoc-label", f"apidoc-{group.severity}"]
+        )
+        text = nodes.paragraph("", "", level, nodes.Text(f" {group.headline}"))
+        for number, name in enumerate(group.names[:_MOST_NAMES]):
+            text += [nodes.Text(", " if number else " "), code(name, checked.known)]
+        if left_out := len(group.names[_MOST_NAMES:]):
+            text += nodes.Text(writer.say("and_more", n=left_out))
+        text += nodes.inline("", f" {group.place} [{group.first.rule}]", classes=["apidoc-place"])
+        items += nodes.list_item("", text)
+    if groups:
+        yield items
+    if left_out := len(groups[_MOST_FINDINGS:]):
+        yield nodes.paragraph("", writer.say("more_findings", n=left_out))
+
+
+def _message(title: str, text: str) -> nodes.admonition:
+    lines = (nodes.paragraph("", line.strip()) for line in text.splitlines())
+    return nodes.admonition("", nodes.title("", title), *lines, classes=["warning"])

@@ -1,0 +1,164 @@
+"""Builds a site in a folder of the cache, from which it is then published.
+
+Sphinx keeps its state as pickles, and loading one runs code. So that state never lies where a repository
+could supply it, as it could in the output folder.
+"""
+
+import gc
+import html
+import io
+import multiprocessing
+import os
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+from msgspec.structs import replace
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from apidoc.cache import cache_key
+from apidoc.errors import ApidocError
+from apidoc.report.escaping import one_line
+from apidoc.report.phrases import TEMPLATES
+from apidoc.sphinx.domain import ApidocDomain
+from apidoc.sphinx.library import Library, code_digest
+from apidoc.sphinx.site.pages import SOURCE
+from apidoc.sphinx.site.plan import site_pages
+from apidoc.sphinx.site.publish import publish, require_ours
+from apidoc.sphinx.views.releases import Checked, checked_view
+from apidoc.workflows.notes_files import readable_notes
+from apidoc.workflows.workspace import Workspace
+
+_SITES_KEPT = 4
+_MOST_PROCESSES = 8
+_SIDEBAR = ("brand", "search", "scroll-start", "apidoc", "scroll-end")
+
+
+class Built(NamedTuple):
+    pages: int
+    rebuilt: int
+    checked: dict[str, Checked]
+    """By release."""
+    warnings: list[str]
+
+
+def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) -> Built:
+    require_ours(output)
+    library = _library(workspace)
+    pages = library.view(site_pages)
+    releases = [page.subject for page in pages.values() if page.kind == "release"]
+    checked = {release: library.view(checked_view, release) for release in releases}
+    with _work_folder(cache_folder, cache_key(str(workspace.root), str(output.resolve()))) as folder:
+        _write_sources(folder, pages)
+        rebuilt, warnings = _run_sphinx(library, folder)
+        publish(folder / "html", output)
+    return Built(len(pages), rebuilt, checked, warnings)
+
+
+def _library(workspace: Workspace) -> Library:
+    # A site is published, so only the command line can make it show what lies outside the repository.
+    settings = workspace.settings
+    named = {name: source for name, source in settings.sources.items() if name in workspace.overrides.sources}
+    confined = workspace.with_settings(replace(settings, sources=named))
+    notes = readable_notes(confined, confined.current)
+    return Library(confined, notes[0].language if notes else "en", outside_sources=False)
+
+
+@contextmanager
+def _work_folder(cache_folder: Path | None, key: str) -> Iterator[Path]:
+    """This site's own, locked. What an unfinished run or other code left in it is thrown away."""
+    sites = cache_folder and cache_folder / "sites"
+    if sites:
+        with suppress(OSError):
+            sites.mkdir(parents=True, exist_ok=True)
+    if not (sites and os.access(sites, os.W_OK)):
+        with tempfile.TemporaryDirectory(prefix="apidoc-site-") as scratch:
+            yield Path(scratch)
+        return
+    folder = sites / key[:16]
+    with filelock.FileLock(folder.with_suffix(".lock")):
+        finished = folder / f"finished-{code_digest()[:16]}"
+        try:
+            finished.unlink()
+        except FileNotFoundError:
+            shutil.rmtree(folder, ignore_errors=True)
+        yield folder
+        finished.touch()
+    _drop_old(sites)
+
+
+def _drop_old(sites: Path) -> None:
+    with suppress(OSError):  # the cache is shared, and a lock that is held is a site being built
+        folders = sorted((path for path in sites.iterdir() if path.is_dir()), key=os.path.getmtime)
+        for folder in folders[:-_SITES_KEPT]:
+            with filelock.FileLock(folder.with_suffix(".lock"), timeout=0):
+                shutil.rmtree(folder)
+
+
+def _write_sources(folder: Path, docnames: Collection[str]) -> None:
+    sources = folder / "source"
+    present = {path.relative_to(sources).as_posix().removesuffix(".rst") for path in sources.rglob("*.rst")}
+    for docname in present.difference(docnames):
+        (sources / f"{docname}.rst").unlink()
+        (folder / "html" / f"{docname}.html").unlink(missing_ok=True)
+    for docname in set(docnames) - present:
+        (sources / docname).parent.mkdir(parents=True, exist_ok=True)
+        (sources / f"{docname}.rst").write_text(SOURCE, "utf-8")
+
+
+def _settings(library: Library) -> dict[str, object]:
+    name = one_line(library.workspace.name)
+    return {
+        "extensions": ["apidoc.sphinx.site", "sphinx.ext.githubpages"],
+        "project": name,
+        "language": "zh_CN" if library.language == "zh" else "en",
+        "smartquotes": False,
+        "templates_path": [str(TEMPLATES / "site")],
+        "html_theme": "furo",
+        "html_title": html.escape(name),  # Furo prints it as it is
+        "html_sidebars": {"**": [f"sidebar/{part}.html" for part in _SIDEBAR]},
+        "html_math_renderer": "mathml",
+        "html_copy_source": False,
+        "html_show_copyright": False,
+        "html_permalinks_icon": "#",
+    }
+
+
+def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
+    """Gives the number of pages that it read, and its warnings."""
+    source, log, read = folder / "source", io.StringIO(), []
+    before = set(multiprocessing.active_children())
+    try:
+        # With no folder given, docutils would take settings from a docutils.conf in the current one.
+        with patch_docutils(source), docutils_namespace():
+            app = Sphinx(
+                source,
+                None,
+                folder / "html",
+                folder / "doctrees",
+                "html",
+                _settings(library),
+                status=None,
+                warning=log,
+                parallel=min(os.cpu_count() or 1, _MOST_PROCESSES),
+            )
+            ApidocDomain.of(app.env).library = library
+            app.connect("env-before-read-docs", lambda app, env, docnames: read.extend(docnames))
+            gc.freeze()  # or each forked process would copy every page of memory as it collects
+            app.build()
+    except SphinxError as error:
+        raise ApidocError(f"Sphinx could not build the site: {error}") from error
+    finally:
+        gc.unfreeze()
+        for child in set(multiprocessing.active_children()) - before:
+            child.kill()
+            child.join()
+    if app.statuscode:
+        raise ApidocError(f"Could not build the site.\n{log.getvalue().strip()}")
+    return len(read), log.getvalue().splitlines()

@@ -1,0 +1,104 @@
+"""Which pages a site has, and how they lead to each other."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from apidoc.model import History
+from apidoc.sphinx.library import Library
+from apidoc.sphinx.views.releases import release_names, release_view
+
+PageKind = Literal[
+    "overview",
+    "chapters",
+    "chapter",
+    "releases",
+    "release",
+    "benchmarks",
+    "coverage",
+    "history",
+    "deprecated",
+]
+_NEIGHBOURS = 100
+"""How many pages on each side of its own the sidebar lists, or the site would grow with their square."""
+_LONGEST_NAME = 80
+_RESERVED = re.compile(r"(?:index|con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
+
+
+class Page(Struct, frozen=True):
+    docname: str
+    kind: PageKind
+    title: str
+    subject: str = ""
+    """Its group or release."""
+
+    @property
+    def folder(self) -> str:
+        return self.docname.rpartition("/")[0]
+
+
+class Navigation(Struct, frozen=True):
+    page: Page | None
+    """None for Sphinx's own pages."""
+    sections: tuple[Page, ...]
+    neighbours: tuple[Page, ...] = ()
+    """The pages of its own section."""
+
+
+def site_pages(library: Library) -> dict[str, Page]:
+    return {page.docname: page for page in _pages(library)}
+
+
+def _pages(library: Library) -> Iterator[Page]:
+    def page(docname: str, kind: PageKind) -> Page:
+        return Page(docname, kind, library.say(f"page_{kind}"))
+
+    yield page("index", "overview")
+    has_history = library.has_api and isinstance(library.history, History)
+    if library.has_api:
+        yield page("api/index", "chapters")
+        yield from _children("api", "chapter", ((title, title) for title in library.chapters))
+    if has_history:
+        yield page("releases/index", "releases")
+        names = library.view(release_names)
+        yield from _children("releases", "release", ((n, library.view(release_view, n).title) for n in names))
+    if has_history and library.benchmarks:
+        yield page("benchmarks", "benchmarks")
+    if library.has_coverage:
+        yield page("coverage", "coverage")
+    if has_history:
+        yield page("history", "history")
+    if library.has_api and any(symbol.deprecated for symbol in library.api.symbols):
+        yield page("deprecated", "deprecated")
+
+
+def _children(folder: str, kind: PageKind, subjects: Iterable[tuple[str, str]]) -> Iterator[Page]:
+    """With file names that any file system and any locale can hold."""
+    taken: set[str] = set()
+    for subject, title in subjects:
+        plain = unicodedata.normalize("NFKD", subject).lower()
+        plain = re.sub(r"[^\W\x00-\x7f]", lambda letter: f"{ord(letter[0]):x}", plain)
+        stem = re.sub(r"[^a-z0-9_.]+", "-", plain)[-_LONGEST_NAME:].strip("-._") or "page"
+        name = stem = f"page-{stem}" if _RESERVED.match(stem) else stem
+        while name in taken:
+            name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"
+        taken.add(name)
+        yield Page(f"{folder}/{name}", kind, title, subject)
+
+
+def section_pages(library: Library, folder: str) -> list[Page]:
+    return [page for page in library.view(site_pages).values() if page.subject and page.folder == folder]
+
+
+def _sections(library: Library) -> tuple[Page, ...]:
+    return tuple(page for page in library.view(site_pages).values() if not page.subject)
+
+
+def navigation_view(library: Library, docname: str) -> Navigation:
+    page = library.view(site_pages).get(docname)
+    siblings = library.view(section_pages, page.folder) if page else []
+    start = max(siblings.index(page) - _NEIGHBOURS, 0) if page and page.subject else 0
+    return Navigation(page, library.view(_sections), tuple(siblings[start : start + 2 * _NEIGHBOURS]))

@@ -1,0 +1,103 @@
+"""Tables and charts. A table stays one node until it is written: it may have tens of thousands of cells."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from docutils import nodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+from apidoc.sphinx.domain import ApidocDomain
+from apidoc.sphinx.links import Target, link
+from apidoc.sphinx.table_html import table_html
+from apidoc.sphinx.views.parts import Cell, Part, Span, Table
+from apidoc.sphinx.writer import Writer
+
+
+class table_node(nodes.General, nodes.Element):
+    """Its attribute `table` holds a Table."""
+
+
+def part_nodes(writer: Writer, parts: Iterable[Part]) -> list[nodes.Node]:
+    made: list[nodes.Node] = []
+    for part in parts:
+        content: list[nodes.Node] = [nodes.paragraph("", text) for text in part.paragraphs]
+        if part.chart:
+            content.append(chart_node(part.chart))
+        if part.table and part.table.rows:
+            content.append(table_node(table=part.table))
+            for row in part.table.rows:
+                if row.defines:
+                    writer.page.anchors.setdefault(("symbol", row.defines), row.anchor)
+        made += [writer.section(part.title, content)] if part.title else content
+    return made
+
+
+def chart_node(svg: str) -> nodes.raw:
+    """Inline, so that it follows the theme's colours. Other builders have the tables."""
+    return nodes.raw("", f'<div class="apidoc-figure">{svg}</div>', format="html")
+
+
+def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.Node]]]) -> nodes.table:
+    """A docutils table of inline content. Short rows are padded, which the text and LaTeX writers need."""
+    head, body = list(header), [list(row) for row in rows]
+    width = max(len(row) for row in (head, *body))
+
+    def row_node(cells: list[list[nodes.Node]]) -> nodes.row:
+        padded = cells + [[]] * (width - len(cells))
+        return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", *cell)) for cell in padded))
+
+    group = nodes.tgroup("", *(nodes.colspec(colwidth=20) for _ in range(width)), cols=width)
+    if head and body:
+        group += nodes.thead("", row_node(head))
+    group += nodes.tbody("", *map(row_node, body or [head]))
+    return nodes.table("", group, classes=["colwidths-auto"])
+
+
+class ExpandTables(SphinxPostTransform):
+    default_priority = 5  # before links are resolved
+
+    def run(self, **keywords: Any) -> None:
+        domain = ApidocDomain.of(self.env)
+        for node in list(self.document.findall(table_node)):
+            table, docname = node["table"], node["refdoc"]
+            is_html = domain.builder.format == "html"
+            node.replace_self(_as_html(table, docname, domain) if is_html else _as_nodes(table, docname))
+
+
+def _as_html(table: Table, docname: str, domain: ApidocDomain) -> list[nodes.Node]:
+    @cache
+    def page_address(page: str) -> str:
+        return domain.builder.get_relative_uri(docname, page).partition("#")[0]
+
+    def address(target: Target) -> str | None:
+        if (place := domain.place_of(target)) is None:
+            return None
+        return f"{page_address(place[0])}#{place[1]}" if place[1] else page_address(place[0])
+
+    return [nodes.raw("", table_html(table, address, domain.language), format="html")]
+
+
+def _as_nodes(table: Table, docname: str) -> list[nodes.Node]:
+    def span_node(span: Span) -> nodes.Node:
+        content = (
+            nodes.literal("", span.text) if span.style in ("code", "last") else nodes.inline("", span.text)
+        )
+        if span.link is None:
+            return content
+        pending = link(*span.link, content)
+        pending["refdoc"] = docname
+        return pending
+
+    def cell_nodes(cell: Cell) -> list[nodes.Node]:
+        return [node for span in cell for node in (nodes.Text(", "), span_node(span))][1:]
+
+    made = grid(
+        ([nodes.Text(title)] for title in table.columns), (map(cell_nodes, r.cells) for r in table.rows)
+    )
+    _, *row_nodes = made.findall(nodes.row)
+    for row, row_node in zip(table.rows, row_nodes, strict=True):
+        if row.defines:
+            next(row_node.findall(nodes.paragraph)).insert(0, nodes.target(ids=[row.anchor]))
+    legend = "; ".join(f"{mark.text} {mark.hint}" for mark in table.legend)
+    return [nodes.paragraph("", legend), made] if legend else [made]

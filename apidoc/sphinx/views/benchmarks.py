@@ -1,0 +1,84 @@
+"""Benchmark results: of a release, and beside a function."""
+
+from collections.abc import Sequence
+
+from apidoc.bench.model import Case, ReleaseResults
+from apidoc.errors import ApidocError
+from apidoc.report import bench_figures as figures
+from apidoc.report.charts import changes_chart, trend_chart
+from apidoc.report.phrases import phrase
+from apidoc.sphinx.library import Library
+from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, symbol_cell, text_cell
+from apidoc.workflows.bench import release_results
+
+_MOST_BESIDE_A_FUNCTION = 8
+
+
+def benchmarks_view(library: Library, release: str | None = None) -> tuple[Part, ...]:
+    """Of a release; or of the latest that has results, with the trend that leads to it."""
+    _ = library.required_history
+    history = None if release else library.benchmarks
+    results = history.latest if history else None
+    if release:
+        results = release_results(library.workspace, library.range_of(release), library.api)
+    if results is None:
+        raise ApidocError(
+            f"{library.workspace.settings.bench.results} holds no results for {release or 'any release'}. "
+            "Measure with `apidoc bench run`, or put the result files in a folder named after the release."
+        )
+    comparison, language = results.comparison, library.language
+    cases = comparison.cases
+    sentences = filter(None, (figures.tally(cases, language), figures.mean_sentence(cases, language)))
+    title = " → ".join(filter(None, (comparison.old, comparison.new)))
+    paragraphs = (library.say("space").join(sentences), figures.method(comparison, language))
+    parts = [Part(title, paragraphs, chart_of(results, language))]
+    if history and len(history.trend.releases) > 2 and history.trend.operators:
+        parts.append(Part(library.say("trend"), chart=trend_chart(history.trend, language)))
+    return (*parts, Part(library.say("all_cases"), table=_table(library, results, cases, whole=True)))
+
+
+def chart_of(results: ReleaseResults, language: str) -> str | None:
+    comparison = results.comparison
+    return changes_chart(comparison, language) if any(case.ratio for case in comparison.cases) else None
+
+
+def function_results(library: Library, names: Sequence[str]) -> tuple[Table | None, str | None]:
+    """The latest figures of these functions, and the title that says whose they are."""
+    history = library.benchmarks if names else None
+    cases = [case for name in names for case in history.functions.get(name, ())] if history else []
+    if not (history and cases):
+        return None, None
+    shown = cases[:_MOST_BESIDE_A_FUNCTION]
+    key = "results_at" if len(shown) == len(cases) else "some_results_at"
+    title = library.say(key, release=history.latest.comparison.new, n=len(shown), total=len(cases))
+    return _table(library, history.latest, shown, whole=False), title
+
+
+def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> Table:
+    say, view = library.say, figures.table(cases, results.comparison, library.language)
+    compared = view.old is not None
+    columns = [
+        (say("case"), True),
+        (say("function"), whole and bool(results.owners)),
+        (view.old or "", compared),
+        (view.new, True),
+        (say("change"), compared),
+        (say("verdict"), compared or whole),
+        (say("details"), view.has_details),
+    ]
+    rows = []
+    for case, row in zip(cases, view.rows, strict=True):
+        owner = results.owners.get(case.name)
+        cells = (
+            text_cell(row.name, "code"),
+            (symbol_cell(owner.function) or text_cell(owner.operator)) if owner else (),
+            text_cell(row.old, "figure"),
+            text_cell(row.new, "figure"),
+            (Span(row.change, "figure", hint=row.interval if case.interval else ""),),
+            text_cell(row.verdict, case.verdict),
+            text_cell(row.details),
+        )
+        kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
+        rows.append(Row(kept, ((phrase(library.language, f"bench_{case.verdict}"),),) if whole else ()))
+    facets = (Facet(say("verdict"), tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
+    return Table(tuple(title for title, is_shown in columns if is_shown), tuple(rows), facets=facets)

@@ -1,0 +1,157 @@
+"""The API reference."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from apidoc.errors import ApidocError
+from apidoc.model import TYPE_KINDS, Field, Symbol
+from apidoc.sphinx.library import Library
+from apidoc.sphinx.views.benchmarks import function_results
+from apidoc.sphinx.views.labels import Label, labels_of
+from apidoc.sphinx.views.parts import Table, named_in
+
+
+class Declared(Struct, frozen=True):
+    name: str
+    kind: str
+    """A symbol's kind, or `member`."""
+    declaration: str
+    labels: tuple[Label, ...] = ()
+    is_shadowed: bool = False
+    """A type that shares its name with a function or a variable. The C domain has room for only one."""
+
+
+class Entry(Struct, frozen=True):
+    """One comment, and the declarations that it documents."""
+
+    declared: tuple[Declared, ...]
+    doc: str
+    replacement: str | None = None
+    members: tuple["Entry", ...] = ()
+    results: Table | None = None
+    results_title: str | None = None
+
+
+class Chapter(Struct, frozen=True):
+    title: str | None
+    entries: tuple[Entry, ...]
+    known: frozenset[str]
+
+
+def reference_view(
+    library: Library, names: tuple[str, ...], group: str | None, kinds: tuple[str, ...]
+) -> tuple[Chapter, ...]:
+    chapters = library.chapters
+    if group is not None and group not in chapters:
+        raise ApidocError(f"The headers have no group {group!r}. {_nearest(group, chapters)}")
+    symbols = _named(library.api.symbols if group is None else chapters[group], names)
+    symbols = [symbol for symbol in symbols if not kinds or symbol.kind in kinds]
+    if not symbols:
+        raise ApidocError("No symbol fits all of these names, groups and kinds. Leave one out.")
+    if names or group is not None:
+        return (_chapter(library, None, symbols),)
+    chosen = {symbol.key for symbol in symbols}
+    return tuple(
+        _chapter(library, title if len(chapters) > 1 else None, wanted)
+        for title, members in chapters.items()
+        if (wanted := [symbol for symbol in members if symbol.key in chosen])
+    )
+
+
+def _named(symbols: Sequence[Symbol], patterns: Sequence[str]) -> Sequence[Symbol]:
+    """In the order of the patterns."""
+    found: dict[tuple[str, bool], Symbol] = {}
+    for pattern in patterns:
+        if not (fitting := {symbol.key: symbol for symbol in symbols if fnmatchcase(symbol.name, pattern)}):
+            hint = _nearest(pattern, (symbol.name for symbol in symbols))
+            raise ApidocError(f"No symbol is named {pattern}. {hint}")
+        found |= fitting
+    return list(found.values()) if patterns else symbols
+
+
+def _nearest(wanted: str, names: Iterable[str]) -> str:
+    close = difflib.get_close_matches(wanted, list(names), n=1)
+    return f"Did you mean {close[0]}?" if close else "`apidoc show` lists what there is."
+
+
+def _chapter(library: Library, title: str | None, symbols: Sequence[Symbol]) -> Chapter:
+    enums = {symbol.name for symbol in symbols if symbol.kind == "enum"}
+    families: list[list[Symbol]] = []
+    for symbol in symbols:
+        if symbol.kind == "enumerator" and symbol.parent in enums:
+            continue
+        if families and _is_one_family(families[-1][-1], symbol):
+            families[-1].append(symbol)
+        else:
+            families.append([symbol])
+    entries = tuple(_entry(library, family) for family in families)
+    return Chapter(title, entries, named_in(_texts(entries), library.names))
+
+
+def _is_one_family(first: Symbol, second: Symbol) -> bool:
+    return bool(first.doc) and all(
+        (symbol.doc, symbol.replacement, symbol.layout) == (first.doc, first.replacement, None)
+        for symbol in (first, second)
+    )
+
+
+def _texts(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        yield from (
+            entry.doc,
+            entry.replacement or "",
+            *(declared.declaration for declared in entry.declared),
+        )
+        yield from _texts(entry.members)
+
+
+def _entry(library: Library, family: Sequence[Symbol]) -> Entry:
+    first = family[0]
+    declared = tuple(
+        Declared(
+            symbol.name,
+            symbol.kind,
+            symbol.declaration,
+            labels_of(library, symbol),
+            symbol.kind in TYPE_KINDS and (symbol.name, False) in library.symbols,
+        )
+        for symbol in family
+    )
+    members = [_member(declared[0], field) for field in first.layout.fields] if first.layout else []
+    if first.kind == "enum":
+        members += (_enumerator(library, declared[0], s) for s in library.view(_enumerators)[first.name])
+    results = function_results(library, [symbol.name for symbol in family if symbol.kind == "function"])
+    return Entry(declared, first.doc, first.replacement, tuple(members), *results)
+
+
+def _enumerators(library: Library) -> dict[str | None, list[Symbol]]:
+    by_enum = defaultdict(list)
+    for symbol in library.api.symbols:
+        if symbol.kind == "enumerator":
+            by_enum[symbol.parent].append(symbol)
+    return by_enum
+
+
+def _enumerator(library: Library, enum: Declared, symbol: Symbol) -> Entry:
+    """With only the labels that its enum does not have."""
+    entry = _entry(library, [symbol])
+    (declared,) = entry.declared
+    own = tuple(label for label in declared.labels if label not in enum.labels)
+    return replace(entry, declared=(replace(declared, labels=own),))
+
+
+def _member(owner: Declared, field: Field) -> Entry:
+    # In C the name stands inside its type: `int (*open)(int)`, `char name[8]`.
+    place = re.search(r"\([*^][^()\[\]]*(?=[)\[])|(?=[\[(])|\Z", field.type)
+    assert place is not None
+    before, after = field.type[: place.end()].rstrip(), field.type[place.end() :]
+    width = "" if field.bit_width is None else f" : {field.bit_width}"
+    text = f"{before}{'' if before.endswith('*') else ' '}{field.name}{after}{width}"
+    declared = Declared(f"{owner.name}.{field.name}", "member", text, is_shadowed=owner.is_shadowed)
+    return Entry((declared,), field.doc)

@@ -1,0 +1,37 @@
+"""The page that a directive is adding to."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from docutils import nodes
+from sphinx.environment import BuildEnvironment
+
+from apidoc.sphinx.domain import Page
+from apidoc.sphinx.links import Target
+
+
+@dataclass(frozen=True)
+class Writer:
+    env: BuildEnvironment
+    document: nodes.document
+    page: Page
+    say: Callable[..., str]
+    source: tuple[str | None, int | None]
+    """The directive's file and line."""
+
+    def identify(self, node: nodes.Element, wanted: str, target: Target | None = None) -> None:
+        """Give the node an id that is free on this page, and make it the place that `target` links to."""
+        anchor, number = wanted, len(self.document.ids)
+        while anchor in self.document.ids:
+            anchor, number = f"{wanted}-{number}", number + 1
+        node["ids"].append(anchor)
+        self.document.ids[anchor] = node
+        if target:
+            self.page.anchors.setdefault(target, anchor)
+
+    def section(
+        self, title: str, content: Iterable[nodes.Node] = (), target: Target | None = None
+    ) -> nodes.section:
+        section = nodes.section("", nodes.title("", title), *content)
+        self.identify(section, nodes.make_id(target[1] if target else title) or "section", target)
+        return section
