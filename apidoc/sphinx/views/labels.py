@@ -35,11 +35,12 @@ def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
             yield Label("changed", library.say("not_released"))
         return
     # One that went and came back has been there only since it came back.
-    added = [event.release for event in life.events if event.change == "added"][-1]
-    position = history.releases.index(added)
-    is_exact = position == 0 or history.releases[position - 1] not in history.unreadable
-    yield Label("added", library.say("added_in" if is_exact else "added_by"), (added,))
-    if changed := tuple(release for release in life.changed if release in history.releases[position + 1 :]):
+    position = -1
+    for added in [event.release for event in life.events if event.change == "added"][-1:]:
+        position = history.releases.index(added)
+        is_exact = position == 0 or history.releases[position - 1] not in history.unreadable
+        yield Label("added", library.say("added_in" if is_exact else "added_by"), (added,))
+    if changed := tuple(release for release in life.changed if history.releases.index(release) > position):
         yield Label("changed", library.say("changed_in"), changed)
     if life.deprecated:
         yield Label("deprecated", library.say("deprecated_in"), (life.deprecated,))
