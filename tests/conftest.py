@@ -9,7 +9,11 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from apidoc.cache import Cache
 from apidoc.cli import apidoc
+from apidoc.config import HeaderSettings
+from apidoc.headers.reader import ApiReader
+from apidoc.sources.tree import FolderTree
 
 settings.register_profile(
     "seeded",
@@ -97,3 +101,17 @@ def make_repo():
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "library")
+
+
+@pytest.fixture(scope="session")
+def parse(tmp_path_factory):
+    """The Api of one header's text, or of several by their paths. One parser process serves all tests."""
+    reader = ApiReader(Cache(None))
+
+    def read(files, paths=("**/*.h",), **header_settings):
+        folder = Repo(tmp_path_factory.mktemp("headers"), init=False)
+        folder.write(files if isinstance(files, dict) else {"k.h": files})
+        return reader.read(FolderTree(folder.path), HeaderSettings(paths=paths, **header_settings))
+
+    yield read
+    reader.close()

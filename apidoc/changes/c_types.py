@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from msgspec.structs import replace
+
 from apidoc.model import TYPE_KINDS, Api, CType, Layout, Symbol
 
 
@@ -31,7 +33,7 @@ class TypeComparer:
 
     def relation(self, old: CType, new: CType, *, parameter: bool = False) -> Relation:
         """For a parameter, arrays are pointers and its own `const` is nothing to the caller."""
-        if old == new:
+        if old == new or _plain(old) == _plain(new):
             return Relation.SAME
         if old.name == new.name and {old.kind, new.kind} == {"typedef", "unknown"}:
             return Relation.SAME
@@ -86,6 +88,14 @@ class TypeComparer:
             if target is None:
                 return CType(ctype.kind, ctype.name, ctype.parts, const, volatile)
             ctype = target
+
+
+def _plain(ctype: CType) -> CType:
+    """As its own release has it, with no typedef names."""
+    if ctype.kind != "typedef":
+        return replace(ctype, parts=tuple(map(_plain, ctype.parts)))
+    target = _plain(ctype.parts[0])
+    return replace(target, const=target.const or ctype.const, volatile=target.volatile or ctype.volatile)
 
 
 def _decayed(ctype: CType) -> CType:

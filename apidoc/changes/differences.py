@@ -74,7 +74,8 @@ def _parameters(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detai
 
 
 def _type(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
-    if old.ctype and not new.ctype:
+    lost_tag = not old.ctype and new.kind == "typedef" and not new.layout
+    if lost_tag or (old.ctype and not new.ctype):
         yield Detail("declaration", True, old=old.declaration, new=new.declaration)
     elif old.kind != new.kind and "typedef" not in (old.kind, new.kind):
         yield Detail("kind", True, old=old.kind, new=new.kind)

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from apidoc.headers.declarations import Found
+from apidoc.headers.found import Found
 from apidoc.model import TYPE_KINDS, CType, Symbol
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}

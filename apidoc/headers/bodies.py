@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from apidoc.headers import libclang
 from apidoc.headers.attachment import Comments
 from apidoc.headers.compilation import GUESSES
+from apidoc.headers.counters import closes_enum
 from apidoc.headers.guesses import UNKNOWN_VALUE
 from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.recovery import Recovery
@@ -14,9 +15,6 @@ from apidoc.headers.types import Types, innermost, members, tag_name
 from apidoc.headers.written import says_deprecated
 from apidoc.model import CType, Field, Layout, Symbol
 
-_COUNTER = re.compile(
-    r"(?:^|_|(?<=[a-z])(?=[A-Z]))(?i:count|cnt|num|last|lastentry|end|max|total|sentinel|size|nb)(?:_|$|(?=[A-Z][a-z]))"
-)
 _ENUMERATOR_TEXT = re.compile(r"(?:[^,(){}]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*+")
 
 
@@ -112,7 +110,7 @@ class Bodies:
         floors = [source.active.find("{", statement.start, statement.end), *offsets]
         ceilings = [*offsets[1:], source.active.rfind("}", statement.start, statement.end)]
         previous: Symbol | None = None
-        values: set[int | None] = set()
+        earlier: list[Symbol] = []
         for cursor, floor, offset, ceiling in zip(cursors, floors, offsets, ceilings, strict=False):
             name = libclang.name_of(cursor)
             written = _ENUMERATOR_TEXT.match(source.active, offset)
@@ -126,7 +124,6 @@ class Bodies:
                 if self.is_unknown(expanded):
                     self._unknown.add(name)
                     value, expression = None, expression or expanded
-            closes = cursor is cursors[-1] and previous is not None and value not in values
             previous = Symbol(
                 name,
                 "enumerator",
@@ -138,9 +135,10 @@ class Bodies:
                 or says_deprecated(IDENTIFIER.findall(text.partition("=")[0])[1:]),
                 value=value,
                 parent=tag_name(enum) or None,
-                counter=closes and not re.match(r"\d", expression) and bool(_COUNTER.search(name)),
+                counter=cursor is cursors[-1]
+                and closes_enum(name, value, expression, tag_name(enum), earlier),
             )
-            values.add(value)
+            earlier.append(previous)
             yield previous, offset
 
 

@@ -5,18 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from apidoc.headers import libclang
 from apidoc.headers.attachment import Attached, Comments
 from apidoc.headers.bodies import Bodies
-from apidoc.headers.comments import brief_of, deprecation_of
-from apidoc.headers.compilation import DEFINED_PREFIX, PROBE_PREFIX, PROBES
-from apidoc.headers.configure import as_template
+from apidoc.headers.compilation import PROBES
+from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor, CursorKind, TypeKind
-from apidoc.headers.macros import Macro
-from apidoc.headers.recovery import Faulty, Recovery
-from apidoc.headers.source import IDENTIFIER, Directive, Source, Statement, identifiers_in
+from apidoc.headers.public_macros import public_macros
+from apidoc.headers.recovery import Recovery
+from apidoc.headers.source import Source, Statement
+from apidoc.headers.triage import Faulty
 from apidoc.headers.types import Types, innermost, names_in, tag_name
 from apidoc.headers.written import (
     SPECIFIERS,
@@ -28,7 +26,7 @@ from apidoc.headers.written import (
     spell,
     without_bodies,
 )
-from apidoc.model import Kind, Param, Symbol
+from apidoc.model import CType, Kind, Layout, Param, Symbol
 
 _TAG_KINDS: dict[int, Kind] = {
     CursorKind.STRUCT: "struct",
@@ -38,14 +36,6 @@ _TAG_KINDS: dict[int, Kind] = {
 _NAMED_KINDS = (CursorKind.FUNCTION, CursorKind.VARIABLE, CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
 _CPLUSPLUS_ONLY = (CursorKind.CLASS, CursorKind.CLASS_TEMPLATE, CursorKind.FUNCTION_TEMPLATE)
 _CLASS_MEMBERS = (CursorKind.METHOD, CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR, CursorKind.BASE_CLASS)
-
-
-class Found(NamedTuple):
-    symbol: Symbol
-    offset: int
-    family: int | None = None
-    advice: str = ""
-    """What its deprecation says."""
 
 
 class Site(NamedTuple):
@@ -59,6 +49,7 @@ class Site(NamedTuple):
 
 class Declarations:
     def __init__(self, recovery: Recovery) -> None:
+        self._recovery = recovery
         self._compilation = recovery.compilation
         self._decorations = recovery.decorations
         self.out_of_scope = set(recovery.out_of_scope)
@@ -80,7 +71,7 @@ class Declarations:
                 yield from self._tag(site)
             elif site.cursor.kind in _NAMED_KINDS:
                 yield self._typedef_or_variable(site)
-        yield from self._macros()
+        yield from public_macros(self._recovery, self._bodies, self._comments, self._probes)
 
     def _sites_in_scope(self) -> Iterator[Site]:
         for cursor in self._compilation.declarations():
@@ -98,7 +89,7 @@ class Declarations:
     def _is_cplusplus(self, site: Site) -> bool:
         if site.cursor.kind in (CursorKind.FUNCTION, CursorKind.VARIABLE):
             return not libclang.has_c_name(site.cursor) and not (
-                site.statement.scope == "C" and libclang.storage_class(site.cursor) == libclang.STATIC
+                site.statement.scope == "C" and _is_static(site.cursor)
             )
         members = libclang.children(site.cursor) if site.cursor.kind == CursorKind.STRUCT else []
         is_class = site.cursor.kind in _CPLUSPLUS_ONLY or any(
@@ -124,34 +115,20 @@ class Declarations:
             start = opening.start() if opening else site.offset
         attached = self._comments[source].attached(statement.start, start, statement.end, len(source.text))
         marked = libclang.is_deprecated(site.cursor) or says_deprecated(bare.decorations)
-        return _documented(
+        return documented(
             symbol, source, site.offset, attached, " ".join(bare.decorations) if marked else None
         )
 
     def _function(self, site: Site) -> Found:
         name, bare = libclang.name_of(site.cursor), self._bare(site)
-        function_type = libclang.type_of(site.cursor)
-        ctype = self._types.describe(function_type)
+        ctype = self._types.describe(libclang.type_of(site.cursor))
         while ctype.kind == "typedef":  # declared through a typedef of a function type
             ctype = ctype.parts[0]
         parameters = [libclang.parameter(site.cursor, index) for index in range(len(ctype.parts) - 1)]
-        names = [libclang.name_of(parameter) for parameter in parameters]
-        signature = (
-            read_signature(tuple(bare.tokens), name, tuple(names))
-            if self._is_written_out(site, name)
-            else None
-        )
-        if signature is None:
-            params = tuple(
-                Param(n, libclang.spelling_of(libclang.type_of(p)))
-                for n, p in zip(names, parameters, strict=True)
-            )
-            listed = [
-                *(declare(param.type, param.name) for param in params),
-                *(["..."] * (ctype.name == "...")),
-            ]
-            returns = libclang.spelling_of(libclang.result_type(function_type))
-            signature = Signature(returns, params, declare(returns, f"{name}({', '.join(listed) or 'void'})"))
+        signature = None
+        if self._is_written_out(site, name):
+            signature = read_signature(tuple(bare.tokens), name, tuple(map(libclang.name_of, parameters)))
+        signature = signature or _signature_from_clang(name, site.cursor, parameters, ctype.name == "...")
         symbol = Symbol(
             name,
             "function",
@@ -160,10 +137,9 @@ class Declarations:
             0,
             returns=signature.returns,
             params=signature.params,
-            inline=bool(libclang.is_inline(site.cursor))
-            or libclang.storage_class(site.cursor) == libclang.STATIC,
+            inline=bool(libclang.is_inline(site.cursor)) or _is_static(site.cursor),
             ctype=ctype,
-            uses=tuple(dict.fromkeys(names_in(ctype))),
+            uses=_used_names(ctype),
         )
         return self._found(site, bare, symbol)
 
@@ -185,7 +161,8 @@ class Declarations:
             and not tag_name(libclang.declaration_of(inner))
         )
         layout = self._bodies.layout(libclang.declaration_of(inner)) if owns_body else None
-        is_static = is_variable and libclang.storage_class(site.cursor) == libclang.STATIC
+        is_static = is_variable and _is_static(site.cursor)
+        has_value = is_static and not self._bodies.is_unknown(declaration)
         symbol = Symbol(
             name,
             "variable" if is_variable else "typedef",
@@ -193,28 +170,17 @@ class Declarations:
             "",
             0,
             inline=is_static,
-            value=libclang.constant_value(site.cursor)
-            if is_static and not self._bodies.is_unknown(declaration)
-            else None,
+            value=libclang.constant_value(site.cursor) if has_value else None,
             ctype=ctype,
             layout=layout,
-            uses=tuple(
-                dict.fromkeys(
-                    [
-                        *names_in(ctype),
-                        *(n for f in (layout.fields if layout else ()) for n in names_in(f.ctype)),
-                    ]
-                )
-            ),
+            uses=_used_names(ctype, layout),
         )
         return self._found(site, bare, symbol)
 
     def _tag(self, site: Site) -> Iterator[Found]:
         name, kind, bare = tag_name(site.cursor), _TAG_KINDS[site.cursor.kind], self._bare(site)
         layout = self._bodies.layout(site.cursor) if libclang.is_definition(site.cursor) else None
-        uses = tuple(
-            dict.fromkeys(n for field in (layout.fields if layout else ()) for n in names_in(field.ctype))
-        )
+        uses = _used_names(None, layout)
         declaration = f"{kind} {name} {{ ... }}" if layout else f"{kind} {name}"
         found = self._found(site, bare, Symbol(name, kind, declaration, "", 0, layout=layout, uses=uses))
         if name:
@@ -222,7 +188,7 @@ class Declarations:
         if kind == "enum":
             for symbol, offset in self._bodies.enumerators(site.cursor, site.source, site.statement):
                 attached = Attached(symbol.doc, found.symbol.group)
-                yield _documented(symbol, site.source, offset, attached, "" if symbol.deprecated else None)
+                yield documented(symbol, site.source, offset, attached, "" if symbol.deprecated else None)
         elif layout:
             for child in libclang.children(site.cursor):
                 if child.kind in _TAG_KINDS and libclang.is_definition(child):
@@ -232,64 +198,18 @@ class Declarations:
                         site._replace(cursor=child, offset=offset if same_file else site.offset)
                     )
 
-    def _macros(self) -> Iterator[Found]:
-        read = self._compilation.read
-        undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
-        latest = {macro.name: (macro, source, d) for macro, source, d in self._compilation.definitions()}
-        used = {word for source in read for word in identifiers_in(source.active)}
-        used |= {word for macro, _, _ in latest.values() for word in IDENTIFIER.findall(macro.body)}
-        for name, (macro, source, directive) in latest.items():
-            if source not in self._comments or name in source.guards or name.startswith("_"):
-                continue
-            if name in undefined and DEFINED_PREFIX + name not in self._probes:
-                continue
-            is_flag = not macro.body and macro.parameters is None and name not in used
-            if (
-                is_flag
-                or self._decorations.role(name) == "content"
-                or (name not in used and "__" not in macro.body and macro.parameters is not None)
-            ):
-                yield self._macro(macro, source, directive)
 
-    def _macro(self, macro: Macro, source: Source, directive: Directive) -> Found:
-        probe = self._probes.get(PROBE_PREFIX + macro.name)
-        known = probe is not None and macro.parameters is None and not self._bodies.is_unknown(macro.body)
-        value: int | float | str | None = libclang.constant_value(probe) if probe and known else None
-        if macro.parameters is None and re.fullmatch(r'"[^"]*"', macro.body) and "__unset_" not in macro.body:
-            value = macro.body[1:-1]
-        statement = source.statement_at(directive.start)
-        floor = statement.start if statement else source.statements[-1].end if source.statements else 0
-        ends = directive.start + len(source.code[directive.start : directive.end].rstrip())
-        attached = self._comments[source].attached(floor, directive.start, ends, directive.end + 200)
-        symbol = Symbol(
-            macro.name,
-            "macro",
-            as_template(f"#define {directive.rest}"),
-            "",
-            0,
-            params=None if macro.parameters is None else tuple(Param(name, "") for name in macro.parameters),
-            value=value,
-            uses=tuple(
-                word
-                for word in dict.fromkeys(IDENTIFIER.findall(macro.body))
-                if word not in (macro.parameters or ())
-            ),
-        )
-        return _documented(symbol, source, directive.start, attached, None)
+def _signature_from_clang(name: str, function: Cursor, parameters: list[Cursor], variadic: bool) -> Signature:
+    params = tuple(Param(libclang.name_of(p), libclang.spelling_of(libclang.type_of(p))) for p in parameters)
+    listed = [*(declare(param.type, param.name) for param in params), *(["..."] * variadic)]
+    returns = libclang.spelling_of(libclang.result_type(libclang.type_of(function)))
+    return Signature(returns, params, declare(returns, f"{name}({', '.join(listed) or 'void'})"))
 
 
-def _documented(
-    symbol: Symbol, source: Source, offset: int, attached: Attached, attribute: str | None
-) -> Found:
-    """Add the place and what the comment says. `attribute` is the text of a deprecation in the code."""
-    in_comment = deprecation_of(attached.doc)
-    symbol = replace(
-        symbol,
-        file=source.path,
-        line=source.line_at(offset),
-        group=attached.group,
-        doc=attached.doc,
-        brief=brief_of(attached.doc, symbol.name),
-        deprecated=attribute is not None or in_comment is not None,
-    )
-    return Found(symbol, offset, attached.family, f"{attribute or ''} {in_comment or ''}")
+def _is_static(cursor: Cursor) -> bool:
+    return bool(libclang.storage_class(cursor) == libclang.STATIC)
+
+
+def _used_names(ctype: CType | None, layout: Layout | None = None) -> tuple[str, ...]:
+    ctypes = [*([ctype] if ctype else []), *(field.ctype for field in (layout.fields if layout else ()))]
+    return tuple(dict.fromkeys(name for used in ctypes for name in names_in(used)))

@@ -1,10 +1,12 @@
 """What apidoc made up for the words that the headers use and do not declare."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from apidoc.headers.macros import Macro
 from apidoc.headers.positions import Role
+from apidoc.headers.source import Source
+from apidoc.headers.standard_headers import declared_names
 from apidoc.headers.written import is_deprecation_word
 from apidoc.model import Diagnostic
 
@@ -22,7 +24,7 @@ _FORMS: dict[Guessed, tuple[str, str]] = {
     "condition": ("#define {0}(...) 0", "a macro that is false in #if"),
     "macro": ("#define {0}", "a macro that only decorates declarations"),
     "macro-with-arguments": ("#define {0}(...)", "a macro that only decorates declarations"),
-    "wrapper": ("#define {0}(...) __VA_ARGS__", "a macro that wraps a type"),
+    "wrapper": ("#define {0}(...) __VA_ARGS__", "a macro that stands for its arguments"),
 }
 
 
@@ -35,17 +37,27 @@ class Guess(NamedTuple):
 class Guesses:
     def __init__(self) -> None:
         self.by_name: dict[str, Guess] = {}
-        self.include_lines: list[str] = []
-        """Standard headers that the headers rely on an absent one to include."""
+        self.standard_headers: dict[str, None] = {}
+        """Those that the headers rely on an absent one to include."""
 
-    def as_c(self) -> str:
-        lines = []
+    def __len__(self) -> int:
+        return len(self.by_name) + len(self.standard_headers)
+
+    def add(self, name: str, kind: Guessed, source: Source, offset: int) -> None:
+        """A name of the standard headers needs no guess."""
+        if header := declared_names().get(name):
+            self.standard_headers[f"<{header}>"] = None
+        else:
+            self.by_name.setdefault(name, Guess(kind, source.path, source.line_at(offset)))
+
+    def as_c(self, include_line: Callable[[str], str]) -> str:
+        lines = list(map(include_line, self.standard_headers))
         for name, guess in self.by_name.items():
             marks = guess.kind in ("macro", "macro-with-arguments") and is_deprecation_word(name)
             lines.append(
                 _FORMS[guess.kind][0].format(name) + (" __attribute__((deprecated))" if marks else "")
             )
-        return "\n".join([f"enum {{ {UNKNOWN_VALUE} = 1 }};", *self.include_lines, *lines, ""])
+        return "\n".join([f"enum {{ {UNKNOWN_VALUE} = 1 }};", *lines, ""])
 
     def macros(self) -> Iterator[Macro]:
         for name, guess in self.by_name.items():

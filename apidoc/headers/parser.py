@@ -5,7 +5,8 @@ from contextlib import closing
 
 from apidoc.headers.assembly import assemble
 from apidoc.headers.compilation import Compilation
-from apidoc.headers.declarations import Declarations, Found
+from apidoc.headers.declarations import Declarations
+from apidoc.headers.found import Found
 from apidoc.headers.hidden import hidden_declarations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import identifiers_in
@@ -65,10 +66,10 @@ class Parser:
         self._found += (found for found in declarations if found.symbol.file in fresh)
         self._group_titles |= declarations.group_titles
         self._assumed.update(recovery.guesses.by_name)
-        guessed = (*recovery.notes, *recovery.guesses.diagnostics())
+        guessed = (*recovery.triage.notes, *recovery.guesses.diagnostics())
         self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
         reportable = fresh.keys() - set(self._unit.excluded)
-        self._unreadable += (text for text in recovery.unreadable if text.file in reportable)
+        self._unreadable += (text for text in recovery.triage.unreadable if text.file in reportable)
         left_out = Counter(source.path for source, _ in declarations.out_of_scope if source.path in fresh)
         for path, count in sorted(left_out.items()):
             self._note(f"{count} C++ declarations were left out: only what has C linkage is read.", path)

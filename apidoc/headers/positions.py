@@ -17,20 +17,10 @@ Role = Literal["type", "macro", "macro-with-arguments", "wrapper"]
 Context = Literal["file", "parameter", "field"]
 
 _BASE_TYPES = frozenset(
-    {
-        "void",
-        "char",
-        "int",
-        "float",
-        "double",
-        "_Bool",
-        "__int128",
-        "_Float16",
-        "__fp16",
-        "__bf16",
-        "__float128",
-    }
+    {"void", "char", "int", "float", "double", "_Bool"}
+    | {"__int128", "_Float16", "__fp16", "__bf16", "__float128"}
 )
+_TYPE_OPERATORS = frozenset({"_Atomic", "_BitInt", "typeof", "__typeof", "__typeof__"})
 _MODIFIERS = frozenset({"signed", "unsigned", "short", "long", "_Complex"})
 _QUALIFIERS = SPECIFIERS | {
     *("const", "volatile", "restrict", "__restrict", "__restrict__", "_Atomic", "register", "typedef"),
@@ -39,7 +29,7 @@ _QUALIFIERS = SPECIFIERS | {
 _TAGS = frozenset({"struct", "union", "enum"})
 _TAGGED_TYPE = "<tagged type>"
 _ATTRIBUTE_NAME = re.compile(
-    "API|EXPORT|EXTERN|PUBLIC|IMPORT|CALL|DECLS|ATTR|DEPRECAT|UNUSED|AVAILAB|PACKED|ALIGN|INLINE",
+    "API|EXPORT|EXTERN|PUBLIC|IMPORT|CALL|DECLS|ATTR|DEPRECAT|UNUSED|AVAILAB|PACKED|ALIGN|INLINE|PRAGMA|WARN|DIAG",
     re.IGNORECASE,
 )
 _GENERATOR_NAME = re.compile("DECLARE|DEFINE", re.IGNORECASE)
@@ -71,6 +61,8 @@ class Reading:
         items = _nest(tokens, 0)
         if items[-1:] == [";"] or (items and _is(items[-1], "{") and _is(items[-2:][0], "(")):
             names = self._declaration(items[:-1], "file")
+            if not names and "wrapper" in self.roles.values():
+                raise Refused  # `K_HANDLE(k_queue);` declares something
             self.type_names = names if "typedef" in items else []
         else:
             self._markers(items)
@@ -90,9 +82,17 @@ class Reading:
         return [name, *later_names] if name else later_names
 
     def _declarator(self, items: list[Item], context: Context) -> str | None:
+        items = self._without_prototype_macro(items)
         for index, (item, following) in enumerate(pairwise(items)):
             if isinstance(item, Group) and self._is_declarator_in_parentheses(item, following):
                 self._specifiers(items[:index], context)
+                before = str(items[index - 1])
+                if (
+                    "*" not in item.items
+                    and self.roles.get(before) == "macro"
+                    and not self._is_attribute(before)
+                ):
+                    raise Refused  # in `K_NAME(run)(int n)` the macro makes the name
                 self._after_name(items[index + 1 :])
                 return self._declarator([_TAGGED_TYPE, *self._pointer_part(item.items)], "parameter")
         if (position := self._function_name(items, context)) is not None:
@@ -100,6 +100,15 @@ class Reading:
             self._after_name(items[position + 1 :])
             return str(items[position])
         return self._object(items, context)
+
+    def _without_prototype_macro(self, items: list[Item]) -> list[Item]:
+        """`k_run OF((int n))` is `k_run(int n)`."""
+        for index, (word, group) in enumerate(pairwise(items)):
+            inner = group.items[0] if isinstance(group, Group) and len(group.items) == 1 else None
+            if self._is_unknown(word) and isinstance(inner, Group) and self._is_parameter_list(inner):
+                self._assign(str(word), "wrapper", certain=True)
+                return [*items[:index], inner, *items[index + 2 :]]
+        return items
 
     def _is_declarator_in_parentheses(self, item: Group, following: Item) -> bool:
         return item.bracket == "(" and (
@@ -173,9 +182,16 @@ class Reading:
         if not any(map(self._is_type, items)):
             self._choose_type(words, context)
         for word, arguments in [*words, *self._words(items[star:])]:
-            if arguments and (self._is_parameter_list(arguments) or _GENERATOR_NAME.search(word)):
+            if arguments and self._may_declare(word, arguments, context):
                 raise Refused
             self._macro(word, arguments, certain=any(map(self._is_type, items)))
+
+    def _may_declare(self, word: str, arguments: Group, context: Context) -> bool:
+        """Whether a macro call before a declaration may be a declaration itself: `K_HANDLE(k_queue)`."""
+        if self._is_parameter_list(arguments) or _GENERATOR_NAME.search(word):
+            return True
+        takes_a_name = any(map(self._is_plain_word, arguments.items))
+        return context == "file" and takes_a_name and word[0] != "_" and not _ATTRIBUTE_NAME.search(word)
 
     def _choose_type(self, words: list[tuple[str, Group | None]], context: Context) -> None:
         """Take out of `words` the one that gives the type."""
@@ -230,7 +246,7 @@ class Reading:
         for enumerator in _split(items, ","):
             end = enumerator.index("=") if "=" in enumerator else len(enumerator)
             for word, arguments in self._words(enumerator[1:end]):
-                if not (word in self._evidence or _ATTRIBUTE_NAME.search(word)):
+                if not self._is_attribute(word):
                     raise Refused  # as likely a missing comma
                 self._macro(word, arguments)
 
@@ -255,6 +271,9 @@ class Reading:
         """Lowest for the likeliest type: by its place in other statements, and only then by its spelling."""
         role = self._evidence.get(word)
         return role != "type", role is not None, _is_macro_spelling(word), bool(_ATTRIBUTE_NAME.search(word))
+
+    def _is_attribute(self, word: str) -> bool:
+        return word in self._evidence or bool(_ATTRIBUTE_NAME.search(word))
 
     def _looks_like_macro(self, word: str) -> bool:
         return self._evidence[word] != "type" if word in self._evidence else _is_macro_spelling(word)
@@ -282,7 +301,7 @@ class Reading:
 
 
 def _is_macro_spelling(word: str) -> bool:
-    return (word.isupper() and len(word) > 2) or word.startswith("_")
+    return (word.isupper() and len(word) > 2) or word.startswith("_") or word == "IN"
 
 
 def _is_word(item: Item) -> bool:
@@ -316,7 +335,10 @@ def _nest(tokens: Sequence[str], depth: int) -> list[Item]:
             end = closing(tokens, index)
             if end is None or depth > limits.NESTING:
                 raise Refused
-            items.append(Group(tokens[index], _nest(tokens[index + 1 : end], depth + 1)))
+            if index and tokens[index - 1] in _TYPE_OPERATORS:
+                items[-1] = _TAGGED_TYPE
+            else:
+                items.append(Group(tokens[index], _nest(tokens[index + 1 : end], depth + 1)))
             index = end
         else:
             items.append(tokens[index])

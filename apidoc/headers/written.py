@@ -11,17 +11,8 @@ from apidoc.headers.macros import Expander, Macro, closing, tokens_of
 from apidoc.model import Param
 
 ATTRIBUTE_CALLS = frozenset(
-    {
-        "__attribute__",
-        "__attribute",
-        "__declspec",
-        "__asm__",
-        "__asm",
-        "asm",
-        "_Pragma",
-        "__pragma",
-        "_Alignas",
-    }
+    {"__attribute__", "__attribute", "__declspec", "_Alignas"}
+    | {"__asm__", "__asm", "asm", "_Pragma", "__pragma"}
 )
 SPECIFIERS = frozenset(
     {
@@ -35,6 +26,8 @@ _NOT_DEPRECATION = re.compile(
     re.IGNORECASE,
 )
 _ARGUMENT = "__apidoc_argument"
+_TYPE_OPERATOR = re.compile(r"[\w ]*?\b(?:typeof|_Atomic|_BitInt) ?\((?:[^()]|\([^()]*\))*\)")
+_DECLARATOR_PLACE = re.compile(r"\(\*[^()\[]*(?=[)\[])|(?=[\[(])|$")
 _TIGHT_AFTER = frozenset({"(", "[", ".", "~", "!", "::"})
 _TIGHT_BEFORE = frozenset({")", "[", "]", ",", ";", ".", "::"})
 
@@ -196,7 +189,8 @@ def read_signature(tokens: tuple[str, ...], name: str, parameter_names: tuple[st
 
 def declare(type_spelling: str, declarator: str) -> str:
     """Put a name where C wants it in a type: `int (*)(int)` and `f` give `int (*f)(int)`."""
-    place = re.search(r"\(\*[^()\[]*(?=[)\[])|(?=[\[(])|$", type_spelling)
+    operator = _TYPE_OPERATOR.match(type_spelling)
+    place = _DECLARATOR_PLACE.search(type_spelling, operator.end() if operator else 0)
     assert place is not None
     before, after = type_spelling[: place.end()].rstrip(), type_spelling[place.end() :]
     return f"{before}{'' if before.endswith('*') or not declarator else ' '}{declarator}{after}"

@@ -1,0 +1,30 @@
+"""Tells an enum's closing counter, such as K_MODE_COUNT, from a last member that only sounds like one."""
+
+import re
+from collections.abc import Sequence
+
+from apidoc.model import Symbol
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_COUNTING = frozenset({"count", "cnt", "num", "number", "nb", "total", "size", "max"})
+_CLOSING = frozenset({"last", "lastentry", "end", "sentinel"})
+_FILLERS = frozenset({"of", "type", "kind", "value", "val", "enum", "entry", "id", "code", "marker"})
+_ARITHMETIC = frozenset({"min", "sum", "avg", "average", "mean", "add", "mul", "prod"})
+
+
+def closes_enum(name: str, value: int | None, expression: str, enum: str, earlier: Sequence[Symbol]) -> bool:
+    """For the last enumerator. A counter names its enum and nothing more: K_ATTR_BLOCK_SIZE is a member."""
+    if not earlier or expression[:1].isdigit() or any(other.value == value is not None for other in earlier):
+        return False
+    words, siblings = _words(name), [_words(other.name) for other in earlier]
+    if not words & (_COUNTING | _CLOSING):
+        return False
+    if "max" in words and any(sibling - words and sibling - words <= _ARITHMETIC for sibling in siblings):
+        return False
+    names = [other.name.lower() for other in earlier]
+    subjects = {re.sub("(?:ie|e)?s$", "", word) for word in words - _COUNTING - _CLOSING} - _FILLERS
+    return all(word in enum.lower() or 2 * sum(word in n for n in names) >= len(names) for word in subjects)
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name)}

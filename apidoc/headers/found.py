@@ -1,0 +1,35 @@
+"""A symbol as one declaration gives it, before those of the same name are merged."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from apidoc.headers.attachment import Attached
+from apidoc.headers.comments import brief_of, deprecation_of
+from apidoc.headers.source import Source
+from apidoc.model import Symbol
+
+
+class Found(NamedTuple):
+    symbol: Symbol
+    offset: int
+    family: int | None = None
+    advice: str = ""
+    """What its deprecation says."""
+
+
+def documented(
+    symbol: Symbol, source: Source, offset: int, attached: Attached, attribute: str | None
+) -> Found:
+    """Add the place and what the comment says. `attribute` is the text of a deprecation in the code."""
+    in_comment = deprecation_of(attached.doc)
+    symbol = replace(
+        symbol,
+        file=source.path,
+        line=source.line_at(offset),
+        group=attached.group,
+        doc=attached.doc,
+        brief=brief_of(attached.doc, symbol.name),
+        deprecated=attribute is not None or in_comment is not None,
+    )
+    return Found(symbol, offset, attached.family, f"{attribute or ''} {in_comment or ''}")

@@ -1,0 +1,90 @@
+"""Sorts clang's errors: those of directives are settled here, and the rest go by statement."""
+
+import re
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from apidoc.errors import ApidocError
+from apidoc.headers.compilation import Compilation
+from apidoc.headers.guesses import Guesses
+from apidoc.headers.macros import tokens_of
+from apidoc.headers.source import Directive, Source, Statement
+from apidoc.model import Diagnostic, Unreadable
+
+# After `K_MAKE(x)`, clang takes the declarations that follow for the parameters of an old-style function.
+_KNOCK_ON = re.compile(r"parameter named '\w+' is missing|expected function body after function declarator")
+
+
+class Faulty(NamedTuple):
+    source: Source
+    statement: Statement
+
+
+Faults = dict[Faulty, list[str]]
+"""Clang's messages for each statement that has any."""
+
+
+class Triage:
+    def __init__(self, compilation: Compilation, guesses: Guesses) -> None:
+        self._compilation = compilation
+        self._guesses = guesses
+        self._absent: set[str] = set()
+        self.notes: dict[Diagnostic, None] = {}
+        self.unreadable: dict[Unreadable, None] = {}
+
+    def faults(self) -> Faults:
+        """Those of the last parse."""
+        faults: Faults = defaultdict(list)
+        for (file, offset), message in self._compilation.parsed.errors():
+            if (source := self._compilation.source_of(file)) is None:
+                continue
+            _refuse_past_limits(message, f"{source.path}:{source.line_at(offset)}")
+            statement = source.statement_at(offset)
+            if directive := source.directive_at(offset):
+                self._settle(source, directive, message)
+                # An absent file between braces held members, which the layout and the values depend on.
+                is_inside = statement and "{" in source.active[statement.start : offset]
+                if not (is_inside and directive.name == "include"):
+                    continue
+            statement = statement or next(reversed(source.statements), None)
+            if statement and not self._is_read_twice(source, message):
+                faults[Faulty(source, statement)].append(message)
+        causes = {fault: said for fault, said in faults.items() if not all(map(_KNOCK_ON.match, said))}
+        return causes or faults
+
+    def record(self, source: Source, offset: int, text: str, reason: str) -> None:
+        normalised = " ".join(tokens_of(text))
+        self.unreadable[Unreadable(source.path, source.line_at(offset), normalised, reason)] = None
+
+    def _settle(self, source: Source, directive: Directive, message: str) -> None:
+        def note(level: Literal["guess", "note"], text: str) -> None:
+            self.notes[Diagnostic(level, text, source.path, source.line_at(directive.start))] = None
+
+        if absent := re.match(r"'(.*)' file not found", message):
+            if absent[1] not in self._absent:
+                self._absent.add(absent[1])
+                note("guess", f"{absent[1]} is not in the repository; read on without it.")
+        elif directive.name == "error":
+            note("note", f"Read on past: #error {directive.rest}")
+        elif directive.name.startswith("include"):
+            note("guess", f"Read on without #include {directive.rest}.")
+        elif called := re.match(r"function-like macro '(\w+)' is not defined", message):
+            self._guesses.add(called[1], "condition", source, directive.start)
+        else:
+            # A broken conditional may hide all that follows it.
+            end = len(source.code) if directive.name.startswith(("if", "el")) else directive.end
+            self.record(source, directive.start, source.code[directive.start : end], message)
+
+    def _is_read_twice(self, source: Source, message: str) -> bool:
+        """A header with no include guard redefines its own names when two others include it."""
+        if "redefinition" not in message or source.guards:
+            return False
+        included = (self._compilation.included_by(other.path) for other in self._compilation.read)
+        return sum(source.path in paths for paths in included) > 1
+
+
+def _refuse_past_limits(message: str, place: str) -> None:
+    if "nested too deeply" in message:
+        raise ApidocError(f"{place} includes itself without end; give it an include guard")
+    if "nesting level exceeded" in message:
+        raise ApidocError(f"{place} nests brackets past the limit of 256 levels")

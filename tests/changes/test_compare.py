@@ -1,0 +1,215 @@
+"""Tables of old source, new source and what a caller would notice."""
+
+import pytest
+
+from apidoc.changes.compare import compare, smallest_bump
+from apidoc.report.wording import Words
+
+
+@pytest.fixture
+def changes(parse):
+    def between(old, new, **settings):
+        apis = [parse(text, **settings) for text in (old, new)]
+        assert [api.unreadable for api in apis] == [(), ()]
+        return compare(*apis)
+
+    return between
+
+
+def told(change):
+    return " ".join(Words().detail(detail) for detail in change.details)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("int k(int a);", "int k(long a);", "long"),
+        ("int k(int a);", "int k(unsigned a);", "unsigned"),
+        ("int k(int a, int c);", "int k(int a, float b, int c);", "float b"),
+        ("int k(int a, int b);", "int k(int a);", "int b"),
+        ("int k(int a, char *b);", "int k(char *b, int a);", "b, a"),
+        ("int k(int a);", "int k(int a, ...);", "..."),
+        ("int k(void);", "void k(void);", "void"),
+        ("char *k(void);", "const char *k(void);", "const char *"),
+        ("int k(const char *s);", "int k(char *s);", "char *"),
+        ("int k(char **s);", "int k(const char **s);", "const char **"),
+        ("int k(void (*f)(int));", "int k(void (*f)(long));", "long"),
+        ("int k(void (*f)(char *));", "int k(void (*f)(const char *));", "const"),
+        ("int k(void);", "static inline int k(void) { return 0; }", "no longer exported"),
+        ("typedef void (*k)(int);", "typedef void (*k)(int, int);", "int, int"),
+        ("typedef int k;", "typedef long k;", "long"),
+        ("extern int k;", "extern long k;", "long"),
+        ("extern int k[2];", "extern int k[3];", "3"),
+        ("struct k { int a; };", "struct k { int a; int b; };", "int b"),
+        ("struct k { int a; int b; };", "struct k { int b; int a; };", "a, b"),
+        ("struct k { int a; };", "struct k { float a; };", "float"),
+        ("struct k { int a; };", "struct k { int b; };", "int a"),
+        ("struct k { int a : 2; };", "struct k { int a : 3; };", "3"),
+        ("struct k { char a; int b; };", "struct __attribute__((packed)) k { char a; int b; };", "5"),
+        ("struct k { char a; int b; };", "#pragma pack(1)\nstruct k { char a; int b; };", "5"),
+        ("struct k { struct { int x; } a; };", "struct k { struct { float x; } a; };", "a.x"),
+        ("struct k { sdk_t a; int b; };", "struct k { int b; sdk_t a; };", "order"),
+        ("struct k { int a; };", "union k { int a; };", "union"),
+        ("typedef struct k { int a; } k;", "typedef struct k k;", "no longer visible"),
+        ("struct k { int a; };", "typedef int k;", "typedef int"),
+        ("typedef struct { int a; } *k;", "typedef struct { long a; } *k;", "long"),
+        ("enum { k = 1 };", "enum { k = 2 };", "2"),
+        ("#define k 1", "#define k 2", "2"),
+        ("#define k(a) a + 1", "#define k(a, b) a + b", "b"),
+    ],
+)
+def test_what_breaks_callers(changes, old, new, words):
+    (change,) = found = changes(old, new)
+    assert (change.name, change.change, change.breaking) == ("k", "changed", True)
+    assert words in told(change)
+    assert smallest_bump(found) == "major"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("int k(char *s);", "int k(const char *s);"),
+        ("int k(char **s);", "int k(const char *const *s);"),
+        ("int k(int v[]);", "int k(const int v[]);"),
+        ("struct k { int a; int reserved[4]; };", "struct k { int a; int b; int reserved[3]; };"),
+        ("union k { long a; };", "union k { long a; int b; };"),
+    ],
+)
+def test_what_changes_and_breaks_nothing(changes, old, new):
+    (change,) = found = changes(old, new)
+    assert (change.change, change.breaking, smallest_bump(found)) == ("changed", False, "minor")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("int k(sdk_a q);", "int k(sdk_b q);"),
+        ("int k(sdk_a q);", "int k(int q);"),
+        ("int k(int rows, int columns);", "int k(int columns, int rows);"),
+        ("#define k SDK_A", "#define k SDK_B"),
+        ("enum { k = SDK_A };", "enum { k = SDK_B };"),
+        ("#define k(a) f(a)", "#define k(a) g(a)"),
+    ],
+)
+def test_what_cannot_be_known(changes, old, new):
+    assert [(change.name, change.breaking) for change in changes(old, new)] == [("k", None)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("int k(int a);", "int k(int b);"),
+        ("int k(int a);", "extern signed int k(const int);"),
+        ("int k(int v[4]);", "int k(int *v);"),
+        ("int k();", "int k(void);"),
+        ("int k(unsigned long n);", "int k(size_t n);"),
+        ("int k(_Bool b);", "#include <stdbool.h>\nint k(bool b);"),
+        ("typedef int t; int k(int a);", "typedef int t; t k(t a);"),
+        ("int k(void);", "K_API int k(void) K_NOTHROW;"),
+        ("typedef void (*k)(int a);", "typedef void (*k)(int b);"),
+        ("typedef struct { int a; } k;", "typedef struct k { int a; } k;"),
+        ("typedef struct k k;", "typedef struct k { int a; } k;"),
+        ("enum { k = 16 };", "enum { k = 1 << 4 };"),
+        ("enum { j, k };", "enum { k = 1, j = 0 };"),
+        ("#define k 16", "#define k (0x10u)"),
+        ("#define k 1", "enum { k = 1 };"),
+        ("#define k(a) ((a) + 1)", "#define k(b) ( (b)+1 )"),
+        ("enum { k }; struct s { union { int i; }; };", "\n\nenum { k };\nstruct s {\nunion { int i; }; };"),
+        ("/** Old words. */ int k(void);", "/** New words. */ int k(void);"),
+        ({"k.h": "int k(void);"}, {"include/k/api.h": "int k(void);"}),
+    ],
+)
+def test_what_is_no_change(changes, old, new):
+    found = changes(old, new)
+    assert (found, smallest_bump(found)) == ((), "patch")
+
+
+def test_a_changed_type_is_one_change_that_lists_the_functions_it_reaches(changes):
+    rest = "struct k_outer { k_t t; int after; }; int k_f(k_t *t); int k_g(struct k_outer *o); int k_h(void);"
+    (change,) = changes(
+        f"typedef struct {{ int a; }} k_t; {rest}", f"typedef struct {{ long a; }} k_t; {rest}"
+    )
+    assert (change.name, change.affects) == ("k_t", ("k_f", "k_g"))
+
+
+def test_a_changed_typedef_is_one_change(changes):
+    (change,) = changes("typedef int k_n; k_n k_f(k_n n);", "typedef long k_n; k_n k_f(k_n n);")
+    assert (change.name, change.affects) == ("k_n", ("k_f",))
+
+
+def test_a_function_that_keeps_its_type_is_unchanged_when_a_typedef_moves_on(changes):
+    found = changes("typedef int k_n; int k_f(k_n n);", "typedef long k_n; int k_f(int n);")
+    assert [change.name for change in found] == ["k_n"]
+
+
+def test_a_function_changes_when_it_takes_up_a_typedef_that_changed(changes):
+    found = changes("typedef int k_n; int k_f(int n);", "typedef long k_n; int k_f(k_n n);")
+    assert [(change.name, change.breaking) for change in found] == [("k_f", True), ("k_n", True)]
+
+
+def test_a_closing_counter_and_version_macros_are_routine(changes):
+    found = changes(
+        "#define K_VERSION_MINOR 1\nenum k_e { K_A, K_COUNT };",
+        "#define K_VERSION_MINOR 2\nenum k_e { K_A, K_B, K_COUNT };",
+    )
+    assert {c.name: (c.routine, c.breaking) for c in found} == {
+        "K_VERSION_MINOR": (True, False),
+        "K_COUNT": (True, False),
+        "K_B": (False, False),
+    }
+    assert smallest_bump(found) == "minor"
+
+
+@pytest.mark.parametrize(
+    ("members", "is_counter"),
+    [
+        ("K_MODE_A, K_MODE_B, K_NUM_MODES", True),
+        ("K_A, K_B, K_MODE_TYPE_MAX", True),
+        ("kModeA, kModeB, kModeLast", True),
+        ("K_MODE_A, K_MODE_LAST = K_MODE_A + 1", True),
+        ("K_MODE_SUM, K_MODE_MIN, K_MODE_MAX", False),
+        ("K_MODE_AVERAGE, K_MODE_MAX", False),
+        ("K_MODE_A, K_MODE_B, K_MODE_BLOCK_SIZE", False),
+        ("K_MODE_A, K_MODE_B, K_MODE_CHANNELS_LAST", False),
+        ("K_MODE_A, K_MODE_MAX = 9", False),
+    ],
+)
+def test_a_last_enumerator_may_only_sound_like_a_counter(parse, members, is_counter):
+    assert parse(f"enum k_mode {{ {members} }};").symbols[-1].counter == is_counter
+
+
+def test_types_follow_the_function_that_they_came_with(changes):
+    found = changes(
+        "int k_a(void);", "int k_a(void); typedef enum { K_FAST } k_mode; int k_b(k_mode m);\n#define K_N 1"
+    )
+    assert {c.name: c.follows for c in found} == {"k_b": None, "k_mode": "k_b", "K_FAST": "k_b", "K_N": None}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "replacement"),
+    [
+        ("int k_run(int a);", "int k_run_v2(long a);", "k_run_v2"),
+        ("int k_run_v2(int a);", "int k_run_v3(long a);", "k_run_v3"),
+        ("int kGetBakcwardSize(int a);", "int kGetBackwardSize(int a);", "kGetBackwardSize"),
+        ("int k_runfast(int a);", "int k_run_fast(int a);", "k_run_fast"),
+        ("int k_conv_forward(int a, int b);", "int k_conv_backward(int a, int b);", None),
+        ("int k_sgemm(int a);", "int k_dgemm(int a);", None),
+        ("int k_abs(int a);", "int k_log(int a);", None),
+    ],
+)
+def test_a_rename_is_a_removal_with_a_replacement(changes, old, new, replacement):
+    removed, added = changes(old, new)
+    assert (removed.change, removed.replacement, added.change) == ("removed", replacement, "added")
+
+
+def test_a_change_in_one_profile_names_it(changes):
+    text = "#ifdef _WIN32\ntypedef {} k_fd;\n#else\ntypedef int k_fd;\n#endif\n"
+    (change,) = changes(text.format("short"), text.format("void *"), profiles={"windows": ("_WIN32",)})
+    assert change.breaking and "windows" in told(change)
+
+
+def test_a_function_that_goes_behind_a_macro_says_which(changes):
+    (change,) = changes(
+        "int k_a(void); int k_b(void);", "int k_a(void);\n#ifdef K_LEGACY\nint k_b(void);\n#endif"
+    )
+    assert change.change == "removed" and "K_LEGACY" in told(change)

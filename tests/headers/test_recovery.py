@@ -1,0 +1,219 @@
+"""Headers that lean on what the repository lacks."""
+
+import pytest
+
+
+def declarations(api):
+    assert api.unreadable == ()
+    return [symbol.declaration for symbol in api.functions]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("K_API int k_f(void);", "int k_f(void)"),
+        ("int K_API k_f(void);", "int k_f(void)"),
+        ("K_API const char *K_CALL k_f(void);", "const char *k_f(void)"),
+        ("K_EXTERN(int) k_f(int n);", "int k_f(int n)"),
+        ("K_EXTERN(const char *) k_f(void);", "const char *k_f(void)"),
+        ("K_EXTERN(sdk_status) k_f(sdk_stream s);", "sdk_status k_f(sdk_stream s)"),
+        ("int k_f(int n) K_NOTHROW;", "int k_f(int n)"),
+        ("int k_f(const char *f, ...) K_PRINTF(1, 2) K_NOTHROW;", "int k_f(const char *f, ...)"),
+        ("K_NONNULL(1) int k_f(int *p);", "int k_f(int *p)"),
+        ("K_API K_NODISCARD sdk_status K_CALL k_f(size_t *n);", "sdk_status k_f(size_t *n)"),
+        ("sdk_status K_CALL k_f(void);", "sdk_status k_f(void)"),
+        ("K_API HRESULT k_f(HANDLE h); void k_g(HRESULT r);", "HRESULT k_f(HANDLE h)"),
+        ("int k_f(K_IN const float *K_RESTRICT x);", "int k_f(const float *x)"),
+        ("int k_f(_In_reads_(n) const int *x, int n);", "int k_f(const int *x, int n)"),
+        ("int k_f(sdk_queue, sdk_event *);", "int k_f(sdk_queue, sdk_event *)"),
+        ("int k_f(void (K_CALL *done)(sdk_event e));", "int k_f(void (*done)(sdk_event e))"),
+        ("__host__ __device__ __half k_f(__half x);", "__half k_f(__half x)"),
+        ("K_API int k_f OF((int n, sdk_t *p));", "int k_f(int n, sdk_t *p)"),
+        ("K_API int (k_f)(sdk_t n);", "int k_f(sdk_t n)"),
+        ("int k_f(IN HANDLE h, OUT PULONG n OPTIONAL);", "int k_f(HANDLE h, PULONG n)"),
+        ("K_API _Atomic(int) *k_f(sdk_t n);", "_Atomic(int) *k_f(sdk_t n)"),
+        ('static_assert(1, "true");\nint k_f(void);', "int k_f(void)"),
+        ("K_PRAGMA(warning(push))\nint k_f(void);", "int k_f(void)"),
+        ("kapi int k_f(void);", "int k_f(void)"),
+        ("K_BEGIN_DECLS\nint k_f(void);\nK_END_DECLS", "int k_f(void)"),
+        ("K_BEGIN_DECLS\nsdk_t k_f(void);\nK_END_DECLS", "sdk_t k_f(void)"),
+        (
+            "int k_f(struct sockaddr *to, ssize_t n, FILE *log);",
+            "int k_f(struct sockaddr *to, ssize_t n, FILE *log)",
+        ),
+        ("uint64_t k_f(bool b, va_list rest);", "uint64_t k_f(bool b, va_list rest)"),
+        ("int k_f(float x[SDK_MAX_DIMS]);", "int k_f(float x[SDK_MAX_DIMS])"),
+        ("K_API unsigned long k_f(unsigned n);", "unsigned long k_f(unsigned n)"),
+        ("K_INLINE sdk_t k_f(sdk_t x) { return x; }", "sdk_t k_f(sdk_t x)"),
+        ("#if SDK_AT_LEAST(3)\nint k_g(void);\n#endif\nint k_f(void);", "int k_f(void)"),
+        ("__declspec(dllexport) int __stdcall k_f(void);", "int k_f(void)"),
+        ("[[nodiscard]] int k_f(void);", "int k_f(void)"),
+        ("K_API void *k_f(void) K_MALLOC K_ALLOC_SIZE(1);", "void *k_f(void)"),
+        ("K_API enum sdk_mode k_f(union sdk_u *u);", "enum sdk_mode k_f(union sdk_u *u)"),
+    ],
+)
+def test_a_declaration_reads_as_written_without_its_sdk(parse, written, read):
+    assert declarations(parse(f"#include <sdk.h>\n{written}\n"))[0] == read
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        'K_DEPRECATED("use k_new") int k_old(void);',
+        'int k_old(void) K_DEPRECATED_MSG("use k_new");',
+        "K_DEPRECATED_FOR(k_new) int k_old(void);",
+        'K_API K_DEPRECATED(2.0, "Use k_new() instead") int k_old(void);',
+        '__attribute__((deprecated("use k_new; this leaks"))) int k_old(void);',
+        '[[deprecated("use k_new")]] int k_old(void);',
+        '#define K_DEPRECATED(why)\nK_DEPRECATED("use k_new") int k_old(void);',
+        '#define K_GONE(m) __attribute__((deprecated(m)))\nint k_old(void) K_GONE("use k_new");',
+        "/** Old. @deprecated Use ::k_new. */ int k_old(void);",
+        "/** Old.\n * @par Deprecated\n * - Use k_new instead. */ int k_old(void);",
+        "/** @deprecated 请改用k_new。 */ int k_old(void);",
+    ],
+)
+def test_a_deprecation_is_found_with_its_replacement(parse, written):
+    new, old = parse(f"int k_new(int n);\n{written}\n").functions
+    assert (old.deprecated, old.replacement, new.deprecated) == (True, "k_new", False)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "/** Runs.\n * @par Deprecated\n * - None. */ int k_f(void);",
+        "/** Lists the deprecated options. */ int k_f(void);",
+        "K_SUPPRESS_DEPRECATED_BEGIN\nint k_f(void);",
+        "int k_f(int deprecated);",
+        "int k_f(int n K_DEPRECATED);",
+    ],
+)
+def test_talk_of_deprecation_is_not_one(parse, written):
+    assert [function.deprecated for function in parse(written).functions] == [False]
+
+
+def test_every_guess_is_listed_with_its_place(parse):
+    api = parse("#include <sdk.h>\n\nK_API int k_f(\n  sdk_queue q);\n")
+    guesses = {(d.message.split()[0], d.file, d.line) for d in api.diagnostics if d.level == "guess"}
+    assert guesses == {("sdk.h", "k.h", 1), ("K_API", "k.h", 3), ("sdk_queue", "k.h", 4)}
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "int k_a(void)\nint k_b(void);",
+        "int k_a(void)\nsdk_t k_b(int n);",
+        "int k_a(int n;",
+        "K_DECLARE_HANDLE(k_a)\nint k_b(void);",
+        "K_DECLARE_HANDLE(k_a);",
+        "K_HANDLE(k_a)\nint k_b(void);",
+        "k_a(void);",
+        "int K_NAME(run)(int n);",
+        'enum k_a {\n#include "generated.inc"\nK_LAST };',
+        "enum k_a { K_A K_B };",
+        "struct k_a { int x int y; };",
+        "<<<<<<< HEAD\nint k_a(void);\n=======\nint k_a(int n);\n>>>>>>> topic\nint k_b(void);",
+        "int k_a(int n) $;",
+    ],
+)
+def test_text_with_no_safe_reading_is_unreadable_and_spares_its_neighbours(parse, broken):
+    api = parse(f"int k_before(void);\n{broken}\nint k_after(void);\n")
+    assert api.unreadable[0].line == 2
+    assert {"k_before", "k_after"} <= {function.name for function in api.functions}
+
+
+@pytest.mark.parametrize("opening", ["/* never closed", "#if 0", "struct k_s {"])
+def test_what_swallows_the_rest_of_a_file_is_unreadable(parse, opening):
+    api = parse(f"int k_before(void);\n{opening}\nint k_after(void);\n")
+    assert "k_after" in " ".join(part.text for part in api.unreadable)
+
+
+@pytest.mark.parametrize(
+    "body", ["sdk_t a; int b;", "struct sockaddr a; int b;", "int a[SDK_MAX]; int b;", "SDK_FIELDS int b;"]
+)
+def test_a_struct_that_rests_on_a_guess_has_no_size(parse, body):
+    api = parse(
+        f"struct k_s {{ {body} }};\nstruct k_outer {{ struct k_s s; }};\nstruct k_p {{ struct k_s *s; }};"
+    )
+    assert [symbol.layout.size for symbol in api.symbols] == [None, None, 8]
+
+
+def test_values_that_rest_on_a_guess_are_unknown(parse):
+    api = parse("enum { K_A = SDK_BASE, K_B, K_C = 7, K_D = SDK_CODE(2) };\n#define K_M (K_B + 1)\n")
+    assert [symbol.value for symbol in api.symbols] == [None, None, 7, None, None]
+
+
+def test_a_called_word_does_not_make_its_neighbours_calls(parse):
+    api = parse("enum { K_A = (sdk_t)1 + SDK_F(2) + SDK_A + SDK_B + SDK_C + SDK_D };")
+    assert api.unreadable == ()
+
+
+def test_a_word_after_a_struct_body_is_no_variable(parse):
+    assert [symbol.name for symbol in parse("struct k_s { char c; int n; } K_PACKED;").symbols] == ["k_s"]
+
+
+def test_headers_with_no_umbrella_are_read_in_an_order_that_works(parse):
+    api = parse(
+        {
+            "a.h": "k_t k_f(struct k_s s, int v[K_N]);",
+            "z.h": "typedef long k_t; struct k_s { int x; };\n#define K_N 2",
+        }
+    )
+    assert declarations(api) == ["k_t k_f(struct k_s s, int v[K_N])"]
+    assert api.diagnostics == ()
+
+
+def test_a_header_that_refuses_direct_inclusion_is_read_through_its_umbrella(parse):
+    part = '#ifndef K_INSIDE\n#error "Include k.h"\n#endif\nint k_f(void);'
+    api = parse({"a_part.h": part, "k.h": '#define K_INSIDE\n#include "a_part.h"\n#undef K_INSIDE\n'})
+    assert (declarations(api), api.diagnostics) == (["int k_f(void)"], ())
+
+
+def test_an_unguarded_header_may_be_included_twice(parse):
+    files = {
+        "a.h": '#include "t.h"\nint k_a(void);',
+        "b.h": '#include "t.h"\nint k_b(void);',
+        "t.h": "enum k_e { K_E };",
+    }
+    assert len(declarations(parse(files))) == 2
+
+
+def test_a_template_is_read_as_the_header_it_becomes(parse):
+    template = (
+        "#cmakedefine K_GPU\n#cmakedefine01 K_SHARED\n#define K_MAJOR @MAJOR@\n#define K_MINOR ${MINOR}\n"
+        "#ifdef K_GPU\nint k_gpu(void);\n#endif\n#if !K_SHARED\n#error configure first\n#endif\n"
+    )
+    files = {"include/k_config.h.in": template, "include/k.h": '#include "k_config.h"\nint k_f(void);'}
+    plain = parse(files)
+    assert {s.name: s.value for s in plain.symbols} == {
+        "k_f": None,
+        "K_SHARED": 0,
+        "K_MAJOR": None,
+        "K_MINOR": None,
+    }
+    assert any("#error configure first" in d.message and d.level == "note" for d in plain.diagnostics)
+    configured = parse(files, template_values={"K_GPU": "ON", "MAJOR": "3"})
+    assert {s.name: s.value for s in configured.symbols}.items() >= {"k_gpu": None, "K_MAJOR": 3}.items()
+
+
+def test_cplusplus_headers_give_what_has_c_linkage(parse):
+    api = parse(
+        {
+            "c.h": "int k_c(int class);",
+            "k.h": "#include <vector>\nnamespace k { class A { std::vector<int> v; }; }\n"
+            "template <class T> T k_t(T);\nint k_overloaded(float);\n"
+            'extern "C" {\nK_API int k_f(sdk_t s, bool b = true);\n}\nextern "C" int k_g(void);\n',
+        }
+    )
+    assert [function.name for function in api.functions] == ["k_c", "k_f", "k_g"]
+    assert api.unreadable == ()
+    assert any(d.message.startswith("3 C++ declarations") for d in api.diagnostics)
+
+
+def test_a_header_on_this_machine_is_never_read(parse, tmp_path, monkeypatch):
+    (tmp_path / "sdk.h").write_text("typedef char sdk_t;\n")
+    monkeypatch.setenv("CPATH", str(tmp_path))
+    api = parse(
+        f'#include <sdk.h>\n#include "{tmp_path}/sdk.h"\n#include <sys/socket.h>\nstruct k {{ sdk_t a; }};'
+    )
+    assert api.symbols[0].layout.size is None
+    assert sum("is not in the repository" in d.message for d in api.diagnostics) == 3
