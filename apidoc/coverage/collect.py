@@ -20,7 +20,7 @@ class _Stored(Struct, frozen=True, array_like=True):
     """What a Python file drew on: the extractor, the importer, the module and that module's content."""
 
 
-class Collector:
+class FactCollector:
     def __init__(
         self, tree: Tree, extractors: Sequence[Extractor], settings: CoverageSettings, cache: Cache
     ) -> None:

@@ -45,6 +45,7 @@ def _symbols(library: str, place: Path) -> list[tuple[str, bool]]:
     if not place.is_file():
         raise ApidocError(f"{library} is not a file. Build the library first, or correct its path.")
     lief.logging.disable()
+    lief.disable_leak_warning()  # it would list its own types at exit
     path = str(place)
     if lief.is_elf(path) and (elf := lief.ELF.parse(path)):
         symbols = list(_elf_symbols(elf))

@@ -25,7 +25,13 @@ class Answer(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, role: CellRole, findings: Iterable[Findings], operators: Operators, kernels: "Ledger | None" = None) -> None:
+    def __init__(
+        self,
+        role: CellRole,
+        findings: Iterable[Findings],
+        operators: Operators,
+        kernels: "Ledger | None" = None,
+    ) -> None:
         """`kernels` settles which operator a claim is about, where its alias leads to several."""
         self.role = role
         self._kernels = kernels

@@ -8,11 +8,10 @@ from typing import cast
 from msgspec.structs import replace
 
 from apidoc.config.coverage import CoverageSettings, Target, as_tuple
-from apidoc.coverage.calls import name_matcher
 from apidoc.coverage.conditions import describe
 from apidoc.coverage.ledger import Answer, CellRole, Ledger
 from apidoc.coverage.model import ANY, UNKNOWN, Cell, Evidence, Gap, State
-from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary
+from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary, name_matcher
 from apidoc.coverage.operators import Operators
 from apidoc.coverage.records import Findings
 

@@ -1,7 +1,9 @@
 """From the spellings in sources to the names in reports: data types, backends and operators."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fnmatch import translate
+from functools import cache
 
 from apidoc.config.coverage import Names
 from apidoc.coverage.model import ANY, UNKNOWN
@@ -73,6 +75,11 @@ class Vocabulary:
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text.lower()))
+
+
+@cache
+def name_matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)").match
 
 
 def operator_in(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from apidoc.config.coverage import CoverageSettings
-from apidoc.coverage.calls import name_matcher
+from apidoc.coverage.names import name_matcher
 from apidoc.coverage.records import Findings
 from apidoc.model import Symbol
 

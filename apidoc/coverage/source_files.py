@@ -6,20 +6,8 @@ from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def")
-C_SUFFIXES = (
-    *HEADER_SUFFIXES,
-    ".c",
-    ".cc",
-    ".cpp",
-    ".cxx",
-    ".c++",
-    ".cu",
-    ".hip",
-    ".mlu",
-    ".cl",
-    ".m",
-    ".mm",
-)
+_UNIT_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mlu", ".cl", ".m", ".mm")
+C_SUFFIXES = (*HEADER_SUFFIXES, *_UNIT_SUFFIXES)
 
 
 def read_text(tree: Tree, path: str) -> str:

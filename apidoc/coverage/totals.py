@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from apidoc.coverage.calls import name_matcher
 from apidoc.coverage.model import Cause, Cell, Coverage, Measure, Resolution, Total
+from apidoc.coverage.names import name_matcher
 from apidoc.coverage.records import Findings
 from apidoc.errors import ApidocError
 

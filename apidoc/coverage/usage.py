@@ -9,32 +9,18 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from apidoc.cache import Cache, cache_key
-from apidoc.coverage.calls import is_declaration
-from apidoc.coverage.macros import Macro
+from apidoc.coverage.c.calls import is_declaration
+from apidoc.coverage.c.macros import Macro
+from apidoc.coverage.c.preprocessor import preprocess
+from apidoc.coverage.c.tokens import Token
 from apidoc.coverage.model import State
-from apidoc.coverage.preprocessor import preprocess
-from apidoc.coverage.python_steps import parse
+from apidoc.coverage.python.steps import parse
 from apidoc.coverage.records import UnreadableSource
 from apidoc.coverage.source_files import C_SUFFIXES, HEADER_SUFFIXES, read_text
-from apidoc.coverage.tokens import Token
 from apidoc.sources.tree import Tree
 
 # Languages that can call C and are not parsed here: a name in one of these files leaves the answer open.
-_OTHER_SUFFIXES = (
-    ".f",
-    ".f90",
-    ".f03",
-    ".rs",
-    ".go",
-    ".java",
-    ".cs",
-    ".jl",
-    ".lua",
-    ".pyx",
-    ".swift",
-    ".zig",
-    ".in",
-)
+_OTHER_LANGUAGES = re.compile(r"\.(f|f90|f03|rs|go|java|cs|jl|lua|pyx|swift|zig|in)$", re.I)
 
 
 class _FileUsage(Struct, frozen=True, array_like=True):
@@ -56,7 +42,8 @@ class Use(NamedTuple):
 
 
 def source_files(paths: Iterable[str]) -> list[str]:
-    return [path for path in paths if path.lower().endswith((*C_SUFFIXES, ".py", *_OTHER_SUFFIXES))]
+    parsed = (*C_SUFFIXES, ".py")
+    return [path for path in paths if path.lower().endswith(parsed) or _OTHER_LANGUAGES.search(path)]
 
 
 class Usage:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 from apidoc.config.coverage import Extractor, SourceSettings
-from apidoc.coverage.collect import Collector
+from apidoc.coverage.collect import FactCollector
 from apidoc.coverage.records import Findings
 from apidoc.errors import ApidocError
 from apidoc.model import Diagnostic
@@ -48,7 +48,7 @@ def gather_sources(workspace: Workspace, *, outside_sources: bool, required: boo
 def _collect(workspace: Workspace, tree: Tree, extractors: Sequence[Extractor], label: str) -> Gathered:
     if not extractors:
         return Gathered()
-    collector = Collector(tree, extractors, workspace.settings.coverage, workspace.cache)
+    collector = FactCollector(tree, extractors, workspace.settings.coverage, workspace.cache)
     with workspace.progress(f"Reading {label}", len(collector.files)) as advance:
         findings = collector.collect(advance)
     problems = {

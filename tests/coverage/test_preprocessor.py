@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apidoc.coverage import macros
-from apidoc.coverage.calls import read_calls
+from apidoc.coverage.c import macros
+from apidoc.coverage.c.calls import read_calls
+from apidoc.coverage.c.preprocessor import definitions_in, preprocess
 from apidoc.coverage.conditions import describe
-from apidoc.coverage.preprocessor import definitions_in, preprocess
 from apidoc.coverage.records import UnreadableSource
 
 

@@ -5,10 +5,10 @@ from textwrap import dedent
 import pytest
 
 from apidoc.config.coverage import CoverageSettings, Extractor, Search
-from apidoc.coverage import python_expressions
 from apidoc.coverage.interpreter import Interpreter
 from apidoc.coverage.patterns import Searcher
-from apidoc.coverage.python_tests import PythonTests
+from apidoc.coverage.python import expressions
+from apidoc.coverage.python.tests import PythonTests
 from apidoc.coverage.records import UnreadableSource
 
 EXTRACTOR = Extractor(
@@ -144,6 +144,6 @@ def test_cycles_of_imports_and_calls_end():
     ids=["syntax", "deep", "lists", "calls"],
 )
 def test_what_cannot_be_followed_is_unreadable(text, message, monkeypatch):
-    monkeypatch.setattr(python_expressions, "STEPS_PER_FILE", 20_000)
+    monkeypatch.setattr(expressions, "STEPS_PER_FILE", 20_000)
     with pytest.raises(UnreadableSource, match=message):
         facts(text)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from apidoc.coverage.branches import Branches
+from apidoc.coverage.c.branches import Branches
+from apidoc.coverage.c.macros import TOKENS_PER_FILE, Expander, Macro, define
+from apidoc.coverage.c.tokens import Directive, Token, join, scan
 from apidoc.coverage.conditions import Condition, both, is_impossible
-from apidoc.coverage.macros import TOKENS_PER_FILE, Expander, Macro, define
 from apidoc.coverage.records import UnreadableSource
-from apidoc.coverage.tokens import Directive, Token, join, scan
 
 Definitions = Mapping[str, tuple[Macro, ...]]
 """Each macro's definitions: several, where the branches of an `#if` define it differently."""

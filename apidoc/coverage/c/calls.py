@@ -1,27 +1,20 @@
 """The `calls` reader: calls and macro calls in C, C++ and CUDA, as records."""
 
-import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from fnmatch import translate
-from functools import cache
 
 from apidoc import limits
-from apidoc.coverage.macros import TOKENS_PER_FILE
-from apidoc.coverage.preprocessor import Preprocessed, macros_that_reach
+from apidoc.coverage.c.macros import TOKENS_PER_FILE
+from apidoc.coverage.c.preprocessor import Preprocessed, macros_that_reach
+from apidoc.coverage.c.tokens import Token, join
+from apidoc.coverage.names import name_matcher
 from apidoc.coverage.records import UNRESOLVED, Record, UnreadableSource, Value
-from apidoc.coverage.tokens import Token, join
 
 _BEFORE_AN_EXPRESSION = frozenset(
     {"return", "else", "do", "throw", "case", "sizeof", "new", "delete", "and", "or", "not"}
     | {"co_return", "co_await", "co_yield"}
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-
-
-@cache
-def name_matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
-    return re.compile("|".join(map(translate, globs)) or "(?!)").match
 
 
 def read_calls(

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from msgspec import Struct
 
 from apidoc import limits
+from apidoc.coverage.c.tokens import Directive, Token, join
 from apidoc.coverage.conditions import Condition, both
 from apidoc.coverage.records import UnreadableSource
-from apidoc.coverage.tokens import Directive, Token, join
 
 # Counts each token read or written. Macros that walk lists copy their tokens many times over.
 TOKENS_PER_FILE = 5 * limits.MACRO_EXPANSION_TOKENS

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apidoc import limits
-from apidoc.coverage.python_steps import FunctionNode, Outline, outline
+from apidoc.coverage.python.steps import FunctionNode, Outline, outline
 from apidoc.coverage.records import UNRESOLVED, Value
 
 

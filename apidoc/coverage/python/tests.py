@@ -9,10 +9,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from apidoc import limits
-from apidoc.coverage.python_expressions import Evaluator
-from apidoc.coverage.python_steps import parse
-from apidoc.coverage.python_trace import Trace
-from apidoc.coverage.python_values import Class, Function, Imported, Instance, Module, Options, texts
+from apidoc.coverage.python.expressions import Evaluator
+from apidoc.coverage.python.steps import parse
+from apidoc.coverage.python.trace import Trace
+from apidoc.coverage.python.values import Class, Function, Imported, Instance, Module, Options, texts
 from apidoc.coverage.records import Record, UnreadableSource, Value
 
 _SET_UP = ("__init__", "setUpClass", "setup_class", "setUp", "setup_method")

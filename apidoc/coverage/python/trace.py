@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from apidoc import limits
-from apidoc.coverage.python_expressions import Evaluator
-from apidoc.coverage.python_steps import Bind, FunctionNode, dotted
-from apidoc.coverage.python_values import (
+from apidoc.coverage.python.expressions import Evaluator
+from apidoc.coverage.python.steps import Bind, FunctionNode, dotted
+from apidoc.coverage.python.values import (
     NOT_GIVEN,
     UNKNOWABLE,
     Class,

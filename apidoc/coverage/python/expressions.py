@@ -2,8 +2,8 @@
 
 import ast
 
-from apidoc.coverage.python_steps import dotted
-from apidoc.coverage.python_values import (
+from apidoc.coverage.python.steps import dotted
+from apidoc.coverage.python.values import (
     UNKNOWABLE,
     Class,
     Function,

@@ -1,0 +1,1 @@
+"""Reading C, C++ and CUDA without a compiler: tokens, then macros and `#if`s, then calls."""
