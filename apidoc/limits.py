@@ -10,11 +10,14 @@ NOTES_BYTES = 16 * MEGABYTE
 RESULT_BYTES = 256 * MEGABYTE
 SOURCE_BYTES = 16 * MEGABYTE
 SETTINGS_BYTES = MEGABYTE
+LINKED_FILES = 100_000
 NESTING = 64
 ABBREVIATION_EXPANSIONS = 1024
 MACRO_EXPANSION_TOKENS = 1_000_000
 PARSE_SECONDS = 60
 PARSE_MEMORY_BYTES = 2048 * MEGABYTE
+TEMPLATE_SECONDS = 20
+TEMPLATE_MEMORY_BYTES = 1024 * MEGABYTE
 CACHE_BYTES = 512 * MEGABYTE
 
 
@@ -23,4 +26,12 @@ def require_size(name: str, size: int, limit: int) -> None:
         raise ApidocError(
             f"{name} is {size / MEGABYTE:.1f} MB, past the limit of {limit // MEGABYTE} MB for this kind "
             "of file. Split it, or leave it out in the settings."
+        )
+
+
+def require_few_links(files: int) -> None:
+    if files > LINKED_FILES:
+        raise ApidocError(
+            f"This repository's symlinks lead to more than {LINKED_FILES:,} files, which is the limit. "
+            "Remove the links to large folders."
         )
