@@ -22,7 +22,8 @@ class TypeComparer:
     A changed typedef is then one change of its own, and not one for each declaration that uses it.
     """
 
-    def __init__(self, new: Api) -> None:
+    def __init__(self, old: Api, new: Api) -> None:
+        self._old_bodies = {symbol.name for symbol in old.symbols if symbol.layout}
         public = [symbol for symbol in new.symbols if symbol.kind in TYPE_KINDS]
         self._typedefs = {symbol.name: symbol.ctype for symbol in public if symbol.ctype}
         self._layouts = {symbol.name: symbol.layout for symbol in public}
@@ -30,6 +31,14 @@ class TypeComparer:
     def layout_behind(self, typedef: Symbol) -> Layout | None:
         """The body of the type that a typedef of the new release is another name for."""
         return self._layouts.get(self._resolved(typedef.ctype).name) if typedef.ctype else None
+
+    def is_opaque_retagged(self, old: CType, new: CType) -> bool:
+        """`typedef struct a *t` became `struct b *`, both opaque: only callers naming the tag see it."""
+        while old.kind == new.kind == "pointer" and old.const == new.const:
+            old, new = old.parts[0], new.parts[0]
+        new = self._resolved(new)
+        is_opaque = old.name not in self._old_bodies and not self._layouts.get(new.name)
+        return old.kind == new.kind == "record" and old.const == new.const and is_opaque
 
     def relation(self, old: CType, new: CType, *, parameter: bool = False) -> Relation:
         """For a parameter, arrays are pointers and its own `const` is nothing to the caller."""

@@ -31,7 +31,7 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
         changes.append(
             Change(symbol.name, symbol.kind, "removed", True, symbol, None, tuple(hidden), replacement)
         )
-    types = TypeComparer(new)
+    types = TypeComparer(old, new)
     for key, symbol in after.items():
         if (earlier := before.get(key)) is None:
             continue

@@ -80,7 +80,8 @@ def _type(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
     elif old.kind != new.kind and "typedef" not in (old.kind, new.kind):
         yield Detail("kind", True, old=old.kind, new=new.kind)
     elif old.ctype and new.ctype and (relation := types.relation(old.ctype, new.ctype)):
-        yield Detail("declaration", _BREAKS[relation], old=old.declaration, new=new.declaration)
+        breaking = None if types.is_opaque_retagged(old.ctype, new.ctype) else _BREAKS[relation]
+        yield Detail("declaration", breaking, old=old.declaration, new=new.declaration)
         return
     if old.layout and (layout := new.layout or types.layout_behind(new)):
         yield from _layout(old.layout, layout, types)

@@ -24,19 +24,17 @@ def prefixes(api: Api, configured: Sequence[str] = ()) -> tuple[str, ...]:
     if configured:
         return tuple(configured)
     names = [symbol.name for symbol in api.functions or api.symbols]
-    starts = Counter(
-        found[0]
-        for name in names
-        if (found := re.match(r"_*[A-Za-z][^_A-Z]*(?=[A-Z])|_*[^_]+_", _head(name)))
-    )
+    starts = Counter(filter(None, map(_start, names)))
     common = [start for start, count in starts.most_common() if count >= len(names) / 10]
     return tuple(_lengthened(start, [name for name in names if name.startswith(start)]) for start in common)
 
 
-def _head(name: str) -> str:
-    """`ZSTD_compressBound` is cut after its underscore, so that its capitals are not taken for words."""
-    first, underscore, _ = name.partition("_")
-    return first + underscore if underscore and (first.isupper() or first.islower()) else name
+def _start(name: str) -> str | None:
+    """`ZSTD_` of `ZSTD_compressBound`, and `kn` of `knMul_v2`."""
+    found = re.match(
+        r"_*(?:[A-Z][A-Z\d]*_|[a-z][a-z\d]*_|[A-Z]+(?=[A-Z][a-z])|[A-Za-z][^_A-Z]*(?:_|(?=[A-Z])))", name
+    )
+    return found[0] if found else None
 
 
 def _lengthened(start: str, names: list[str]) -> str:

@@ -11,6 +11,7 @@ from apidoc.sources.releases import parse_version
 _PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")
 _PART = re.compile(
     r"(?:^|_)(?:MAJOR|MINOR|PATCH|PATCHLEVEL|MICRO|TWEAK)(?:_|$)|_VERSION(?:_STR\w*|_NUM\w*|_HEX)?$"
+    r"|_(?:COMMIT_(?:ID|HASH)|GIT_(?:REVISION|HASH|SHA|COMMIT))$"
 )
 _MOVES_WITH_VERSION = re.compile(r"VERSION|(?:^|_)(?:VER|VERNUM|TIMESTAMP|COPYRIGHT|COMMIT|RELEASE)(?:_|$)")
 

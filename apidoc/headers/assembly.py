@@ -26,6 +26,9 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
         if found.family is not None and found.symbol.kind == "function":
             families[found.symbol.file, found.family].append(found.symbol.name)
     names = {name for name, _ in by_key}
+    by_role = defaultdict(set)
+    for found in by_key.values():
+        by_role[_role(found.symbol)].add(found.symbol.name)
     behind_typedef = {
         name for f in by_key.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
     }
@@ -45,7 +48,9 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
             replace(
                 symbol,
                 group=group or (_family_name(families[symbol.file, family]) if family is not None else None),
-                replacement=_replacement(symbol.name, advice, names) if symbol.deprecated else None,
+                replacement=_replacement(symbol.name, advice, by_role[_role(symbol)])
+                if symbol.deprecated
+                else None,
                 uses=tuple(name for name in symbol.uses if name in names and name != symbol.name),
             )
         )
@@ -96,6 +101,11 @@ def _family_name(names: list[str]) -> str | None:
     )
     shared = "".join(letters[0] for letters in columns)[::-1].strip("_")
     return shared if len(names) > 1 and len(shared) > 2 and shared[0].isalpha() else None
+
+
+def _role(symbol: Symbol) -> str:
+    """A symbol is replaced by one that can stand where it did."""
+    return "type" if symbol.kind in TYPE_KINDS else "value" if symbol.params is None else "call"
 
 
 def _replacement(name: str, advice: str, names: set[str]) -> str | None:

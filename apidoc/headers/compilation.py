@@ -69,6 +69,16 @@ class Compilation:
     def included_by(self, path: str) -> set[str]:
         return {target for _, target in self._reached[path]}
 
+    def is_fragment(self, source: Source) -> bool:
+        """Whether another file includes it in the middle of a declaration, as a list of enumerators is."""
+        return any(
+            (statement := includer.statement_at(directive.start))
+            and includer.active[statement.start : directive.start].strip()
+            for includer in self.read
+            for directive, target in self._reached[includer.path]
+            if target == source.path
+        )
+
     def includers_of(self, paths: set[str]) -> set[str]:
         """The public headers that are among these files, or reached one of them in the last parse."""
         reaching = set(paths)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from apidoc import limits
-from apidoc.errors import ApidocError
 from apidoc.headers.configure import generated_name
 from apidoc.sources.tree import Tree
 
@@ -92,10 +91,7 @@ def _file_name(path: str) -> str:
 
 
 def _text(tree: Tree, path: str) -> str:
-    try:
-        return tree.read(path, limits.HEADER_BYTES).decode(errors="replace")
-    except ApidocError:
-        return ""  # reported when the header is really read
+    return tree.read(path, limits.HEADER_BYTES).decode(errors="replace")
 
 
 def _traits(tree: Tree, path: str) -> _Traits:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from apidoc import limits
 from apidoc.config import HeaderSettings
@@ -11,7 +12,7 @@ from apidoc.headers import standard_headers
 from apidoc.headers.configure import TEMPLATE_SUFFIXES, configure, generated_name
 from apidoc.headers.unit import Header, Unit
 from apidoc.sources import globs
-from apidoc.sources.tree import Tree
+from apidoc.sources.tree import Tree, absent_submodule
 
 # Loose on purpose: it also takes `__has_include(<x>)`, and `#define X <x.h>` for a later `#include X`.
 _INCLUDED_NAME = re.compile(
@@ -29,6 +30,11 @@ def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
                 f"headers.{setting}: {outside} lies outside the repository. Give a path from the "
                 "repository's root; headers from elsewhere are not needed."
             )
+
+    is_excluded = globs.matcher(settings.exclude)
+    for submodule, pattern in product(tree.absent_submodules, settings.paths):
+        if globs.reaches_into(pattern, submodule) and not is_excluded(f"{submodule}/any.h"):
+            raise absent_submodule(pattern, submodule)
 
     def with_templates(patterns: tuple[str, ...]) -> list[str]:
         return [*patterns, *(p + suffix for p in patterns if p.endswith("h") for suffix in TEMPLATE_SUFFIXES)]

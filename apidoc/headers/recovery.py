@@ -19,12 +19,13 @@ from apidoc.headers.written import Decorations, without_attributes
 _MOST_PARSES = 32
 _SAMPLES = 3
 _CPLUSPLUS = re.compile(r'\bextern "C|::|\b(?:template <|namespace [\w{]|class \w+ [{:;]|using \w)')
+_INCOMPLETE = r"incomplete (?:element )?type '(?:[\w ]+' \(aka ')?(?:const )?"
 _FROM_MESSAGE: dict[str, Guessed] = {
     r"use of undeclared identifier '(\w+)'": "constant",
     r"call to undeclared function '(\w+)'": "computed-constant",
-    r"incomplete (?:element )?type '(?:const )?struct (\w+)'": "struct",
-    r"incomplete (?:element )?type '(?:const )?union (\w+)'": "union",
-    r"incomplete (?:element )?type '(?:const )?enum (\w+)'": "enum",
+    rf"{_INCOMPLETE}struct (\w+)'": "struct",
+    rf"{_INCOMPLETE}union (\w+)'": "union",
+    rf"{_INCOMPLETE}enum (\w+)'": "enum",
 }
 _LACKS_A_TYPE = re.compile("unknown type|undeclared|incomplete|type specifier|without types")
 _TYPE_CURSORS = (CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
@@ -48,7 +49,8 @@ class Recovery:
             self.compilation.parse(self.guesses.as_c(self.compilation.include_line))
             self.decorations = Decorations(self._macros())
             before = self._progress()
-            faults = self.triage.faults()
+            cut_short = self._cut_short()
+            faults = cut_short | self.triage.faults()
             if not self.compilation.cplusplus:
                 self.cplusplus_files = {
                     fault.source.path for fault in _samples(faults) if self._is_cplusplus(fault)
@@ -60,9 +62,11 @@ class Recovery:
             self._mend_words(_samples(faults), faults)
             if self._progress() == before:
                 self._mend_words(faults, faults)
-            for mend in (self._mend_values, self._give_up):
-                if self._progress() == before:
-                    mend(faults)
+            if self._progress() == before:
+                self._mend_values(faults)
+            if self._progress() == before:
+                # What is cut short also breaks the start of the next file, so it goes first.
+                self._give_up({fault: faults[fault] for fault in cut_short} or faults)
             if self._progress() == before:
                 return
         raise ApidocError(f"the headers still have errors after {_MOST_PARSES} rounds of guessing")
@@ -81,6 +85,19 @@ class Recovery:
     def _tokens(self, fault: Faulty) -> list[str]:
         text = fault.source.active[fault.statement.start : fault.statement.end]
         return without_attributes(self.decorations.expanded(tokens_of(text)))
+
+    def _cut_short(self) -> Faults:
+        """Clang reports a file that ends inside a declaration in whichever file comes next."""
+        ends = (
+            Faulty(source, source.statements[-1]) for source in self.compilation.read if source.statements
+        )
+        return {
+            fault: ["the file ends inside this declaration"]
+            for fault in ends
+            if fault not in self._hidden_from_clang
+            and _is_unfinished(self._tokens(fault))
+            and not self.compilation.is_fragment(fault.source)
+        }
 
     def _is_cplusplus(self, fault: Faulty) -> bool:
         return bool(_CPLUSPLUS.search(" ".join(self._tokens(fault)) + " "))
@@ -183,6 +200,10 @@ class Recovery:
             spans[source].append((statement.start, statement.end))
         for source, hidden in spans.items():
             self.compilation.blank(source, hidden)
+
+
+def _is_unfinished(tokens: list[str]) -> bool:
+    return bool(tokens) and (tokens[-1] not in (";", "}") or tokens.count("{") > tokens.count("}"))
 
 
 def _samples(faults: Faults) -> Faults:

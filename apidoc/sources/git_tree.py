@@ -1,6 +1,7 @@
 """The files of a commit, read from git's objects with no checkout."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from apidoc.sources.repository import Repository
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
-_LONGEST_LINK = 4096
 
 
 class _Listing(NamedTuple):
@@ -85,14 +85,16 @@ class GitTree(Tree):
         """List what each symlink points at under the link's name. Links that leave the tree are dropped."""
         targets = {}
         for path, blob in links.items():
-            text = self._repository.read_blob(blob, path, _LONGEST_LINK).decode(errors="replace")
+            text = self._repository.read_blob(blob, path, limits.MEGABYTE).decode(errors="replace")
             targets[path] = globs.normalise(posixpath.join(posixpath.dirname(path), text))
-        files = dict(listing.blobs) if links else {}
+        files = sorted(listing.blobs) if links else []
         for path, target in targets.items():
             for _ in range(limits.NESTING):
                 target = targets.get(target, target)
-            inside = [target] if target in files else [f for f in files if f.startswith(f"{target}/")]
-            for real_path in inside:
+            # "0" is the character after "/".
+            inside = files[bisect_left(files, f"{target}/") : bisect_left(files, f"{target}0")]
+            for real_path in [target] if target in listing.blobs else inside:
                 alias = path + real_path.removeprefix(target)
-                listing.blobs[alias] = files[real_path]
-                listing.real_paths[alias] = real_path
+                listing.blobs[alias] = listing.blobs[real_path]
+                listing.real_paths[alias] = listing.real_paths.get(real_path, real_path)
+            limits.require_few_links(len(listing.real_paths))

@@ -34,6 +34,14 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     )
 
 
+def reaches_into(pattern: str, folder: str) -> bool:
+    """Whether the pattern could match a file below the folder."""
+    for segment, part in zip(_segments(pattern), folder.split("/"), strict=False):
+        if segment is None or not segment.match(part):
+            return segment is None
+    return len(_segments(pattern)) > folder.count("/") + 1 or not _WILDCARD.search(pattern)
+
+
 @cache
 def _segments(pattern: str) -> list[re.Pattern[str] | None]:
     """One expression per folder level; None for `**`."""

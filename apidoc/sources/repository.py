@@ -148,13 +148,14 @@ class Repository:
         with self._blob_lock:
             try:
                 _, _, size, stream = self._git.stream_object_data(blob)
-            except ValueError as error:
+            except (ValueError, OSError) as error:
+                self._git.clear_cache()
                 raise ApidocError(
                     f"This clone lacks the content of {name} (blob {blob[:12]}). Run: git fetch --refetch"
                 ) from error
-            if size > limit:
-                self._git.clear_cache()  # rather than read it to its end
-                limits.require_size(name, size, limit)
+            while size > limit and stream.read(limits.MEGABYTE):
+                pass  # or GitPython would read the rest in one piece
+            limits.require_size(name, size, limit)
             return stream.read()
 
     def submodule(self, path: str) -> "Repository | None":

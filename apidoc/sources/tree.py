@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -53,10 +54,7 @@ class Tree(ABC):
         start, matches = globs.literal_start(pattern), globs.matcher([pattern])
         for submodule in self.absent_submodules:
             if f"{start}/".startswith(f"{submodule}/"):
-                raise ApidocError(
-                    f"{pattern} lies in the submodule {submodule}, whose files this clone lacks. "
-                    "Run: git submodule update --init --recursive && git fetch --recurse-submodules"
-                )
+                raise absent_submodule(pattern, submodule)
         return [path for path in self.paths if path.startswith(start) and matches(path)]
 
 
@@ -66,6 +64,7 @@ class FolderTree(Tree):
     def __init__(self, root: Path, listing: Callable[[], Iterable[str]] | None = None) -> None:
         self.root = root.resolve()
         self._listing = listing
+        self._linked: set[str] = set()
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -73,9 +72,7 @@ class FolderTree(Tree):
             return dict.fromkeys(self._walk(""))
         found: dict[str, None] = {}
         for path in self._listing():
-            place = self.root / path
-            plain_file = place.is_file() and not place.is_symlink()
-            found.update(dict.fromkeys([path] if plain_file else self._walk(path)))
+            found.update(dict.fromkeys([path] if _is_plain_file(self.root / path) else self._walk(path)))
         return found
 
     @cached_property
@@ -132,13 +129,34 @@ class FolderTree(Tree):
         if self.exists(start):
             yield start
         elif (place := self._inside(start)) is not None:
+            is_linked = place != self.root / start
             for folder, subfolders, names in os.walk(place):
                 subfolders[:] = sorted(name for name in subfolders if name != ".git")
                 base = Path(start) / Path(folder).relative_to(place)
-                yield from filter(self.exists, ((base / name).as_posix() for name in sorted(names)))
+                paths = [(base / name).as_posix() for name in sorted(names)]
+                if is_linked:
+                    self._linked.update(paths)
+                    limits.require_few_links(len(self._linked))
+                for name, path in zip(sorted(names), paths, strict=True):
+                    if _is_plain_file(Path(folder, name)) or self.exists(path):
+                        yield path
                 for name in subfolders:
                     if follow_links and Path(folder, name).is_symlink():
                         yield from self._walk((base / name).as_posix(), follow_links=False)
+
+
+def _is_plain_file(place: Path) -> bool:
+    try:
+        return stat.S_ISREG(place.lstat().st_mode)
+    except OSError:
+        return False
+
+
+def absent_submodule(pattern: str, submodule: str) -> ApidocError:
+    return ApidocError(
+        f"{pattern} reaches into the submodule {submodule}, whose files this clone lacks. Exclude it, "
+        "or run: git submodule update --init --recursive && git fetch --recurse-submodules"
+    )
 
 
 def read_file(place: Path, limit: int, name: str | None = None) -> bytes:

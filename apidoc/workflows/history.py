@@ -43,6 +43,7 @@ def read_history(workspace: Workspace) -> History:
     if len(failures) == len(revisions):
         raise failures[-1]
     history = replace(history, diagnostics=tuple(diagnostics))
-    if not failures:  # a time-out or an absent blob may not happen again
+    # A time-out, an absent blob or an absent submodule may not happen again.
+    if not failures and not workspace.current.tree.absent_submodules:
         workspace.cache.put(key, history)
     return history

@@ -51,7 +51,12 @@ def choose_sides(
     if old is not None:
         return workspace.revision(old), new_side
     ceiling, baseline = new_side.version or _named_version(release), workspace.settings.releases.baseline
-    if baseline not in (None, "none"):
+    if baseline is not None and baseline != "none":
+        if workspace.repository.commit(baseline) is None:  # a setting cannot name a folder
+            raise ApidocError(
+                f"releases.baseline: {baseline!r} is not a revision of this repository. If this clone lacks "
+                f"it, run: {workspace.repository.fetch_command}"
+            )
         fixed = workspace.revision(baseline)
         if not (ceiling and fixed.version and ceiling <= fixed.version):
             return fixed, new_side

@@ -124,6 +124,7 @@ class Workspace:
     @cached_property
     def settings(self) -> Settings:
         if self.config is None:
+            self.place(SETTINGS_FILES[0])  # a link to another place is refused, not passed over
             return self.settings_in(self.current.tree)
         content = read_file(self.folder / self.config, limits.SETTINGS_BYTES, name=str(self.config))
         return self.overrides.applied_to(parse_settings(content, str(self.config)) or Settings())

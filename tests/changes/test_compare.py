@@ -86,6 +86,7 @@ def test_what_changes_and_breaks_nothing(changes, old, new):
         ("int k(sdk_a q);", "int k(sdk_b q);"),
         ("int k(sdk_a q);", "int k(int q);"),
         ("int k(int rows, int columns);", "int k(int columns, int rows);"),
+        ("typedef struct k_s *k;", "typedef struct sdk_s *k;"),
         ("#define k SDK_A", "#define k SDK_B"),
         ("enum { k = SDK_A };", "enum { k = SDK_B };"),
         ("#define k(a) f(a)", "#define k(a) g(a)"),

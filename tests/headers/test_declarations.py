@@ -117,7 +117,8 @@ def test_briefs(parse, text, brief):
 def test_members_have_their_own_comments(parse):
     symbols = by_name(
         parse(
-            "enum k_e {\n K_A, /**< First. */\n /** Second. */\n K_B\n};\nstruct k_s {\n int x; ///< Across.\n int y;\n};"
+            "enum k_e {\n K_A, /**< First. */\n /** Second. */\n K_B\n};\n"
+            "struct k_s {\n int x; ///< Across.\n int y;\n};"
         )
     )
     assert [symbols[name].brief for name in ("K_A", "K_B")] == ["First.", "Second."]
@@ -145,7 +146,8 @@ def test_groups(parse):
     ],
 )
 def test_a_header_reads_the_same_however_it_was_saved(parse, saved):
-    text = "#ifndef K_H\n#define K_H\n#define K_N \\\n  2\n/** 求和。\n * @param n Count */\nint k_f(int n);\n#endif\n"
+    text = "#ifndef K_H\n#define K_H\n#define K_N \\\n  2\n"
+    text += "/** 求和。\n * @param n Count */\nint k_f(int n);\n#endif\n"
     assert parse({"k.h": saved(text)}) == parse(text)
 
 
@@ -168,7 +170,16 @@ def test_an_umbrella_header_stands_for_what_it_includes(parse):
     assert set(by_name(parse(files, paths=("inc/k.h",), exclude=("**/private.h",)))) == {"k_a"}
 
 
-PROFILED = "int k_f(void);\n#ifdef K_BETA\nint k_beta(void);\nint k_beta2(void);\n#endif\n#ifdef _WIN32\nint k_win(void);\n#endif\n"
+PROFILED = """
+int k_f(void);
+#ifdef K_BETA
+int k_beta(void);
+int k_beta2(void);
+#endif
+#ifdef _WIN32
+int k_win(void);
+#endif
+"""
 
 
 def test_unread_regions_are_counted_with_the_macros_that_reveal_them(parse):

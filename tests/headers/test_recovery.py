@@ -91,6 +91,11 @@ def test_talk_of_deprecation_is_not_one(parse, written):
     assert [function.deprecated for function in parse(written).functions] == [False]
 
 
+def test_a_replacement_is_of_the_same_sort(parse):
+    api = parse("enum { K_OFF };\n/** @deprecated Use K_OFF instead. */\nint k_old(void);")
+    assert (api.functions[0].deprecated, api.functions[0].replacement) == (True, None)
+
+
 def test_every_guess_is_listed_with_its_place(parse):
     api = parse("#include <sdk.h>\n\nK_API int k_f(\n  sdk_queue q);\n")
     guesses = {(d.message.split()[0], d.file, d.line) for d in api.diagnostics if d.level == "guess"}
@@ -121,6 +126,20 @@ def test_text_with_no_safe_reading_is_unreadable_and_spares_its_neighbours(parse
     assert {"k_before", "k_after"} <= {function.name for function in api.functions}
 
 
+@pytest.mark.parametrize(
+    "ending", ["int k_f(void", "int k_f(void)", "int k_f(int a,", "struct k_f { int a;", "int"]
+)
+def test_a_file_that_ends_inside_a_declaration_is_unreadable_and_spares_the_next(parse, ending):
+    api = parse({"a.h": f"int k_a(void);\n{ending}\n", "b.h": "int k_b(void);\n#define K_N 1"})
+    assert [(part.file, part.line) for part in api.unreadable] == [("a.h", 2)]
+    assert [symbol.name for symbol in api.symbols] == ["k_a", "k_b", "K_N"]
+
+
+def test_a_file_of_enumerators_may_end_anywhere(parse):
+    api = parse({"k.h": 'enum k_e {\n#include "list.h"\n};', "list.h": "K_A,\nK_B"})
+    assert ({symbol.name for symbol in api.symbols}, api.unreadable) == ({"k_e", "K_A", "K_B"}, ())
+
+
 @pytest.mark.parametrize("opening", ["/* never closed", "#if 0", "struct k_s {"])
 def test_what_swallows_the_rest_of_a_file_is_unreadable(parse, opening):
     api = parse(f"int k_before(void);\n{opening}\nint k_after(void);\n")
@@ -128,13 +147,21 @@ def test_what_swallows_the_rest_of_a_file_is_unreadable(parse, opening):
 
 
 @pytest.mark.parametrize(
-    "body", ["sdk_t a; int b;", "struct sockaddr a; int b;", "int a[SDK_MAX]; int b;", "SDK_FIELDS int b;"]
+    "body",
+    [
+        "sdk_t a; int b;",
+        "struct sockaddr a; int b;",
+        "int a[SDK_MAX]; int b;",
+        "SDK_FIELDS int b;",
+        "k_stat a;",
+    ],
 )
 def test_a_struct_that_rests_on_a_guess_has_no_size(parse, body):
     api = parse(
-        f"struct k_s {{ {body} }};\nstruct k_outer {{ struct k_s s; }};\nstruct k_p {{ struct k_s *s; }};"
+        f"typedef struct stat k_stat;\nstruct k_s {{ {body} }};\n"
+        f"\nstruct k_outer {{ struct k_s s; }};\nstruct k_p {{ struct k_s *s; }};"
     )
-    assert [symbol.layout.size for symbol in api.symbols] == [None, None, 8]
+    assert [symbol.layout.size for symbol in api.symbols[1:]] == [None, None, 8]
 
 
 def test_values_that_rest_on_a_guess_are_unknown(parse):

@@ -1,0 +1,65 @@
+"""Past a limit comes a refusal that names it, within a cap on memory and processor time."""
+
+import subprocess
+import sys
+
+import pytest
+
+from apidoc import limits
+
+resource = pytest.importorskip("resource")
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+def refusal(repo, *arguments):
+    command = [sys.executable, "-m", "apidoc", "-C", repo.path, *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=capped)
+    assert result.returncode == 2 and "Traceback" not in result.stderr, result.stderr
+    return result.stderr
+
+
+def doubling(line, first):
+    return first + "".join(line.format(n=n + 1, before=n) for n in range(60))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('#include "k.h"\n', "includes itself"),
+        ('#include "k.h"\n#include "k.h"\n', "limit of 2 seconds|includes itself"),
+        (doubling("#define M{n} M{before} + M{before}\n", "#define M0 1\n") + "int k[M60];", "limit of"),
+        (doubling("typedef void t{n}(t{before} *, t{before} *);\n", "typedef int t0;\n"), "limit|crashed"),
+        ("int k = " + "(" * 9000 + "1" + ")" * 9000 + ";", "limit of 256 levels"),
+        ("int " + "*" * 200_000 + "k;", "nesting|crashed"),
+        ("int k;" + " " * limits.HEADER_BYTES, "limit of 16 MB"),
+        ("int k(void);".encode("utf-16"), "UTF-16"),
+    ],
+    ids=["itself", "itself twice", "macro bomb", "type bomb", "brackets", "pointers", "size", "UTF-16"],
+)
+def test_a_header_past_a_limit_is_named(repo, text, named):
+    repo.commit({"k.h": text, "apidoc.toml": '[headers]\npaths = ["k.h"]\ntimeout = 2\n'})
+    message = refusal(repo, "show", "HEAD")
+    assert "k.h" in message and any(words in message for words in named.split("|"))
+
+
+def test_an_oversized_header_is_not_passed_over_when_there_are_no_settings(repo):
+    repo.commit({"k.h": "int k_a(void);" + " " * limits.HEADER_BYTES, "k_small.h": "int k_b(void);"})
+    assert "k.h is 16.0 MB" in refusal(repo, "show")
+
+
+def test_links_that_multiply_a_folder(repo):
+    repo.write({f"a/{number}.h": "" for number in range(320)})
+    for number in range(320):
+        (repo.path / f"link{number}").symlink_to("a")
+    repo.commit()
+    for revision in ("HEAD", "."):
+        assert "symlinks" in refusal(repo, "show", revision)
+
+
+def test_settings_past_their_limit(repo):
+    repo.commit({"apidoc.toml": "#" * (limits.SETTINGS_BYTES + 1)})
+    assert "limit of 1 MB" in refusal(repo, "show")

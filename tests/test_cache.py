@@ -1,0 +1,61 @@
+import os
+
+import pytest
+
+from apidoc.cache import Cache, cache_key
+
+
+def records(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-3], lambda data: data.replace(b"right", b"wrong")]
+)
+def test_a_damaged_record_is_a_miss(tmp_path, damage):
+    cache = Cache(tmp_path)
+    cache.put(cache_key(1), ["right"])
+    assert cache.get(cache_key(1), list[str]) == ["right"]
+    assert cache.get(cache_key(1), int) is None
+    (record,) = records(tmp_path)
+    record.write_bytes(damage(record.read_bytes()))
+    assert cache.get(cache_key(1), list[str]) is None
+
+
+def test_a_folder_that_cannot_be_written_is_ignored(tmp_path):
+    (tmp_path / "file").touch()
+    cache = Cache(tmp_path / "file/cache")
+    cache.put(cache_key(1), "value")
+    assert cache.get(cache_key(1), str) is None
+
+
+def test_the_least_recently_used_records_go_when_it_is_full(tmp_path):
+    cache = Cache(tmp_path, max_bytes=10_000)
+    for number in range(40):
+        cache.put(cache_key(number), bytes(1000))
+        for record in records(tmp_path):
+            os.utime(record, (0, record.stat().st_mtime - 10))
+        assert cache.get(cache_key(0), bytes)
+    assert sum(record.stat().st_size for record in records(tmp_path)) <= 10_000
+    assert (cache.get(cache_key(1), bytes), cache.get(cache_key(39), bytes)) == (None, bytes(1000))
+
+
+def test_an_answer_follows_included_files_and_settings(repo):
+    def value(*flags):
+        return repo.json("show", "--header", "k.h", "--name", "K_A", *flags)["symbols"][0]["value"]
+
+    repo.commit({"k.h": '#include "n.h"\nint k_f(void);\nenum { K_A = N + M };', "n.h": "#define N 1\n"})
+    assert value("-DM=0") == value("HEAD", "-DM=0") == 1
+    stamp = (repo.path / "n.h").stat().st_mtime_ns
+    repo.write({"n.h": "#define N 2\n"})
+    os.utime(repo.path / "n.h", ns=(stamp, stamp))
+    assert (value("-DM=0"), value("-DM=5"), value("HEAD", "-DM=5")) == (2, 7, 6)
+
+
+def test_no_cache_writes_nothing(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("APIDOC_CACHE_DIR", str(tmp_path / "cache"))
+    repo.commit({"k.h": "int k_f(void);"})
+    repo.run("show", "--no-cache")
+    assert not (tmp_path / "cache").exists()
+    repo.run("show")
+    assert records(tmp_path / "cache")

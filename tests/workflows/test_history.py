@@ -1,0 +1,50 @@
+def release(repo, tag, text):
+    repo.commit({"include/k.h": f"int k_always(void);\n{text}\n"}, tag=tag)
+
+
+def events(result, name):
+    (symbol,) = (symbol for symbol in result["symbols"] if symbol["name"] == name)
+    return [(event["release"], event["change"]) for event in symbol["events"]]
+
+
+def test_the_life_of_a_function(repo):
+    release(repo, "v1.0.0", "")
+    release(repo, "v1.1.0", "int k_f(char *s);")
+    release(repo, "v1.2.0", "int k_f(const char *s);")
+    release(repo, "v1.10.0", "/** @deprecated */ int k_f(const char *s);")
+    release(repo, "v2.0.0", "")
+    (symbol,) = repo.json("history", "--name", "k_f")["symbols"]
+    summary = [symbol[key] for key in ("added", "changed", "deprecated", "removed")]
+    assert summary == ["v1.1.0", ["v1.2.0"], "v1.10.0", "v2.0.0"]
+    assert "added v1.1.0  changed v1.2.0  deprecated v1.10.0  removed v2.0.0" in repo.run("history").stdout
+
+
+def test_a_backport_that_the_next_minor_release_lacked(repo):
+    release(repo, "v1.0.0", "")
+    release(repo, "v1.1.0", "")
+    release(repo, "v1.2.0", "int k_f(void);")
+    repo.git("switch", "-qc", "maintenance", "v1.0.0")
+    release(repo, "v1.0.1", "int k_f(void);")
+    result = repo.json("history", "--name", "k_f")
+    assert events(result, "k_f") == [("v1.0.1", "added"), ("v1.1.0", "removed"), ("v1.2.0", "added")]
+    assert result["symbols"][0]["removed"] is None
+
+
+def test_a_tag_that_cannot_be_read_is_unknown_and_removes_nothing(repo):
+    repo.commit({"README": "No code yet."}, tag="v0.1.0")
+    release(repo, "v1.0.0", "int k_f(void);")
+    release(repo, "v1.1.0", "int k_f(void")
+    release(repo, "v1.2.0", '#include "k.h"')
+    release(repo, "v1.3.0", "int k_f(void);")
+    result = repo.json("history")
+    assert result["unreadable"] == ["v0.1.0", "v1.1.0", "v1.2.0"]
+    assert events(result, "k_f") == [("v1.0.0", "added")]
+
+
+def test_a_cached_history_follows_the_tags(repo):
+    release(repo, "v1.0.0", "")
+    arguments = ("history", "--header", "include/k.h")
+    assert repo.json(*arguments) == repo.json(*arguments)
+    repo.git("tag", "-d", "v1.0.0")
+    release(repo, "v1.0.0", "int k_f(void);")
+    assert events(repo.json(*arguments), "k_f") == [("v1.0.0", "added")]

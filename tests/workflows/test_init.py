@@ -1,0 +1,87 @@
+"""What is found with no settings, and what `init` writes of it."""
+
+import tomllib
+
+import pytest
+
+
+def declaring(*names):
+    return "".join(f"int {name}(void);\n" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("files", "functions"),
+    [
+        (
+            {
+                "include/k/a.h": declaring("k_a"),
+                "include/k/internal/b.h": declaring("k_internal"),
+                "src/c.h": declaring("k_c"),
+                "third_party/z/include/z.h": declaring("z_f"),
+                "tests/include/t.h": declaring("t_f"),
+            },
+            ["k_a"],
+        ),
+        ({"include/k.h": '#include "internal/b.h"\n', "include/internal/b.h": declaring("k_b")}, ["k_b"]),
+        ({"library/include/k.h": declaring("k_a"), "library/src/include/b.h": declaring("k_b")}, ["k_a"]),
+        ({"lib/k.h": declaring("k_a", "k_b"), "lib/common/bits.h": declaring("bits_f")}, ["k_a", "k_b"]),
+        (
+            {"k.h": declaring("k_a", "k_b"), "util.h": declaring("util_f"), "k_private.h": declaring("k_p")},
+            ["k_a", "k_b"],
+        ),
+        (
+            {
+                "src/k.h": declaring("k_a"),
+                "src/k_table.h": declaring("k_b", "k_c"),
+                "CMakeLists.txt": "install(FILES src/k.h DESTINATION include)",
+            },
+            ["k_a"],
+        ),
+        ({"include/k.h.in": declaring("k_a")}, ["k_a"]),
+    ],
+)
+def test_public_headers_are_found_and_init_keeps_to_them(repo, files, functions):
+    repo.commit(files, tag="v1.0.0")
+    detected = repo.run("show", "--format", "json")
+    assert [symbol["name"] for symbol in repo.json("show")["symbols"]] == functions
+    assert "No headers are configured" in detected.stderr
+    repo.run("init")
+    configured = repo.run("show", "--format", "json")
+    assert (configured.stdout, configured.stderr) == (detected.stdout, "")
+
+
+def test_init_writes_what_it_found(repo):
+    versioned = "#define K_MAJOR 1\n#define K_MINOR 1\n" + declaring("k_a", "k_b")
+    repo.commit({"old/k.h": declaring("k_a")}, tag="k-1_0_0")
+    others = {"docs/NEWS.rst": "1.1.0\n=====\n\n* Added k_b.\n", "tests/a.c": "", "deps/z/test/z.c": ""}
+    repo.commit({"old/k.h": None, "include/k.h": versioned} | others, tag="k-1_1_0")
+    repo.run("init")
+    settings = tomllib.loads(repo.read("apidoc.toml"))
+    assert settings["headers"] == {
+        "paths": ["include/**/*.h", "old/k.h"],
+        "include_dirs": ["include"],
+        "prefixes": ["k_"],
+    }
+    assert settings["releases"] == {"tags": "k-[0-9]*", "version_macros": ["K_MAJOR", "K_MINOR"]}
+    assert (settings["notes"], settings["coverage"]) == ([{"path": "docs/NEWS.rst"}], {"tests": ["tests/**"]})
+    repo.run("check")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"apidoc.toml": "# Mine.\n"},
+        {"apidoc.toml": "broken ["},
+        {"pyproject.toml": '[tool.apidoc]\nname = "K"\n'},
+    ],
+)
+def test_init_never_replaces_settings(repo, files):
+    repo.commit({"include/k.h": declaring("k_a")} | files)
+    assert "already" in repo.run("init", exit=2).stderr
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_with_no_header_the_remedy_is_named(repo):
+    repo.commit({"main.c": "int main;"}, tag="v1.0.0")
+    assert "--header" in repo.run("init", exit=2).stderr
+    assert not (repo.path / "apidoc.toml").exists()

@@ -1,0 +1,127 @@
+"""Which release a revision is compared with."""
+
+import pytest
+
+
+def header(*names, version=None):
+    macros = "".join(
+        f"#define K_{part} {n}\n" for part, n in zip(("MAJOR", "MINOR", "PATCH"), version or (), strict=False)
+    )
+    return {"include/k.h": macros + "".join(f"int k_{name}(void);\n" for name in names)}
+
+
+def sides(repo, *arguments):
+    result = repo.json("diff", *arguments)
+    return result["old"], result["new"]
+
+
+@pytest.fixture
+def branched(repo):
+    """Each release is tagged on a branch of its own, so main descends from none."""
+    for version in ("1.0.0", "1.1.0"):
+        repo.commit(header("a"))
+        repo.git("switch", "-qc", f"r{version}")
+        repo.commit(header("a"), tag=f"v{version}")
+        repo.git("switch", "-q", "main")
+    return repo
+
+
+def test_a_clean_tagged_work_tree_is_its_release_and_an_edited_one_follows_it(repo):
+    repo.commit(header("a"), tag="v1.0.0")
+    repo.commit(header("a", "b"), tag="v1.1.0")
+    assert sides(repo) == ("v1.0.0", "v1.1.0")
+    repo.write(header("a", "b", "c"))
+    assert sides(repo) == ("v1.1.0", "work tree")
+    assert sides(repo, "v1.0.0") == ("v1.0.0", "work tree")
+
+
+def test_pre_releases_are_skipped_unless_named(repo):
+    repo.commit(header("a"), tag="v1.0.0")
+    repo.commit(header("a", "b"), tag="v1.1.0-rc.1")
+    repo.commit(header("a", "b", "c"), tag="v1.1.0")
+    assert sides(repo) == ("v1.0.0", "v1.1.0")
+    assert sides(repo, "v1.1.0-rc.1") == ("v1.1.0-rc.1", "v1.1.0")
+
+
+def test_releases_need_not_be_ancestors(branched):
+    branched.commit(header("a", "b"))
+    assert sides(branched) == ("v1.1.0", "work tree")
+
+
+def test_a_later_backport_changes_nothing(branched):
+    branched.git("switch", "-q", "r1.0.0")
+    branched.commit(header("a", "fix"), tag="v1.0.1")
+    assert sides(branched) == ("v1.0.0", "v1.0.1")
+    branched.git("switch", "-q", "r1.1.0")
+    assert sides(branched) == ("v1.0.0", "v1.1.0")
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"CHANGELOG.md": "# Changes\n\n## Unreleased\n\n## 1.0.0\n\n- First.\n"},
+        header("a", version=(1, 0, 1)),
+    ],
+)
+def test_a_maintenance_branch_is_known_by_its_notes_or_its_version_macros(branched, evidence):
+    branched.git("switch", "-q", "r1.0.0")
+    branched.commit(evidence)
+    assert sides(branched) == ("v1.0.0", "work tree")
+
+
+def test_stale_notes_never_lower_the_baseline_below_an_ancestor(repo):
+    repo.commit(header("a") | {"CHANGELOG.md": "## 1.0.0\n\n- First.\n"}, tag="v1.0.0")
+    repo.commit(header("a", "b"), tag="v1.1.0")
+    repo.commit(header("a", "b", "c"))
+    assert sides(repo) == ("v1.1.0", "work tree")
+
+
+def test_the_earliest_tag_is_a_first_release(repo):
+    repo.commit(header("a"), tag="v1.0.0")
+    assert sides(repo) == (None, "v1.0.0")
+
+
+def test_no_tags_is_an_error_until_the_settings_say_so(repo):
+    repo.commit(header("a"))
+    assert "git fetch --tags" in repo.run("diff", exit=2).stderr
+    repo.write({"apidoc.toml": '[releases]\nbaseline = "none"\n'})
+    assert sides(repo) == (None, "work tree")
+
+
+def test_a_fixed_baseline(branched):
+    branched.commit({"apidoc.toml": '[releases]\nbaseline = "v1.0.0"\n'})
+    assert sides(branched) == ("v1.0.0", "work tree")
+
+
+@pytest.mark.parametrize("command", ["diff", "history"])
+def test_a_shallow_clone_names_the_commands_that_mend_it(repo, tmp_path, command):
+    repo.commit(header("a"), tag="v1.0.0")
+    repo.commit(header("a", "b"), tag="v1.1.0")
+    clone = repo.clone(tmp_path / "clone", "--depth=1")
+    assert "git fetch --unshallow && git fetch --tags" in clone.run(command, exit=2).stderr
+    clone.git("fetch", "-q", "--unshallow")
+    clone.run(command)
+
+
+def test_unreadable_text_stops_a_comparison_only_where_it_differs(repo):
+    broken = "int k_a(void);\nK_DECLARE({});\n"
+    repo.commit({"include/k.h": broken.format("k_x")}, tag="v1.0.0")
+    repo.write({"include/k.h": broken.format("k_x") + "int k_b(void);\n"})
+    result = repo.json("diff")
+    assert [change["name"] for change in result["changes"]] == ["k_b"]
+    assert any(d["level"] == "note" and d["line"] == 2 for d in result["diagnostics"])
+    repo.write({"include/k.h": broken.format("k_y"), "CHANGELOG.md": "## 1.0.0\n"})
+    for command in ("diff", "notes", "check"):
+        message = repo.run(command, exit=2).stderr
+        assert "include/k.h:2" in message and "headers.defines" in message
+    assert len(repo.json("diff", "-D", "K_DECLARE(name)=typedef void *name")["changes"]) == 2
+
+
+def test_headers_that_match_nothing_on_one_side_are_no_removal(repo):
+    repo.commit({"k.h": "int k_a(void);"}, tag="v1.0.0")
+    repo.commit({"k.h": None} | header("a"), tag="v1.1.0")
+    assert (
+        "No header matches k.h at v1.1.0"
+        in repo.run("diff", "v1.0.0", "v1.1.0", "--header", "k.h", exit=2).stderr
+    )
+    assert repo.json("diff")["changes"] == []
