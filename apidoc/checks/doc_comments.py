@@ -7,7 +7,7 @@ from apidoc.changes.names import squashed
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
 from apidoc.headers.comments import links, parse_doc
-from apidoc.model import LINKED_KINDS, Finding
+from apidoc.model import LINKED_KINDS, Finding, Symbol
 from apidoc.sources.releases import parse_version
 
 
@@ -53,26 +53,29 @@ def dead_reference(subject: Subject) -> Iterator[Finding]:
     fresh = {change.symbol.key: change.change for change in subject.new_or_changed}
     removed = {change.name for change in subject.changes if change.change == "removed"}
     removed -= {symbol.name for symbol in subject.new.symbols}
-    for symbol in subject.new.symbols:
-        for name in links(symbol.doc) if removed or symbol.key in fresh else ():
-            is_group = f"ref {name}" in symbol.doc and not subject.vocabulary.nearest(name)  # or a page
-            if name in removed or (
-                symbol.key in fresh and subject.vocabulary.is_unknown(name) and not is_group
-            ):
+    # A typedef and its struct, or the functions of one `@{ ... @}`, share a comment.
+    comments = {(s.file, s.doc): s for s in subject.new.symbols[::-1] if removed or s.key in fresh}
+    for symbol in comments.values():
+        for name in links(symbol.doc):
+            if name in removed or (symbol.key in fresh and _is_dead(name, symbol, subject)):
                 nearest = None if name in removed else subject.vocabulary.nearest(name)
-                problem = f"{name}, which the API lacks. " + (
-                    f"Did you mean {nearest}?" if nearest else "Mend the link."
-                )
+                remedy = f"Did you mean {nearest}?" if nearest else "Mend the link."
                 yield Finding(
                     symbol=symbol.name,
                     kind=symbol.kind,
                     change=fresh.get(symbol.key),
                     file=symbol.file,
                     line=symbol.line,
-                    message=f"The comment of {symbol.name} links to {problem}",
-                    cause=f"These comments link to {problem}",
+                    message=f"The comment of {symbol.name} links to {name}, which the API lacks. {remedy}",
+                    cause=f"These comments link to {name}, which the API lacks. {remedy}",
                     suggestion=nearest,
                 )
+
+
+def _is_dead(name: str, symbol: Symbol, subject: Subject) -> bool:
+    """`@ref` also links to groups and pages, so there only a near miss counts."""
+    vocabulary = subject.vocabulary
+    return vocabulary.is_unknown(name) and (f"ref {name}" not in symbol.doc or bool(vocabulary.nearest(name)))
 
 
 @rule("missing-doc-section", "warning", needs="required_sections")

@@ -70,13 +70,16 @@ def run_rules(subject: Subject, rules: Iterable[Rule]) -> Outcome:
 
 
 def _waives(waiver: Waiver, finding: Finding) -> bool:
-    release = finding.release or ""
     return (
         waiver.rule == finding.rule
         and any(fnmatchcase(finding.symbol or "", pattern) for pattern in waiver.symbols)
-        # The pull request for 1.2.0 and the tag v1.2.0 are one release.
-        and any(fnmatchcase(_from_version(release), _from_version(pattern)) for pattern in waiver.releases)
+        and covers_release(waiver, finding.release)
     )
+
+
+def covers_release(waiver: Waiver, release: str | None) -> bool:
+    """The pull request for 1.2.0 and the tag v1.2.0 are one release."""
+    return any(fnmatchcase(_from_version(release or ""), _from_version(each)) for each in waiver.releases)
 
 
 def _from_version(text: str) -> str:

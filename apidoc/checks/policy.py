@@ -1,19 +1,19 @@
 """Rules of release policy."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from apidoc.changes.compare import smallest_bump
 from apidoc.changes.names import slips_between, words
 from apidoc.changes.version_macros import stated_version
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
-from apidoc.model import Finding
+from apidoc.model import LINKED_KINDS, Finding
 
 _OFTEN = 3
+_SHORTEST_WORD = 5
 
 
 @rule("removed-without-deprecation", "warning")
@@ -37,15 +37,17 @@ def version_too_low(subject: Subject) -> Iterator[Finding]:
     one. Below 1.0 each needs one step less. Raise the version, or hold the change back.
     """
     old, new = subject.floor, subject.version
-    if old is None or new is None or old.is_prerelease:
+    notable = [change for change in subject.changes if not change.routine]
+    breaks = [change for change in notable if change.breaking]
+    reasons = breaks or [change for change in notable if change.change in ("added", "deprecated")]
+    if old is None or new is None or old.is_prerelease or not reasons:
         return
-    bump = smallest_bump(subject.changes)
-    position = ("major", "minor", "patch").index(bump) + (old.major == 0)
+    position = (not breaks) + (old.major == 0)
     numbers = (old.major, old.minor, old.micro)
-    if position < 2 and new.release[: position + 1] == numbers[: position + 1]:
+    if position < 2 and (new.major, new.minor)[: position + 1] == numbers[: position + 1]:
         fitting = ".".join(map(str, (*numbers[:position], numbers[position] + 1, 0, 0)[:3]))
-        example = next(c for c in subject.changes if not c.routine and (c.breaking or bump != "major"))
-        effect = "breaks callers" if bump == "major" else "extends the API"
+        example = min(reasons, key=lambda change: change.kind not in LINKED_KINDS)
+        effect = "breaks callers" if breaks else "extends the API"
         notes = subject.notes[0] if subject.notes else None
         yield Finding(
             file=notes.path if notes else example.symbol.file,
@@ -83,29 +85,42 @@ def suspect_name(subject: Subject) -> Iterator[Finding]:
     It has a word of five letters or more that is new to the API, and one slip away from a word that the API
     uses often. Once released, a name is there to stay: correct it now, or waive the finding.
     """
-    uses = Counter(word for symbol in subject.new.symbols for word in set(words(symbol.name)))
+    added = [change for change in subject.changes if change.change == "added"]
+    slips = _slips(subject, {word for change in added for word in words(change.name)}) if added else {}
+    for change in added:
+        for word in sorted(slips.keys() & words(change.name)):
+            corrected = _respelt(change.name, word, slips[word])
+            message = (
+                f'{change.name} has "{word}" where the API has "{slips[word]}". Did you mean {corrected}?'
+            )
+            yield about(change, message, suggestion=corrected)
+
+
+def _slips(subject: Subject, candidates: set[str]) -> dict[str, str]:
+    """For each word that seems misspelt, the one that was meant."""
     known = {word for symbol in subject.old.symbols for word in words(symbol.name)}
+    uses = Counter(word for symbol in subject.new.symbols for word in set(words(symbol.name)))
     # Abbreviations such as `gemv` and `gbmv` are all one slip from each other.
-    frequent = [
-        word
-        for word, count in uses.most_common()
-        if count >= _OFTEN and len(re.findall("[aeiouy]", word)) > 1
-    ]
-    meant: dict[str, str | None] = {}
-    for change in subject.changes:
-        for word in words(change.name) if change.change == "added" else ():
-            if len(word) < 5 or word in known or not word.isalpha():
-                continue
-            if word not in meant:
-                meant[word] = next((f for f in frequent if uses[f] > uses[word] and _is_slip(word, f)), None)
-                if meant[word] and any(
-                    re.search(rf"\b{word}\b", symbol.doc) for symbol in subject.old.symbols
-                ):
-                    meant[word] = None  # the documentation knows it as a word
-            if right := meant[word]:
-                corrected = _respelt(change.name, word, right)
-                message = f'{change.name} has "{word}" where the API has "{right}". Did you mean {corrected}?'
-                yield about(change, message, suggestion=corrected)
+    frequent = defaultdict(list)
+    for word, count in uses.most_common():
+        if count >= _OFTEN and len(re.findall("[aeiouy]", word)) > 1:
+            frequent[len(word)].append(word)
+    slips = {}
+    for word in (word for word in candidates - known if len(word) >= _SHORTEST_WORD and word.isalpha()):
+        alike = (usual for length in range(len(word) - 1, len(word) + 2) for usual in frequent[length])
+        meant = [usual for usual in alike if uses[usual] > uses[word] and _is_slip(word, usual)]
+        # One slip from several words, as `iamax` is from `isamax` and `idamax`, it is one of a family.
+        if len(meant) == 1 and not _is_known_word(word, meant[0], subject):
+            slips[word] = meant[0]
+    return slips
+
+
+def _is_known_word(word: str, usual: str, subject: Subject) -> bool:
+    """The comments use it as a word; or it is a plural with a short stem, as `stats` is beside `status`."""
+    if word.endswith("s") and usual.startswith(word[:-1]) and len(usual) > len(word) == _SHORTEST_WORD:
+        return True
+    in_prose = re.compile(rf"\b{word}\b", re.IGNORECASE)
+    return any(in_prose.search(symbol.doc) for symbol in subject.old.symbols)
 
 
 def _is_slip(word: str, usual: str) -> bool:

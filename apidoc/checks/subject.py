@@ -38,10 +38,16 @@ class Subject:
     """For a pull request: what only the settings of its base would report."""
     before_backports: Callable[[], Api | None] = lambda: None
     """Where OLD is a patch release of an earlier line, the Api that the line began with."""
+    private_header_with: Callable[[str], str | None] = lambda name: None
+    """Finds a name in the headers of either release that are not public."""
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.old, self.new, self.settings.headers.prefixes)
+
+    @cached_property
+    def changed_names(self) -> set[str]:
+        return {change.name for change in self.changes}
 
     @cached_property
     def version_macros(self) -> list[Symbol]:

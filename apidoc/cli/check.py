@@ -1,4 +1,5 @@
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from apidoc.model import CheckResult
 from apidoc.project import Project
 from apidoc.report import api_json, terminal
 from apidoc.workflows.fix import fix_release
+from apidoc.workflows.pull_request import Request, merge_base
 
 
 @click.command()
@@ -59,13 +61,27 @@ def check(
     else:
         result = project.check(old, new, release=release, base=base, notes_at=notes_at)
     if not dry_run:
-        _report(result, style, output)
+        _report(
+            result, style, output, _templates(project, base, new) if style in ("github", "markdown") else None
+        )
     if not result.passes(strict):
         has_failing = any(strict or finding.severity == "error" for finding in result.findings)
         raise SystemExit(1 if has_failing else 2)
 
 
-def _report(result: CheckResult, style: str, output: Path | None) -> None:
+def _templates(project: Project, base: str | None, new: str | None) -> Mapping[str, str] | None:
+    """A pull request does not get to word its own verdict: the templates are those of its base."""
+    from apidoc.workflows.notes import own_templates
+
+    with project._open() as workspace:
+        if workspace.settings.templates is None:
+            return None
+        return own_templates(workspace, merge_base(workspace, Request(base, new=new)) if base else None)
+
+
+def _report(
+    result: CheckResult, style: str, output: Path | None, templates: Mapping[str, str] | None
+) -> None:
     if style == "json":
         console.emit(api_json.check_json(result), output)
         return
@@ -77,11 +93,11 @@ def _report(result: CheckResult, style: str, output: Path | None) -> None:
 
     writers = {
         "github": ci.github_annotations,
-        "markdown": ci.markdown_comment,
+        "markdown": lambda result: ci.markdown_comment(result, templates),
         "sarif": lambda result: ci.sarif(result, RULES),
         "gitlab": ci.gitlab_report,
     }
     console.emit(writers[style](result), output)
     if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with Path(summary).open("a", encoding="utf-8") as stream:
-            stream.write(ci.markdown_comment(result, ci.SUMMARY_CHARACTERS))
+            stream.write(ci.markdown_comment(result, templates, ci.SUMMARY_CHARACTERS))

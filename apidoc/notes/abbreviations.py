@@ -3,30 +3,38 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, product
+from math import prod
 
 from apidoc import limits
 
 PRECISIONS = ("s", "d", "c", "z", "h", "b", "i", "cs", "zd", "sc", "dz", "bf")
-_CHOICE = r"\{[\w, |]*\}|\((?=[\w|]*\||_[\w]+\))[\w|]+\)|\[[\w|,]+\]|<[a-zA-Z]{1,4}>"
+_CHOICE = r"\{[\w, |]*+\}|\((?=\w*+\||_\w++\))[\w|]++\)|\[[\w|,]++\]|<[a-zA-Z]{1,4}>"
 SPELLING = re.compile(rf"(?:\w++|{_CHOICE}|[*?](?=\w)|(?<=\w)\*|(?<=[\w}})])/(?=\w))++", re.ASCII)
 """A name, or an abbreviation of several."""
-LONGEST_SPELLING = 300
+_PARTS = re.compile(rf"({_CHOICE}|\?)", re.ASCII)
+_LONGEST_SPELLING = 500
+
+
+def is_past_limit(text: str) -> bool:
+    """The choices of one spelling in the text multiply to more names than are expanded."""
+    return bool(re.search(r"[,|]", text)) and any(
+        prod(len(re.split("[,|]", choice)) for choice in _PARTS.findall(spelling)[:64])
+        > limits.ABBREVIATION_EXPANSIONS
+        for spelling in SPELLING.findall(text)
+        if not spelling.isidentifier()
+    )
 
 
 def expansions(spelling: str) -> list[str]:
     """Candidates: only those that the API has mean anything. A `*` is left in them."""
-    if len(spelling) > LONGEST_SPELLING:
+    if len(spelling) > _LONGEST_SPELLING:
         return []
-    names = (
-        name for chosen in _chosen(spelling) for joined in _slashes(chosen) for name in _precisions(joined)
-    )
-    return list(islice(names, limits.ABBREVIATION_EXPANSIONS))
-
-
-def _chosen(spelling: str) -> Iterator[str]:
-    parts = re.split(f"({_CHOICE}|\\?)", spelling)
+    parts = _PARTS.split(spelling)
     options = [_options(part) if index % 2 else [part] for index, part in enumerate(parts)]
-    return map("".join, product(*options))
+    # The written choices come first, so the limit cuts off only guesses at slashes and precisions.
+    chosen = list(islice(map("".join, product(*options)), limits.ABBREVIATION_EXPANSIONS))
+    guesses = (name for each in chosen for joined in _slashes(each) for name in _precisions(joined))
+    return list(dict.fromkeys([*chosen, *islice(guesses, limits.ABBREVIATION_EXPANSIONS)]))
 
 
 def _options(choice: str) -> list[str]:

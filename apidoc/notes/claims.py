@@ -1,187 +1,136 @@
 """What an entry says happened to the names that are its subject. Strict: a doubtful claim is none."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from apidoc.config import LeadIns
 from apidoc.model import Verb
 from apidoc.notes.abbreviations import SPELLING
 from apidoc.notes.items import Item
+from apidoc.notes.lead_ins import NOUNS, ONCE_DEPRECATED, grammar
 from apidoc.notes.vocabulary import without_markup
 
-_VERBS: dict[Verb, tuple[str, ...]] = {
-    "added": (
-        "added",
-        "add",
-        "adds",
-        "additions",
-        "addition of",
-        "new",
-        "introduced",
-        "introduce",
-        "新增",
-        "增加",
-        "添加",
-    ),
-    "removed": (
-        *("removed", "remove", "removes", "removals", "removal of", "deleted", "delete", "dropped", "drop"),
-        *("移除", "删除"),
-    ),
-    "deprecated": ("deprecated", "deprecate", "deprecates", "deprecations", "deprecation of", "废弃", "弃用"),
-    "changed": ("changed", "changes", "change", "modified", "变更", "修改", "更改"),
-}
-# Words that may stand beside a verb or a name without changing what is said of it.
-_NOUNS = (
-    r"(?:function|api|routine|method|interface|operation|operator|op|symbol|macro|type|typedef|enum"
-    r"|enumerator|struct|constant|variable|call|entry point)s?\b|算子|接口|函数|类型|宏"
-)
-_FILLER = (
-    rf"(?:{_NOUNS}|(?:the|an?|following|these|this|release|version|in|public|c|beta|experimental|formerly|previously"
-    r"|long|unused|obsolete|old|legacy|is|are|were|was|ha(?:s|ve) been|now|we|and|newly|features?)\b"
-    r"|本版本|以下|如下|下列|了|的|已|[\s`:：.。]|[^\w\s,，(（])"
-)
-_BETWEEN_NAMES = re.compile(
-    r"(?:\(\)|\([\w\s,*]*\)(?=`)|[`\s])*+(?:[,，、/&]|and\b|和|及|与|以及)(?:[\s`]|and\b)*+", re.ASCII
-)
-_AFTER_NAMES = re.compile(
-    rf"(?:\(\)|\([\w\s,*]*\)(?=`)|[`\s])*+(?P<noun>(?:(?:{_NOUNS})\s*)*+)", re.IGNORECASE | re.ASCII
-)
+_FLAGS = re.IGNORECASE | re.ASCII
+_END_OF_NAME = r"(?:\(\)|\([\w\s,*]*+\)(?=`)|[`\s])*+"
+_BETWEEN_NAMES = re.compile(rf"{_END_OF_NAME}(?:[,，、/&]|and\b|以及|[和及与])(?:[\s`]|and\b)*+", re.ASCII)
+_AFTER_NAMES = re.compile(rf"{_END_OF_NAME}(?P<noun>(?:(?:{NOUNS})\s*+)*+)", _FLAGS)
+_BEFORE_NAMES = re.compile(rf"(?:(?:the\b|{ONCE_DEPRECATED}|{NOUNS})\s*+)*+", _FLAGS)
 _ENDS_SUBJECT = re.compile(
     r"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s"
     r"|(?:in favou?r of|from the (?:public )?api|which|that|because|since|by @)\b",
     re.IGNORECASE,
 )
+_ENDS_PREDICATE = re.compile(r"\s*+(?:\Z|[^\w\s`]|(?:and|in|as)\b)")
+_SAYS_WHAT_IT_DOES = re.compile(r"(?:to|for|[a-z]+s) ")
 _LABEL = re.compile(r"\[[\w ,/-]{1,24}\]:?\s*|(?!\w+_\w)(?![a-z]+[A-Z])[\w ,/()-]{1,24}:\s+", re.ASCII)
 _NO_CLAIMS_BELOW = re.compile(
     r"known (?:issue|problem|bug|limitation)|upcoming|future|planned|roadmap|已知|遗留|计划"
-    r"|\A(?:fixes|other changes|问题修复|其他变更)\Z",
+    r"|\A(?:fixes|other changes|问题修复|其他变更)[:：]?\Z",
     re.IGNORECASE,
 )
 _OTHER_TOPIC = re.compile(
-    r"\b(?:fix\w*|bugs?|resolved|improve\w*|optimi[sz]\w*|perf\w*|support\w*|tests?|doc\w*|examples?|samples?|bench\w*"
-    r"|build|ci|cli|internal|to|for|from|on|use|instead)\b|修复|优化|支持|测试|文档|特性|问题|性能",
+    r"\b(?:fix\w*|bugs?|resolved|improve\w*|optimi[sz]\w*|perf\w*|support\w*|tests?|doc\w*|examples?|samples?"
+    r"|bench\w*|build|ci|cli|internal|to|for|from|on|use|instead)\b|修复|优化|支持|测试|文档|特性|问题|性能",
     re.IGNORECASE,
 )
+_LONGEST_LABEL = 60
+_LONGEST_ENTRY = 2000
 
 
 class Claim(NamedTuple):
     name: str
+    """As it is written, so perhaps an abbreviation."""
     verb: Verb | None
     """None for a name that is listed under no such word."""
     item: Item
     remark: str
     """What the entry goes on to say."""
-
-
-class _Grammar(NamedTuple):
-    verbs: dict[str, Verb]
-    opening: re.Pattern[str]
-    closing: re.Pattern[str]
-
-
-@cache
-def _grammar(extra: LeadIns) -> _Grammar:
-    verbs = {word.lower(): verb for verb, words in _VERBS.items() for word in (*words, *getattr(extra, verb))}
-    any_verb = "|".join(
-        re.escape(word) + (r"\b" if word[-1:].isascii() and word[-1:].isalnum() else "")
-        for word in sorted(filter(None, verbs), key=len, reverse=True)
-    )
-    flags = re.IGNORECASE | re.ASCII
-    opening = re.compile(rf"{_FILLER}*?(?P<verb>{any_verb})(?P<more>(?:{any_verb}|{_FILLER})*+)", flags)
-    auxiliary = r"(?:is|are|was|were|ha(?:s|ve) been|now|已被?|被|[:：(-])\s*"
-    closing = re.compile(rf"(?:{auxiliary})*+(?P<verb>{any_verb})(?<!s)(?P<more>.*)", flags)
-    return _Grammar(verbs, opening, closing)
+    is_hedged: bool = False
+    """It may be about a part: "windows: add k_run", or under "Added", "k_run takes float16"."""
 
 
 class ClaimReader:
     def __init__(self, extra: LeadIns) -> None:
-        self._grammar = _grammar(extra)
-        self._lead_ins: dict[Item, Verb | None] = {}
+        self._grammar = grammar(extra)
+        self._verbs_below: dict[Item, Verb | None] = {}
+        self._exempt: dict[Item, bool] = {}
 
     def claims(self, item: Item) -> list[Claim]:
-        if item.form in ("literal", "heading") or any(
-            _NO_CLAIMS_BELOW.search(outer.text) for outer in _ancestors(item)
-        ):
+        if item.form in ("literal", "heading") or (item.parent and self.is_exempt(item.parent)):
             return []
-        text = without_markup(item.text)[:2000]
-        verb = self.verb_below(item.parent) if item.parent else None
-        if not self._grammar.opening.match(text) and (label := _LABEL.match(text)):
-            if _OTHER_TOPIC.search(label[0]):
-                return []
-            text = text[label.end() :]
-        if opening := self._grammar.opening.match(text):
-            verb, text = self._grammar.verbs[opening["verb"].lower()], text[opening.end() :]
-        elif item.form == "paragraph" and item.parent and item.parent.form == "bullet":
-            verb = None  # the explanation of an entry
-        else:
-            text = re.sub(r"\A(?:the |(?:formerly|previously) deprecated )", "", text, flags=re.IGNORECASE)
+        text = without_markup(item.text[:_LONGEST_ENTRY])
+        label = None if self._grammar.opening.match(text) else _LABEL.match(text)
+        if label and _OTHER_TOPIC.search(label[0]):
+            return []
+        is_scoped = label is not None and not re.search(r"\b(?:api|breaking)\b", label[0], re.IGNORECASE)
+        verb, has_own_verb, text = self._leading_verb(item, text[label.end() :] if label else text)
         names, rest, is_called_a_function = _subject(text)
-        closing = self._grammar.closing.match(rest)
         is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
-        if (
-            closing
-            and not opening
-            and not is_aside
-            and re.match(r"\s*(?:\Z|[^\w\s`]|and\b|in\b|as\b)", closing["more"])
-        ):
-            undone = re.match(r"\s*and (?:is )?(?:now )?removed", closing["more"])
-            verb = "removed" if undone else self._grammar.verbs[closing["verb"].lower()]
-            rest = ""
-        elif not _ENDS_SUBJECT.match(rest) and not (
+        if not (has_own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
+            return [Claim(name, predicate, item, "", is_scoped) for name in names]
+        is_whole = _ENDS_SUBJECT.match(rest) or (
             is_called_a_function and re.match("(?:to|for) (?!the)", rest)
-        ):
+        )
+        if not is_whole and not (verb == "added" and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
-        return [Claim(name, verb, item, remark) for name in names]
+        return [Claim(name, verb, item, remark, is_scoped or not is_whole) for name in names]
+
+    def _leading_verb(self, item: Item, text: str) -> tuple[Verb | None, bool, str]:
+        """The verb, whether the entry has it itself, and the text from the subject on."""
+        before = _BEFORE_NAMES.match(text)
+        assert before is not None
+        opening = self._grammar.opening.match(text)
+        if opening and opening.start("verb") >= before.end():
+            return self._grammar.verb_in(opening), True, text[opening.end() :]
+        explains_an_entry = item.form == "paragraph" and item.parent and item.parent.form == "bullet"
+        verb = self.verb_below(item.parent) if item.parent and not explains_an_entry else None
+        return verb, False, text[before.end() :]
+
+    def _trailing_verb(self, rest: str) -> Verb | None:
+        closing = self._grammar.closing.match(rest)
+        if closing is None or not _ENDS_PREDICATE.match(closing["more"]):
+            return None
+        is_gone = re.match(r"\s*+and (?:is )?(?:now )?removed", closing["more"])
+        return "removed" if is_gone else self._grammar.verb_in(closing)
+
+    def is_exempt(self, item: Item) -> bool:
+        """It heads, or stands in, a list such as "Known issues", whose entries claim nothing."""
+        if item not in self._exempt:
+            heads_one = len(item.text) < _LONGEST_LABEL and _NO_CLAIMS_BELOW.search(without_markup(item.text))
+            self._exempt[item] = bool(heads_one or (item.parent and self.is_exempt(item.parent)))
+        return self._exempt[item]
 
     def verb_below(self, item: Item) -> Verb | None:
         """What the entries under a heading or lead-in are said to be. The nearest such word decides."""
-        if item not in self._lead_ins:
-            text = without_markup(item.text)[:300]
+        if item not in self._verbs_below:
             verb = self.own_verb(item)
-            is_label = (
-                len(text.split()) <= 4
-                and not self._grammar.opening.match(text)
-                and not _OTHER_TOPIC.search(text)
-            )
-            is_entry = bool(re.search(r"\w_\w|[a-z][A-Z].*[:：] *\w", text)) and bool(
-                re.search(r"[:：(;] *\w", text)
-            )
-            if (
-                verb is None
-                and item.parent
-                and (is_label or re.fullmatch(r"`+[^`]+`+:?", text))
-                and not is_entry
-            ):
+            if verb is None and item.parent and self._only_groups(item):
                 verb = self.verb_below(item.parent)
-            self._lead_ins[item] = verb
-        return self._lead_ins[item]
+            self._verbs_below[item] = verb
+        return self._verbs_below[item]
 
     def own_verb(self, item: Item) -> Verb | None:
-        """For "Added" or "Removed the following functions:"; not for "Added support for:"."""
-        opening = self._grammar.opening.fullmatch(without_markup(item.text)[:300])
-        if opening is None:
-            return None
-        verb = self._grammar.verbs[opening["verb"].lower()]
-        says_two_things = re.search(r"\band\b|[/&]", opening["more"]) and self._grammar.opening.search(
-            opening["more"]
+        return self._grammar.lead_in(without_markup(item.text[:_LONGEST_ENTRY]))
+
+    def starts_with_verb(self, item: Item) -> bool:
+        return bool(self._grammar.opening.match(without_markup(item.text[:_LONGEST_ENTRY])))
+
+    def _only_groups(self, item: Item) -> bool:
+        """It is an operator's name or the like, and neither an entry nor another topic."""
+        text = without_markup(item.text[:_LONGEST_ENTRY])
+        if re.fullmatch(r"`++[^`]++`++[:：]?", text):
+            return True
+        is_entry = re.search(r"\w_\w|[a-z][A-Z]", text) and re.search(r"[:：(;] *+[\w`]", text)
+        return len(text.split()) <= 4 and not (
+            is_entry or self._grammar.opening.match(text) or _OTHER_TOPIC.search(text)
         )
-        return None if says_two_things else verb
-
-
-def _ancestors(item: Item) -> list[Item]:
-    found = []
-    while item.parent:
-        item = item.parent
-        found.append(item)
-    return [outer for outer in found if len(outer.text) < 60]
 
 
 def _subject(text: str) -> tuple[list[str], str, bool]:
     """The names that the text starts with, what follows them, and whether that calls them functions."""
     names: list[str] = []
-    position = len(text) - len(text.lstrip("` "))
+    position = end = len(text) - len(text.lstrip("` "))
     while name := SPELLING.match(text, position):
         if names and not re.search(r"_|[a-z][A-Z]", name[0]) and text[name.start() - 1] != "`":
             break  # "k_old, use k_new"
@@ -190,8 +139,6 @@ def _subject(text: str) -> tuple[list[str], str, bool]:
         if not (separator := _BETWEEN_NAMES.match(text, end)):
             break
         position = separator.end()
-    if not names:
-        return [], text, False
     after = _AFTER_NAMES.match(text, end)
     assert after is not None
     return names, text[after.end() :], bool(after["noun"])

@@ -1,23 +1,33 @@
 """Fixes and other changes, from commit subjects."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from apidoc.sources.repository import Commit
-
 _SUBJECT = re.compile(
-    r"(?:\[(?P<tag>\w+)\]|(?P<type>\w+))\s*(?:\((?P<scope>[^)]*)\))?!?\s*(?(tag)[:：]?|[:：])\s*(?P<text>\S.*)"
+    r"(?:\[(?P<tag>\w+)\]|(?P<type>\w+))\s*+(?:\((?P<scope>[^)]*)\))?!?\s*+(?(tag)[:：]?|[:：])\s*+(?P<text>.+)"
 )
 _FIXES = {"fix", "fixes", "fixed", "bugfix", "bug", "hotfix"}
 _OTHERS = {"feat", "feature", "features", "perf", "revert", "opt", "optimize"}
-_PULL_REQUEST = re.compile(r"\s*\([#!](\d+)\)\.?\Z")
-_MERGE_REQUEST = re.compile(r"See merge request \S*!(\d+)")
+_REFERENCES = re.compile(r"(?: ?\([#!]\d+\))+\.?\Z")
+_REQUEST_NUMBER = re.compile(r"\AMerge pull request #(\d+)|\([#!](\d+)\)\.?\Z")
+_MERGE_REQUEST = re.compile(r"^See merge request [^\s!]*+!(\d+)", re.MULTILINE)
 _PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{7,64})")
 _REMOTE = re.compile(
-    r"(?:\w+://)?(?:[^@/]*@)?(?P<host>[\w.-]*(?:github|gitlab)[\w.-]*)(?::\d+)?[:/](?P<path>[\w./-]+?)(?:\.git)?/?"
+    r"(?:(?P<web>https?://)|\w+://)?(?:[^@/]*@)?(?P<host>[\w.-]*(?:github|gitlab)[\w.-]*)(?P<port>:\d+)?"
+    r"[:/](?P<path>[\w./-]+?)(?:\.git)?/?",
+    re.ASCII,
 )
+_LONGEST_SUBJECT = 500
+
+
+class LoggedCommit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    subject: str
+    body: str
 
 
 class CommitNote(Struct, frozen=True):
@@ -30,35 +40,66 @@ class CommitNote(Struct, frozen=True):
 
 
 def commit_notes(
-    commits: Iterable[Commit], backported: Iterable[Commit], remote: str | None
+    commits: Sequence[LoggedCommit],
+    backported: Sequence[LoggedCommit],
+    same_patch: Container[str],
+    remote: str | None,
 ) -> list[CommitNote]:
-    """`backported` are the old release's own commits: what they were picked from is no news."""
-    backported = list(backported)
+    """`commits` are oldest first. `backported` are the old release's own: their originals are no news."""
     origins = tuple(origin for commit in backported for origin in _PICKED_FROM.findall(commit.body))
     subjects = {_without_references(commit.subject) for commit in backported}
-    site = _REMOTE.fullmatch(remote or "")
-    notes = []
-    for commit in commits:
-        parts = _SUBJECT.match(commit.subject)
-        kind = (parts["tag"] or parts["type"]).lower() if parts else None
-        if not parts or kind not in _FIXES | _OTHERS:
-            continue
-        if commit.id.startswith(origins) or _without_references(commit.subject) in subjects:
-            continue
-        number = _PULL_REQUEST.search(commit.subject) or _MERGE_REQUEST.search(commit.body)
-        on_gitlab = site is not None and "gitlab" in site["host"]
-        route = "-/merge_requests" if on_gitlab else "pull"
-        notes.append(
-            CommitNote(
-                is_fix=kind in _FIXES,
-                scope=parts["scope"] or None,
-                text=_without_references(parts["text"]),
-                reference=f"{'!' if on_gitlab else '#'}{number[1]}" if number else None,
-                url=f"https://{site['host']}/{site['path']}/{route}/{number[1]}" if site and number else None,
-            )
+    numbers = _request_numbers(commits)
+    news = [
+        (commit, parts)
+        for commit in commits
+        if (parts := _SUBJECT.match(_without_references(commit.subject)))
+        and (parts["tag"] or parts["type"]).lower() in _FIXES | _OTHERS
+        and not (commit.id in same_patch or commit.id.startswith(origins) or parts[0] in subjects)
+    ]
+    has_one_scope = len(news) > 2 and len({parts["scope"] for _, parts in news}) == 1
+    notes = (
+        CommitNote(
+            (parts["tag"] or parts["type"]).lower() in _FIXES,
+            None if has_one_scope else parts["scope"] or None,
+            parts["text"],
+            *_link(numbers.get(commit.id), remote),
         )
-    return notes
+        for commit, parts in news
+    )
+    return list(dict.fromkeys(notes))
+
+
+def _request_numbers(commits: Iterable[LoggedCommit]) -> dict[str, str]:
+    """The pull request of each commit: its own, or that of the merge that brought it to the main line."""
+    by_id = {commit.id: commit for commit in commits}
+    main_line, step = [], next(reversed(by_id), "")
+    while step in by_id:
+        main_line.append(by_id[step])
+        step = next(iter(by_id[step].parents), "")
+    numbers = {}
+    for merge in reversed(main_line):
+        waiting, merged_as = [merge.id], _own_number(merge)
+        while waiting:
+            if commit := by_id.pop(waiting.pop(), None):
+                waiting += commit.parents
+                if number := _own_number(commit) or merged_as:
+                    numbers[commit.id] = number
+    return numbers
+
+
+def _own_number(commit: LoggedCommit) -> str | None:
+    found = _REQUEST_NUMBER.search(commit.subject[-_LONGEST_SUBJECT:]) or _MERGE_REQUEST.search(commit.body)
+    return next(filter(None, found.groups())) if found else None
+
+
+def _link(number: str | None, remote: str | None) -> tuple[str | None, str | None]:
+    site = _REMOTE.fullmatch(remote or "")
+    if number is None or site is None:
+        return number and f"#{number}", None
+    sign, route = ("!", "-/merge_requests") if "gitlab" in site["host"] else ("#", "pull")
+    port = (site["web"] and site["port"]) or ""
+    return sign + number, f"https://{site['host']}{port}/{site['path']}/{route}/{number}"
 
 
 def _without_references(subject: str) -> str:
-    return re.sub(r"(?:\s*\([#!]\d+\))+\.?\Z", "", subject).strip()
+    return _REFERENCES.sub("", subject[:_LONGEST_SUBJECT]).strip()

@@ -33,14 +33,11 @@ def respelt(sample: re.Match[str], day: date) -> str:
         return day.isoformat()
     name = _MONTHS[day.month - 1]
     in_digits = parts["month"].isdigit()
-    padded = in_digits and len(parts["month"]) == 2
+    padded = in_digits and len(parts["month"]) == 2 and len(parts["day"]) == 2
+    is_shortened = parts["month"].title() not in _MONTHS
     values = {
         "year": str(day.year),
-        "month": f"{day.month:0{1 + padded}}"
-        if in_digits
-        else name
-        if parts["month"].title() in _MONTHS
-        else name[:3],
+        "month": f"{day.month:0{1 + padded}}" if in_digits else name[:3] if is_shortened else name,
         "day": f"{day.day:0{1 + (padded or parts.get('day', '').startswith('0'))}}",
     }
     text = sample[0]

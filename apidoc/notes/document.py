@@ -4,7 +4,6 @@ import re
 import textwrap
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from packaging.version import Version
 
@@ -12,10 +11,13 @@ from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.claims import Claim, ClaimReader
 from apidoc.notes.items import Item, items_of
-from apidoc.notes.outline import Outline, Section, split_lines
+from apidoc.notes.layout import BYTE_ORDER_MARK, FileMarkup, split_lines
+from apidoc.notes.outline import Outline, Section
+from apidoc.notes.vocabulary import Vocabulary
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-_BYTE_ORDER_MARK = "\ufeff"
+_CHINESE_NOTES = re.compile("新增|修复|移除|删除|废弃|支持|优化|版本|变更|更新|发布")
+_ENGLISH_NOTES = re.compile(r"\b(?:added|fixed|removed|changed|deprecated|improved|release)\b", re.IGNORECASE)
 
 
 class NotesFile:
@@ -24,48 +26,58 @@ class NotesFile:
         self.path = settings.path
         self.text = text
         self.tag_prefix = tag_prefix
-        self.outline = Outline(text, self.path.lower().endswith(_MARKDOWN_SUFFIXES), tag_prefix)
+        self.markup = _markup_of(self.path.lower())
+        self.outline = Outline(text, self.markup, tag_prefix)
         self.reader = ClaimReader(settings.lead_ins)
 
     @classmethod
     def decode(cls, settings: NotesSettings, content: bytes, tag_prefix: str = "") -> "NotesFile":
         try:
-            return cls(settings, content.decode(settings.encoding), tag_prefix)
+            text = content.decode(settings.encoding)
+            fault = content.find(b"\0") if "\0" in text else None  # UTF-16 can pass for UTF-8
         except UnicodeError as error:
-            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            fault = getattr(error, "start", 0)
+        if fault is not None:
+            line = content.count(b"\n", 0, fault) + 1
             raise ApidocError(
                 f"{settings.path}:{line} is not {settings.encoding} text. Save the file as UTF-8, or set "
-                '`encoding` in its [[notes]] table of apidoc.toml, such as encoding = "gbk" or "cp1252".'
+                '`encoding` in its [[notes]] table of apidoc.toml, such as "gbk", "cp1252" or "utf-16".'
+            )
+        return cls(settings, text, tag_prefix)
+
+    def encoded(self) -> bytes:
+        try:
+            return self.text.encode(self.settings.encoding)
+        except UnicodeEncodeError as error:
+            raise ApidocError(
+                f"{self.path} is in {self.settings.encoding}, which has no {self.text[error.start]!r} for "
+                "a new entry. Save the file as UTF-8 and drop its `encoding` setting, or add it by hand."
             ) from error
 
     @cached_property
     def raw_lines(self) -> list[str]:
         """As they are in the file, with their ends."""
-        return split_lines(self.text.removeprefix(_BYTE_ORDER_MARK))
+        return split_lines(self.text.removeprefix(BYTE_ORDER_MARK))
 
     @cached_property
     def line_end(self) -> str:
-        return "\r\n" if self.text.count("\r\n") * 2 > self.text.count("\n") else "\n"
+        pairs = self.text.count("\r\n")
+        counts = {"\n": self.text.count("\n") - pairs, "\r\n": pairs, "\r": self.text.count("\r") - pairs}
+        return max(counts, key=counts.__getitem__)
 
     def with_lines(self, lines: list[str]) -> "NotesFile":
-        mark = _BYTE_ORDER_MARK if self.text.startswith(_BYTE_ORDER_MARK) else ""
+        mark = BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else ""
         return NotesFile(self.settings, mark + "".join(lines), self.tag_prefix)
-
-    @property
-    def markup(self) -> Literal["markdown", "rst", "text"]:
-        return (
-            "markdown"
-            if self.outline.is_markdown
-            else "rst"
-            if self.path.lower().endswith(".rst")
-            else "text"
-        )
 
     @cached_property
     def language(self) -> Language:
+        """By the words that notes are made of, as Chinese notes quote many English names and comments."""
         sample = self.text[:20_000]
-        chinese, english = len(re.findall("[\u4e00-\u9fff]", sample)), len(re.findall(r"\b[a-z]+ ", sample))
-        return self.settings.language or ("zh" if chinese > english else "en")
+        is_chinese = len(_CHINESE_NOTES.findall(sample)) > len(_ENGLISH_NOTES.findall(sample))
+        return self.settings.language or ("zh" if is_chinese else "en")
+
+    def items(self, section: Section) -> list[Item]:
+        return items_of(self.outline, section, self.path)
 
     def sections_between(self, above: Version | None, up_to: Version | None) -> list[Section]:
         return [
@@ -79,6 +91,10 @@ class NotesFile:
     @property
     def unreleased(self) -> list[Section]:
         return [section for section in self.outline.sections if section.version is None]
+
+
+def _markup_of(path: str) -> FileMarkup:
+    return "markdown" if path.endswith(_MARKDOWN_SUFFIXES) else "rst" if path.endswith(".rst") else "text"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +111,11 @@ class ReleaseNotes:
 
     @cached_property
     def items(self) -> list[Item]:
-        return [item for section in self.sections for item in items_of(self.file.outline, section, self.path)]
+        return [item for section in self.sections for item in self.file.items(section)]
+
+    def mentioned(self, vocabulary: Vocabulary) -> set[str]:
+        by_group = self.file.settings.lists == "groups"
+        return {name for item in self.items for name in vocabulary.mentioned(item, by_group)}
 
     @cached_property
     def claims(self) -> list[Claim]:
@@ -110,5 +130,5 @@ class ReleaseNotes:
     @property
     def text(self) -> str:
         """The hand-written text under the release's own heading."""
-        lines = self.file.outline.lines[self.own.heading.end : self.own.end] if self.own else []
-        return textwrap.dedent("\n".join(lines)).strip("\n")
+        lines = self.file.raw_lines[self.own.heading.end : self.own.end] if self.own else []
+        return textwrap.dedent("\n".join(line.rstrip("\r\n") for line in lines)).strip("\n")

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from apidoc.notes.document import NotesFile
-from apidoc.notes.headings import heading_lines, place_for_section, release_style, release_title
+from apidoc.notes.headings import (
+    has_gap_below_heading,
+    heading_lines,
+    place_for_section,
+    release_style,
+    release_title,
+)
 from apidoc.notes.outline import Section
 
 
@@ -35,14 +41,16 @@ def with_section(
     file: NotesFile, version: Version | None, day: date | None, unreleased: str, body: list[str]
 ) -> NotesFile:
     heading = heading_lines(release_style(file), release_title(file, version, day, unreleased))
-    block = [*heading, "", *body] if body else heading
+    gap = [""] if body and has_gap_below_heading(file) else []
+    block = [*heading, *gap, *body]
     return inserted(file, [Insertion(place_for_section(file, version), block, is_block=True)])
 
 
 def with_release_named(file: NotesFile, section: Section, version: Version, day: date | None) -> NotesFile:
     heading, lines = section.heading, list(file.raw_lines)
     title = release_title(file, version, day, "")
-    lines[heading.line] = lines[heading.line].replace(heading.title, title)
+    old_title = heading.title if heading.title in lines[heading.line] else heading.title.split()[0]
+    lines[heading.line] = lines[heading.line].replace(old_title, title, 1)
     if heading.form == "underlined":
         rule = heading_lines(heading, title)[-1]
         for index in {heading.start, heading.end - 1} - {heading.line}:

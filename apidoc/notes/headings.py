@@ -8,10 +8,17 @@ from packaging.version import Version
 
 from apidoc.notes.dates import find_date, respelt
 from apidoc.notes.document import NotesFile
-from apidoc.notes.outline import UNRELEASED, VERSION, Heading, Section
+from apidoc.notes.layout import Heading
+from apidoc.notes.outline import Section
+from apidoc.notes.titles import UNRELEASED, VERSION
 
 _RST_MARKS = "=-~^\"'+"
-_AFTER_THE_TEXT = re.compile(r"\s*(?:\[[^\]]+\]: \S+|\.\. _.*|)")
+_LINK_OR_YANKED = re.compile(r"\[([^\]]*)\]\([^)]*\)|`([^`<]*?) ?<[^>]*>`_+|\s*\[YANKED\]")
+_OPENING_LABEL = re.compile(
+    r"[\W_]*(?:(?:release[ds]? ?)?(?:date|on)?|changes|(?:发布)?日期)[\W_]*", re.IGNORECASE
+)
+_LABEL_OF_HEADING = re.compile(r"\.\. _[^:]+:\s*\Z|\([\w.-]+\)=\s*\Z|<a (?:name|id)=[^>]*></a>\s*\Z")
+_WORTH_COPYING = re.compile(r"(?:[\W_]|stable|release[ds]?|notes|版本)*", re.IGNORECASE)
 
 
 def heading_lines(style: Heading, title: str) -> list[str]:
@@ -35,39 +42,75 @@ def release_style(file: NotesFile) -> Heading:
 
 def styles_below(file: NotesFile | None, heading: Heading) -> list[Heading]:
     """The styles of the next levels down: the file's own, then ones that it does not use."""
-    if heading.form == "hashes" or (file and file.outline.is_markdown):
+    if heading.form == "hashes" or (file and file.markup == "markdown"):
         levels = (min(heading.level + step, 6) for step in (1, 2, 3))
         return [Heading(0, "", "hashes", "#" * level, level) for level in levels]
     used = {h.mark: h.level for h in file.outline.headings.values() if h.form == "underlined"} if file else {}
     marks = [mark for mark, level in used.items() if level > heading.level]
     marks += [mark for mark in _RST_MARKS if mark not in used and mark != heading.mark]
+    marks += marks[-1:] * 2 or list(_RST_MARKS)
     return [Heading(0, "", "underlined", mark, heading.level + step) for step, mark in enumerate(marks, 1)]
+
+
+def has_gap_below_heading(file: NotesFile) -> bool:
+    """Only plain text goes without one."""
+    newest = next((section for section in newest_first(file) if section.version), None)
+    if file.markup != "text" or newest is None:
+        return True
+    return not "".join(file.outline.lines[newest.heading.end : newest.heading.end + 1])
 
 
 def release_title(file: NotesFile, version: Version | None, day: date | None, unreleased: str) -> str:
     """The newest numbered title, with another version and date."""
     sample = next((section.heading.title for section in newest_first(file) if section.version), None)
     if version is None:
-        return f"[{unreleased}]" if sample and sample.startswith("[") else unreleased
-    if sample is None:
-        title = (
-            f"[{version}]" if any(s.heading.title.startswith("[") for s in file.unreleased) else str(version)
-        )
-        return f"{title} - {day}" if day else title
-    sample = re.sub(r"\[([^\]]*)\]\([^)]*\)|\s*\[YANKED\]", lambda link: link[1] or "", sample)
+        return f"[{unreleased}]" if sample and re.match(r"\[[^\]]*\](?!\()", sample) else unreleased
+    if sample and (title := _like(file, sample, version, day)):
+        return title
+    is_bracketed = any(section.heading.title.startswith("[") for section in file.unreleased)
+    return (f"[{version}]" if is_bracketed else str(version)) + (f" - {day}" if day else "")
+
+
+def _like(file: NotesFile, sample: str, version: Version, day: date | None) -> str | None:
+    """None where the result would not be read as this version."""
+    sample = _LINK_OR_YANKED.sub(lambda link: link[1] or link[2] or "", sample)
     sample = re.sub(rf"\(?(?:{UNRELEASED.pattern})\)?\s*", "", sample, flags=re.IGNORECASE)
-    found = file.outline.version_in(sample)
-    assert found is not None
-    before, after = sample[: found.start()], sample[found.end() :]
+    found = file.outline.titles.find_version(sample)
+    if found is None:
+        return None
+    before, after = sample[: found.start()], _without_motto(sample[found.end() :])
     if not find_date(before) and VERSION.search(before):  # the other version in it is not ours to guess
         before, after = re.sub(r".*\s(?=\S+\s*\Z)", "", before), after.lstrip("]")
-    title = f"{before}{version}{after}"
-    for part_start, part in ((0, before), (len(title) - len(after), after)):
-        if dated := find_date(part):
-            start, end = (part_start + offset for offset in dated.span())
-            title = title[:start] + (respelt(dated, day) if day else "") + title[end:]
+    title = f"{_redated(before, day)}{version}{_redated(after, day)}"
+    title = re.sub(r"\(\)|（）|\A[\s,-]+|[\s,:–—-]+\Z", "", title).strip()
+    return title if file.outline.titles.version(title) == version else None
+
+
+def _without_motto(tail: str) -> str:
+    """A release's name or commit id is not the next one's."""
+    dated = find_date(tail)
+    kept = _WORTH_COPYING.match(tail, dated.end() if dated else 0)
+    assert kept is not None
+    return tail if kept.end() == len(tail) else tail[: kept.end()].rstrip(" ([\"'“（")
+
+
+def _redated(text: str, day: date | None) -> str:
+    dated = find_date(text)
+    return text.replace(dated[0], respelt(dated, day) if day else "", 1) if dated else text
+
+
+def opening_lines(file: NotesFile, day: date | None) -> list[str]:
+    """The labels that the newest section starts with, such as "**Date:** …" and "**Changes:**"."""
+    newest = next((section for section in newest_first(file) if section.version), None)
+    lines = []
+    for item in file.items(newest)[:2] if newest else ():
+        dated = find_date(item.text[:100])
+        label = item.text.replace(dated[0], "") if dated else item.text
+        if item.form != "paragraph" or not _OPENING_LABEL.fullmatch(label):
             break
-    return re.sub(r"\(\)|\A[\s,-]+|[\s,–—-]+\Z", "", title).strip()
+        if day or not dated:
+            lines += [" " * item.indent + _redated(item.text, day), ""]
+    return lines[:-1]
 
 
 def newest_first(file: NotesFile) -> list[Section]:
@@ -79,22 +122,29 @@ def place_for_section(file: NotesFile, version: Version | None) -> int:
     sections = file.outline.sections
     older = [s for s in newest_first(file) if s.version and (version is None or s.version < version)]
     if not sections:
-        return end_of_text(file, 0, len(file.outline.lines))
+        return end_of_text(file, 0, len(file.outline.lines)) or len(file.outline.lines)
     if _is_oldest_first(file):
         return end_of_text(file, older[0].heading.end, older[0].end) if older else sections[0].heading.start
     if not older:
         return end_of_text(file, sections[-1].heading.end, sections[-1].end)
     start = older[0].heading.start
-    # A reST label belongs to the heading after it.
-    label = start - 1 - (start > 1 and not file.outline.lines[start - 1])
-    return label if label >= 0 and file.outline.lines[label].startswith(".. _") else start
+    # A reST label or a MyST target belongs to the heading after it.
+    label = start - 1 - (start > 1 and not file.raw_lines[start - 1].strip())
+    return label if label >= 0 and _LABEL_OF_HEADING.match(file.raw_lines[label]) else start
 
 
 def end_of_text(file: NotesFile, start: int, end: int) -> int:
-    """The index after the last line of a stretch that is not blank or a link's target."""
-    while end > start and _AFTER_THE_TEXT.fullmatch(file.raw_lines[end - 1].rstrip()):
+    """The index after the last published line of a stretch, less the rule that may close it."""
+    lines = file.outline.lines
+    while end > start and (not lines[end - 1] or _is_closing_line(file, end - 1)):
         end -= 1
     return end
+
+
+def _is_closing_line(file: NotesFile, index: int) -> bool:
+    lines = file.outline.lines
+    is_rule = re.fullmatch(r"-{3,}|\*{3,}|={3,}", lines[index]) and not lines[index - 1]
+    return index not in file.outline.literal_lines and bool(is_rule or _LABEL_OF_HEADING.match(lines[index]))
 
 
 def _is_oldest_first(file: NotesFile) -> bool:

@@ -1,16 +1,20 @@
 """The entries of a section, each under the heading, lead-in or list item that introduces it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from apidoc import limits
 from apidoc.errors import ApidocError
-from apidoc.notes.outline import BULLET, Outline, Section
+from apidoc.notes.abbreviations import is_past_limit
+from apidoc.notes.layout import BULLET, indent_of
+from apidoc.notes.outline import Outline, Section
 
 _LABELLED = re.compile(r"[\w,/ -]{1,24}: \S")
-_LEADS_IN = re.compile(r"[:：][*_]*\Z|\A(\*\*|__)[^*_]+\1\Z")
-_NOT_PUBLISHED = re.compile(r"\s*(?:\.\. (?![\w:-]+::|[_|\[])|\[[^\]]+\]: \S+\Z)")
+_LEADS_IN = re.compile(r"[:：][*_]*+\Z|\A(\*\*|__)[^*_]++\1\Z")
+_LONGEST_LABEL = 30
+_SHORTEST_WRAPPED_LINE = 60
 
 
 @dataclass(eq=False)
@@ -22,8 +26,8 @@ class Item:
     indent: int = 0
     marker: str = ""
     """All of a bullet's first line up to its text."""
-    parent: "Item | None" = None
-    children: list["Item"] = field(default_factory=list)
+    parent: "Item | None" = field(default=None, repr=False)
+    children: list["Item"] = field(default_factory=list, repr=False)
     last_line: int = 0
     level: int = 0
 
@@ -31,6 +35,17 @@ class Item:
     def end(self) -> int:
         """The last line of all that stands under it."""
         return self.children[-1].end if self.children else self.last_line
+
+    @property
+    def bullets(self) -> list["Item"]:
+        return [child for child in self.children if child.form == "bullet"]
+
+    @property
+    def ancestors(self) -> Iterator["Item"]:
+        outer = self.parent
+        while outer:
+            yield outer
+            outer = outer.parent
 
 
 def items_of(outline: Outline, section: Section, path: str) -> list[Item]:
@@ -47,6 +62,11 @@ def items_of(outline: Outline, section: Section, path: str) -> list[Item]:
             raise ApidocError(
                 f"{path}:{item.line}: lists nest past the limit of {limits.NESTING} levels. Flatten them."
             )
+        if item.form != "literal" and is_past_limit(item.text):
+            raise ApidocError(
+                f"{path}:{item.line}: an abbreviation stands for more than the limit of "
+                f"{limits.ABBREVIATION_EXPANSIONS} names. Split it."
+            )
     return items
 
 
@@ -57,51 +77,49 @@ def _introduces(outer: Item, item: Item) -> bool:
         return False
     if outer.form == "bullet":
         return item.indent > outer.indent
-    is_label = bool(_LEADS_IN.search(outer.text)) or (len(outer.text) < 30 and outer.text[-1] not in ".。")
-    return is_label and (
-        item.indent > outer.indent or (item.indent == outer.indent and item.form != "paragraph")
-    )
+    is_below = item.indent > outer.indent or (item.indent == outer.indent and item.form != "paragraph")
+    is_label = len(outer.text) < _LONGEST_LABEL and outer.text[-1] not in ".。"
+    return is_below and (is_label or bool(_LEADS_IN.search(outer.text[-200:])))
 
 
 def _blocks(outline: Outline, section: Section) -> list[Item]:
-    items: list[Item] = []
-    parts: list[list[str]] = []
-    skip_until, comment_indent = section.heading.end, None
+    blocks: list[tuple[Item, list[str]]] = []
     for index in range(section.heading.end, section.end):
-        line = outline.lines[index].expandtabs(4)
-        text = line.lstrip()
-        indent = len(line) - len(text)
-        if index < skip_until or not text or (comment_indent is not None and indent > comment_indent):
+        item = _item_at(outline, index)
+        if item is None:
             continue
-        comment_indent = indent if _NOT_PUBLISHED.match(line) else None
-        if comment_indent is not None or not re.search(r"\w", text):
-            continue
-        item = Item(index + 1, text, "paragraph", indent, last_line=index + 1)
-        if heading := outline.headings.get(index):
-            item = Item(index + 1, heading.title, "heading", last_line=heading.end, level=heading.level)
-            skip_until = heading.end
-        elif index in outline.literal_lines:
-            item.form = "literal"
-        elif bullet := BULLET.match(outline.lines[index]):
-            item.form, item.marker, item.text = "bullet", bullet[0], outline.lines[index][bullet.end() :]
-        elif items and items[-1].last_line == index and _continues(items[-1], parts[-1][-1], item):
-            parts[-1].append(text)
-            items[-1].last_line = index + 1
-            continue
-        items.append(item)
-        parts.append([item.text])
-    for item, lines in zip(items, parts, strict=True):
+        if blocks and blocks[-1][0].last_line == index and _continues(blocks[-1][0], blocks[-1][1][-1], item):
+            blocks[-1][1].append(item.text)
+            blocks[-1][0].last_line = item.line
+        else:
+            blocks.append((item, [item.text]))
+    for item, lines in blocks:
         item.text = " ".join(lines)
-    return items
+    return [item for item, _ in blocks]
+
+
+def _item_at(outline: Outline, index: int) -> Item | None:
+    """None for a line that is blank, or only draws."""
+    line, number = outline.lines[index], index + 1
+    if not re.search(r"[^\W_]", line):
+        return None
+    if heading := outline.headings.get(index):
+        return Item(number, heading.title, "heading", last_line=heading.end, level=heading.level)
+    if index in outline.literal_lines:
+        return Item(number, line.lstrip(), "literal", indent_of(line), last_line=number)
+    if bullet := BULLET.match(line):
+        return Item(number, line[bullet.end() :], "bullet", indent_of(line), bullet[0], last_line=number)
+    return Item(number, line.lstrip(), "paragraph", indent_of(line), last_line=number)
 
 
 def _continues(previous: Item, previous_line: str, item: Item) -> bool:
     """Plain changelogs have one entry on each line, with no bullet."""
-    if previous.form in ("heading", "literal") or item.text.startswith("|"):
+    if item.form != "paragraph" or previous.form in ("heading", "literal") or item.text.startswith("|"):
         return False
     if previous.form == "bullet":
         return item.indent > previous.indent or not _LEADS_IN.search(item.text)
     if _LEADS_IN.search(previous_line) or re.fullmatch(r"[\w`(),]+", previous_line, re.ASCII):
         return False
-    starts_entry = _LABELLED.match(item.text) or (item.text[0].isupper() and len(previous_line) < 60)
+    is_wrapped = len(previous_line) >= _SHORTEST_WRAPPED_LINE
+    starts_entry = _LABELLED.match(item.text) or (item.text[0].isupper() and not is_wrapped)
     return item.indent > previous.indent or not starts_entry

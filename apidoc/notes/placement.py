@@ -1,18 +1,21 @@
-"""Where a missing entry belongs in a section, and how its neighbours are written."""
+"""Where the missing entries belong in a section."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from apidoc.changes.names import squashed
 from apidoc.model import Change, Verb
 from apidoc.notes.document import NotesFile
 from apidoc.notes.editing import Insertion
 from apidoc.notes.headings import end_of_text, heading_lines, newest_first, styles_below
-from apidoc.notes.items import Item, items_of
+from apidoc.notes.items import Item
+from apidoc.notes.lists import ListStyle, follows_blank, style_of
 from apidoc.notes.outline import Section
 from apidoc.notes.vocabulary import Vocabulary
+
+_ORDER_OF_LISTS: tuple[Verb, ...] = ("added", "changed", "deprecated", "removed")
 
 
 class Wording(Protocol):
@@ -25,172 +28,150 @@ class Wording(Protocol):
     def heading(self, verb: Verb) -> str: ...
 
 
-class _ListStyle(NamedTuple):
-    marker: str = "- "
-    is_loose: bool = False
-    quoted: bool = True
-    described: bool = True
-
-
 class Placement:
     def __init__(self, file: NotesFile, section: Section, vocabulary: Vocabulary, wording: Wording) -> None:
         self._file = file
         self._section = section
         self._vocabulary = vocabulary
         self._wording = wording
-        self._items = items_of(file.outline, section, file.path)
-        # An empty section is written as the newest one that is not.
-        examples = (items_of(file.outline, other, file.path) for other in newest_first(file))
-        self._example = self._items or next(filter(None, examples), [])
+        self._items = file.items(section)
+        # A section with no list yet is written as the newest one that has one.
+        examples = (file.items(other) for other in (section, *newest_first(file)[:5]))
+        self._example = next((items for items in examples if _has_list(items)), self._items)
+        self._lists = {verb: item for item in self._items if (verb := self._verb_of_list(item))}
 
     def insertions(self, changes: Sequence[Change]) -> Iterator[Insertion]:
-        by_verb = defaultdict(list)
-        for change in changes:
-            by_verb[change.change].append(change)
-        lists = {self._file.reader.own_verb(item): item for item in self._items if self._is_a_list(item)}
-        for verb in sorted(
-            by_verb,
-            key=lambda verb: (verb not in lists, ("added", "changed", "deprecated", "removed").index(verb)),
-        ):
-            if lead := lists.get(verb):
-                yield from self._into(lead, by_verb[verb])
+        """Those into existing lists come first, so that a new list at the same place follows them."""
+        for verb in sorted(_ORDER_OF_LISTS, key=lambda verb: verb not in self._lists):
+            if not (listed := [change for change in changes if change.change == verb]):
+                continue
+            if lead := self._lists.get(verb):
+                yield from self._into(lead, listed)
             else:
-                yield self._new_list(verb, by_verb[verb])
+                yield self._new_list(verb, listed)
 
-    def _is_a_list(self, item: Item) -> bool:
-        holds_sections = any(child.form == "heading" for child in item.children)
-        return (
-            item.form != "literal" and not holds_sections and (item.form == "heading" or bool(item.children))
-        )
+    def _verb_of_list(self, item: Item) -> Verb | None:
+        if item.form == "literal" or not (item.form == "heading" or item.bullets):
+            return None
+        reader = self._file.reader
+        verb = reader.own_verb(item)
+        if verb is None or reader.is_exempt(item) or any(child.form == "heading" for child in item.children):
+            return None
+        # "**Changes:**" introduces all of a section, and not just what was changed.
+        return None if verb == "changed" and item.form == "paragraph" else verb
 
     def _into(self, lead: Item, changes: list[Change]) -> Iterator[Insertion]:
-        bullets = _bullets(lead)
-        groups = [
-            item
-            for item in bullets
-            if _bullets(item)
-            and self._file.reader.verb_below(item) == self._file.reader.own_verb(lead)
-            and not self._file.reader.own_verb(item)
-        ]
+        reader, bullets = self._file.reader, lead.bullets
         if not bullets:
-            style = _ListStyle(" " * lead.indent + self._usual_marker())
-            yield Insertion(self._after(lead), self._entries(changes, style), is_block=True)
+            yield Insertion(self._after(lead), self._entries(changes, self._usual_style()), is_block=True)
             return
+        labels = [b for b in bullets if b.bullets and reader.verb_below(b) and not reader.own_verb(b)]
+        homes = {group: label for label in labels for group in self._groups_in(label)}
+        is_grouped = len(labels) * 2 > len(bullets)
         by_group = defaultdict(list)
         for change in changes:
-            by_group[change.symbol.group if groups else None].append(change)
-        existing = {group: item for item in groups for group in self._groups_in(item)}
-        for group in sorted(by_group, key=lambda group: squashed(group or "") not in existing):
-            if home := existing.get(squashed(group or "")):
-                yield self._append(_bullets(home), by_group[group])
-            elif group is None:
+            group = change.symbol.group
+            by_group[group if group and (is_grouped or squashed(group) in homes) else None].append(change)
+        for group in sorted(by_group, key=lambda group: squashed(group or "") not in homes):
+            if group is None:
                 yield self._append(bullets, by_group[group])
+            elif home := homes.get(squashed(group)):
+                yield self._append(home.bullets, by_group[group])
             else:
-                inner = self._style(_bullets(groups[-1]))
-                label = groups[-1].marker + self._wording.label(group, quoted="`" in groups[-1].text)
-                gap = (
-                    [""] if self._follows_blank(_bullets(groups[-1])[0]) or self._file.markup == "rst" else []
-                )
-                lines = [*gap, label, *gap, *self._entries(by_group[group], inner)]
-                yield Insertion(self._after(bullets[-1]), lines[1:] if gap else lines, is_block=bool(gap))
+                label = self._wording.label(group, quoted="`" in labels[-1].text)
+                yield self._nested_like(labels[-1], label, by_group[group], after=bullets[-1])
 
-    def _groups_in(self, item: Item) -> Iterator[str]:
-        for child in item.children:
+    def _groups_in(self, label: Item) -> Iterator[str]:
+        for child in label.children:
             for name in self._vocabulary.mentioned(child):
-                if group := self._vocabulary.symbols[name].group:
-                    yield squashed(group)
-        if label := squashed(item.text):
-            yield label
+                if (symbol := self._vocabulary.symbols.get(name)) and symbol.group:
+                    yield squashed(symbol.group)
+        if own := squashed(label.text):
+            yield own
 
-    def _append(self, siblings: list[Item], changes: list[Change]) -> Insertion:
-        style = self._style(siblings)
-        needs_gap = style.is_loose or (bool(siblings[-1].children) and self._file.markup == "rst")
-        return Insertion(self._after(siblings[-1]), self._entries(changes, style), is_block=needs_gap)
+    def _append(self, siblings: list[Item], changes: list[Change], with_verbs: bool = False) -> Insertion:
+        style, last = self._style(siblings), siblings[-1]
+        needs_gap = style.is_loose or (bool(last.children) and self._file.markup == "rst")
+        style = style._replace(has_verbs=style.has_verbs or with_verbs)
+        return Insertion(self._after(last), self._entries(changes, style), is_block=needs_gap)
+
+    def _nested_like(self, model: Item, label: str, changes: list[Change], after: Item) -> Insertion:
+        """A label and its entries, laid out as `model` and its own are."""
+        first = model.bullets[0]
+        style = self._style(first.bullets or model.bullets)._replace(marker=first.marker).restarted()
+        gap = [""] if follows_blank(first, self._file) or self._file.markup == "rst" else []
+        opening = ListStyle(after.marker or " " * model.indent).lines([label])
+        lines = [*opening, *gap, *self._entries(changes, style)]
+        return Insertion(self._after(after), lines, is_block=bool(gap) or model.form == "paragraph")
 
     def _new_list(self, verb: Verb, changes: list[Change]) -> Insertion:
-        own_verb = self._file.reader.own_verb
-        end = end_of_text(self._file, self._section.heading.end, self._section.end)
-        lead_ins = [
-            i
-            for i in self._items
-            if i.form != "heading" and own_verb(i) not in (None, "changed") and _bullets(i)
-        ]
+        """Under a lead-in or a heading if the file has those; else each entry says what happened."""
+        lead_ins = [item for item in self._lists.values() if item.form != "heading"]
         if lead_ins:
-            lead, names = lead_ins[-1], _bullets(lead_ins[-1])
-            style = self._style(_bullets(names[0]) or names)._replace(marker=names[0].marker)
-            gap = [""] if self._follows_blank(names[0]) or self._file.markup == "rst" else []
-            opening = (lead.marker or " " * lead.indent) + self._wording.lead_in(verb)
-            lines = [opening, *gap, *self._entries(changes, style)]
-            return Insertion(self._after(lead), lines, is_block=bool(gap) or lead.form == "paragraph")
-        headings = [item for item in self._example if item.form == "heading"]
-        flat = [
-            item for item in self._example if item.form == "bullet" and not _under(item, "bullet", "heading")
-        ]
-        is_marked = self._section.heading.form in ("hashes", "underlined")
-        if (headings and not (flat and self._items)) or (
-            is_marked and not flat and self._file.markup != "text"
-        ):
-            known = self._file.outline.headings.get(headings[0].line - 1) if headings else None
-            heading = heading_lines(
-                known or styles_below(self._file, self._section.heading)[0], self._wording.heading(verb)
-            )
-            return Insertion(
-                end, [*heading, "", *self._entries(changes, _ListStyle(self._usual_marker()))], is_block=True
-            )
-        sentences = [self._wording.sentence(change) for change in changes]
-        if flat and self._items:
-            style = self._style([item for item in flat if item.parent is flat[0].parent])
-            last = [item for item in flat if item.parent is flat[0].parent][-1]
-            return Insertion(
-                self._after(last), _listed(sentences, style), style.is_loose or bool(last.children)
-            )
-        has_no_bullets = self._file.markup == "text" and self._example and not flat
-        indent = "  " if self._section.heading.form == "bullet" else ""
-        style = self._style(flat) if flat else _ListStyle("" if has_no_bullets else f"{indent}- ")
-        return Insertion(end, _listed(sentences, style), is_block=not has_no_bullets)
+            last = max(lead_ins, key=lambda item: item.line)
+            return self._nested_like(last, self._wording.lead_in(verb), changes, after=last)
+        if flat := self._flat_list(self._items):
+            return self._append(flat, changes, with_verbs=True)
+        end = end_of_text(self._file, self._section.heading.end, self._section.end)
+        has_headings = any(item.form == "heading" for item in (*self._items, *self._example))
+        can_have_headings = self._section.heading.level and self._file.markup != "text"
+        if has_headings or (can_have_headings and not self._flat_list(self._example)):
+            lines = [*self._heading(verb), "", *self._entries(changes, self._usual_style())]
+            return Insertion(end, lines, is_block=True)
+        style = self._style_of_sentences()
+        return Insertion(end, self._entries(changes, style), is_block=bool(style.marker))
 
-    def _style(self, siblings: list[Item]) -> _ListStyle:
-        named = [item for item in siblings if self._vocabulary.mentioned(item)]
-        return _ListStyle(
-            marker=siblings[-1].marker,
-            is_loose=len(siblings) > 1 and self._follows_blank(siblings[-1]),
-            quoted=not named or any("`" in item.text for item in named),
-            described=not named or any(re.search(r"[\s：，]", item.text.strip()) for item in named),
+    def _flat_list(self, items: list[Item]) -> list[Item]:
+        """The first list that stands under no heading, bullet or lead-in that would colour its entries."""
+        reader = self._file.reader
+        for item in items:
+            if item.form == "bullet" and all(
+                outer.form == "paragraph" and reader.own_verb(outer) == "changed" for outer in item.ancestors
+            ):
+                return [other for other in items if other.form == "bullet" and other.parent is item.parent]
+        return []
+
+    def _heading(self, verb: Verb) -> list[str]:
+        headings = (item for item in (*self._items, *self._example) if item.form == "heading")
+        known = next((self._file.outline.headings[item.line - 1] for item in headings), None)
+        style = known or styles_below(self._file, self._section.heading)[0]
+        return heading_lines(style, self._wording.heading(verb))
+
+    def _style_of_sentences(self) -> ListStyle:
+        if bullets := [item for item in self._example if item.form == "bullet"]:
+            return (
+                self._style(self._flat_list(self._example) or bullets[:1])
+                ._replace(has_verbs=True)
+                .restarted()
+            )
+        form, has_other_sections = self._section.heading.form, len(self._file.outline.sections) > 1
+        has_no_bullets = self._file.markup == "text" and form == "plain" and has_other_sections
+        indent = "  " if form == "bullet" else ""
+        return ListStyle("" if has_no_bullets else f"{indent}- ", has_verbs=True)
+
+    def _usual_style(self) -> ListStyle:
+        marker = next((item.marker.lstrip() for item in self._example if item.form == "bullet"), "- ")
+        return ListStyle(marker).restarted()
+
+    def _style(self, siblings: list[Item]) -> ListStyle:
+        return style_of(siblings, self._file, self._vocabulary)
+
+    def _entries(self, changes: list[Change], style: ListStyle) -> list[str]:
+        if style.has_verbs:
+            return style.lines([self._wording.sentence(change) for change in changes])
+        return style.lines(
+            [self._wording.entry(c, quoted=style.quoted, described=style.described) for c in changes]
         )
-
-    def _usual_marker(self) -> str:
-        return next((item.marker.lstrip() for item in self._example if item.form == "bullet"), "- ")
-
-    def _entries(self, changes: list[Change], style: _ListStyle) -> list[str]:
-        return _listed(
-            [self._wording.entry(c, quoted=style.quoted, described=style.described) for c in changes], style
-        )
-
-    def _follows_blank(self, item: Item) -> bool:
-        return not self._file.outline.lines[item.line - 2]
 
     def _after(self, item: Item) -> int:
         """Past the item, and past what only draws its last part: a closing fence, a table's border."""
-        lines, index = self._file.outline.lines, item.end
+        outline, index = self._file.outline, item.end
         while index < self._section.end and (
-            index in self._file.outline.literal_lines or re.fullmatch(r"\s+\W+", lines[index])
+            index in outline.literal_lines or re.fullmatch(r"\s++\W+", outline.lines[index])
         ):
             index += 1
         return index
 
 
-def _bullets(item: Item) -> list[Item]:
-    return [child for child in item.children if child.form == "bullet"]
-
-
-def _under(item: Item, *forms: str) -> bool:
-    return item.parent is not None and (item.parent.form in forms or _under(item.parent, *forms))
-
-
-def _listed(texts: list[str], style: _ListStyle) -> list[str]:
-    lines = [
-        line
-        for text in texts
-        for line in (("", style.marker + text) if style.is_loose else (style.marker + text,))
-    ]
-    return lines[1:] if style.is_loose else lines
+def _has_list(items: list[Item]) -> bool:
+    return any(item.form in ("bullet", "heading") for item in items)

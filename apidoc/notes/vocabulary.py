@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from apidoc.changes.names import prefixes, slips_between, squashed, without_prefix
+from apidoc.changes.names import prefixes, slips_between, squashed, without_prefix, words
 from apidoc.model import TYPE_KINDS, Api
 from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
 from apidoc.notes.items import Item
@@ -15,9 +15,11 @@ from apidoc.notes.items import Item
 _CODE_SPAN = re.compile(r"`+([^`]{1,200})`+")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=[^\s_])\1(?![\w*])", re.ASCII)
 _LINK = re.compile(
-    r"\[([^\[\]]{1,300})\]\([^()\s]*\)|https?://\S+|:[\w:]+:(?=`)|\{[\w:]+\}(?=`)|</?(?:code|tt|b|em|strong)>"
+    r"\[([^\[\]]{1,300})\]\([^()\s]*+\)|https?://\S+|:[\w:]{1,30}:(?=`)|\{[\w:]+\}(?=`)"
+    r"|</?(?:code|tt|b|em|strong)>"
 )
 _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)")
+_SPEAKS_OF_A_SUFFIX = re.compile("suffix|后缀", re.IGNORECASE)
 _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 
 
@@ -39,6 +41,7 @@ class Vocabulary:
             name for api in (old, new) for name in (*api.other_names, *(s.name for s in api.included))
         }
         self._sorted = sorted(self.symbols)
+        self._meanings: dict[tuple[str, bool], set[str]] = {}
         self._by_lower_case = defaultdict(set)
         self._by_short_name = defaultdict(set)
         self._by_group = defaultdict(set)
@@ -52,9 +55,11 @@ class Vocabulary:
     def mentioned(self, item: Item, by_group: bool = False) -> set[str]:
         text = without_markup(item.text)
         names: set[str] = set()
+        has_suffixes = bool(_SPEAKS_OF_A_SUFFIX.search(text))  # "64-bit forms, with the suffix _64"
         for found in SPELLING.finditer(text):
             if not _BENCHMARK_CASE.match(text, found.start()):
-                names |= self.meanings(found[0], is_code=text.startswith("()", found.end()))
+                spelling = f"*{found[0]}" if has_suffixes and found[0].startswith("_") else found[0]
+                names |= self.meanings(spelling, is_code=text.startswith("()", found.end()))
         whole = [text.strip("`.。;；,，:： ")] if item.form == "bullet" and len(text) < 80 else []
         for label in (*whole, *_CODE_SPAN.findall(text)):
             label = label.removesuffix("()")
@@ -62,16 +67,29 @@ class Vocabulary:
                 names |= self.meanings(label, is_code=True)
             if by_group:
                 names |= self._by_group.get(squashed(label), set())
-        return names
+        return names | {self._tags[name] for name in names if name in self._tags}
+
+    @cached_property
+    def _tags(self) -> dict[str, str]:
+        """People call `struct k_loop_s` by its typedef, `k_loop_t`."""
+        return {
+            name: symbol.uses[0]
+            for name, symbol in self.symbols.items()
+            if symbol.kind == "typedef" and len(symbol.uses) == 1 and "(" not in symbol.declaration
+        }
 
     def meanings(self, spelling: str, is_code: bool = False) -> set[str]:
         """The symbols that one word stands for. Outside code, a plain word such as "run" is just a word."""
         if spelling in self.symbols:
             return {spelling}
-        parts = spelling.split("/")
-        if len(parts) > 1 and parts[-1] in self.symbols:
-            return {name for part in parts for name in self.meanings(part, is_code)}
-        return {name for candidate in expansions(spelling) for name in self._named_by(candidate, is_code)}
+        if (spelling, is_code) not in self._meanings:
+            parts = spelling.split("/")
+            if len(parts) > 1 and parts[-1] in self.symbols:
+                found = {name for part in parts for name in self.meanings(part, is_code)}
+            else:
+                found = {name for word in expansions(spelling) for name in self._named_by(word, is_code)}
+            self._meanings[spelling, is_code] = found
+        return self._meanings[spelling, is_code]
 
     def _named_by(self, word: str, is_code: bool) -> set[str]:
         if word in self.symbols:
@@ -83,6 +101,7 @@ class Vocabulary:
                 self._by_lower_case.get(word.lower())
                 or self._by_short_name.get(squashed(word))
                 or self._family(word)
+                or ({f"{word}_t"} & self.symbols.keys())
             )
         return self._family(word)
 
@@ -118,28 +137,49 @@ class Vocabulary:
 
     def is_unknown(self, word: str) -> bool:
         """It looks like a name of this API, and no header of either release has it."""
-        has_prefix = any(
-            re.match(rf"{re.escape(prefix)}{'' if prefix.endswith('_') else '[A-Z]'}[A-Za-z0-9]", word)
-            or word.startswith(prefix.upper().rstrip("_") + "_")
-            for prefix in self.prefixes
-        )
-        is_whole_name = word.isidentifier() and "__" not in word and not word.endswith("_")
-        return has_prefix and is_whole_name and word not in self._in_headers and not self.meanings(word)
+        if not self._has_prefix.match(word) or "__" in word or word.endswith("_"):
+            return False
+        return word.isidentifier() and word not in self._in_headers and not self.meanings(word)
 
-    def nearest(self, word: str, preferred: Container[str] = ()) -> str | None:
-        """The name that a misspelt word most likely means."""
+    @cached_property
+    def _has_prefix(self) -> re.Pattern[str]:
+        starts = [re.escape(p) + ("" if p.endswith("_") else "[A-Z]") + "[A-Za-z0-9]" for p in self.prefixes]
+        starts += [re.escape(prefix.upper().rstrip("_") + "_") for prefix in self.prefixes]
+        return re.compile("|".join(starts) or "(?!)")
+
+    def nearest(self, word: str, changed: Collection[str] = ()) -> str | None:
+        """The name that a misspelt word most likely means. One that changed may also lack a word."""
         allowed = 1 if len(without_prefix(word, self.prefixes)) < 8 else 2
         slips = {
             name: count
-            for length in range(len(word) - allowed, len(word) + allowed + 1)
-            for name in self._by_length.get(length, ())
+            for name in self._lookalikes(word.lower(), allowed)
             if (count := slips_between(word.lower(), name.lower(), allowed)) <= allowed
         }
-        return min(slips, key=lambda name: (slips[name], name not in preferred, name), default=None)
+        if slips:
+            return min(slips, key=lambda n: (slips[n], n not in changed, n.isupper() != word.isupper(), n))
+        longer = [name for name in self._by_inner_word_dropped.get(tuple(words(word)), ()) if name in changed]
+        return longer[0] if len(longer) == 1 else None
+
+    def _lookalikes(self, word: str, slips: int) -> Iterator[str]:
+        """A quick first cut: each slip changes which letters a name has by two at most."""
+        letters = frozenset(word)
+        for length in range(len(word) - slips, len(word) + slips + 1):
+            yield from (
+                name for name, its in self._by_length.get(length, ()) if len(letters ^ its) <= 2 * slips
+            )
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
+    def _by_length(self) -> dict[int, list[tuple[str, frozenset[str]]]]:
         names = defaultdict(list)
         for name in self._sorted:
-            names[len(name)].append(name)
+            names[len(name)].append((name, frozenset(name.lower())))
+        return names
+
+    @cached_property
+    def _by_inner_word_dropped(self) -> dict[tuple[str, ...], set[str]]:
+        names = defaultdict(set)
+        for name in self._sorted:
+            parts = words(name)
+            for index in range(1, len(parts) - 1) if len(parts) > 3 else ():
+                names[*parts[:index], *parts[index + 1 :]].add(name)
         return names

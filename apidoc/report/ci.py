@@ -11,7 +11,7 @@ from apidoc.checks.rule import Rule
 from apidoc.model import CheckResult, Finding
 from apidoc.report.escaping import one_line
 from apidoc.report.findings import grouped, groups_of, tally
-from apidoc.report.templating import render
+from apidoc.report.templating import TemplateSource, render
 from apidoc.report.wording import Words
 
 COMMENT_CHARACTERS = 65_536
@@ -21,6 +21,8 @@ _ANNOTATIONS_PER_LEVEL = 10
 _ANNOTATION_CHARACTERS = 4096
 _SARIF_RESULTS = 25_000
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# In SARIF text, brackets make links and braces placeholders.
+_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def github_annotations(result: CheckResult) -> str:
@@ -54,7 +56,9 @@ def _escaped(text: str) -> str:
     return one_line(text).replace("%", "%25")
 
 
-def markdown_comment(result: CheckResult, limit: int = COMMENT_CHARACTERS) -> str:
+def markdown_comment(
+    result: CheckResult, own: TemplateSource | None = None, limit: int = COMMENT_CHARACTERS
+) -> str:
     """The findings, the API change and the lines to paste, with fewer of each until it fits."""
     changes = [change for change in result.changes if not (change.routine or change.follows)]
     to_paste: dict[str, list[str]] = {}
@@ -66,6 +70,9 @@ def markdown_comment(result: CheckResult, limit: int = COMMENT_CHARACTERS) -> st
         text = render(
             "comment",
             "markdown",
+            "en",
+            own,
+            is_audit=len(result.releases) > 1,
             tally=tally(result),
             groups=groups_of(result.findings),
             counts=words.counts(changes),
@@ -79,7 +86,7 @@ def markdown_comment(result: CheckResult, limit: int = COMMENT_CHARACTERS) -> st
         )
         if len(text) <= limit or most == 0:
             return text[:limit]
-        most = most * 2 // 3
+        most = min(most * 2 // 3, most * 2 * limit // len(text))
 
 
 def sarif(result: CheckResult, rules: Mapping[str, Rule]) -> str:
@@ -102,7 +109,6 @@ def sarif(result: CheckResult, rules: Mapping[str, Rule]) -> str:
             "ruleId": finding.rule,
             "ruleIndex": used.index(finding.rule),
             "level": finding.severity,
-            # In SARIF text, brackets make links and braces placeholders.
             "message": {"text": one_line(finding.message).translate(_SARIF_ESCAPES)},
             "locations": [
                 {
@@ -118,9 +124,6 @@ def sarif(result: CheckResult, rules: Mapping[str, Rule]) -> str:
     ]
     run = {"tool": {"driver": driver}, "results": results[:_SARIF_RESULTS]}
     return _json({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
-
-
-_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def gitlab_report(result: CheckResult) -> str:
@@ -153,4 +156,4 @@ def _path(finding: Finding) -> str:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(value, indent=2, ensure_ascii=False).replace("##[", "#\\u0023[") + "\n"

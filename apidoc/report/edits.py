@@ -3,7 +3,7 @@
 import difflib
 
 from apidoc.model import Edit
-from apidoc.notes.outline import split_lines
+from apidoc.notes.layout import split_lines
 
 
 def edit_diff(edit: Edit) -> str:

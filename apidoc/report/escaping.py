@@ -5,7 +5,7 @@ import re
 # Control characters, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|~$&{}]|(?<![^\W_])_|_(?![^\W_])|^[#+=:%-]|#$")
-_RST_SPECIAL = re.compile(r"[\\`*|]|_(?![^\W_])|^[^\w\s(]|(?<=:):$")
+_RST_SPECIAL = re.compile(r"[\\`*|]|_(?![^\W_])|^[^\w\s(]|(?<=:):$|(?<=\w)(?<!http)(?<!https):(?=[^\s:])")
 _LIST_NUMBER = re.compile(r"^(\(?(?:\d+|[A-Za-z]|[ivxIVX]+))([.)])(?=\s|$)")
 
 

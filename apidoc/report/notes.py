@@ -3,10 +3,11 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 from apidoc.model import Change
 from apidoc.notes.headings import heading_lines, styles_below
-from apidoc.notes.outline import Heading
+from apidoc.notes.layout import Heading
 from apidoc.report.escaping import one_line
 from apidoc.report.notes_view import Entry, NotesView
 from apidoc.report.templating import Markup, TemplateSource, render
@@ -32,10 +33,6 @@ def render_notes(
     """`written` is the hand-written section. `styles` are those of the title and the levels below it."""
     styles = styles or [_TITLES[markup], *styles_below(None, _TITLES[markup])]
     words = Words(markup, language)
-
-    def heading(level: int, text: str) -> str:
-        return "\n".join(heading_lines(styles[level], text))
-
     text = render(
         "notes",
         markup,
@@ -44,14 +41,20 @@ def render_notes(
         notes=view,
         title=title,
         written=written,
-        heading=heading,
-        describe=lambda entry, along=True: _describe(entry, words, along),
-        signatures=lambda change: _signatures(change, words),
+        heading=partial(_heading, tuple(styles)),
+        label=words.label,
+        describe=partial(_describe, words),
+        signatures=partial(_signatures, words),
+        describe_commit=words.commit,
     )
     return text.strip("\n") + "\n"
 
 
-def _describe(entry: Entry, words: Words, along: bool) -> str:
+def _heading(styles: Sequence[Heading], level: int, text: str) -> str:
+    return "\n".join(heading_lines(styles[level], text))
+
+
+def _describe(words: Words, entry: Entry, along: bool = True) -> str:
     change = entry.change
     remarks = words.remarks(change)
     if change.change != "changed" and change.symbol.parent:
@@ -63,10 +66,15 @@ def _describe(entry: Entry, words: Words, along: bool) -> str:
         remarks.append(words.say("affects", names=words.names(change.affects)))
     if change.breaking is None:
         remarks.append(words.say("may_break"))
-    return words.code(change.name) + (words.say("colon") + words.join(remarks) if remarks else "")
+    others = [words.code(other.name) for other in entry.alike]
+    if others and change.change == "changed":
+        remarks.append(words.say("likewise", names=words.say("list_separator").join(others)))
+        others = []
+    names = words.say("list_separator").join([words.code(change.name), *others])
+    return names + (words.say("colon") + words.join(remarks) if remarks else "")
 
 
-def _signatures(change: Change, words: Words) -> list[str]:
+def _signatures(words: Words, change: Change) -> list[str]:
     """The lines of a code block with a function before and after; none for other changes."""
     if (
         change.kind != "function"

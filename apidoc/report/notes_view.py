@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from apidoc.model import LINKED_KINDS, Change, Comparison
+from apidoc.changes.names import squashed
+from apidoc.model import LINKED_KINDS, TYPE_KINDS, Change, Comparison, Verb
 from apidoc.notes.commits import CommitNote
 from apidoc.report.bench import NotesResults, OperatorResults
+from apidoc.report.phrases import phrase
 from apidoc.report.wording import Words
 
 
@@ -15,6 +18,8 @@ class Entry(Struct, frozen=True):
     change: Change
     along: tuple[str, ...] = ()
     """The types and macros that came or went with it."""
+    alike: tuple[Change, ...] = ()
+    """Those of which the same is to be said, such as the other precisions of one function."""
 
 
 class Operator(Struct, frozen=True):
@@ -64,49 +69,106 @@ def build_view(
     support: Sequence[str] = (),
     commits: Sequence[CommitNote] = (),
 ) -> NotesView:
-    followers = defaultdict(list)
-    for change in comparison.changes:
-        if change.follows and change.kind != "enumerator":
-            followers[change.follows].append(change.name)
     own = [change for change in comparison.changes if not (change.follows or change.routine)]
     own.sort(key=lambda change: (change.kind not in LINKED_KINDS, change.symbol.file, change.symbol.line))
-    by_enum = defaultdict(list)
-    for change in own:
-        if change.change == "changed" and change.breaking and change.symbol.parent:
-            by_enum[change.symbol.parent].append(change)
-    renumbered = tuple(
-        Renumbered(enum, tuple(changes)) for enum, changes in by_enum.items() if len(changes) > 1
-    )
+    followers, renumbered = _followers(comparison.changes), _renumbered(own)
     folded = {change.name for enum in renumbered for change in enum.changes}
 
-    def entries(wanted: Callable[[Change], object]) -> tuple[Entry, ...]:
-        return tuple(Entry(change, tuple(followers[change.name])) for change in own if wanted(change))
+    def entries(verb: Verb, wanted: Callable[[Change], object] = lambda change: True) -> tuple[Entry, ...]:
+        return _entries((change for change in own if change.change == verb and wanted(change)), followers)
 
     measured = dict(results.operators) if results else {}
-    added = _by_operator(entries(lambda change: change.change == "added"), measured)
+    added = _by_operator(entries("added"), measured)
     touched = defaultdict(list)
-    for entry in entries(lambda change: change.kind == "function"):
-        touched[operator_of(entry.change)].append(entry)
+    for change in (change for change in own if change.kind == "function"):
+        touched[operator_of(change)].append(Entry(change))
+    with_additions = {operator.name for operator in added}
     return NotesView(
         title=title,
         summary=_summary(comparison, own, Words("text", language)),
-        removed=_by_operator(entries(lambda change: change.change == "removed"), {}),
+        removed=_by_operator(entries("removed"), {}),
         breaking=entries(
-            lambda c: c.change == "changed" and c.breaking is not False and c.name not in folded
+            "changed", lambda change: change.breaking is not False and change.name not in folded
         ),
         renumbered=renumbered,
         added=added,
-        deprecated=entries(lambda change: change.change == "deprecated"),
-        changed=entries(lambda change: change.change == "changed" and change.breaking is False),
+        deprecated=entries("deprecated"),
+        changed=entries("changed", lambda change: change.breaking is False),
         measured=tuple(
             Operator(name, tuple(touched[name]), view)
             for name, view in measured.items()
-            if all(operator.name != name for operator in added)
+            if name not in with_additions
         ),
         results=results,
         support=tuple(support),
         fixes=tuple(commit for commit in commits if commit.is_fix),
         other_commits=tuple(commit for commit in commits if not commit.is_fix),
+    )
+
+
+def without_written(view: NotesView, written: str, language: str) -> NotesView:
+    """Less what `notes --write` put in the section already. Its summary shows that it did, and is current."""
+    if not view.summary or squashed(view.summary) not in squashed(written):
+        return view
+    titles = {squashed(line) for line in written.splitlines()}
+    has = {
+        part: squashed(phrase(language, f"part_{part}")) in titles
+        for part in ("benchmarks", "fixes", "other")
+    }
+    unmeasured = tuple(replace(operator, entries=()) for operator in view.added if operator.results)
+    return replace(
+        view,
+        **dict.fromkeys(
+            ("removed", "breaking", "renumbered", "added", "deprecated", "changed", "support"), ()
+        ),
+        summary="",
+        measured=() if has["benchmarks"] else (*unmeasured, *view.measured),
+        results=None if has["benchmarks"] else view.results,
+        fixes=() if has["fixes"] else view.fixes,
+        other_commits=() if has["other"] else view.other_commits,
+    )
+
+
+def _followers(changes: Sequence[Change]) -> dict[str, list[str]]:
+    """Readers know a struct or an enum by its typedef."""
+    tags = {name for change in changes if change.kind == "typedef" for name in change.symbol.uses}
+    followers = defaultdict(list)
+    for change in changes:
+        is_tag = change.kind in TYPE_KINDS - {"typedef"} and change.name in tags
+        if change.follows and change.kind != "enumerator" and not is_tag:
+            followers[change.follows].append(change.name)
+    return followers
+
+
+def _renumbered(changes: Iterable[Change]) -> tuple[Renumbered, ...]:
+    by_enum = defaultdict(list)
+    for change in changes:
+        is_new_value = [detail.what for detail in change.details] == ["value"]
+        if is_new_value and change.breaking and change.symbol.parent:
+            by_enum[change.symbol.parent].append(change)
+    return tuple(Renumbered(enum, tuple(values)) for enum, values in by_enum.items() if len(values) > 1)
+
+
+def _entries(changes: Iterable[Change], followers: dict[str, list[str]]) -> tuple[Entry, ...]:
+    alike = defaultdict(list)
+    for change in changes:
+        alike[_what_is_said(change) or (change.name, change.kind)].append(change)
+    return tuple(
+        Entry(same[0], tuple(name for change in same for name in followers[change.name]), tuple(same[1:]))
+        for same in alike.values()
+    )
+
+
+def _what_is_said(change: Change) -> tuple[object, ...] | None:
+    """Equal for the functions of one operator that differ only in their types."""
+    symbol = change.symbol
+    if change.kind != "function" or not symbol.group or change.replacement:
+        return None
+    if change.change == "changed":
+        parameters = [tuple(param.name for param in s.params or ()) for s in (change.old, change.new) if s]
+        return symbol.group, change.breaking, *parameters, *(detail.what for detail in change.details)
+    return (
+        (symbol.group, symbol.brief, symbol.profiles) if change.change == "added" and symbol.brief else None
     )
 
 

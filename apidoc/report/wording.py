@@ -2,27 +2,34 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING
 
+from apidoc.config import LeadIns
 from apidoc.model import Change, Detail, Verb
 from apidoc.report import escaping
 from apidoc.report.phrases import phrase
+
+if TYPE_CHECKING:
+    from apidoc.notes.commits import CommitNote
+    from apidoc.notes.layout import FileMarkup
 
 _ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
     "markdown": (escaping.markdown, escaping.markdown_code),
     "rst": (escaping.rst, escaping.rst_code),
     "text": (escaping.one_line, escaping.one_line),
 }
+_LINKS = {"markdown": "[{}]({})", "rst": "`{} <{}>`__", "text": "{}"}
 _PLAIN_DETAILS = ("kind", "size", "alignment")
 _MOST_NAMES = 8
+_LONGEST_DEFINITIONS = 300
 _IDENTIFIER_IN_PROSE = re.compile(
     r"(?<![^ ])([A-Za-z]\w*_\w+|[a-z]+[A-Z][a-z]*[A-Z]\w+)(?=[.,;]?(?: |\Z))", re.ASCII
 )
 
 
 class Words:
-    def __init__(self, markup: Literal["markdown", "rst", "text"] = "text", language: str = "en") -> None:
-        self.language = language
+    def __init__(self, markup: "FileMarkup" = "text", language: str = "en") -> None:
+        self.markup, self.language = markup, language
         self.text, self.code = _ESCAPES[markup]
 
     def say(self, key: str, **values: object) -> str:
@@ -46,8 +53,12 @@ class Words:
 
     def detail(self, detail: Detail) -> str:
         quote = self.text if detail.what in _PLAIN_DETAILS else self.code
+        is_long = detail.what == "declaration" and len(detail.old + detail.new) > _LONGEST_DEFINITIONS
         sentence = self.say(
-            f"detail_{detail.what}", name=quote(detail.name), old=quote(detail.old), new=quote(detail.new)
+            "detail_definition" if is_long else f"detail_{detail.what}",
+            name=quote(detail.name),
+            old=quote(detail.old),
+            new=quote(detail.new),
         )
         return (
             self.say("in_profile", profile=self.code(detail.profile), detail=sentence)
@@ -59,8 +70,8 @@ class Words:
         """What there is to say of a change, besides its name."""
         symbol = change.symbol
         sentences = [self.detail(detail) for detail in change.details]
-        if change.change == "added" and described and symbol.brief:
-            sentences.append(self.prose(_as_sentence(symbol.brief)))
+        if change.change == "added" and described and symbol.brief.strip():
+            sentences.append(self.prose(_as_sentence(symbol.brief, symbol.name)))
         if change.change == "added" and symbol.profiles:
             sentences.append(
                 self.say("only_in_profiles", names=self.names(symbol.profiles), n=len(symbol.profiles))
@@ -70,7 +81,9 @@ class Words:
         return sentences
 
     def join(self, sentences: Sequence[str]) -> str:
-        return self.say("space").join(sentences)
+        """Chinese needs no space between sentences, but a comment in English does."""
+        spaced = (sentence + " " * sentence[-1:].isascii() for sentence in sentences[:-1])
+        return "".join([*spaced, *sentences[-1:]])
 
     def entry(self, change: Change, *, quoted: bool = True, described: bool = True) -> str:
         name = self.code(change.name) if quoted else self.text(change.name)
@@ -80,8 +93,18 @@ class Words:
     def sentence(self, change: Change) -> str:
         return self.say(f"sentence_{change.change}", entry=self.entry(change))
 
-    def label(self, group: str, *, quoted: bool) -> str:
-        return self.code(group) if quoted else self.text(group)
+    def label(self, group: str, *, quoted: bool = False) -> str:
+        """A group's name above its functions. That of the operator "Add" must not read as a lead-in."""
+        from apidoc.notes.lead_ins import grammar
+
+        if not grammar(LeadIns()).lead_in(escaping.one_line(group)):
+            return self.code(group) if quoted else self.text(group)
+        return f"`{escaping.one_line(group)}`" if self.markup == "text" else self.code(group)
+
+    def commit(self, note: "CommitNote") -> str:
+        text = self.prose(f"{note.scope}: {note.text}" if note.scope else note.text)
+        link = _LINKS[self.markup].format(note.reference, note.url) if note.url else note.reference
+        return f"{text} ({link})" if link else text
 
     def lead_in(self, verb: Verb) -> str:
         return self.say(f"lead_in_{verb}")
@@ -105,7 +128,8 @@ class Words:
         return self.say("list_separator").join(parts)
 
 
-def _as_sentence(brief: str) -> str:
+def _as_sentence(brief: str, name: str) -> str:
     first_word = brief.split()[0]
-    text = brief[0].upper() + brief[1:] if first_word.isalpha() and first_word.islower() else brief
+    is_a_word = first_word.isalpha() and first_word.islower() and not name.endswith(first_word)
+    text = brief[0].upper() + brief[1:] if is_a_word else brief
     return text if text.endswith((".", "。", "!", "?")) else text.rstrip(":,;") + "."

@@ -1,24 +1,21 @@
 """Checking one release, or all of them."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from apidoc.checks.engine import RULES, Outcome, is_needed, run_rules, validate
+from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
 from apidoc.checks.subject import Subject
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError
 from apidoc.model import Api, CheckedRelease, CheckResult, Diagnostic, Finding
 from apidoc.notes.document import ReleaseNotes
 from apidoc.report.wording import Words
-from apidoc.workflows.apis import Compared, attempt_api, compare_apis, compare_revisions, find_api, read_apis
-from apidoc.workflows.bench import release_results
-from apidoc.workflows.coverage import release_coverage
-from apidoc.workflows.exports import read_exports
+from apidoc.workflows.apis import Compared, attempt_api, compare_apis, compare_revisions, read_apis
 from apidoc.workflows.ranges import Range, all_releases, choose_range, previous_release, range_between
 from apidoc.workflows.sections import release_notes
-from apidoc.workflows.workspace import Workspace
+from apidoc.workflows.subjects import full_subject
+from apidoc.workflows.workspace import Revision, Workspace
 
 
 def check_release(
@@ -37,7 +34,7 @@ def check_range(
     validate(workspace.settings)
     compared = compare_revisions(workspace, span.old, span.new)
     notes = notes_to_check(workspace, span, notes_at, needs_notes)
-    outcome = judge(subject_of(workspace, span, compared, notes))
+    outcome = judge(full_subject(workspace, span, compared, notes))
     return result_of(workspace.settings, span, compared, outcome)
 
 
@@ -46,49 +43,6 @@ def notes_to_check(
 ) -> list[ReleaseNotes]:
     at = workspace.revision(notes_at) if notes_at else None
     return release_notes(workspace, span, at, required=required and is_needed("notes", workspace.settings))
-
-
-def subject_of(
-    workspace: Workspace,
-    span: Range,
-    compared: Compared,
-    notes: Sequence[ReleaseNotes],
-    *,
-    is_built: bool = True,
-    is_trusted: bool = True,
-) -> Subject:
-    """`is_built`: the named libraries are builds of NEW. `is_trusted`: the settings are not a stranger's."""
-    settings = workspace.settings
-
-    @cache
-    def before_backports() -> Api | None:
-        floor = span.floor
-        if (
-            floor is None
-            or not floor.micro
-            or (span.version and span.version.release[:2] == floor.release[:2])
-        ):
-            return None
-        line = (release for release in workspace.releases if release.version.release[:2] == floor.release[:2])
-        first = next(line, None)
-        return find_api(workspace, workspace.revision(first.tag)) if first else None
-
-    wants_coverage = is_needed("coverage", settings)
-    return Subject(
-        settings=settings,
-        old=compared.old,
-        new=compared.new,
-        changes=compared.comparison.changes,
-        previous=compared.comparison.old,
-        floor=span.floor,
-        release=span.release,
-        version=span.version,
-        notes=tuple(notes),
-        results=release_results(workspace, span, compared.new) if is_needed("results", settings) else None,
-        exports=read_exports(workspace) if is_built and is_needed("exports", settings) else None,
-        coverage=release_coverage(workspace, span, outside_sources=is_trusted) if wants_coverage else None,
-        before_backports=before_backports,
-    )
 
 
 def judge(subject: Subject) -> Outcome:
@@ -106,52 +60,72 @@ def judge(subject: Subject) -> Outcome:
 
 def result_of(settings: Settings, span: Range, compared: Compared, outcome: Outcome) -> CheckResult:
     comparison = compared.comparison
+    unused = [waiver for waiver in _unused(settings, [outcome]) if covers_release(waiver, span.release)]
+    advice = "Delete it if `apidoc check --all` has no use for it either."
     return CheckResult(
         findings=_in_order(outcome.findings),
-        releases=(_tally(comparison.old, span.new.label, len(comparison.changes), outcome.findings),),
+        releases=(_tally(span, compared, outcome),),
         not_run=tuple(sorted(outcome.not_run)),
         changes=comparison.changes,
-        diagnostics=(*comparison.diagnostics, *_unused(settings, outcome.used_waivers, outcome.not_run)),
+        diagnostics=(*comparison.diagnostics, *(_unused_note(waiver, advice) for waiver in unused)),
     )
 
 
 def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
     validate(workspace.settings)
     revisions = all_releases(workspace)
+    outcomes, releases, diagnostics = [], [], []
+    for span, compared in _each_comparison(workspace, revisions):
+        notes, is_latest = notes_to_check(workspace, span, notes_at), span.new is revisions[-1]
+        try:
+            if isinstance(compared, ApidocError):
+                raise compared
+            subject = full_subject(workspace, span, compared, notes, is_built=is_latest)
+        except ApidocError as error:
+            releases.append(CheckedRelease(span.old.label if span.old else None, span.new.label, None))
+            diagnostics.append(Diagnostic("unreadable", f"Not checked: {error}", revision=span.new.label))
+            continue
+        outcomes.append(judge(subject))
+        releases.append(_tally(span, compared, outcomes[-1]))
+        diagnostics += compared.comparison.diagnostics if is_latest else ()
+    advice = "No release needs it. Delete it, unless it is for the next one."
+    diagnostics += (_unused_note(waiver, advice) for waiver in _unused(workspace.settings, outcomes))
+    return CheckResult(
+        findings=tuple(finding for outcome in outcomes for finding in _in_order(outcome.findings)),
+        releases=tuple(releases),
+        not_run=tuple(sorted(_never_run(outcomes))),
+        diagnostics=tuple(diagnostics),
+    )
+
+
+def _each_comparison(
+    workspace: Workspace, revisions: Sequence[Revision]
+) -> Iterator[tuple[Range, Compared | ApidocError]]:
+    """Each release against the one before it, with only two Apis held at a time."""
     peers = revisions[-1:]
-    findings: list[Finding] = []
-    releases, diagnostics = [], []
-    used_waivers: set[Waiver] = set()
-    not_run = set(RULES)
     previous: dict[str, Api | ApidocError] = {}
     with workspace.progress("Checking releases", len(revisions)) as advance:
         for new, api in zip(revisions, read_apis(workspace, revisions, peers), strict=True):
             advance()
             span = range_between(workspace, previous_release(workspace, new, new.version), new)
-            notes = notes_to_check(workspace, span, notes_at)
-            old_api = span.old and (previous.get(span.old.label) or attempt_api(workspace, span.old, peers))
+            old_api = (
+                (previous.get(span.old.label) or attempt_api(workspace, span.old, peers))
+                if span.old
+                else Api()
+            )
             previous = {new.label: api}
-            try:
-                for side in (api, old_api):
-                    if isinstance(side, ApidocError):
-                        raise side
-                assert isinstance(api, Api)
-                compared = compare_apis(
-                    workspace, span.old, old_api if isinstance(old_api, Api) else Api(), new, api
-                )
-                subject = subject_of(workspace, span, compared, notes, is_built=new is revisions[-1])
-            except ApidocError as error:
-                releases.append(CheckedRelease(span.old.label if span.old else None, new.label, None))
-                diagnostics.append(Diagnostic("unreadable", f"Not checked: {error}", revision=new.label))
-                continue
-            outcome = judge(subject)
-            findings += _in_order(outcome.findings)
-            used_waivers |= outcome.used_waivers
-            not_run &= outcome.not_run
-            releases.append(_tally(subject.previous, new.label, len(subject.changes), outcome.findings))
-            diagnostics += compared.comparison.diagnostics if new is revisions[-1] else ()
-    diagnostics += _unused(workspace.settings, used_waivers, not_run)
-    return CheckResult(tuple(findings), tuple(releases), tuple(sorted(not_run)), (), tuple(diagnostics))
+            yield span, _attempt_comparison(workspace, span, old_api, api)
+
+
+def _attempt_comparison(
+    workspace: Workspace, span: Range, old: Api | ApidocError, new: Api | ApidocError
+) -> Compared | ApidocError:
+    if isinstance(new, ApidocError):
+        return new
+    try:
+        return old if isinstance(old, ApidocError) else compare_apis(workspace, span.old, old, span.new, new)
+    except ApidocError as error:
+        return error
 
 
 def _in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -161,18 +135,21 @@ def _in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
-def _tally(old: str | None, new: str, changes: int, findings: Sequence[Finding]) -> CheckedRelease:
-    errors = sum(finding.severity == "error" for finding in findings)
-    return CheckedRelease(old, new, changes, errors, len(findings) - errors)
+def _tally(span: Range, compared: Compared, outcome: Outcome) -> CheckedRelease:
+    errors = sum(finding.severity == "error" for finding in outcome.findings)
+    comparison, warnings = compared.comparison, len(outcome.findings) - errors
+    return CheckedRelease(comparison.old, span.new.label, len(comparison.changes), errors, warnings)
 
 
-def _unused(settings: Settings, used: set[Waiver], not_run: set[str]) -> list[Diagnostic]:
-    return [
-        Diagnostic(
-            "note",
-            f"Unused waiver: {waiver.rule} for {', '.join(waiver.symbols)}. "
-            "Delete it if `apidoc check --all` has no use for it either.",
-        )
-        for waiver in settings.waivers
-        if waiver not in used and waiver.rule not in not_run
-    ]
+def _never_run(outcomes: Sequence[Outcome]) -> set[str]:
+    return set(RULES).intersection(*(outcome.not_run for outcome in outcomes))
+
+
+def _unused(settings: Settings, outcomes: Sequence[Outcome]) -> list[Waiver]:
+    used = {waiver for outcome in outcomes for waiver in outcome.used_waivers}
+    idle = _never_run(outcomes) | {"settings-weakened"}
+    return [waiver for waiver in settings.waivers if waiver not in used and waiver.rule not in idle]
+
+
+def _unused_note(waiver: Waiver, advice: str) -> Diagnostic:
+    return Diagnostic("note", f"Unused waiver: {waiver.rule} for {', '.join(waiver.symbols)}. {advice}")

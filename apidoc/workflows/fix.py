@@ -1,18 +1,19 @@
 """Completing the notes files of the work tree: `check --fix` and `notes --write`."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from apidoc.checks.engine import RULES, run_rules
+from msgspec.structs import replace
+
+from apidoc.checks.engine import RULES, run_rules, validate
 from apidoc.checks.subject import Subject
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
-from apidoc.model import Edit, Finding
-from apidoc.notes.document import NotesFile
+from apidoc.model import Change, Edit, Finding
+from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.editing import inserted, with_release_named, with_section
-from apidoc.notes.headings import release_style, styles_below
 from apidoc.notes.placement import Placement
 from apidoc.report.wording import Words
 from apidoc.sources import globs
@@ -20,12 +21,9 @@ from apidoc.workflows.apis import Compared, compare_revisions
 from apidoc.workflows.notes_files import notes_settings, open_notes
 from apidoc.workflows.pull_request import Request, check_pull_request, merge_base
 from apidoc.workflows.ranges import Range, choose_range
-from apidoc.workflows.sections import release_notes, sections_for
+from apidoc.workflows.sections import is_numbered, release_notes, sections_for
+from apidoc.workflows.subjects import notes_subject
 from apidoc.workflows.workspace import Workspace
-
-if TYPE_CHECKING:
-    from apidoc.bench.model import ReleaseResults
-    from apidoc.report.bench import Links
 
 
 def fix_release(
@@ -43,11 +41,8 @@ def fix_release(
         only, fork = check_pull_request(workspace, request).findings, merge_base(workspace, request).commit
     span = choose_range(workspace, old, new, release, fork)
     _require_work_tree(workspace, span)
-    compared = compare_revisions(workspace, span.old, span.new)
     files = [notes.file for notes in release_notes(workspace, span, workspace.current, required=True)]
-    return _save(
-        workspace, [(file, _completed(workspace, span, compared, file, only)) for file in files], dry_run
-    )
+    return _save(workspace, files, _Completer.of(workspace, span, only).completed(files), dry_run)
 
 
 def write_notes(
@@ -60,102 +55,86 @@ def write_notes(
     dry_run: bool,
 ) -> list[Edit]:
     """Insert the release's section, or complete the one that is there."""
+    from apidoc.workflows.new_section import with_new_section
+
     _require_work_tree(workspace, span)
-    compared = compare_revisions(workspace, span.old, span.new)
-    configured = notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),)
-    files = [open_notes(workspace, notes, workspace.current) or NotesFile(notes, "") for notes in configured]
-    chosen = [
-        f for f in files if language in (None, f.language) or not (f.settings.language or f.text.strip())
-    ]
-    if not chosen:
-        raise ApidocError(f"No notes file is in the language {language}. Name one with --notes FILE.")
-    edited = []
-    for file in chosen:
-        if language and file.language != language:
-            file.language = language  # an empty file has none of its own
-        own, after = sections_for(file, span).own, file
-        if own and own.version is None and span.version and names_release:
-            after = with_release_named(file, own, span.version, span.date)
-        elif own is None:
-            after = _with_new_section(workspace, span, file, commits, dry_run)
-        edited.append((file, _completed(workspace, span, compared, after)))
-    return _save(workspace, edited, dry_run)
+    completer, files = _Completer.of(workspace, span), _files_to_write(workspace, language)
+    numbered = not names_release and is_numbered(files, span)
 
-
-def _with_new_section(
-    workspace: Workspace, span: Range, file: NotesFile, commits: bool, dry_run: bool
-) -> NotesFile:
-    from apidoc.report.bench import Links
-    from apidoc.report.notes import render_notes
-    from apidoc.workflows.bench_files import write_with_results
-    from apidoc.workflows.notes import notes_view, own_templates
-
-    def links(results: "ReleaseResults") -> "Links":
-        return (
-            Links()
-            if dry_run
-            else write_with_results(workspace, results, file.language, _place(workspace, file))
-        )
-
-    style, words = release_style(file), Words(file.markup, file.language)
-    if style.level and file.markup != "text":
-        view = notes_view(workspace, span, file.language, links, commits)
-        styles = [style, *styles_below(file, style)]
-        text = render_notes(
-            view, file.markup, file.language, own_templates(workspace), title=False, styles=styles
-        )
-        body = text.rstrip("\n").split("\n")
-    else:
-        # Such a section has no room for headings and tables. Its entries are added as missing ones.
-        view = notes_view(workspace, span, file.language, commits=commits)
-        indent = "  " if style.form == "bullet" else ""
-        listed = [f"{indent}- {words.text(note.text)}" for note in (*view.fixes, *view.other_commits)]
-        body = [indent + words.text(view.summary), *([""] if listed else []), *listed]
-    return with_section(file, span.version, span.date, words.say("unreleased"), body)
-
-
-def _completed(
-    workspace: Workspace,
-    span: Range,
-    compared: Compared,
-    file: NotesFile,
-    only: Collection[Finding] | None = None,
-) -> NotesFile:
-    notes, comparison = sections_for(file, span), compared.comparison
-    subject = Subject(
-        workspace.settings,
-        compared.old,
-        compared.new,
-        comparison.changes,
-        comparison.old,
-        span.floor,
-        span.release,
-        span.version,
-        (notes,),
-    )
-    missing = {
-        (f.symbol, f.kind, f.change) for f in run_rules(subject, [RULES["missing-from-notes"]]).findings
-    }
-    if only is not None:
-        missing &= {
-            (f.symbol, f.kind, f.change)
-            for f in only
-            if f.rule == "missing-from-notes" and f.file == file.path
-        }
-    changes = [
-        change for change in comparison.changes if (change.name, change.kind, change.change) in missing
-    ]
-    if not changes:
+    def with_own_section(file: NotesFile) -> NotesFile:
+        own = sections_for(file, span, numbered).own
+        if own is None:
+            place = None if dry_run else _place(workspace, file)
+            return with_new_section(workspace, span, file, place, commits=commits)
+        if own.version is None and span.version and names_release:
+            return with_release_named(file, own, span.version, span.date)
         return file
-    words = Words(file.markup, file.language)
-    if notes.own is None:
-        file = with_section(file, span.version, span.date, words.say("unreleased"), [])
-    if (section := sections_for(file, span).own) is None:
-        raise ApidocError(
-            f"{file.path}: could not add a heading in this file's style. Add the section by hand."
+
+    return _save(workspace, files, completer.completed(list(map(with_own_section, files))), dry_run)
+
+
+def _files_to_write(workspace: Workspace, language: Language | None) -> list[NotesFile]:
+    files = []
+    for settings in notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),):
+        file = open_notes(workspace, settings, workspace.current) or NotesFile(settings, "")
+        if not (settings.language or file.outline.sections):  # it has no language of its own yet
+            file = NotesFile(replace(settings, language=language), file.text, file.tag_prefix)
+        files.append(file)
+    if chosen := [file for file in files if language in (None, file.language)]:
+        return chosen
+    raise ApidocError(
+        f"No notes file is in the language {language}. Name one with --notes, or set `language` in [[notes]]."
+    )
+
+
+@dataclass(frozen=True)
+class _Completer:
+    workspace: Workspace
+    span: Range
+    compared: Compared
+    only: Collection[Finding] | None
+
+    @classmethod
+    def of(cls, workspace: Workspace, span: Range, only: Collection[Finding] | None = None) -> "_Completer":
+        validate(workspace.settings)
+        return cls(workspace, span, compare_revisions(workspace, span.old, span.new), only)
+
+    def completed(self, files: Sequence[NotesFile]) -> list[NotesFile]:
+        numbered = is_numbered(files, self.span)
+        is_unreleased = not numbered and any(sections_for(file, self.span).own for file in files)
+        return [self._completed(file, numbered, is_unreleased) for file in files]
+
+    def _completed(self, file: NotesFile, numbered: bool, is_unreleased: bool) -> NotesFile:
+        span, words = self.span, Words(file.markup, file.language)
+        subject = self._subject(sections_for(file, span, numbered))
+        if not (changes := self._missing(subject)):
+            return file
+        if subject.notes[0].own is None:
+            version, day = (None, None) if is_unreleased else (span.version, span.date)
+            file = with_section(file, version, day, words.say("unreleased"), [])
+        if section := sections_for(file, span, numbered).own:
+            file = inserted(file, Placement(file, section, subject.vocabulary, words).insertions(changes))
+        if still_missing := self._missing(self._subject(sections_for(file, span, numbered))):
+            raise ApidocError(
+                f"{file.path}: found no place for {still_missing[0].name} in this file's layout, and changed "
+                "nothing. Add it by hand: `apidoc check --format markdown` shows the lines."
+            )
+        return file
+
+    def _subject(self, notes: ReleaseNotes) -> Subject:
+        return notes_subject(self.workspace, self.span, self.compared, [notes])
+
+    def _missing(self, subject: Subject) -> list[Change]:
+        """In the order of the headers."""
+        findings = run_rules(subject, [RULES["missing-from-notes"]]).findings
+        missing = {(f.rule, f.file, f.symbol, f.kind, f.change) for f in findings}
+        if self.only is not None:
+            missing &= {(f.rule, f.file, f.symbol, f.kind, f.change) for f in self.only}
+        wanted = {identity[2:] for identity in missing}
+        changes = (
+            change for change in subject.changes if (change.name, change.kind, change.change) in wanted
         )
-    changes.sort(key=lambda change: (change.symbol.file, change.symbol.line))
-    return inserted(file, Placement(file, section, subject.vocabulary, words).insertions(changes))
+        return sorted(changes, key=lambda change: (change.symbol.file, change.symbol.line))
 
 
 def _require_work_tree(workspace: Workspace, span: Range) -> None:
@@ -174,10 +153,14 @@ def _place(workspace: Workspace, file: NotesFile) -> Path:
     return workspace.place(file.path, from_command_line=is_elsewhere)
 
 
-def _save(workspace: Workspace, edited: Sequence[tuple[NotesFile, NotesFile]], dry_run: bool) -> list[Edit]:
-    changed = [(before, after) for before, after in edited if after.text != before.text]
-    for _, after in () if dry_run else changed:
-        write_atomically(
-            _place(workspace, after), after.text.encode(after.settings.encoding, errors="replace")
-        )
+def _save(
+    workspace: Workspace, files: Sequence[NotesFile], edited: Sequence[NotesFile], dry_run: bool
+) -> list[Edit]:
+    changed = [
+        (before, after) for before, after in zip(files, edited, strict=True) if after.text != before.text
+    ]
+    # Every file is encoded before any is written, so that a refusal leaves them all as they were.
+    contents = [(_place(workspace, after), after.encoded()) for _, after in changed]
+    for place, content in () if dry_run else contents:
+        write_atomically(place, content)
     return [Edit(before.path, before.text, after.text) for before, after in changed]

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 
 from apidoc import limits
 from apidoc.errors import ApidocError
-from apidoc.notes.commits import CommitNote, commit_notes
 from apidoc.notes.headings import styles_below
 from apidoc.report import bench as bench_report
 from apidoc.report.coverage import coverage_sentences
 from apidoc.report.notes import render_notes
-from apidoc.report.notes_view import NotesView, build_view, operator_of
+from apidoc.report.notes_view import NotesView, build_view, operator_of, without_written
 from apidoc.report.phrases import phrase
 from apidoc.report.templating import Markup, TemplateSource
 from apidoc.sources import globs
 from apidoc.workflows.apis import compare_revisions
 from apidoc.workflows.bench import release_results
+from apidoc.workflows.commits import release_commits
 from apidoc.workflows.coverage import release_coverage
 from apidoc.workflows.ranges import Range
 from apidoc.workflows.sections import release_notes
-from apidoc.workflows.workspace import Workspace
+from apidoc.workflows.workspace import Revision, Workspace
 
 if TYPE_CHECKING:
     from apidoc.bench.model import ReleaseResults
@@ -42,12 +42,10 @@ def notes_text(
     """The hand-written section, where one has this markup and language, and then what apidoc adds."""
     files = release_notes(workspace, span)
     in_language = [notes for notes in files if language in (None, notes.file.language)]
-    if markup is None:
-        markup = (
-            "rst" if (in_language or files) and (in_language or files)[0].file.markup == "rst" else "markdown"
-        )
+    markups = [notes.file.markup for notes in in_language or files]
+    markup = markup or ("rst" if markups[:1] == ["rst"] else "markdown")
     written = next((notes for notes in in_language if notes.file.markup == markup), None)
-    language = language or (written.file.language if written else "en")
+    language = language or next((notes.file.language for notes in ([written] if written else files)), "en")
 
     def beside_output(results: "ReleaseResults") -> bench_report.Links:
         from apidoc.workflows.bench_files import write_beside
@@ -59,6 +57,7 @@ def notes_text(
         return render_notes(view, markup, language, own_templates(workspace))
     heading = written.own.heading
     styles = [heading, *styles_below(written.file, heading)] if heading.level else []
+    view = without_written(view, written.text, language)
     return render_notes(view, markup, language, own_templates(workspace), written=written.text, styles=styles)
 
 
@@ -83,36 +82,26 @@ def notes_view(
         language,
         shown_results,
         coverage_sentences(coverage, language) if coverage and span.old else (),
-        _commits(workspace, span) if commits or workspace.settings.releases.commits else (),
+        release_commits(workspace, span) if commits or workspace.settings.releases.commits else (),
     )
 
 
-def own_templates(workspace: Workspace) -> TemplateSource | None:
-    folder, tree = workspace.settings.templates, workspace.current.tree
+def own_templates(workspace: Workspace, at: Revision | None = None) -> TemplateSource | None:
+    """Those of the work tree. Another revision may lack the folder."""
+    folder, tree = workspace.settings.templates, (at or workspace.current).tree
     if folder is None:
         return None
-    if not tree.glob([folder]):
+    paths = [path for path in tree.glob([folder]) if path.endswith(".j2")]
+    if not paths and at is None:
         raise ApidocError(
-            f"`templates`: {folder} is not a folder of the repository that holds files. Correct it."
+            f"`templates`: {folder} is not a folder of the repository that holds *.j2 files. Correct it."
         )
-
-    def source(name: str) -> str | None:
-        path = globs.normalise(f"{folder}/{name}")
-        if not name.endswith(".j2") or not tree.exists(path):
-            return None
-        return tree.read(path, limits.SETTINGS_BYTES).decode("utf-8-sig", errors="replace")
-
-    return source
-
-
-def _commits(workspace: Workspace, span: Range) -> list[CommitNote]:
-    repository, new = workspace.repository, span.new.commit
-    old = span.old.commit if span.old else None
-    if new is None or (span.old and old is None):
-        raise ApidocError(
-            "A folder has no commits. Leave out --commits, and `releases.commits` in the settings."
-        )
-    if repository.shallow and not (old and repository.merge_base(old, new)):
-        raise ApidocError(f"This clone lacks the commits of the release. Run: {repository.fetch_command}")
-    backported = repository.commits_between(new, old) if old else []
-    return commit_notes(repository.commits_between(old, new), backported, repository.remote_url())
+    texts, size = {}, 0
+    for path in paths:
+        content = tree.read(path, limits.SETTINGS_BYTES)
+        limits.require_size(folder, size := size + len(content), limits.NOTES_BYTES)
+        try:
+            texts[path.removeprefix(f"{globs.normalise(folder)}/")] = content.decode("utf-8-sig")
+        except UnicodeError as error:
+            raise ApidocError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return texts

@@ -1,5 +1,7 @@
 """Opens the notes files of a revision."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from apidoc import limits
@@ -16,7 +18,14 @@ from apidoc.workflows.workspace import Revision, Workspace
 def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSettings, ...]:
     """The configured files, or else those that the revision seems to have."""
     configured = workspace.settings.notes or detect_notes(revision.tree, _tag_prefix(workspace))
-    return tuple(replace(notes, path=globs.normalise(notes.path)) for notes in configured)
+    return tuple(replace(notes, path=_from_root(workspace, notes.path)) for notes in configured)
+
+
+def _from_root(workspace: Workspace, path: str) -> str:
+    """An absolute path into the repository names a file that other revisions have too."""
+    if Path(path).is_absolute() and Path(path).is_relative_to(workspace.root):
+        path = Path(path).relative_to(workspace.root).as_posix()
+    return globs.normalise(path)
 
 
 def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision) -> NotesFile | None:
@@ -25,6 +34,8 @@ def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision
         place = workspace.place(settings.path, from_command_line=bool(workspace.overrides.notes))
         content = read_file(place, limits.NOTES_BYTES) if place.exists() else None
     else:
+        if revision.is_work_tree:
+            workspace.place(settings.path)  # refuses a symlink that leads outside
         exists = revision.tree.exists(settings.path)
         content = revision.tree.read(settings.path, limits.NOTES_BYTES) if exists else None
     if content is None:

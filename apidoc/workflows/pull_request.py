@@ -14,11 +14,14 @@ from apidoc.errors import ApidocError
 from apidoc.model import CheckResult, Finding
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.workflows.apis import Compared, compare_revisions
-from apidoc.workflows.check import judge, notes_to_check, result_of, subject_of
+from apidoc.workflows.check import judge, notes_to_check, result_of
 from apidoc.workflows.notes_files import open_notes
 from apidoc.workflows.ranges import Range, choose_range, range_between
-from apidoc.workflows.sections import sections_for
+from apidoc.workflows.sections import is_numbered, sections_for
+from apidoc.workflows.subjects import full_subject
 from apidoc.workflows.workspace import Revision, Workspace
+
+_WEAKENED = "settings-weakened"
 
 
 class Request(NamedTuple):
@@ -71,7 +74,7 @@ def merge_base(workspace: Workspace, request: Request) -> Revision:
 def _check(workspace: Workspace, request: Request, fork: Revision) -> _Checked:
     span = choose_range(workspace, request.old, request.new, request.release, fork.commit)
     compared = compare_revisions(workspace, span.old, span.new)
-    subject = subject_of(
+    subject = full_subject(
         workspace, span, compared, notes_to_check(workspace, span, request.notes_at), is_trusted=False
     )
     outcome = judge(subject)
@@ -88,11 +91,11 @@ def _check(workspace: Workspace, request: Request, fork: Revision) -> _Checked:
 
 def _at_merge_base(workspace: Workspace, span: Range, fork: Revision, head: Subject) -> Subject:
     earlier = range_between(workspace, span.old, fork)
-    files = (
+    files = [
         open_notes(workspace, n.file.settings, fork) or NotesFile(n.file.settings, "") for n in head.notes
-    )
-    notes = [sections_for(file, earlier) for file in files]
-    return subject_of(
+    ]
+    notes = [sections_for(file, earlier, is_numbered(files, earlier)) for file in files]
+    return full_subject(
         workspace, earlier, compare_revisions(workspace, span.old, fork), notes, is_trusted=False
     )
 
@@ -103,25 +106,31 @@ def _has_new_section(now: ReleaseNotes, before: ReleaseNotes) -> bool:
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:
-    """Lines move, and the wording for a missing entry depends on whether its section exists."""
+    """Lines and headers move, and the wording for a missing entry depends on whether its section exists."""
     wording = None if finding.rule == "missing-from-notes" else finding.message
-    return finding.rule, finding.symbol, finding.kind, finding.change, finding.file, wording
+    notes_file = finding.file if RULES[finding.rule].needs == "notes" else None
+    return finding.rule, finding.symbol, finding.kind, finding.change, notes_file, wording
 
 
 def _weakened(workspace: Workspace, request: Request, fork: Revision, checked: _Checked) -> list[Finding]:
     try:
         settings = _settings_at(workspace, fork)
-        if settings == workspace.settings:
-            return []
-        strict = _check(workspace.with_settings(settings), request, fork)
+        validate(settings)
     except ApidocError as error:
-        workspace.notify(f"The settings changed, and those of the base no longer work here. {error}")
+        workspace.notify(f"The settings of the base are broken, and so were not applied. {error}")
         return []
+    if settings == workspace.settings or settings.rules.get(_WEAKENED) == "off":
+        return []
+    try:
+        strict = _check(workspace.with_settings(settings), request, fork)
+    except ApidocError as error:  # never an error: a pull request may move the headers or the notes
+        message = f"The settings changed, and what that silences is unknown. With those of the base: {error}"
+        return [Finding(rule=_WEAKENED, release=checked.span.release, message=message)]
     shown = {
         (_identity(f), severity) for f in checked.outcome.findings for severity in (f.severity, "warning")
     }
     silenced = tuple(f for f in strict.outcome.findings if (_identity(f), f.severity) not in shown)
-    return run_rules(replace_field(strict.subject, silenced=silenced), [RULES["settings-weakened"]]).findings
+    return run_rules(replace_field(strict.subject, silenced=silenced), [RULES[_WEAKENED]]).findings
 
 
 def _settings_at(workspace: Workspace, revision: Revision) -> Settings:

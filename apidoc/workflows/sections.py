@@ -1,5 +1,7 @@
 """Which notes files a release is checked against, and which of their sections."""
 
+from collections.abc import Iterable
+
 from packaging.version import Version
 
 from apidoc.config import NotesSettings
@@ -33,7 +35,14 @@ def release_notes(
                 f"The notes file {settings.path} does not exist at {places[0].label}. Create it, or correct "
                 "its path (--notes, or `path` in [[notes]]); paths start at the repository's root."
             )
-    return [notes for _, notes in found if notes]
+    read = [notes for _, notes in found if notes]
+    numbered = is_numbered([notes.file for notes in read], span)
+    return [sections_for(notes.file, span, numbered) for notes in read] if numbered else read
+
+
+def is_numbered(files: Iterable[NotesFile], span: Range) -> bool:
+    """Once one file numbers the release, "Unreleased" counts in none, as it will not for the tag."""
+    return not _is_candidate(span) and any(_numbered(file, span).own for file in files)
 
 
 def _best(
@@ -49,17 +58,20 @@ def _best(
     return fallback
 
 
-def sections_for(file: NotesFile, span: Range) -> ReleaseNotes:
+def sections_for(file: NotesFile, span: Range, numbered: bool = False) -> ReleaseNotes:
+    notes = _numbered(file, span)
+    if notes.own or numbered or (span.new.version and not _is_candidate(span)) or not file.unreleased:
+        return notes
+    return ReleaseNotes(file, (*file.unreleased, *notes.sections), file.unreleased[0])
+
+
+def _numbered(file: NotesFile, span: Range) -> ReleaseNotes:
     # A release candidate is written up under its final version.
-    ceiling = (
-        Version(span.version.base_version) if span.version and span.version.is_prerelease else span.version
-    )
+    ceiling = Version(span.version.base_version) if span.version and _is_candidate(span) else span.version
     counted = file.sections_between(span.floor, ceiling)
-    own = next(
-        (section for section in counted if span.version and section.version in (span.version, ceiling)), None
-    )
-    is_final_tag = span.new.version is not None and not span.new.version.is_prerelease
-    if own is None and not is_final_tag:
-        counted = [*file.unreleased, *counted]
-        own = next(iter(file.unreleased), None)
-    return ReleaseNotes(file, tuple(counted), own)
+    own = (section for section in counted if span.version and section.version in (span.version, ceiling))
+    return ReleaseNotes(file, tuple(counted), next(own, None))
+
+
+def _is_candidate(span: Range) -> bool:
+    return span.version is not None and span.version.is_prerelease

@@ -1,0 +1,89 @@
+"""The claims of a notes file that the headers contradict."""
+
+import re
+from collections.abc import Iterator
+
+from apidoc.checks.subject import Subject
+from apidoc.model import Finding, Symbol, Verb
+from apidoc.notes.claims import Claim
+from apidoc.notes.document import ReleaseNotes
+
+# Under "Added", "`k_run`: now takes float16" is about a feature of k_run.
+_ABOUT_A_FEATURE = re.compile(
+    r"\b(?:support\w*|now|new|also|can|add\w*|accept\w*|options?|param\w*|arguments?|flags?|modes?|faster"
+    r"|improve\w*|optimi[sz]\w*|fix\w*|b?float\d+|[bf][fp]\d+|int\d+)\b|支持|新增|增加|参数|优化|修复",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+class ClaimAudit:
+    def __init__(self, subject: Subject, notes: ReleaseNotes) -> None:
+        self._subject, self._path = subject, notes.path
+        self._old, self._new = ({s.name: s for s in api.symbols} for api in (subject.old, subject.new))
+        self._happened = {(change.name, change.change) for change in subject.changes}
+        self._claims = [(claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim)]
+        self._said = {(name, claim.verb) for claim, name in self._claims}
+
+    def _meant(self, claim: Claim) -> list[str]:
+        """An abbreviation claims only what it would otherwise pass off as mentioned."""
+        if claim.name in self._old or claim.name in self._new:
+            return [claim.name]
+        names = set() if claim.item.bullets else self._subject.vocabulary.meanings(claim.name)
+        changed = sorted(names & self._subject.changed_names)
+        agreeing = [name for name in changed if (name, claim.verb) in self._happened]
+        return agreeing or [name for name in changed if (name, "changed") not in self._happened] or changed
+
+    def findings(self) -> Iterator[Finding]:
+        reported = set()
+        for claim, name in self._claims:
+            old, new = self._old.get(name), self._new.get(name)
+            symbol, fact = new or old, _contradiction(claim.verb, old, new, self._subject.previous)
+            if symbol and fact and (name, claim.verb) not in reported and not self._is_fair(claim, name):
+                reported.add((name, claim.verb))
+                yield Finding(
+                    symbol=name,
+                    kind=symbol.kind,
+                    change=claim.verb,
+                    file=self._path,
+                    line=claim.item.line,
+                    message=f"{name} is listed as {claim.verb}, but {fact}",
+                    cause=f"Listed as {claim.verb}, but {fact}",
+                )
+
+    def _is_fair(self, claim: Claim, name: str) -> bool:
+        """There is a true reading of it."""
+        if (name, claim.verb) in self._happened:
+            return True
+        if name not in self._new:  # between two tags, one section may deprecate what a later one removes
+            return claim.verb == "deprecated" and (name, "removed") in self._said
+        if name not in self._old:
+            return claim.is_hedged
+        if claim.is_hedged or {(name, "added"), (name, "removed")} <= self._said:
+            return claim.is_hedged or (name, "changed") in self._happened
+        if claim.remark and (name, "changed") in self._happened:
+            return True
+        return claim.verb == "added" and (
+            bool(_ABOUT_A_FEATURE.search(claim.remark)) or self._backported(name)
+        )
+
+    def _backported(self, name: str) -> bool:
+        """What 1.2.0 added is still news there after it was backported to 1.1.1."""
+        earlier = self._subject.before_backports()
+        return earlier is not None and all(symbol.name != name for symbol in earlier.symbols)
+
+
+def _contradiction(
+    verb: Verb | None, old: Symbol | None, new: Symbol | None, previous: str | None
+) -> str | None:
+    if new is None:
+        return "it was removed. List it as removed." if verb in ("added", "deprecated") else None
+    if verb == "added" and old and old.profiles == new.profiles:
+        return f"{previous} had it already. Reword or delete the entry."
+    if verb == "removed" and new.deprecated:
+        return "the headers only deprecate it. List it as deprecated, or remove its declaration."
+    if verb == "removed" and not (old and new.profiles and not old.profiles):
+        return "the headers still declare it. Delete the entry, or remove its declaration."
+    says_so_in_prose = re.search(r"(?:\bis|\bare|\bbeen|\bnow) deprecated", new.doc, re.IGNORECASE)
+    if verb == "deprecated" and not (new.deprecated or says_so_in_prose):
+        return "the headers do not mark it so. Add @deprecated to its comment, or delete the entry."
+    return None

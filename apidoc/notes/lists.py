@@ -1,0 +1,48 @@
+"""How a list in a notes file is written, so that new entries look like their neighbours."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from apidoc.notes.document import NotesFile
+from apidoc.notes.items import Item
+from apidoc.notes.vocabulary import Vocabulary
+
+
+class ListStyle(NamedTuple):
+    marker: str = "- "
+    """That of the entry before, with its indentation."""
+    is_loose: bool = False
+    quoted: bool = True
+    described: bool = True
+    has_verbs: bool = False
+    """Entries say "Added `k_run`" themselves."""
+
+    def lines(self, texts: Sequence[str]) -> list[str]:
+        entries = [marker + text for marker, text in zip(self._markers(), texts, strict=False)]
+        return [line for entry in entries for line in ("", entry)][1:] if self.is_loose else entries
+
+    def restarted(self) -> "ListStyle":
+        return self._replace(marker=re.sub(r"\d+", "0", self.marker))
+
+    def _markers(self) -> Iterator[str]:
+        marker = self.marker
+        while True:
+            marker = re.sub(r"\d+", lambda number: str(min(int(number[0]) + 1, 999)), marker)
+            yield marker
+
+
+def style_of(siblings: Sequence[Item], file: NotesFile, vocabulary: Vocabulary) -> ListStyle:
+    recent = siblings[-20:]
+    named = [item for item in recent if vocabulary.mentioned(item)]
+    return ListStyle(
+        marker=siblings[-1].marker,
+        is_loose=len(siblings) > 1 and follows_blank(siblings[-1], file),
+        quoted=not named or any("`" in item.text for item in named),
+        described=not named or any(re.search(r"[\s：，]", item.text.strip()) for item in named),
+        has_verbs=all(map(file.reader.starts_with_verb, recent)),
+    )
+
+
+def follows_blank(item: Item, file: NotesFile) -> bool:
+    return not file.outline.lines[item.line - 2]
