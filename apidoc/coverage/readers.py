@@ -22,6 +22,18 @@ from apidoc.coverage.tables import read_table
 from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
 
+# Kernel sources have many suffixes, so it is what lies beside them that is listed.
+_NOT_CODE = re.compile(
+    r"\.(md|rst|txt|cmake|json|ya?ml|py|png|jpe?g|gif|svg|pdf)$|(^|/)(\.|README)[^/]*$", re.I
+)
+
+
+def _suits(extractor: Extractor, path: str) -> bool:
+    """An example in a README registers no kernel, and a picture beside the tests is no unreadable test."""
+    if extractor.python:
+        return path.endswith(".py")
+    return not (extractor.calls and _NOT_CODE.search(path))
+
 
 class Readers:
     """Extractors are known by their position. Those that read a file alike share the work."""
@@ -45,7 +57,9 @@ class Readers:
         places = {(each.paths, each.exclude) for each in extractors}
         paths = {(wanted, unwanted): tree.glob(wanted, (*unwanted, *exclude)) for wanted, unwanted in places}
         python = {place: PythonTests(found, self.text) for place, found in paths.items()}
-        self.paths = [paths[each.paths, each.exclude] for each in extractors]
+        self.paths = [
+            [path for path in paths[each.paths, each.exclude] if _suits(each, path)] for each in extractors
+        ]
         self.python = [python[each.paths, each.exclude] for each in extractors]
 
     def records(self, index: int, path: str) -> Iterable[Record]:

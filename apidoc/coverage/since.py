@@ -12,14 +12,15 @@ _TEST_RANKS = {"no": 0, "unknown": 0, "backend-unstated": 1, "yes": 2}
 class Side(NamedTuple):
     coverage: Coverage
     matrix: Matrix
-    unreadable: set[tuple[str, str]]
-    """Each file that could not be read in full, with something that tells its content apart."""
+    unreadable: dict[str, str]
+    """Each text that could not be read, or its hash, with its file. Text that only moved is the same."""
 
 
 def compare(old: Side, new: Side) -> Since:
     keys = dict.fromkeys([*new.matrix.cells, *old.matrix.cells])
     pairs = [(_cell(old.matrix, key), _cell(new.matrix, key)) for key in keys]
     old_functions = {function.name for function in old.coverage.functions}
+    files = old.unreadable | new.unreadable
     return Since(
         old.coverage.revision,
         shifts=(
@@ -33,7 +34,7 @@ def compare(old: Side, new: Side) -> Since:
         opened=tuple(after for before, after in pairs if _opens(before, after)),
         closed=tuple(before for before, after in pairs if _closes(before, after)),
         more_unknown=tuple(_more_unknown(old.coverage.resolution, new.coverage.resolution)),
-        unreadable=tuple(sorted({path for path, _ in old.unreadable ^ new.unreadable})),
+        unreadable=tuple(sorted({files[text] for text in old.unreadable.keys() ^ new.unreadable.keys()})),
     )
 
 

@@ -80,9 +80,10 @@ class Usage:
                 # Files may each define a macro of this name, so only a header's is sure to be the one used.
                 self._add(path, body, "yes" if path.endswith(HEADER_SUFFIXES) else "unknown")
                 pending += [*body.called, *body.named]
-            for inner in set(wrappers.get(name, ())) - self._uses.keys():
-                self._uses[inner] = Use("unknown", use.file, use.line)
-                pending.append(inner)
+            for inner in wrappers.get(name, ()):
+                if inner not in self._uses:
+                    self._uses[inner] = Use("unknown", use.file, use.line)
+                    pending.append(inner)
 
     def of(self, name: str) -> Use:
         starts = (self._pasted.get(name[:length]) for length in range(1, len(name) + 1))

@@ -5,49 +5,65 @@ from functools import partial
 
 from apidoc.coverage.model import ANY, UNKNOWN, Coverage, Shift
 from apidoc.coverage.wording import blocks, listed
-from apidoc.report.templating import phrase
+from apidoc.model import Change
+from apidoc.report.phrases import phrase
 
 
-def coverage_sentences(coverage: Coverage, language: str) -> list[str]:
-    """One line of plain text for each operator whose backends or data types changed."""
+def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Change] = ()) -> list[str]:
+    """One line of plain text for each operator whose backends or data types changed.
+
+    `changes` are those that the notes list. An operator that came or went with them is not announced again.
+    """
     if (since := coverage.since) is None:
         return []
+    told = {
+        (change.change, name)
+        for change in changes
+        if change.kind == "function"
+        for name in (change.name, change.symbol.group)
+    }
+    new = {op: on for op, on in new_operators(coverage).items() if ("added", op) not in told}
+    removed = [op for op in since.removed_operators if ("removed", op) not in told]
+    say = partial(phrase, language)
     return [
-        *new_operator_sentences(coverage, language),
-        *_lines(coverage, "gained", "coverage_added", since.new_operators, language),
-        *(phrase(language, "coverage_removed_operator", name=op) for op in since.removed_operators),
+        *(
+            say(
+                "coverage_new_operator_on" if on else "coverage_new_operator",
+                name=op,
+                backends=_listed(on, language),
+            )
+            for op, on in new.items()
+        ),
+        *_lines(coverage, "gained", "coverage_added", new, language),
+        *(say("coverage_removed_operator", name=op) for op in removed),
         *_lines(coverage, "lost", "coverage_dropped", since.removed_operators, language),
     ]
 
 
-def new_operator_sentences(coverage: Coverage, language: str) -> list[str]:
-    new_operators = coverage.since.new_operators if coverage.since else ()
-    backends: dict[str, dict[str, None]] = {op: {} for op in new_operators}
+def new_operators(coverage: Coverage) -> dict[str, list[str]]:
+    """Each with its backends."""
+    backends: dict[str, list[str]] = {
+        op: [] for op in (coverage.since.new_operators if coverage.since else ())
+    }
     for cell in coverage.cells:
+        on = backends.get(cell.op)
         if (
-            cell.op in backends
-            and cell.backend not in (ANY, UNKNOWN)
+            on is not None
+            and cell.backend not in (ANY, UNKNOWN, *on)
             and (cell.offered or cell.dtype == UNKNOWN)
         ):
-            backends[cell.op][cell.backend] = None
-    return [
-        phrase(
-            language,
-            "coverage_new_operator_on" if on else "coverage_new_operator",
-            name=op,
-            backends=_listed(list(on), language),
-        )
-        for op, on in backends.items()
-    ]
+            on.append(cell.backend)
+    return backends
 
 
 def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], language: str) -> list[str]:
     # What the library has is told by its kernels, or by its claims where no kernels are read.
     aspect = "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
-    skipped = set(told)
+    skipped, new = set(told), set(coverage.since.new_operators if coverage.since else ())
     by_operator: dict[str, dict[str | None, list[Shift]]] = {}
     for shift in coverage.since.shifts if coverage.since else ():
-        if (shift.aspect, shift.change) == (aspect, change) and shift.name not in skipped:
+        says_nothing = (shift.backend, shift.dtype) == (ANY, ANY) and shift.name in new
+        if (shift.aspect, shift.change) == (aspect, change) and not (shift.name in skipped or says_nothing):
             by_operator.setdefault(shift.name, {}).setdefault(shift.condition, []).append(shift)
     say = partial(phrase, language)
     lines = []

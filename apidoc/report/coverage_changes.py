@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from apidoc.coverage.model import ANY, Coverage, Gap, Shift, Since
 from apidoc.coverage.wording import lacking, lines_by_name, listed
-from apidoc.report.coverage import new_operator_sentences
+from apidoc.report.coverage import new_operators
 
 _OPENED: dict[Gap, str] = {
     "not-implemented": "claimed but not implemented",
@@ -46,13 +46,14 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
         )
         for place, shifts in _by_place(since, "gained").items()
     )
-    operators = set(since.new_operators)
+    operators = new_operators(coverage)
     added = [
         f"new function {f.name}" + (", tested" if f.tested == "yes" else "")
         for f in functions
         if f.name not in operators
     ]
-    yield "Gained", new_operator_sentences(coverage, "en") + added + lines_by_name(gained)
+    new = [f"new operator {op}" + (f", on {listed(on)}" if on else "") for op, on in operators.items()]
+    yield "Gained", new + added + lines_by_name(gained)
 
     unclear = (
         (*place, "; ".join(f"{shift.aspect} was {shift.before}, now {shift.after}" for shift in shifts))

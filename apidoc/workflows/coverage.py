@@ -104,8 +104,8 @@ def _measure(
             diagnostics=(*diagnostics_of(api, revision), *diagnostics),
         )
         unread = (found.file for found in diagnostics if found.level == "unreadable" and found.file)
-        unreadable = {(path, revision.tree.content_id(path)) for path in unread}
-        return Side(coverage, matrix, unreadable | {(part.file, part.text) for part in api.unreadable})
+        unreadable = {revision.tree.content_id(path): path for path in unread}
+        return Side(coverage, matrix, unreadable | {part.text: part.file for part in api.unreadable})
 
     now = side(new, operators, exports)
     before = side(old, operators.as_they_were(), exports=None) if old else None

@@ -235,13 +235,13 @@ def test_gains(library):
     ]
     coverage = Project(library.path).coverage(since="v1.0")
     assert coverage_sentences(coverage, "en") == [
-        "new operator count, on CPU and GPU",
-        "min: float16 and bfloat16 on GPU (only with WITH_CUDA)",
-        "mul: float16 on XPU",
+        "New operator count, on CPU and GPU.",
+        "min: float16 and bfloat16 on GPU (only with WITH_CUDA).",
+        "mul: float16 on XPU.",
     ]
     assert coverage_sentences(coverage, "zh")[::2] == [
-        "新增算子 count，支持 CPU 和 GPU",
-        "mul：新增支持 XPU 上的 float16",
+        "新增算子 count，支持 CPU 和 GPU。",
+        "mul：新增支持 XPU 上的 float16。",
     ]
     assert (
         "cell,mul,XPU,float16,implemented,no,yes,gained,"
@@ -252,7 +252,7 @@ def test_gains(library):
 def test_losses(library):
     library.commit({"kernels/min.cc": "KERNEL(min, CPU, float)", "kernels/mul.cc": None})
     sentences = coverage_sentences(Project(library.path).coverage(since="v1.0"), "en")
-    assert sentences == ["removed operator mul", "min: dropped float32 on GPU"]
+    assert sentences == ["Removed operator mul.", "min: dropped float32 on GPU."]
     assert story(library)[:2] == ["New gaps", "mul: float32 on XPU, claimed but not implemented"]
 
 
@@ -273,6 +273,27 @@ def test_a_comparison_fails_only_if_unreadable_text_differs(library):
         in library.run("coverage", "--since", "v1.0", exit=2).stderr
     )
     assert "tests/test_old.py:1" in library.run("coverage", "--since", "v1.1").stderr
+    library.commit({"tests/test_old.py": None, "tests/test_moved.py": "print 'op'"})
+    assert "tests/test_moved.py:1" in library.run("coverage", "--since", "v1.1").stderr
+
+
+def test_documents_and_pictures_beside_the_sources_say_nothing(library):
+    before = cells(library, "implemented", "tested")
+    library.write({"kernels/README.md": "KERNEL(example, CPU, float)", "tests/cat.png": b"\x89PNG\0"})
+    assert cells(library, "implemented", "tested") == before
+
+
+def test_notes_do_not_announce_again_what_the_api_changes_list(repo):
+    settings = '[headers]\npaths = ["k.h"]\n' + SETTINGS
+    kernels = "KERNEL(k_old, CPU, float) KERNEL(k_kept, CPU, float)"
+    repo.commit({"apidoc.toml": settings, "k.h": "int k_old(), k_kept();", "kernels/k.cc": kernels}, tag="v1")
+    kernels = "KERNEL(k_kept, CPU, float) KERNEL(k_new, GPU, half) KERNEL(inner, CPU, int)"
+    repo.commit({"k.h": "int k_kept(), k_new(int);", "kernels/k.cc": kernels})
+    project = Project(repo.path)
+    assert coverage_sentences(project.coverage(since="v1"), "en", project.diff("v1").changes) == [
+        "New operator inner, on CPU.",
+        "k_new: float16 on GPU.",
+    ]
 
 
 def test_only_changed_files_and_the_tests_that_import_them_are_read_again(library, monkeypatch):
