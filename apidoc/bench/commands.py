@@ -1,4 +1,4 @@
-"""Running a project's own shell commands, so that none outlives its time, an interrupt or apidoc."""
+"""Running a project's own shell commands, so that none outlives its time or an interrupt."""
 
 import os
 import shlex

@@ -64,6 +64,11 @@ def mean_ratio(cases: Iterable[Case]) -> float | None:
     return statistics.geometric_mean(ratios) if ratios else None
 
 
+def remarks(comparison: BenchComparison) -> list[str]:
+    """Its diagnostics as lines for standard error."""
+    return [f"{d.file}:{d.line}: {d.message}" if d.file else d.message for d in comparison.diagnostics]
+
+
 def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
     """`names` keeps the first spelling of each key, for both sides."""
     files: dict[str, str] = {}
@@ -79,8 +84,8 @@ def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
 
 
 def _natural_order(name: str) -> tuple[str, str]:
-    """Puts k/64 before k/1024."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+    """Puts k/64 before k/1024, and k/0.25 before k/0.5."""
+    return re.sub(r"(\d+)(\.\d+)?", lambda number: number[1].zfill(20) + (number[2] or ""), name), name
 
 
 def _match(name: str, old: _Found, new: _Found) -> tuple[Case, Pair | None]:

@@ -13,7 +13,7 @@ from apidoc.bench.readers import UnknownFormat, read_run
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
 from apidoc.model import Diagnostic
-from apidoc.sources.tree import Tree
+from apidoc.sources.tree import FolderTree, Tree
 
 BASELINE = "baseline"
 RECORD = "run.json"
@@ -55,7 +55,17 @@ class ResultFolder:
     @cached_property
     def files(self) -> list[str]:
         start = f"{self.inside}/" if self.inside else ""
-        return sorted(path.removeprefix(start) for path in self.tree.paths if path.startswith(start))
+        paths = {path for path in self.tree.paths if path.startswith(start)}
+        return sorted(path.removeprefix(start) for path in paths | self._broken_links(paths))
+
+    def _broken_links(self, paths: set[str]) -> set[str]:
+        """A tree omits links that lead out of it or nowhere. Listed, they are refused by name when read."""
+        if not isinstance(self.tree, FolderTree):
+            return set()
+        folder = self.tree.place(self.inside)
+        entries = (entry for entry in folder.rglob("*") if entry.is_symlink())
+        links = {posixpath.join(self.inside, entry.relative_to(folder).as_posix()) for entry in entries}
+        return {link for link in links - paths if not any(path.startswith(f"{link}/") for path in paths)}
 
     @cached_property
     def result_files(self) -> list[str]:

@@ -5,7 +5,14 @@ from pathlib import Path
 import click
 
 from apidoc.cli import console
-from apidoc.cli.options import format_option, old_and_new, output_option, release_option, with_project
+from apidoc.cli.options import (
+    format_option,
+    old_and_new,
+    output_option,
+    release_option,
+    revisions_argument,
+    with_project,
+)
 from apidoc.project import Project
 
 
@@ -31,11 +38,11 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
       apidoc bench compare before.json after.json --format markdown
       apidoc bench compare v1.1.0 v2.0.0 --format svg --output changes.svg
     """
+    from apidoc.bench.compare import remarks
     from apidoc.report import bench_compare, charts
 
     comparison = project.bench_compare(old, new)
-    for note in comparison.diagnostics:
-        console.notify(f"{note.file}:{note.line}: {note.message}" if note.file else note.message)
+    console.notify_all(remarks(comparison))
     if style == "text":
         console.emit_rich(bench_compare.to_terminal(comparison), output)
     else:
@@ -48,7 +55,7 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
 
 
 @bench.command()
-@click.argument("revisions", nargs=-1, metavar="[[OLD] NEW]")
+@revisions_argument
 @release_option
 @click.option("--rounds", type=click.IntRange(1, 1000), metavar="N", help="How often each side runs.")
 @click.option("--force", is_flag=True, help="Replace the release's earlier results.")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from apidoc.bench.model import Case, ReleaseResults
 from apidoc.report import bench_figures as figures
-from apidoc.report.templating import phrase
+from apidoc.report.phrases import phrase
 
 # Up to this many cases are all shown. Of more, the notes show only the most telling of each kind.
 _ALL_CASES = 40

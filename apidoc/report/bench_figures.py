@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from apidoc.bench.compare import mean_ratio
 from apidoc.bench.model import BenchComparison, Case, Metric, Verdict
-from apidoc.report.templating import phrase
+from apidoc.report.phrases import phrase
 
 ABSENT = "–"
 _LONGEST_REASON = 80
@@ -72,7 +72,9 @@ def mean_sentence(cases: Sequence[Case], language: str) -> str | None:
     compared = [case for case in cases if case.ratio]
     if len(compared) < 2:
         return None
-    return phrase(language, "bench_mean", n=len(compared), change=change(mean_ratio(compared)))
+    verdicts = {case.verdict for case in compared}
+    key = "bench_mean_unclear" if verdicts == {"no-clear-change"} else "bench_mean"
+    return phrase(language, key, n=len(compared), change=change(mean_ratio(compared)))
 
 
 def method(comparison: BenchComparison, language: str) -> str:
@@ -143,7 +145,7 @@ def _details(case: Case, language: str) -> str:
 def _figure(value: float) -> str:
     """Three significant digits, with their trailing zeros."""
     text = f"{value:#.3g}".rstrip(".")
-    return f"{float(text):g}" if "e" in text else text
+    return f"{float(text):,.0f}" if "e+" in text else text
 
 
 def _scaled(value: float, units: Sequence[str], step: int = 1000) -> str:

@@ -10,7 +10,8 @@ from rich.cells import cell_len, set_cell_size
 from apidoc.bench.model import BenchComparison, Trend
 from apidoc.report import bench_figures as figures
 from apidoc.report.escaping import one_line
-from apidoc.report.templating import phrase, render_file
+from apidoc.report.phrases import phrase
+from apidoc.report.templating import render_file
 
 _WIDTH, _MARGIN = 800, 16
 _CHARACTER_WIDTH = 7.3
@@ -20,28 +21,8 @@ _VERDICT_WIDTH = 180
 _TICK_SPACING = 56
 _LINE_HEIGHT = 30
 # Rounder ratios first: each gets a tick if there is room for its label.
-_TICK_RATIOS = (
-    1,
-    0.5,
-    2,
-    0.1,
-    10,
-    0.01,
-    100,
-    0.25,
-    4,
-    0.8,
-    1.5,
-    1.2,
-    0.9,
-    1.1,
-    0.7,
-    1.3,
-    0.95,
-    1.05,
-    0.98,
-    1.02,
-)
+_ROUND_RATIOS = (1, 0.5, 2, 0.1, 10, 0.01, 100, 0.25, 4)
+_FINER_RATIOS = (0.8, 1.5, 1.2, 0.9, 1.1, 0.7, 1.3, 0.95, 1.05, 0.98, 1.02)
 _LEAST_SPAN = math.log(1.05)
 
 
@@ -143,7 +124,7 @@ def _log_scale(ratios: Sequence[float], start: float, end: float) -> Callable[[f
 
 def _ticks(x: Callable[[float], float], left: float, right: float) -> list[tuple[float, str]]:
     ticks: list[tuple[float, str]] = []
-    for ratio in (*_TICK_RATIOS, *(10.0**power for n in range(3, 28) for power in (n, -n))):
+    for ratio in (*_ROUND_RATIOS, *_FINER_RATIOS, *(10.0**power for n in range(3, 28) for power in (n, -n))):
         if left <= x(ratio) <= right and all(abs(x(ratio) - other) >= _TICK_SPACING for other, _ in ticks):
             ticks.append((x(ratio), re.sub(r"\.0(?!\d)", "", figures.change(ratio))))
     return ticks

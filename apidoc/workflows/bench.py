@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from packaging.version import Version
 
 from apidoc import limits
-from apidoc.bench.compare import compare
+from apidoc.bench.compare import compare, remarks
 from apidoc.bench.model import BenchComparison, Case, Owner, ReleaseResults, Side
 from apidoc.bench.owners import find_owners
 from apidoc.bench.readers import read_run
@@ -37,8 +37,8 @@ def release_results(workspace: Workspace, span: Range, api: Api) -> ReleaseResul
     if span.release is None or folder is None:
         return None
     comparison = compare_releases(workspace, folder, span.old.label if span.old else None, span.release)
-    for note in comparison.diagnostics:
-        workspace.notify(f"{note.file}:{note.line}: {note.message}" if note.file else note.message)
+    for remark in remarks(comparison):
+        workspace.notify(remark)
     return ReleaseResults(comparison, owners_of(workspace, comparison.cases, api), folder.shown)
 
 
@@ -76,8 +76,8 @@ def release_folder(workspace: Workspace, release: str) -> ResultFolder | None:
     for path in release_paths(workspace, release):
         # From disk rather than from git's list, because projects often ignore *.csv and *.json.
         on_disk = workspace.current.is_work_tree
-        tree, inside = (FolderTree(workspace.place(path)), "") if on_disk else (workspace.current.tree, path)
-        if (folder := ResultFolder(tree, inside, path)).result_files:
+        tree = FolderTree(workspace.root, partial(list, [path])) if on_disk else workspace.current.tree
+        if (folder := ResultFolder(tree, path, path)).result_files:
             return folder
     return None
 

@@ -29,6 +29,10 @@ def aggregate(name, statistic, time, **fields):
 
 
 class TestGoogleBenchmark:
+    def test_a_unit_that_is_not_known_is_named(self):
+        cases = cases_of({"benchmarks": [row("k", 2, "µs"), row("j", 2, "ticks")]})
+        assert (cases["k"].samples, cases["j"].failure) == ((2e-6,), "the time unit 'ticks' is not known")
+
     def test_samples_are_grouped_in_each_rows_unit_and_aggregates_are_not_samples(self):
         rows = [
             row("k/8", 2, run_name="k/8", run_type="iteration", bytes_per_second=10, odd=float("nan")),
@@ -242,7 +246,7 @@ class TestHyperfine:
     [
         (b"", "is empty"),
         (b'{"benchmarks": [{"name": "k", "real_ti', "not valid JSON"),
-        (b'{"a":' * 100_000, "not valid JSON"),
+        (b"command,mean,stddev,median,user,system\nfalse,1,0,1,0,0\n", "--export-json"),
         (b'{"benchmarks": []}', "holds no benchmark cases"),
         (b'{"benchmarks": [{"name": 7}]}', r"benchmarks\[0\].name"),
         (b'{"compilerOptions": {}}', "is JSON, but not from"),

@@ -39,7 +39,7 @@ def results_of(*cases, **fields):
 def notes(results, suffix="md", language="en", **options):
     own = {f"notes.{suffix}.j2": NOTES % suffix}
     view = notes_view(results, language, **options)
-    return render_file(f"notes.{suffix}.j2", language, own.get, results=view)
+    return render_file(f"notes.{suffix}.j2", language, own, results=view)
 
 
 def parse_rst(text):
@@ -142,8 +142,13 @@ def test_the_linked_files_are_written_beside_the_notes(tmp_path):
     assert (tmp_path / unquote(links.chart)).read_text("utf-8").startswith("<svg")
 
 
+def test_a_mean_of_unclear_changes_says_so():
+    cases = [case("k/1", 1.1, "no-clear-change"), case("k/2", 1.1, "no-clear-change")]
+    assert bench_figures.mean_sentence(cases, "en").endswith("time +10.0%, though none changed clearly.")
+
+
 @pytest.mark.parametrize(
-    ("seconds", "text"), [(4e-10, "0.400 ns"), (9.996e-7, "1.00 µs"), (0.25, "250 ms"), (4321, "4320 s")]
+    ("seconds", "text"), [(4e-10, "0.400 ns"), (9.996e-7, "1.00 µs"), (0.25, "250 ms"), (4321, "4,320 s")]
 )
 def test_durations(seconds, text):
     assert bench_figures.duration(seconds) == text

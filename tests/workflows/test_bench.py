@@ -104,7 +104,29 @@ def test_bad_input_is_named(released, files, new, message):
 def test_a_link_out_of_the_repository_is_not_read(released, tmp_path):
     (tmp_path / "private.csv").write_text(table(secret=1))
     (released.path / "benchmarks/v2.0.0/link.csv").symlink_to(tmp_path / "private.csv")
-    assert "secret" not in released.run("bench", "compare", "v1.1.0", "v2.0.0").output
+    said = released.run("bench", "compare", "v1.1.0", "v2.0.0", exit=2).output
+    assert "benchmarks/v2.0.0/link.csv leads outside the repository" in said
+    assert "secret" not in said
+
+
+def test_a_link_within_the_repository_is_followed(released):
+    (released.path / "benchmarks/v2.0.0/baseline").symlink_to("../v1.0.0")
+    assert ratio(released, "v1.1.0", "v2.0.0") == 0.4
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("name,time_us\r" + "k,1\r" * 2_000_000, "2,000,000 lines"),
+        ('{"benchmarks": ' + "[" * 10_000_000, "10,000,000 objects and arrays"),
+        ("<a>" * 10_000_001, "10,000,000 tags"),
+        ('{"benchmarks": ' + "[" * 200_000, "nested far deeper"),
+    ],
+    ids=["table", "JSON", "XML", "nesting"],
+)
+def test_a_file_of_too_many_parts_is_refused(released, text, limit):
+    released.write({"benchmarks/v2.0.0/many": text})
+    assert limit in released.run("bench", "compare", "v1.1.0", "v2.0.0", exit=2).stderr
 
 
 def test_a_file_past_the_limit_is_refused(released):

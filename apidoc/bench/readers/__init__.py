@@ -4,6 +4,7 @@ import json
 
 import msgspec
 
+from apidoc import limits
 from apidoc.bench.model import Run
 from apidoc.bench.readers import gbench, gtest, hyperfine, nvbench, pytest_benchmark, table
 from apidoc.bench.readers.collector import Collector, UnknownFormat
@@ -31,10 +32,15 @@ def read_run(content: bytes, file: str, settings: BenchSettings) -> Run:
     if not opening:
         raise UnknownFormat(f"{file} is empty. Its benchmark run may have been cut short; run it again.")
     if opening == "{":
+        _require_at_most(
+            text.count("{") + text.count("["), limits.RESULT_NODES, "objects and arrays", collector
+        )
         _read_json(text, collector)
     elif opening == "<":
+        _require_at_most(text.count("<"), limits.RESULT_NODES, "tags", collector)
         gtest.read_xml(text.lstrip(), collector)
     else:
+        _require_at_most(max(map(text.count, "\r\n")), limits.RESULT_ROWS, "lines", collector)
         _read_text(text, collector)
     run = collector.finish()
     if not run.measurements:
@@ -42,11 +48,19 @@ def read_run(content: bytes, file: str, settings: BenchSettings) -> Run:
     return run
 
 
+def _require_at_most(count: int, limit: int, things: str, collector: Collector) -> None:
+    """Once parsed, many small things take a hundred times the memory of their text."""
+    if count > limit:
+        raise collector.error(f"it is past the limit of {limit:,} {things}. Split it into several files.")
+
+
 def _read_json(text: str, collector: Collector) -> None:
     try:
         # Unlike stricter parsers, this one takes the bare NaN and Infinity that harnesses write.
         document = json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise collector.error("it is nested far deeper than any harness's results. Take it out.") from None
+    except ValueError as error:
         raise collector.error(
             f"this is not valid JSON ({error}). If its run was cut short, run it again."
         ) from error
@@ -68,5 +82,9 @@ def _read_text(text: str, collector: Collector) -> None:
     grid = find_grid(text, collector)
     if gbench.recognises_csv(grid):
         gbench.read_csv(grid, collector)
+    elif hyperfine.recognises_csv(grid):
+        raise collector.error(
+            "hyperfine's CSV does not say which commands failed. Run it with --export-json."
+        )
     else:
         table.read(grid, collector)

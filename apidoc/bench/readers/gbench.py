@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, convert, field
 
 from apidoc.bench.readers.collector import SECONDS, Collector
+from apidoc.bench.readers.columns import unit_named
 from apidoc.bench.readers.grid import Grid
 from apidoc.bench.readers.numbers import number_parser
 
@@ -34,9 +35,8 @@ class _Row(Struct):
 
     @property
     def seconds(self) -> float | None:
-        if self.real_time is None or self.time_unit not in SECONDS:
-            return None
-        return self.real_time * SECONDS[self.time_unit]
+        unit = unit_named(self.time_unit)
+        return None if self.real_time is None or unit is None else self.real_time * SECONDS[unit]
 
 
 class _Cache(Struct):
@@ -79,7 +79,7 @@ def read_csv(grid: Grid, collector: Collector) -> None:
             record["name"],
             iterations=number(record.get("iterations", "")),
             real_time=number(record.get("real_time", "")),
-            time_unit=record["time_unit"].lower(),
+            time_unit=record["time_unit"],
             bytes_per_second=number(record.get("bytes_per_second", "")),
             items_per_second=number(record.get("items_per_second", "")),
             error_occurred=record.get("error_occurred", "").lower() == "true",
@@ -153,6 +153,8 @@ def _read_case(name: str, run_name: str, by_statistic: dict[str, list[_Row]], co
                 collector.skip(name, row.skip_message or "skipped")
             elif row.error_occurred or row.error_message:
                 collector.fail(name, row.error_message or "failed")
+            elif row.real_time is not None and row.seconds is None:
+                collector.fail(name, f"the time unit {row.time_unit!r} is not known")
             else:
                 usable[statistic].append(row)
     if usable[""]:

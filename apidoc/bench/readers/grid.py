@@ -40,7 +40,8 @@ def find_grid(text: str, collector: Collector) -> Grid:
     if found is None:
         raise UnknownFormat(
             f"{collector.file} is not a result file: it is neither JSON nor XML, and has no header row "
-            "with a time column. Give a table a header such as name,time_us."
+            "with a time column. Have the harness write JSON (for Google Benchmark, "
+            "--benchmark_format=json), or give a table a header such as name,time_us."
         )
     delimiter, header, columns = found
     lines = io.StringIO(text, newline=None)

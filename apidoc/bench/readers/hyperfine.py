@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, convert, field
 
 from apidoc.bench.readers.collector import Collector
+from apidoc.bench.readers.grid import Grid
 
 
 class _Result(Struct):
@@ -28,6 +29,10 @@ class _File(Struct):
 def recognises(document: dict[str, Any]) -> bool:
     results = document.get("results")
     return isinstance(results, list) and all(isinstance(r, dict) and "command" in r for r in results)
+
+
+def recognises_csv(grid: Grid) -> bool:
+    return grid.header.cells[:6] == ["command", "mean", "stddev", "median", "user", "system"]
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:

@@ -25,7 +25,7 @@ _SUCCEEDED = re.compile(
 _NO_FAULT = re.compile(rf"[-–—]*|0|false|no|none|null|n/a|ok|\d+e-\d+|{_FRACTION.pattern}", re.I)
 _TOTAL = re.compile(r"(grand )?total|average|geomean|合计|总计|平均值?", re.I)
 _TRAILING_UNIT = re.compile(r"(?<=\d)\s?([^\W\d]{1,12})$")
-_DEVICE = re.compile(r"^Device ID \d+ : *([^,;\t\n]+)", re.M)
+_DEVICE = re.compile(r'^"?Device ID \d+ : *([^",;\t\n]+)', re.M)
 
 
 class _Block(NamedTuple):
