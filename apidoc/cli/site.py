@@ -35,11 +35,11 @@ def site(project: Project, output: Path | None, strict: bool) -> None:
         folder = output or workspace.place(_DEFAULT_FOLDER)
         built = build_site(workspace, folder, default_folder() if project._cached else None)
     problems = [*built.warnings]
-    for release, checked in built.checked.items():
-        if checked.failure:
-            problems.append(f"{release} could not be checked: {checked.failure}")
-        elif count := len(checked.findings):
-            problems.append(f"{release}: {count} finding{'s' * (count != 1)}, shown on its page.")
+    problems += (
+        f"{name} could not be checked: {c.failure}" for name, c in built.checked.items() if c.failure
+    )
+    if counts := [f"{name} ({len(c.findings)})" for name, c in built.checked.items() if c.findings]:
+        problems.append(f"The check has findings, shown on these pages: {', '.join(counts)}.")
     console.notify_all(problems)
     console.notify(f"Built {built.rebuilt} of {built.pages} pages.")
     click.echo(folder / "index.html")

@@ -38,6 +38,8 @@ class Page:
     anchors: dict[Target, str] = field(default_factory=dict)
     links: dict[Target, Place | None] = field(default_factory=dict)
     """Where each of its links led when it was last written."""
+    written_to: set[str] = field(default_factory=set)
+    """The output folders that have it as it is now. Builders may share one environment."""
     failed: bool = False
 
 
@@ -105,7 +107,7 @@ class ApidocDomain(Domain):
             return True  # the directive reports it, with its file and line
 
     def settle_links(self) -> list[str]:
-        """Find every link's place, once all pages are read. Gives the pages with a link that has moved."""
+        """Find every link's place, once all pages are read. Gives the pages that must be written."""
         self._places = {
             target: (docname, anchor)
             for docname, page in sorted(self.pages.items(), reverse=True)
@@ -115,13 +117,15 @@ class ApidocDomain(Domain):
             ("symbol", name): (docname, anchor)
             for name, _, _, docname, anchor, _ in self.env.get_domain("c").get_objects()
         }
-        moved = []
+        stale, folder = [], str(self.builder.outdir)
         for docname, page in self.pages.items():
             places = {target: self._places.get(target) for target in page.links}
             if places != page.links:
-                page.links = places
-                moved.append(docname)
-        return moved
+                page.links, page.written_to = places, set()
+            if folder not in page.written_to:
+                page.written_to.add(folder)
+                stale.append(docname)
+        return stale
 
     def place_of(self, target: Target) -> Place | None:
         return self._places.get(target)

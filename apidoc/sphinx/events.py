@@ -49,11 +49,12 @@ def _outdated_pages(
 
 
 def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
-    """Read the headers and the tags here, or each parallel reader would."""
+    """Read what a reference needs here, or each parallel reader would."""
     domain = ApidocDomain.of(env)
     if app.parallel > 1 and any(b"apidoc:" in Path(env.doc2path(name)).read_bytes() for name in docnames):
         with suppress(ApidocError):  # the directive reports it, with its file and line
-            _ = domain.library.api, domain.library.history
+            library = domain.library
+            _ = library.api, library.history, library.function_coverage, library.benchmarks
     domain.stop_processes()
 
 
@@ -81,6 +82,8 @@ def _all_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
 def _warn_of_gaps(library: Library) -> None:
     if library.history_warning:
         _warn(library, "history", library.history_warning)
+    if isinstance(library.function_coverage, ApidocError):
+        _warn(library, "coverage", f"Coverage labels are left out. {library.function_coverage}")
     for part in library.api.unreadable:
         message = f"Cannot be read, and is left out of the reference ({part.reason}): {part.text[:80]}"
         _warn(library, "unreadable", message, part.file, part.line)

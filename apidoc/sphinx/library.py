@@ -120,8 +120,12 @@ class Library:
         return measure_coverage(self.workspace, None, outside_sources=self._outside_sources)
 
     @cached_property
-    def function_coverage(self) -> "dict[str, FunctionCoverage]":
-        functions = self.coverage.functions if self.has_coverage else ()
+    def function_coverage(self) -> "dict[str, FunctionCoverage] | ApidocError":
+        """Or why there is none: the reference does without."""
+        try:
+            functions = self.coverage.functions if self.has_coverage else ()
+        except ApidocError as error:
+            return error
         return {function.name: function for function in functions}
 
 

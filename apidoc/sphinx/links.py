@@ -1,4 +1,4 @@
-"""Links to symbols and releases. One whose target no page shows stays plain text, with no warning."""
+"""Links to symbols, groups and releases. One whose target no page shows stays plain text, with no warning."""
 
 from collections.abc import Container
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from docutils import nodes
 from sphinx import addnodes
 
-LinkKind = Literal["symbol", "release", "page"]
+LinkKind = Literal["symbol", "release", "group", "page"]
 Target = tuple[LinkKind, str]
 
 

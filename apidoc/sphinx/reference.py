@@ -33,7 +33,16 @@ def reference_nodes(writer: Writer, chapters: Iterable[Chapter], indexed: bool) 
             _description(writer, entry, chapter.known, index if indexed else None)
             for entry in chapter.entries
         ]
-        made += [writer.section(chapter.title, [index, *described])] if chapter.title else [index, *described]
+        holder = (
+            writer.section(chapter.name, [index, *described]) if chapter.is_titled and chapter.name else None
+        )
+        made += [holder] if holder else [index, *described]
+        if (
+            indexed
+            and chapter.name
+            and (anchors := (holder or next(described[0].findall(addnodes.desc_signature)))["ids"])
+        ):
+            writer.page.anchors.setdefault(("group", chapter.name), anchors[0])
     return made
 
 
@@ -111,8 +120,8 @@ def _comment(writer: Writer, entry: Entry, known: Container[str]) -> list[nodes.
 
 def _section(writer: Writer, title: str, content: Sequence[nodes.Node]) -> nodes.Element:
     match content:
-        case [nodes.bullet_list(children=[nodes.list_item() as only_item])]:
-            content = only_item.children
+        case [nodes.bullet_list(children=[nodes.list_item(children=[only_paragraph])])]:
+            content = [only_paragraph]
     if title in _ADMONITIONS:
         return _ADMONITIONS[title]("", *content)
     if title in _SPELT_OUT:

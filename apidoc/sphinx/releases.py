@@ -36,8 +36,11 @@ def release_nodes(writer: Writer, release: Release, checked: Checked) -> list[no
     charts = {CHART_ADDRESS: chart_node(release.chart)} if release.chart else {}
     outline: list[nodes.Element | Heading] = []
     for written in release.written:
+        title = writer.say(
+            "written_as" if written.version else "written_in", path=written.path, version=written.version
+        )
         outline += [
-            Heading(0, writer.say("written_in", path=written.path)),
+            Heading(0, title),
             *_written(written, release.known),
         ]
     made_by_apidoc = nested(markdown_nodes(release.generated, release.known, charts), writer.section)

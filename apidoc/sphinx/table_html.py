@@ -35,12 +35,14 @@ def table_html(table: Table, address: Callable[[Target], str | None], language: 
         hidden = " hidden" if table.facets and position >= _FIRST_ROWS else ""
         return f"<tr{attributes}{hidden}>{''.join(map(cell_html, row.cells))}</tr>\n"
 
-    is_figures = [bool(cell) and cell[0].style == "figure" for cell in table.rows[0].cells]
+    # A title is aligned as its column is.
+    styles = (cell[0].style if cell else "" for cell in table.rows[0].cells)
+    classes = [f"is-{style}" if style in ("figure", "backend") else "" for style in styles]
     return render_file(
         "site/table.html.j2",
         language,
         table=table,
-        columns=zip(table.columns, is_figures, strict=True),
+        columns=zip(table.columns, classes, strict=True),
         rows="".join(row_html(position, row) for position, row in enumerate(table.rows)),
         step=_FIRST_ROWS,
     )

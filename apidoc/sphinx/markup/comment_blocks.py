@@ -9,7 +9,7 @@ from typing import NamedTuple
 from docutils import nodes
 
 from apidoc.sphinx.markup.comment_inline import inline
-from apidoc.sphinx.markup.outline import DEEPEST, code_block
+from apidoc.sphinx.markup.outline import DEEPEST, code_block, formula_node
 from apidoc.sphinx.tables import grid
 
 # One that is never closed runs to the end of its section.
@@ -68,8 +68,7 @@ def _region(region: re.Match[str], known: Container[str]) -> list[nodes.Element]
     if region["formula"] is not None:
         formula, name = re.sub(r"\s*\n\s*", "\n", region["formula"].strip()), region["environment"]
         formula = f"\\begin{{{name}}}{formula}\\end{{{name}}}" if name else formula
-        whole = dict.fromkeys(("nowrap", "no-wrap"), bool(name))  # Sphinx 8.2 renamed it
-        return [nodes.math_block(formula, formula, number=None, label=None, **whole)] if formula else []
+        return [formula_node(formula, is_block=True)] if formula else []
     sample = region["sample"] or region["fenced"] or region["preformatted"] or ""
     language = region["language"] or region["info"] or ("c" if region["command"] == "code" else "")
     sample = textwrap.dedent(sample).strip("\n").rstrip()

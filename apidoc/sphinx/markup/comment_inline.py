@@ -6,7 +6,7 @@ from collections.abc import Container
 from docutils import nodes
 
 from apidoc.sphinx.links import code, link, web_link
-from apidoc.sphinx.markup.outline import prose
+from apidoc.sphinx.markup.outline import formula_node, prose
 
 # Spans are bounded, so that many marks that are never closed cost no more than their number.
 _MARKUP = re.compile(
@@ -58,7 +58,7 @@ def _marked(found: re.Match[str], known: Container[str]) -> tuple[list[nodes.Nod
 
 def _span(found: re.Match[str], known: Container[str]) -> list[nodes.Node]:
     if found["formula"]:
-        return [nodes.math("", found["formula"].strip())]
+        return [formula_node(found["formula"].strip())]
     if found["code"]:
         return [code(found["code"].strip().removeprefix("::"), known)]
     if style := found["tag"] or found["stars"]:

@@ -31,7 +31,7 @@ def markdown_nodes(
     """`figures` are apidoc's own, by the address that an image gives."""
     reader = _Reader(known, figures or {})
     try:
-        tree = SyntaxTreeNode(_parser().parse(_COMMENT.sub("", text)))
+        tree = SyntaxTreeNode(_parser().parse(text))
     except RecursionError:
         return [code_block(text)]
     made: list[nodes.Element | Heading] = []
@@ -44,7 +44,7 @@ def markdown_nodes(
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable("table")
+    return MarkdownIt("commonmark", {"html": True, "maxNesting": 100}).enable("table")
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,11 @@ class _Reader:
                 return prose(token.content, self.known)
             case "softbreak" | "hardbreak":
                 return [nodes.Text("\n")]
+            case "html_inline":
+                return prose(_COMMENT.sub("", token.content), self.known)
+            case "html_block":
+                text = _COMMENT.sub("", token.content).strip()
+                return [nodes.paragraph("", "", *prose(text, self.known))] if text else []
             case "code_inline":
                 return [code(token.content, self.known)]
             case "fence" | "code_block":

@@ -1,4 +1,4 @@
-"""What the readers of markup share: headings, code blocks, and names in prose."""
+"""What the readers of markup share: headings, code blocks, formulas, and names in prose."""
 
 import re
 from collections.abc import Callable, Container, Iterable
@@ -14,6 +14,11 @@ DEEPEST = 12
 _NAME_LIKE = re.compile(r"\b(?:(?=\w*?(?:_|[a-z][A-Z]))\w+(?:\(\))?|\w+\(\))", re.ASCII)
 _LEXERS = {name: name for name in ("c", "cpp", "cmake", "diff", "fortran", "json", "python", "sh", "yaml")}
 _LEXERS |= {"h": "c", "c++": "cpp", "cc": "cpp", "cu": "cpp", "py": "python", "bash": "sh", "shell": "sh"}
+_DISPLAY_ENVIRONMENT = re.compile(r"\\begin\{(?:align|eqnarray|equation|gather|multline)\*?\}")
+_BEYOND_MATHEMATICS = re.compile(
+    r"\^\^|\\(?:[egx]?def|let|(?:re)?new(?:command|environment)|Declare|csname|catcode|makeatletter|directlua"
+    r"|input|include|open(?:in|out)|read|write|href|url|style|class|cssId|require|begin\s*\{\s*file)"
+)
 
 
 class Heading(NamedTuple):
@@ -41,6 +46,17 @@ def nested(
 def code_block(text: str, language: str = "") -> nodes.literal_block:
     """Forced, because samples are often not valid code, and that is not worth a warning."""
     return nodes.literal_block(text, text, language=_LEXERS.get(language.lower(), "none"), force=True)
+
+
+def formula_node(formula: str, is_block: bool = False) -> nodes.Element:
+    """As code where it would define a macro, make a link, or have TeX read or write a file."""
+    if _BEYOND_MATHEMATICS.search(formula):
+        return code_block(formula) if is_block else nodes.literal("", formula)
+    if not is_block:
+        return nodes.math("", formula)
+    is_whole = bool(_DISPLAY_ENVIRONMENT.match(formula))
+    wrapping = dict.fromkeys(("nowrap", "no-wrap"), is_whole)  # Sphinx 8.2 renamed it
+    return nodes.math_block(formula, formula, number=None, label=None, **wrapping)
 
 
 def prose(text: str, known: Container[str]) -> list[nodes.Node]:

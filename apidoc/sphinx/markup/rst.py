@@ -131,6 +131,11 @@ class _Copier:
             return prose(re.sub(r"\A`|`__?\Z", "", node.rawsource), self.known)  # as in the C name `k_list_`
         if isinstance(node, _UNSEEN) or (isinstance(node, nodes.target) and not node.children):
             return []
+        if isinstance(node, nodes.block_quote) and all(
+            isinstance(c, nodes.Sequential) for c in node.children
+        ):
+            # A list that is indented too far, which nobody means as a quotation.
+            return [made for child in node.children for made in self.copy(child, depth + 1)]
         too_deep = depth > 2 * DEEPEST and isinstance(node, nodes.Body)
         if node.tagname not in _COPIED or too_deep:
             text = prose(node.astext(), self.known)

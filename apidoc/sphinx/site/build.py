@@ -10,9 +10,12 @@ import io
 import multiprocessing
 import os
 import shutil
+import signal
 import tempfile
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.util import register_after_fork
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +34,7 @@ from apidoc.sphinx.library import Library, code_digest
 from apidoc.sphinx.site.pages import SOURCE
 from apidoc.sphinx.site.plan import site_pages
 from apidoc.sphinx.site.publish import publish, require_ours
-from apidoc.sphinx.views.releases import Checked, checked_view
+from apidoc.sphinx.views.releases import Checked, checked_view, release_view
 from apidoc.workflows.notes_files import readable_notes
 from apidoc.workflows.workspace import Workspace
 
@@ -53,7 +56,12 @@ def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) ->
     library = _library(workspace)
     pages = library.view(site_pages)
     releases = [page.subject for page in pages.values() if page.kind == "release"]
-    checked = {release: library.view(checked_view, release) for release in releases}
+    checked = {}
+    with workspace.progress("Comparing releases", len(releases)) as advance:
+        for release in releases:
+            library.view(release_view, release)
+            checked[release] = library.view(checked_view, release)
+            advance()
     with _work_folder(cache_folder, cache_key(str(workspace.root), str(output.resolve()))) as folder:
         _write_sources(folder, pages)
         rebuilt, warnings = _run_sphinx(library, folder)
@@ -150,6 +158,7 @@ def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
             )
             ApidocDomain.of(app.env).library = library
             app.connect("env-before-read-docs", lambda app, env, docnames: read.extend(docnames))
+            register_after_fork(app, _end_with_parent)
             gc.freeze()  # or each forked process would copy every page of memory as it collects
             app.build()
     except SphinxError as error:
@@ -162,3 +171,15 @@ def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
     if app.statuscode:
         raise ApidocError(f"Could not build the site.\n{log.getvalue().strip()}")
     return len(read), log.getvalue().splitlines()
+
+
+def _end_with_parent(app: Sphinx) -> None:
+    """Sphinx's workers would outlive a killed run, and each print a traceback on Ctrl-C."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

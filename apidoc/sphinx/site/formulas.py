@@ -28,8 +28,11 @@ def mathml(formula: str, is_block: bool) -> str:
     """Its source as code, where it cannot be converted."""
     from latex2mathml.converter import convert_to_element
 
+    aligned = re.sub(
+        r"\\(begin|end)\{(?:eqnarray|equation|gather|multline|aligned)\*?\}", r"\\\1{align*}", formula
+    )
     try:
-        return _markup(convert_to_element(formula, display="block" if is_block else "inline"))
+        return _markup(convert_to_element(aligned, display="block" if is_block else "inline"))
     except Exception:  # the converter's errors share no other base
         return f"<code>{html.escape(formula)}</code>"
 

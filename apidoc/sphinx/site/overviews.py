@@ -48,8 +48,8 @@ def chapters_view(library: Library) -> tuple[Part, ...]:
     for page in library.view(section_pages, "api"):
         symbols = library.chapters[page.subject]
         functions = [symbol for symbol in symbols if symbol.kind == "function"]
-        lives = (library.lives.get(symbol.key) for symbol in symbols)
-        since = min((life.added for life in lives if life and life.added), key=releases.index, default=None)
+        added = [library.lives[symbol.key].added for symbol in symbols if symbol.key in library.lives]
+        since = min(filter(None, added), key=releases.index) if added and all(added) else None
         cells = (_link(page), text_cell(_about(library, symbols)), text_cell(str(len(functions)), "figure"))
         rows.append(Row((*cells, release_cell(since)), ((since,),)) if since else Row((*cells, ())))
     columns = tuple(map(say, ("group", "holds", "functions", "added")))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from apidoc.model import History
 from apidoc.sphinx.library import Library
-from apidoc.sphinx.views.releases import release_names, release_view
+from apidoc.sphinx.views.releases import release_names, release_title
 
 PageKind = Literal[
     "overview",
@@ -64,7 +64,7 @@ def _pages(library: Library) -> Iterator[Page]:
     if has_history:
         yield page("releases/index", "releases")
         names = library.view(release_names)
-        yield from _children("releases", "release", ((n, library.view(release_view, n).title) for n in names))
+        yield from _children("releases", "release", ((n, release_title(library, n)) for n in names))
     if has_history and library.benchmarks:
         yield page("benchmarks", "benchmarks")
     if library.has_coverage:

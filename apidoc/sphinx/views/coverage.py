@@ -8,6 +8,7 @@ from apidoc.coverage.model import Coverage, Evidence
 from apidoc.coverage.totals import narrowed
 from apidoc.report.coverage_sections import percent, place
 from apidoc.sphinx.library import Library
+from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, symbol_cell, text_cell
 
 # Each has a shape of its own, so that colour only repeats it; and each is a character that pdfLaTeX knows.
@@ -80,6 +81,8 @@ def _matrix(library: Library, coverage: Coverage) -> Table:
     dtypes = _in_order((cell.dtype for cell in coverage.cells), coverage.dtypes)
     backends = _in_order((backend for _, backend in by_row), coverage.backends)
     meanings = {s: say(f"state_{s}") for s in _in_order(map(_state, coverage.cells), list(_MARKS))}
+    by_backend = () if backends == (model.ANY,) else (Facet(say("backend"), backends),)
+    facets = (*by_backend, Facet(say("dtype"), dtypes), Facet(say("state"), tuple(meanings.values())))
 
     def mark(cell: model.Cell | None) -> Cell:
         if cell is None:
@@ -90,21 +93,24 @@ def _matrix(library: Library, coverage: Coverage) -> Table:
     rows = tuple(
         Row(
             (
-                symbol_cell(op) if op in library.current_names else text_cell(op, "code"),
-                (Span(backend, hint=_source(e for cell in cells.values() for e in cell.evidence)),),
+                _operator(library, op, cells.values()),
+                *((Span(backend, "backend"),) for _ in by_backend),
                 *(mark(cells.get(dtype)) for dtype in dtypes),
             ),
-            tuple((backend, dtype, meanings[_state(cell)]) for dtype, cell in cells.items()),
+            tuple((backend, dtype, meanings[_state(cell)])[-len(facets) :] for dtype, cell in cells.items()),
         )
         for (op, backend), cells in by_row.items()
     )
-    facets = (
-        Facet(say("backend"), backends),
-        Facet(say("dtype"), dtypes),
-        Facet(say("state"), tuple(meanings.values())),
-    )
     legend = tuple(Span(_MARKS[state], state, hint=meaning) for state, meaning in meanings.items())
-    return Table((say("operator"), say("backend"), *dtypes), rows, "matrix", facets, legend)
+    columns = (say("operator"), *(facet.title for facet in by_backend), *dtypes)
+    return Table(columns, rows, "matrix", facets, legend)
+
+
+def _operator(library: Library, name: str, cells: Iterable[model.Cell]) -> Cell:
+    target: Target | None = None
+    if library.has_api:
+        target = ("symbol", name) if name in library.current_names else ("group", name)
+    return (Span(name, "code", target, _source(found for cell in cells for found in cell.evidence)),)
 
 
 def _in_order(values: Iterable[str], order: Sequence[str]) -> tuple[str, ...]:

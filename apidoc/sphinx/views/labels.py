@@ -49,7 +49,8 @@ def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
 
 
 def _coverage_labels(library: Library, name: str) -> Iterator[Label]:
-    if (function := library.function_coverage.get(name)) is None:
+    functions = library.function_coverage
+    if not isinstance(functions, dict) or (function := functions.get(name)) is None:
         return
     for key, values in (("on_backends", function.backends), ("in_dtypes", function.dtypes)):
         if named := [value for value in values if value not in (ANY, UNKNOWN)]:

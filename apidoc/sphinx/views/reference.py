@@ -39,7 +39,9 @@ class Entry(Struct, frozen=True):
 
 
 class Chapter(Struct, frozen=True):
-    title: str | None
+    name: str | None
+    """Its group or header; None for symbols that were picked by name."""
+    is_titled: bool
     entries: tuple[Entry, ...]
     known: frozenset[str]
 
@@ -55,10 +57,10 @@ def reference_view(
     if not symbols:
         raise ApidocError("No symbol fits all of these names, groups and kinds. Leave one out.")
     if names or group is not None:
-        return (_chapter(library, None, symbols),)
+        return (_chapter(library, None if names else group, False, symbols),)
     chosen = {symbol.key for symbol in symbols}
     return tuple(
-        _chapter(library, title if len(chapters) > 1 else None, wanted)
+        _chapter(library, title, len(chapters) > 1, wanted)
         for title, members in chapters.items()
         if (wanted := [symbol for symbol in members if symbol.key in chosen])
     )
@@ -80,7 +82,7 @@ def _nearest(wanted: str, names: Iterable[str]) -> str:
     return f"Did you mean {close[0]}?" if close else "`apidoc show` lists what there is."
 
 
-def _chapter(library: Library, title: str | None, symbols: Sequence[Symbol]) -> Chapter:
+def _chapter(library: Library, name: str | None, is_titled: bool, symbols: Sequence[Symbol]) -> Chapter:
     enums = {symbol.name for symbol in symbols if symbol.kind == "enum"}
     families: list[list[Symbol]] = []
     for symbol in symbols:
@@ -91,7 +93,7 @@ def _chapter(library: Library, title: str | None, symbols: Sequence[Symbol]) -> 
         else:
             families.append([symbol])
     entries = tuple(_entry(library, family) for family in families)
-    return Chapter(title, entries, named_in(_texts(entries), library.names))
+    return Chapter(name, is_titled, entries, named_in(_texts(entries), library.names))
 
 
 def _is_one_family(first: Symbol, second: Symbol) -> bool:

@@ -1,5 +1,7 @@
 """A release's notes, and a comparison of two revisions."""
 
+from dataclasses import replace
+
 from msgspec import Struct
 
 from apidoc.bench.model import ReleaseResults
@@ -25,6 +27,8 @@ class Written(Struct, frozen=True):
     path: str
     markup: str
     text: str
+    version: str | None = None
+    """Its own, where that is a version with no tag that came out with the release."""
 
 
 class Release(Struct, frozen=True, kw_only=True):
@@ -62,16 +66,19 @@ def release_names(library: Library) -> tuple[str, ...]:
     return (UNRELEASED, *tags) if is_new else tags
 
 
+def release_title(library: Library, name: str) -> str:
+    if name != UNRELEASED:
+        return name
+    version = library.range_of(name).release
+    return library.say("unreleased_as", version=version) if version else library.say("unreleased")
+
+
 def release_view(library: Library, name: str) -> Release:
     _ = library.required_history
     span = library.range_of(name)
     if name == UNRELEASED and span.new.release:
         return Release(name=name, title=library.say("unreleased"), generated=library.say("nothing_new"))
-    title = span.new.label
-    if name == UNRELEASED:
-        title = (
-            library.say("unreleased_as", version=span.release) if span.release else library.say("unreleased")
-        )
+    title = release_title(library, name)
     written = _written(library, span)
     try:
         return _release(library, name, title, span, written)
@@ -128,5 +135,14 @@ def _date(span: Range) -> str | None:
 
 
 def _written(library: Library, span: Range) -> tuple[Written, ...]:
-    found = release_notes(library.workspace, span)
-    return tuple(Written(notes.path, notes.file.markup, notes.text) for notes in found if notes.text.strip())
+    found = (
+        Written(
+            notes.path,
+            notes.file.markup,
+            replace(notes, own=section).text,
+            None if section is notes.own else str(section.version or library.say("unreleased")),
+        )
+        for notes in release_notes(library.workspace, span)
+        for section in notes.sections
+    )
+    return tuple(section for section in found if section.text.strip())
