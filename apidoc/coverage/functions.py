@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Aspect, Cell, Evidence, FunctionCoverage, State
@@ -64,16 +65,20 @@ def cover_functions(
 
 
 def _lacks(function: Symbol) -> tuple[str, ...]:
-    doc = parse_doc(function.doc)
-    described = {param.name for param in doc.params if param.text}
-    lacks = [] if doc.brief else ["brief"]
-    lacks += [
-        f"param {p.name}" for p in function.params or () if p.name.isidentifier() and p.name not in described
-    ]
+    wanted = ["brief", *(f"param {p.name}" for p in function.params or () if p.name.isidentifier())]
     # With no parameters, what it returns is all that the brief has to tell.
-    if function.params and _returns_a_value(function) and not doc.returns:
-        lacks.append("return")
-    return tuple(lacks)
+    if function.params and _returns_a_value(function):
+        wanted.append("return")
+    return tuple(part for part in wanted if part not in _parts_of(function.doc))
+
+
+@lru_cache(maxsize=4096)  # most comments are the same in every release
+def _parts_of(comment: str) -> set[str]:
+    doc = parse_doc(comment)
+    parts = {"brief": doc.brief, "return": doc.returns} | {
+        f"param {p.name}": True for p in doc.params if p.text
+    }
+    return {part for part, is_there in parts.items() if is_there}
 
 
 def _returns_a_value(function: Symbol) -> bool:
