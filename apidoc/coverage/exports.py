@@ -81,8 +81,9 @@ def _elf_symbols(binary: "lief.ELF.Binary") -> Iterator[tuple[str, bool]]:
 
 def _mach_o_symbols(architectures: "lief.MachO.FatBinary") -> Iterator[tuple[str, bool]]:
     for binary in architectures:
-        for symbol in binary.exported_symbols:
-            if isinstance(symbol.name, str):
+        # The export trie is what the linker reads. Stripping empties the symbol table, and leaves it.
+        for symbol in binary.symbols:
+            if symbol.has_export_info and isinstance(symbol.name, str):
                 yield symbol.name.removeprefix("_"), True
 
 

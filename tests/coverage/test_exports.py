@@ -27,7 +27,7 @@ def compile_library(folder, source, version_script=None):
     return folder / "libk.so"
 
 
-def mach_o(*names):
+def mach_o(*names, stripped=False):
     """A dylib with one segment, a symbol table and an export trie."""
     strings, symbols = b"\0", b""
     for name in names:
@@ -40,7 +40,7 @@ def mach_o(*names):
     commands = struct.pack(
         "<II16s4Q4I", 0x19, 72, b"__LINKEDIT", 0x1000, 0x1000, 512, len(tables), 1, 1, 0, 0
     )
-    commands += struct.pack("<6I", 0x2, 24, 640, len(names), 640 + len(symbols), len(strings))
+    commands += struct.pack("<6I", 0x2, 24, 640, 0 if stripped else len(names), 640 + len(symbols), len(strings))
     commands += struct.pack("<12I", 0x80000022, 48, *[0] * 8, 512, len(trie))
     header = struct.pack("<8I", 0xFEEDFACF, 0x0100000C, 0, 6, 3, len(commands), 0, 0)
     return (header + commands).ljust(512, b"\0") + tables
@@ -91,7 +91,9 @@ def test_symbol_versions(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "image", [mach_o(b"_k_run", b"_k_stop"), pe(b"_k_run@8", b"k_stop")], ids=["Mach-O", "PE"]
+    "image",
+    [mach_o(b"_k_run", b"_k_stop"), mach_o(b"_k_run", b"_k_stop", stripped=True), pe(b"_k_run@8", b"k_stop")],
+    ids=["Mach-O", "stripped Mach-O", "PE"],
 )
 def test_a_platforms_decoration_is_no_part_of_the_name(tmp_path, image):
     (tmp_path / "k").write_bytes(image)

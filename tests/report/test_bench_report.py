@@ -144,7 +144,7 @@ def test_the_linked_files_are_written_beside_the_notes(tmp_path):
 
 def test_a_mean_of_unclear_changes_says_so():
     cases = [case("k/1", 1.1, "no-clear-change"), case("k/2", 1.1, "no-clear-change")]
-    assert bench_figures.mean_sentence(cases, "en").endswith("time +10.0%, though none changed clearly.")
+    assert bench_figures.mean_sentence(cases, "en").endswith("time +10.0%; none changed clearly.")
 
 
 @pytest.mark.parametrize(
