@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from apidoc.headers import libclang
 from apidoc.headers.attachment import Comments
 from apidoc.headers.compilation import GUESSES
-from apidoc.headers.counters import closes_enum
+from apidoc.headers.counters import closes_enum, is_range_end
 from apidoc.headers.guesses import UNKNOWN_VALUE
 from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.recovery import Recovery
@@ -124,6 +124,7 @@ class Bodies:
                 if self.is_unknown(expanded):
                     self._unknown.add(name)
                     value, expression = None, expression or expanded
+            closes = cursor is cursors[-1] and closes_enum(name, value, expression, tag_name(enum), earlier)
             previous = Symbol(
                 name,
                 "enumerator",
@@ -135,8 +136,7 @@ class Bodies:
                 or says_deprecated(IDENTIFIER.findall(text.partition("=")[0])[1:]),
                 value=value,
                 parent=tag_name(enum) or None,
-                counter=cursor is cursors[-1]
-                and closes_enum(name, value, expression, tag_name(enum), earlier),
+                counter=closes or is_range_end(name, expression),
             )
             earlier.append(previous)
             yield previous, offset

@@ -12,6 +12,12 @@ _FILLERS = frozenset({"of", "type", "kind", "value", "val", "enum", "entry", "id
 _ARITHMETIC = frozenset({"min", "sum", "avg", "average", "mean", "add", "mul", "prod"})
 
 
+def is_range_end(name: str, expression: str) -> bool:
+    """`K_EVENT_LAST = K_EVENT_CLOSE` moves with its range, wherever in the enum it stands."""
+    rest = _words(name) - _words(expression)
+    return expression.isidentifier() and len(rest) == 1 and rest <= _CLOSING | {"max"}
+
+
 def closes_enum(name: str, value: int | None, expression: str, enum: str, earlier: Sequence[Symbol]) -> bool:
     """For the last enumerator. A counter names its enum and nothing more: K_ATTR_BLOCK_SIZE is a member."""
     if not earlier or expression[:1].isdigit() or any(other.value == value is not None for other in earlier):

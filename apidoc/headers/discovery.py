@@ -47,35 +47,48 @@ class Discovered(Struct, frozen=True):
 
 class _Traits(NamedTuple):
     functions: list[str]
+    is_named_for_them: bool
+    """As k.h is for k_run and k_stop."""
     is_for_c_and_cplusplus: bool
     includes: list[str]
 
 
 def discover(tree: Tree) -> Discovered:
-    candidates = sorted(
-        p for p in tree.paths if generated_name(p).endswith(".h") and not NOT_THE_LIBRARY.search(p)
+    headers = (p for p in tree.paths if generated_name(p).endswith(".h") and not NOT_THE_LIBRARY.search(p))
+    # Of a header and its templates, the first stands for all.
+    candidates = sorted({generated_name(path): path for path in sorted(headers, reverse=True)}.values())
+    roots = _include_folders(candidates)
+    in_roots = _reachable(tree, [path for paths in roots.values() for path in paths])
+    declared = sum(len(_traits(tree, path).functions) for path in in_roots)
+    depth = min((root.count("/") for root in roots), default=_DEEPEST) if declared else _DEEPEST
+    shallow = [path for path in candidates if path.count("/") <= depth and not _INCLUDE_ROOT.match(path)]
+    loose = _among_sources(tree, shallow)
+    # An include folder wins, unless it is a side matter beside a far larger header, or is a nested one
+    # below a header that is evidently the library's own.
+    is_outweighed = declared * 10 < sum(len(traits.functions) for traits in loose.values()) or (
+        any("/" in root for root in roots)
+        and any(traits.is_for_c_and_cplusplus and traits.is_named_for_them for traits in loose.values())
     )
+    if in_roots and not is_outweighed:
+        return Discovered(tuple(in_roots), tuple(roots), tuple(p for p in candidates if p not in in_roots))
+    return Discovered(tuple(loose), (), tuple(path for path in candidates if path not in loose))
+
+
+def _include_folders(paths: list[str]) -> dict[str, list[str]]:
+    """The shallowest ones, with their headers. src/include is internal where there is another."""
     roots = defaultdict(list)
-    for path in candidates:
+    for path in paths:
         if root := _INCLUDE_ROOT.match(path):
             roots[root[0].rstrip("/")].append(path)
-    # src/include is internal where there is another.
-    chosen = [root for root in roots if "src" not in root.split("/")] or list(roots)
-    chosen = [root for root in chosen if root.count("/") == min(other.count("/") for other in chosen)]
-    in_roots = _reachable(tree, [path for root in chosen for path in roots[root]])
-    declared = sum(len(_traits(tree, path).functions) for path in in_roots)
-    depth = min((root.count("/") for root in chosen), default=_DEEPEST) if declared else _DEEPEST
-    loose = _among_sources(
-        tree, [p for p in candidates if p.count("/") <= depth and not _INCLUDE_ROOT.match(p)]
-    )
-    # An include folder wins, unless it is a side matter beside a far larger header.
-    if in_roots and declared * 10 >= sum(len(_traits(tree, path).functions) for path in loose):
-        return Discovered(tuple(in_roots), tuple(chosen), tuple(p for p in candidates if p not in in_roots))
-    return Discovered(tuple(loose), (), tuple(path for path in candidates if path not in loose))
+    outer = [root for root in roots if "src" not in root.split("/")] or list(roots)
+    depth = min((root.count("/") for root in outer), default=0)
+    return {root: roots[root] for root in outer if root.count("/") == depth}
 
 
 def with_moved(found: Discovered, public_elsewhere: Collection[str]) -> tuple[str, ...]:
     """Add the headers that are public at another revision, and lie somewhere less obvious at this one."""
+    if found.roots:  # what lay outside an include folder was not public then
+        return found.headers
     wanted = set(map(_file_name, public_elsewhere)) - set(map(_file_name, found.headers))
     namesakes = Counter(map(_file_name, found.others))
     moved = [
@@ -98,7 +111,9 @@ def _traits(tree: Tree, path: str) -> _Traits:
     code = _COMMENT.sub(" ", _text(tree, path))
     for_both = bool(_FOR_C_AND_CPLUSPLUS.search(code))
     functions = [] if not for_both and _CPLUSPLUS.search(code) else _FUNCTION.findall(code)
-    return _Traits(functions, for_both, _INCLUDE.findall(code))
+    stem = posixpath.splitext(_file_name(path))[0].lower()
+    is_named = 3 * sum(name.lower().startswith(stem) for name in functions) > len(functions)
+    return _Traits(functions, is_named, for_both, _INCLUDE.findall(code))
 
 
 def _reachable(tree: Tree, paths: list[str]) -> list[str]:
@@ -113,34 +128,31 @@ def _reachable(tree: Tree, paths: list[str]) -> list[str]:
     return sorted(public)
 
 
-def _among_sources(tree: Tree, paths: list[str]) -> list[str]:
+def _among_sources(tree: Tree, paths: list[str]) -> dict[str, _Traits]:
     """The public ones among the shallowest headers that declare functions."""
     for depth in range(_DEEPEST + 1):
         level = {p: _traits(tree, p) for p in paths if p.count("/") == depth and not _PRIVATE.search(p)}
-        if not any(traits.functions for traits in level.values()):
-            continue
-        installed = _installed_names(tree, {posixpath.dirname(path) for path in level})
-        main = max(
-            (path for path, traits in level.items() if traits.functions),
-            key=lambda p: (
-                _file_name(p) in installed,
-                level[p].is_for_c_and_cplusplus,
-                len(level[p].functions),
-            ),
-        )
-        if _file_name(main) in installed:
-            return [path for path in level if _file_name(path) in installed]
-        beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
-        return [
-            path
-            for path in beside
-            if _file_name(path) in level[main].includes
-            or (
-                level[path].is_for_c_and_cplusplus == level[main].is_for_c_and_cplusplus
-                and _commonest_start(level[path].functions) == _commonest_start(level[main].functions)
-            )
-        ]
-    return []
+        if any(traits.functions for traits in level.values()):
+            return {path: level[path] for path in _public_in(tree, level)}
+    return {}
+
+
+def _public_in(tree: Tree, level: dict[str, _Traits]) -> list[str]:
+    """Those that the build installs; or else the likeliest one, and those beside it that go with it."""
+    installed = _installed_names(tree, {posixpath.dirname(path) for path in level})
+
+    def likelihood(path: str) -> tuple[int, ...]:
+        functions, is_named_for_them, is_for_c_and_cplusplus, _ = level[path]
+        return _file_name(path) in installed, is_for_c_and_cplusplus, is_named_for_them, len(functions)
+
+    def style(path: str) -> tuple[object, ...]:
+        return level[path].is_for_c_and_cplusplus, _commonest_start(level[path].functions)
+
+    main = max((path for path, traits in level.items() if traits.functions), key=likelihood)
+    if _file_name(main) in installed:
+        return [path for path in level if _file_name(path) in installed]
+    beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
+    return [path for path in beside if _file_name(path) in level[main].includes or style(path) == style(main)]
 
 
 def _commonest_start(functions: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ _TYPE_NAME = re.compile(
     r"\btypedef\b[^{]*?\(\s*[\w\s]*\*\s*(\w+)\s*\)|\btypedef\b.*?(\w+)[\s\d\[\]]*;\Z", re.DOTALL
 )
 _TAG_NAME = re.compile(r"\b(?:struct|union|enum)\s+(\w+)\s*\{")
-_CALL = re.compile(r"(?<=[\s*])(\w+)\s*\((?!\s*[*\"(])")
+_CALL = re.compile(r"(?<=[\s*])(\w+)(?:\s+[A-Z_]+\s*\()?\s*\((?!\s*[*\"(])")
 _VARIABLE = re.compile(r"\bextern\b[^(]*?(\w+)[\s\d\[\]]*;\Z")
 _LONGEST_NAMED = 20_000
 

@@ -17,8 +17,10 @@ _SIGNS = {
     "deprecated": ("!", "magenta"),
     "added": ("+", "green"),
 }
+_ROUTINE = "Version macros and closing counters"
+_PARTS = ("Breaking", "May break", "Deprecated", "Changed", "Added", _ROUTINE)
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
-_MOST_GUESSES = 6
+_MOST_DIAGNOSTICS = 6
 _WIDTH = 110
 
 
@@ -53,42 +55,28 @@ def comparison_lines(comparison: Comparison) -> Iterator[Line]:
     words = Words()
     yield [(f"{comparison.old or 'First release'} -> {comparison.new}", "bold")]
     followers: dict[str, list[str]] = defaultdict(list)
-    parts: dict[str, list[Change]] = {
-        "Breaking": [],
-        "May break": [],
-        "Deprecated": [],
-        "Changed": [],
-        "Added": [],
-        "Routine": [],
-    }
+    parts: dict[str, list[Change]] = {title: [] for title in _PARTS}
     for change in comparison.changes:
         if change.follows:
             followers[change.follows] += [change.name] * (change.kind != "enumerator")
         else:
-            harm = (
-                "Breaking"
-                if change.breaking
-                else "May break"
-                if change.breaking is None
-                else change.change.title()
-            )
-            parts["Routine" if change.routine else harm].append(change)
+            parts[_part_of(change)].append(change)
     for title, changes in parts.items():
         if changes:
             yield []
-            yield [("Version macros and closing counters" if title == "Routine" else title, "bold underline")]
+            yield [(title, "bold underline")]
         for change in sorted(changes, key=lambda change: (change.change, change.kind != "function")):
             yield from _change_lines(change, followers[change.name], words)
     yield []
     counts = words.counts(comparison.changes)
-    yield [
-        (
-            f"{counts}. Smallest fitting version bump: {comparison.bump}."
-            if counts
-            else "The API is unchanged.",
-            "bold",
-        )
-    ]
+    verdict = f"{counts}. Smallest fitting version bump: {comparison.bump}."
+    yield [(verdict if counts else "The API is unchanged.", "bold")]
+
+
+def _part_of(change: Change) -> str:
+    if change.routine:
+        return _ROUTINE
+    return {True: "Breaking", None: "May break", False: change.change.title()}[change.breaking]
 
 
 def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Line]:
@@ -176,10 +164,12 @@ def _audit_table(result: CheckResult) -> Iterator[Line]:
 
 
 def diagnostic_texts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
-    """Many guesses are summed up; JSON has each one."""
-    guesses = [diagnostic for diagnostic in diagnostics if diagnostic.level == "guess"]
-    for diagnostic in (*guesses[:_MOST_GUESSES], *(d for d in diagnostics if d.level != "guess")):
-        place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
-        yield f"{place}: " * bool(place) + f"{diagnostic.level}: {diagnostic.message}"
-    if guesses[_MOST_GUESSES:]:
-        yield f"{len(guesses) - _MOST_GUESSES} more guesses; --format json lists them all."
+    """All that is unreadable, and the first few guesses and notes; JSON has each one."""
+    for level in ("guess", "note", "unreadable"):
+        alike = [diagnostic for diagnostic in diagnostics if diagnostic.level == level]
+        shown = alike if level == "unreadable" else alike[:_MOST_DIAGNOSTICS]
+        for diagnostic in shown:
+            place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
+            yield f"{place}: " * bool(place) + f"{level}: {diagnostic.message}"
+        if len(alike) > len(shown):
+            yield f"{level}: and {len(alike) - len(shown)} more, which --format json lists."

@@ -45,6 +45,10 @@ def header_settings(
     found = discovered(revision)
     elsewhere = {path for peer in peers if peer is not revision for path in discovered(peer).headers}
     paths = with_moved(found, elsewhere)
+    if peers and revision not in peers and not found.roots:
+        # Through a history, a header that the latest release keeps to itself was never public.
+        private = set(discovered(peers[-1]).others)
+        paths = tuple(path for path in paths if path not in private) or paths
     if paths and (not peers or revision is peers[-1]):
         where = [f"{root}/" for root in found.roots] or paths
         workspace.notify(
@@ -149,8 +153,8 @@ def compare_apis(
     old_guesses = (d for d in old_api.diagnostics if d.level == "guess" and d.message not in said)
     diagnostics = (
         *(replace(diagnostic, revision=old.label) for diagnostic in old_guesses if old),
-        *(replace(d, level="note") if d.level == "unreadable" else d for d in diagnostics_of(new_api, new)),
         *_hidden_changes(old_api, new_api, new),
+        *(replace(d, level="note") if d.level == "unreadable" else d for d in diagnostics_of(new_api, new)),
     )
     return Compared(
         old_api,

@@ -168,6 +168,8 @@ def test_a_closing_counter_and_version_macros_are_routine(changes):
         ("K_A, K_B, K_MODE_TYPE_MAX", True),
         ("kModeA, kModeB, kModeLast", True),
         ("K_MODE_A, K_MODE_LAST = K_MODE_A + 1", True),
+        ("K_MODE_A, K_MODE_B, K_MODE_LAST = K_MODE_B", True),
+        ("K_MODE_NHWC, K_MODE_CHANNELS_LAST = K_MODE_NHWC", False),
         ("K_MODE_SUM, K_MODE_MIN, K_MODE_MAX", False),
         ("K_MODE_AVERAGE, K_MODE_MAX", False),
         ("K_MODE_A, K_MODE_B, K_MODE_BLOCK_SIZE", False),

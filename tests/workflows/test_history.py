@@ -41,6 +41,12 @@ def test_a_tag_that_cannot_be_read_is_unknown_and_removes_nothing(repo):
     assert events(result, "k_f") == [("v1.0.0", "added")]
 
 
+def test_a_header_that_is_not_installed_today_was_never_public(repo):
+    repo.commit({"k.h": "int k_a(void);", "k_table.h": "int k_b(void);"}, tag="v1.0.0")
+    repo.commit({"Makefile.am": "include_HEADERS = k.h"}, tag="v1.1.0")
+    assert [symbol["name"] for symbol in repo.json("history")["symbols"]] == ["k_a"]
+
+
 def test_a_cached_history_follows_the_tags(repo):
     release(repo, "v1.0.0", "")
     arguments = ("history", "--header", "include/k.h")

@@ -4,6 +4,8 @@ import tomllib
 
 import pytest
 
+FOR_BOTH = '#ifdef __cplusplus\nextern "C"\n#endif\n'
+
 
 def declaring(*names):
     return "".join(f"int {name}(void);\n" for name in names)
@@ -37,6 +39,9 @@ def declaring(*names):
             },
             ["k_a"],
         ),
+        ({"src/k.h.in": FOR_BOTH + declaring("k_a"), "src/include/comm.h": declaring("k_b", "k_c")}, ["k_a"]),
+        ({"src/util.h": declaring("util_a"), "src/include/k.h": declaring("k_b")}, ["k_b"]),
+        ({"kblas.h": declaring("kblas_a"), "level3.h": declaring("gemm_a", "gemm_b")}, ["kblas_a"]),
         ({"include/k.h.in": declaring("k_a")}, ["k_a"]),
     ],
 )
