@@ -140,6 +140,8 @@ class Trend(Struct, frozen=True):
     releases: tuple[str, ...]
     operators: dict[str, tuple[float | None, ...]]
     """One value per release; None where there is nothing to compare."""
+    unclear: frozenset[tuple[str, str]] = frozenset()
+    """Each operator and release at which the value moved with no case clearly faster or slower."""
 
 
 class BenchHistory(Struct, frozen=True):

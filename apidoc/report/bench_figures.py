@@ -145,7 +145,7 @@ def _details(case: Case, language: str) -> str:
 def _figure(value: float) -> str:
     """Three significant digits, with their trailing zeros."""
     text = f"{value:#.3g}".rstrip(".")
-    return f"{float(text):,.0f}" if "e+" in text else text
+    return f"{float(text):,g}" if "e" in text else text
 
 
 def _scaled(value: float, units: Sequence[str], step: int = 1000) -> str:

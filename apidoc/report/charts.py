@@ -39,6 +39,7 @@ class _Point(NamedTuple):
     x: float
     y: float
     label: str
+    is_unclear: bool
 
 
 def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
@@ -91,8 +92,8 @@ def trend_chart(trend: Trend, language: str = "en") -> str:
         (
             label,
             [
-                _Point(x, y(value), f"{value:.2f}" if 0.1 <= value < 10 else f"{value:.2g}")
-                for x, value in zip(columns, trend.operators[name], strict=True)
+                _Point(x, y(value), _relative(value), (name, release) in trend.unclear)
+                for x, release, value in zip(columns, trend.releases, trend.operators[name], strict=True)
                 if value
             ],
         )
@@ -113,6 +114,10 @@ def trend_chart(trend: Trend, language: str = "en") -> str:
         base=y(1),
         left=left,
     )
+
+
+def _relative(value: float) -> str:
+    return f"{value:.2f}" if 0.1 <= value < 10 else f"{value:.2g}"
 
 
 def _log_scale(ratios: Sequence[float], start: float, end: float) -> Callable[[float], float]:

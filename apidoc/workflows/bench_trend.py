@@ -39,6 +39,7 @@ def _trend(steps: list[ReleaseResults]) -> Trend:
     """Chain each release's ratio to the one before, so that a change of machine between pairs cancels."""
     lines: dict[str, dict[str, float]] = {}
     releases: dict[str, None] = {}
+    unclear = set()
     for step in steps:
         old, new = step.comparison.old, step.comparison.new
         releases |= dict.fromkeys(filter(None, (old, new)))
@@ -50,6 +51,9 @@ def _trend(steps: list[ReleaseResults]) -> Trend:
                 # Across a gap the ratio is unknown, so the line starts again.
                 line = lines[operator] if old in lines.get(operator, {}) else {old: 1.0}
                 lines[operator] = line | {new: line[old] * ratio}
+                if not any(case.verdict in ("faster", "slower") for case in cases):
+                    unclear.add((operator, new))
             elif any(case.new for case in cases):
                 lines[operator] = {new: 1.0}
-    return Trend(tuple(releases), {name: tuple(map(lines[name].get, releases)) for name in sorted(lines)})
+    values = {name: tuple(map(lines[name].get, releases)) for name in sorted(lines)}
+    return Trend(tuple(releases), values, frozenset(unclear))

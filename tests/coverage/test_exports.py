@@ -40,7 +40,9 @@ def mach_o(*names, stripped=False):
     commands = struct.pack(
         "<II16s4Q4I", 0x19, 72, b"__LINKEDIT", 0x1000, 0x1000, 512, len(tables), 1, 1, 0, 0
     )
-    commands += struct.pack("<6I", 0x2, 24, 640, 0 if stripped else len(names), 640 + len(symbols), len(strings))
+    commands += struct.pack(
+        "<6I", 0x2, 24, 640, 0 if stripped else len(names), 640 + len(symbols), len(strings)
+    )
     commands += struct.pack("<12I", 0x80000022, 48, *[0] * 8, 512, len(trie))
     header = struct.pack("<8I", 0xFEEDFACF, 0x0100000C, 0, 6, 3, len(commands), 0, 0)
     return (header + commands).ljust(512, b"\0") + tables

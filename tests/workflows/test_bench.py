@@ -160,6 +160,11 @@ def test_the_trend_chains_the_ratios_of_pairs(released):
     assert [case.new for case in history.functions["k_run"]] == [approx(80e-6)]
 
 
+def test_the_trend_marks_a_step_that_may_be_noise(released):
+    released.commit({"benchmarks/v2.1.0/run.csv": table(k_run=40.2)}, tag="v2.1.0")
+    assert history_of(released).trend.unclear == {("k_run", "v2.1.0")}
+
+
 def test_the_trend_starts_again_where_the_hardware_changed(released):
     for tag, machine in (("v1.0.0", "G1"), ("v1.1.0", "G2")):
         released.write({f"benchmarks/{tag}/run.json": json.dumps({"schema": 1, "hardware": machine})})
