@@ -26,6 +26,7 @@ _STATIC = Path(__file__).parent / "static"
 def connect(app: Sphinx) -> None:
     app.connect("builder-inited", _start)
     app.connect("env-get-outdated", _outdated_pages)
+    app.connect("env-before-read-docs", _forget_c_objects)
     app.connect("env-before-read-docs", _prepare_readers)
     app.connect("doctree-read", _page_read)
     app.connect("env-updated", _all_read)
@@ -46,6 +47,12 @@ def _outdated_pages(
 ) -> list[str]:
     domain, settled = ApidocDomain.of(env), added | changed | removed
     return [name for name, page in domain.pages.items() if name not in settled and domain.is_outdated(page)]
+
+
+def _forget_c_objects(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
+    """Sphinx forgets a page only as it reads it, so a symbol that moved up would seem to be there twice."""
+    for docname in ApidocDomain.of(env).pages.keys() & docnames:
+        env.get_domain("c").clear_doc(docname)
 
 
 def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:

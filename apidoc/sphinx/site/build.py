@@ -4,18 +4,13 @@ Sphinx keeps its state as pickles, and loading one runs code. So that state neve
 could supply it, as it could in the output folder.
 """
 
-import gc
 import html
 import io
-import multiprocessing
 import os
 import shutil
-import signal
 import tempfile
-import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing.util import register_after_fork
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +29,7 @@ from apidoc.sphinx.library import Library, code_digest
 from apidoc.sphinx.site.pages import SOURCE
 from apidoc.sphinx.site.plan import site_pages
 from apidoc.sphinx.site.publish import publish, require_ours
+from apidoc.sphinx.site.workers import supervised_workers
 from apidoc.sphinx.views.releases import Checked, checked_view, release_view
 from apidoc.workflows.notes_files import readable_notes
 from apidoc.workflows.workspace import Workspace
@@ -141,7 +137,6 @@ def _settings(library: Library) -> dict[str, object]:
 def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
     """Gives the number of pages that it read, and its warnings."""
     source, log, read = folder / "source", io.StringIO(), []
-    before = set(multiprocessing.active_children())
     try:
         # With no folder given, docutils would take settings from a docutils.conf in the current one.
         with patch_docutils(source), docutils_namespace():
@@ -158,28 +153,10 @@ def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
             )
             ApidocDomain.of(app.env).library = library
             app.connect("env-before-read-docs", lambda app, env, docnames: read.extend(docnames))
-            register_after_fork(app, _end_with_parent)
-            gc.freeze()  # or each forked process would copy every page of memory as it collects
-            app.build()
+            with supervised_workers():
+                app.build()
     except SphinxError as error:
         raise ApidocError(f"Sphinx could not build the site: {error}") from error
-    finally:
-        gc.unfreeze()
-        for child in set(multiprocessing.active_children()) - before:
-            child.kill()
-            child.join()
     if app.statuscode:
         raise ApidocError(f"Could not build the site.\n{log.getvalue().strip()}")
     return len(read), log.getvalue().splitlines()
-
-
-def _end_with_parent(app: Sphinx) -> None:
-    """Sphinx's workers would outlive a killed run, and each print a traceback on Ctrl-C."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

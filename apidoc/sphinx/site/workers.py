@@ -1,0 +1,42 @@
+"""Sphinx's forked workers, which by themselves outlive a killed run and print tracebacks on Ctrl-C."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from multiprocessing.util import register_after_fork
+
+
+@contextmanager
+def supervised_workers() -> Iterator[None]:
+    own_id, others = os.getpid(), set(multiprocessing.active_children())
+
+    def interrupt(number: int, frame: object) -> None:
+        if os.getpid() == own_id:
+            raise KeyboardInterrupt
+
+    def stop_workers() -> None:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+            worker.join()
+
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():
+            afterwards.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
+        afterwards.callback(stop_workers)
+        register_after_fork(afterwards, _watch_parent)  # for as long as `afterwards` lives
+        gc.freeze()  # or each worker would copy every page of memory as it collects
+        afterwards.callback(gc.unfreeze)
+        yield
+
+
+def _watch_parent(owner: object) -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,142 @@
+import re
+
+import pytest
+from sphinx.util.inventory import InventoryFile
+
+AWKWARD = """\
+#define K_API
+#define K_MAX(a, b) ((a) > (b) ? (a) : (b))
+enum { K_LOOSE = 3 };
+/** A list. */
+typedef struct k_node {
+  int (*open)(int); /**< Opens it. */
+  struct k_node *next;
+  char name[8];
+  unsigned flag : 1;
+  union { int whole; float part; } as;
+} k_node;
+struct k_stat { int size; };
+int k_stat(struct k_stat *out);
+typedef void (*k_hook)(void *data, int (*done)(int));
+K_API int (*k_pick(int which))(int, char);
+K_API int k_print(const char *format, ...);
+extern K_API const int k_sizes[4];
+static inline _Bool k_odd(int x[static 2]) { return *x & 1; }
+/** Scales a vector.
+ * @{ */
+void k_sscal(float *x);
+void k_dscal(double *x);
+/** @} */
+"""
+
+
+@pytest.fixture
+def awkward(repo, docs_of):
+    repo.commit({"apidoc.toml": 'headers.paths = ["k.h"]', "k.h": AWKWARD}, "v1.0.0")
+    return docs_of(repo).write(index=".. apidoc:reference::\n\n.. apidoc:history::")
+
+
+def test_awkward_declarations_are_c_objects(awkward):
+    awkward.conf = "nitpicky = True"
+    roles = ":c:func:`k_pick` :c:struct:`k_node` :c:member:`k_node.as.part` :c:macro:`K_MAX` :c:var:`k_sizes`"
+    build = awkward.write(other=f"{roles} :c:type:`k_hook` :c:enumerator:`K_LOOSE`").build()
+    assert build.warnings == ""
+    assert build.html("other").count('href="index.html#c.') == 7
+    for member in ("int (*open)(int)", "char name[8]", "unsigned int flag : 1", "struct k_node *next"):
+        assert member in build.text()
+    assert "int (*k_pick(int which))(int, char)" in build.text()
+    assert 'id="c.struct-k_stat"' in build.html() and 'id="c.k_stat"' in build.html()
+    assert build.text().count("Scales a vector.") == 1
+    with (build.folder / "objects.inv").open("rb") as stream:
+        inventory = InventoryFile.load(stream, "", lambda *parts: "".join(parts))
+    assert {"k_sscal", "k_dscal", "k_odd", "k_print", "k_stat"} <= inventory["c:function"].keys()
+    assert "k_dscal (C function)" in build.text("genindex")
+    assert "k_dscal" in (build.folder / "searchindex.js").read_text()
+
+
+@pytest.mark.parametrize(("builder", "file"), [("text", "index.txt"), ("latex", "*.tex")])
+def test_other_builders(library, results, docs_of, builder, file):
+    library.write({"tests/t.c": "int main() { k_add(1); }", **results("v1.1.0", 2), **results("v2.0.0", 1)})
+    library.write({"apidoc.toml": library.read("apidoc.toml") + '[coverage]\ntests = ["tests"]'})
+    names = ("reference", "notes", "benchmarks", "history", "deprecated", "coverage")
+    build = docs_of(library).write(index="\n\n".join(f".. apidoc:{n}::" for n in names)).build(builder)
+    text = " ".join(next(build.folder.glob(file)).read_text().split())
+    assert build.warnings == ""
+    assert all(part in text for part in ("Adds one.", "Added in", "faster", "Functions tested", "(int x)"))
+    assert "<svg" not in text and "<table" not in text
+
+
+def test_release_labels_link_to_the_notes(library, docs_of):
+    library.write({"k.h": library.read("k.h") + "/** @deprecated Soon gone. */\nint k_new(void);\n"})
+    build = docs_of(library).write(index=".. apidoc:reference::", notes=".. apidoc:notes::").build()
+    assert build.warnings == ""
+    assert "k_add(long x)¶ Added in v1.0.0. Changed in v1.1.0. Adds one." in build.text()
+    assert "k_mul(int x)¶ Added in v1.1.0. Doubles." in build.text()
+    assert "k_new(void)¶ Not released yet. Deprecated." in build.text()
+    assert "K_OK = 0¶ K_BAD" in build.text()  # they came with their enum
+    anchor = re.search(r'Changed in <a[^>]* href="notes.html#([^"]+)">v1.1.0', build.html())[1]
+    assert re.search(rf'id="{anchor}">\s*<h2>v1.1.0', build.html("notes"))
+
+
+def test_a_symbol_that_came_back_or_followed_an_unreadable_release(library, docs_of):
+    header = library.read("k.h")
+    library.commit({"k.h": None}, "v2.1.0")
+    library.commit({"k.h": header + "int k_old(int x);\n"}, "v2.2.0")
+    docs = docs_of(library).write(index=".. apidoc:reference:: k_old\n\n.. apidoc:notes::")
+    text = docs.build().text()
+    assert "k_old(int x)¶ Added in v2.2.0 or earlier. " in text
+    assert text.count("The API changes are unknown") == 2 and "Since v1.1.0" in text
+
+
+def test_a_function_shows_its_results_and_coverage(library, results, docs_of):
+    facts = """
+[coverage]
+tests = ["tests"]
+[[coverage.facts]]
+role = "implemented"
+paths = ["k.c"]
+pattern = 'KERNEL\\((\\w+), (\\w+), (\\w+)\\)'
+op = "$1"
+backend = "$2"
+dtype = "$3"
+"""
+    library.write({"apidoc.toml": library.read("apidoc.toml") + facts, "tests/t.c": "void t() { k_mul(1); }"})
+    library.write({"k.c": "KERNEL(k_mul, GPU, half)", **results("v1.1.0", 2), **results("v2.0.0", 1)})
+    build = docs_of(library).write(index=".. apidoc:reference:: k_mul k_add").build()
+    mul, add = build.text().split("k_add(long x)")
+    assert "Backends: GPU. Data types: float16. Tested." in mul and "No test calls it." in add
+    assert "Benchmarks at v2.0.0" in mul and "k_mul/<b>8</b>" in mul and "2.00× faster" in mul
+    assert "Benchmarks" not in add
+
+
+def test_choosing_symbols(shared_library, docs_of):
+    build = (
+        docs_of(shared_library)
+        .write(
+            index=".. apidoc:reference::\n   :group: Add",
+            kinds_md="```{apidoc:reference}\n:kind: enum\n```",
+            again_md="```{apidoc:reference} k_m* k_add\n:no-index:\n```",
+        )
+        .build()
+    )
+    assert build.warnings == ""
+    assert re.findall(r'id="c\.(\w+)"', build.html()) == ["k_add"]
+    assert re.findall(r'id="c\.(\w+)"', build.html("kinds")) == ["k_status", "K_OK", "K_BAD"]
+    assert re.findall(r"k_mul|k_add", build.text("again")) == ["k_mul", "k_add"]
+    assert 'id="c.' not in build.html("again")
+
+
+def test_mistakes_are_errors_at_their_line(shared_library, docs_of):
+    directives = ("reference:: k_ad", "reference::\n   :group: Mull", "notes:: v9", "benchmarks::")
+    docs = docs_of(shared_library).write(index="\n\n".join(f".. apidoc:{text}" for text in directives))
+    for build in (docs.build(), docs.build()):
+        assert build.status == 1
+        assert re.search(r"index.rst:6: ERROR: .* k_ad\. Did you mean k_add\?", build.warnings)
+        assert re.search(r"index.rst:8: ERROR: .* 'Mull'\. Did you mean Mul\?", build.warnings)
+        assert re.search(r"index.rst:11: ERROR: .*'v9' is neither a revision", build.warnings)
+        assert re.search(r"index.rst:13: ERROR: .*holds no results", build.warnings)
+
+
+def test_describing_a_symbol_twice_names_the_remedy(shared_library, docs_of):
+    twice = ".. apidoc:reference:: k_add"
+    assert ":no-index:" in docs_of(shared_library).write(index=twice, other=twice).build().warnings

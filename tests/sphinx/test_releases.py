@@ -1,0 +1,88 @@
+import re
+
+import pytest
+
+
+def test_names_in_notes_link_to_the_reference_or_their_last_declaration(shared_library, docs_of):
+    docs = docs_of(shared_library).write(
+        index=".. apidoc:reference::",
+        history_md="```{apidoc:history}\n```",
+        notes_md="```{apidoc:notes} v1.1.0\n```",
+    )
+    build = docs.build()
+    assert build.warnings == ""
+    assert 'href="index.html#c.k_mul"' in build.html("notes")
+    assert 'href="history.html#removed.k_old"' in build.html("notes")
+    assert re.search(r'<tr id="removed.k_old".*int k_old\(int x\)', build.html("history"))
+    text = build.text("notes")
+    assert "Changed k_add to take a long." in text and "k_status k_add(long x);" in text
+    assert "Removed k_old" not in text
+
+
+def test_all_releases_newest_first_with_sections_that_have_no_tag(library, docs_of):
+    notes = library.read("CHANGELOG.md").replace("## 1.1.0", "## 1.2.0\n\nNever tagged.\n\n## 1.1.0")
+    library.write({"CHANGELOG.md": notes})
+    docs = docs_of(library).write(index=".. apidoc:notes::")
+    build = docs.build()
+    assert re.findall(r"<h2>([^<]+)", build.html()) == ["v2.0.0", "v1.1.0", "v1.0.0"]
+    assert "From CHANGELOG.md, under 1.2.0¶ Never tagged." in build.text()
+    library.write({"k.h": library.read("k.h") + "int k_new(void);\n"})
+    assert re.findall(r"<h2>([^<]+)", docs.build().html())[:2] == ["Unreleased", "v2.0.0"]
+
+
+def test_changes_and_deprecated(library, docs_of):
+    library.git("checkout", "-q", "v1.1.0")
+    pages = {"index": ".. apidoc:changes:: v1.0.0 v2.0.0", "old": ".. apidoc:deprecated::"}
+    build = docs_of(library).write(**pages, reference=".. apidoc:reference:: k_old").build()
+    assert "Since v1.0.0: 1 function added, 1 function removed, 1 function changed." in build.text()
+    assert "CHANGELOG" not in build.text()
+    assert "k_oldv1.1.0k_mul" in build.text("old")
+    assert "Deprecated in v1.1.0. Removed in v2.0.0." in build.text("reference")
+
+
+def test_findings_become_warnings_in_every_build(library, docs_of):
+    docs = docs_of(library).write(index="Nothing.")
+    docs.conf = "apidoc_check = True\n"
+    assert docs.build(strict=True).status == 0
+    library.write({"CHANGELOG.md": library.read("CHANGELOG.md").replace("Removed `k_old`", "Added `k_nul`")})
+    for build in (docs.build(strict=True), docs.build(strict=True)):
+        assert build.status == 1
+        assert re.search(r"CHANGELOG.md:5: WARNING: .*k_nul.*\[apidoc.unknown-in-notes\]", build.warnings)
+    docs.conf += "suppress_warnings = ['apidoc']"
+    assert docs.build(strict=True).status == 0
+
+
+def test_findings_on_a_page(library, docs_of):
+    library.write({"CHANGELOG.md": library.read("CHANGELOG.md").replace("Removed `k_old`", "Tidied")})
+    shown = ".. apidoc:notes:: v2.0.0\n   :findings:\n   :no-title:"
+    build = docs_of(library).write(index=shown, plain=".. apidoc:notes:: v2.0.0").build()
+    assert re.search(r"error .*k_old.* CHANGELOG.md:3 \[missing-from-notes\]", build.text())
+    assert "<h2>v2.0.0" not in build.html() and "missing-from-notes" not in build.text("plain")
+
+
+@pytest.fixture
+def shallow(shared_library, tmp_path):
+    return shared_library.clone(tmp_path / "shallow", "--depth=1")
+
+
+def test_a_shallow_clone_gives_a_reference_and_one_warning(shallow, docs_of):
+    docs = docs_of(shallow).write(index=".. apidoc:reference:: k_add", other=".. apidoc:reference:: k_mul")
+    build = docs.build()
+    (warning,) = [line for line in build.warnings.splitlines() if "WARNING" in line]
+    assert "git fetch" in warning and build.status == 0
+    assert "Adds one." in build.text() and "Added in" not in build.text()
+    docs.conf = "suppress_warnings = ['apidoc.history']"
+    assert docs.build(strict=True).status == 0
+
+
+def test_a_shallow_clone_fails_release_directives(shallow, docs_of):
+    directives = ("notes::", "notes:: v2.0.0", "history::", "benchmarks::", "changes:: v1.0.0")
+    build = docs_of(shallow).write(index="\n\n".join(f".. apidoc:{text}" for text in directives)).build()
+    assert build.status == 1
+    assert build.warnings.count("git fetch --unshallow") == len(directives)
+
+
+def test_chinese_pages(shared_library, docs_of):
+    docs = docs_of(shared_library).write(index=".. apidoc:reference::\n\n.. apidoc:history::")
+    docs.conf = "language = 'zh_CN'"
+    assert "v1.1.0 新增" in docs.build().text()
