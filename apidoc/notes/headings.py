@@ -106,7 +106,7 @@ def opening_lines(file: NotesFile, day: date | None) -> list[str]:
     for item in file.items(newest)[:2] if newest else ():
         dated = find_date(item.text[:100])
         label = item.text.replace(dated[0], "") if dated else item.text
-        if item.form != "paragraph" or not _OPENING_LABEL.fullmatch(label):
+        if item.form != "paragraph" or item.text[100:] or not _OPENING_LABEL.fullmatch(label):
             break
         if day or not dated:
             lines += [" " * item.indent + _redated(item.text, day), ""]

@@ -18,7 +18,7 @@ _HASHES = re.compile(r"( {0,3})(#{1,6})(?!#|\.)([ \t\xa0]*+)(\S.*)")
 _ADORNMENT = re.compile(r"([=~^\"'`#*+:._-])\1{2,}+")
 _FENCE = re.compile(r"\s*+(?:[-*+] ++)?(`{3,}+|~{3,}+)")
 _CODE_OR_COMMENT = re.compile(r"(`[^`]*+`)|<!--(?:(?!<!--).)*?-->")
-_RST_COMMENT = re.compile(r"\s*+\.\.(?:\Z| (?![\w:-]++::|[|\[]))")
+_RST_COMMENT = re.compile(r"\s*+\.\.(?:\Z| (?![\w:-]{1,40}::|[|\[]))")
 _RST_CODE = re.compile(r"\s*+\.\. (?:code|code-block|sourcecode|parsed-literal|math|raw)::")
 _LINK_DEFINITION = re.compile(r"\s*+\[[^\]]++\]: \S++")
 

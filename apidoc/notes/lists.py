@@ -1,7 +1,7 @@
 """How a list in a notes file is written, so that new entries look like their neighbours."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from apidoc.notes.document import NotesFile
@@ -19,17 +19,14 @@ class ListStyle(NamedTuple):
     """Entries say "Added `k_run`" themselves."""
 
     def lines(self, texts: Sequence[str]) -> list[str]:
-        entries = [marker + text for marker, text in zip(self._markers(), texts, strict=False)]
+        entries = [self.advanced(step).marker + text for step, text in enumerate(texts, 1)]
         return [line for entry in entries for line in ("", entry)][1:] if self.is_loose else entries
+
+    def advanced(self, steps: int) -> "ListStyle":
+        return self._replace(marker=re.sub(r"\d+", lambda number: str(int(number[0]) + steps), self.marker))
 
     def restarted(self) -> "ListStyle":
         return self._replace(marker=re.sub(r"\d+", "0", self.marker))
-
-    def _markers(self) -> Iterator[str]:
-        marker = self.marker
-        while True:
-            marker = re.sub(r"\d+", lambda number: str(min(int(number[0]) + 1, 999)), marker)
-            yield marker
 
 
 def style_of(siblings: Sequence[Item], file: NotesFile, vocabulary: Vocabulary) -> ListStyle:

@@ -1,7 +1,7 @@
 """Where the missing entries belong in a section."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
@@ -38,6 +38,7 @@ class Placement:
         # A section with no list yet is written as the newest one that has one.
         examples = (file.items(other) for other in (section, *newest_first(file)[:5]))
         self._example = next((items for items in examples if _has_list(items)), self._items)
+        self._followers: Counter[Item] = Counter()
         self._lists = {verb: item for item in self._items if (verb := self._verb_of_list(item))}
 
     def insertions(self, changes: Sequence[Change]) -> Iterator[Insertion]:
@@ -63,7 +64,9 @@ class Placement:
     def _into(self, lead: Item, changes: list[Change]) -> Iterator[Insertion]:
         reader, bullets = self._file.reader, lead.bullets
         if not bullets:
-            yield Insertion(self._after(lead), self._entries(changes, self._usual_style()), is_block=True)
+            # After a paragraph, which might lead in to something else, entries say what happened.
+            style = self._usual_style()._replace(has_verbs=bool(lead.children))
+            yield Insertion(self._after(lead), self._entries(changes, style), is_block=True)
             return
         labels = [b for b in bullets if b.bullets and reader.verb_below(b) and not reader.own_verb(b)]
         homes = {group: label for label in labels for group in self._groups_in(label)}
@@ -92,7 +95,7 @@ class Placement:
     def _append(self, siblings: list[Item], changes: list[Change], with_verbs: bool = False) -> Insertion:
         style, last = self._style(siblings), siblings[-1]
         needs_gap = style.is_loose or (bool(last.children) and self._file.markup == "rst")
-        style = style._replace(has_verbs=style.has_verbs or with_verbs)
+        style = self._continued(style._replace(has_verbs=style.has_verbs or with_verbs), last, len(changes))
         return Insertion(self._after(last), self._entries(changes, style), is_block=needs_gap)
 
     def _nested_like(self, model: Item, label: str, changes: list[Change], after: Item) -> Insertion:
@@ -100,9 +103,14 @@ class Placement:
         first = model.bullets[0]
         style = self._style(first.bullets or model.bullets)._replace(marker=first.marker).restarted()
         gap = [""] if follows_blank(first, self._file) or self._file.markup == "rst" else []
-        opening = ListStyle(after.marker or " " * model.indent).lines([label])
+        opening = self._continued(ListStyle(after.marker or " " * model.indent), after, 1).lines([label])
         lines = [*opening, *gap, *self._entries(changes, style)]
         return Insertion(self._after(after), lines, is_block=bool(gap) or model.form == "paragraph")
+
+    def _continued(self, style: ListStyle, last: Item, entries: int) -> ListStyle:
+        """A numbered list counts on from the entries that were put after `last` already."""
+        self._followers[last] += entries
+        return style.advanced(self._followers[last] - entries)
 
     def _new_list(self, verb: Verb, changes: list[Change]) -> Insertion:
         """Under a lead-in or a heading if the file has those; else each entry says what happened."""

@@ -12,13 +12,13 @@ from apidoc.model import TYPE_KINDS, Api
 from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
 from apidoc.notes.items import Item
 
-_CODE_SPAN = re.compile(r"`+([^`]{1,200})`+")
+_CODE_SPAN = re.compile(r"(?<!`)`++([^`]{1,200})`++")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=[^\s_])\1(?![\w*])", re.ASCII)
 _LINK = re.compile(
-    r"\[([^\[\]]{1,300})\]\([^()\s]*+\)|https?://\S+|:[\w:]{1,30}:(?=`)|\{[\w:]+\}(?=`)"
+    r"\[([^\[\]]{1,300}+)\]\([^()\s]*+\)|https?://\S+|:[\w:]{1,30}:(?=`)|\{[\w:]+\}(?=`)"
     r"|</?(?:code|tt|b|em|strong)>"
 )
-_BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)")
+_BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)", re.ASCII)
 _SPEAKS_OF_A_SUFFIX = re.compile("suffix|后缀", re.IGNORECASE)
 _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 

@@ -114,15 +114,21 @@ class _Completer:
             file = with_section(file, version, day, words.say("unreleased"), [])
         if section := sections_for(file, span, numbered).own:
             file = inserted(file, Placement(file, section, subject.vocabulary, words).insertions(changes))
-        if still_missing := self._missing(self._subject(sections_for(file, span, numbered))):
+        if misplaced := self._misplaced(changes, self._subject(sections_for(file, span, numbered))):
             raise ApidocError(
-                f"{file.path}: found no place for {still_missing[0].name} in this file's layout, and changed "
+                f"{file.path}: found no place for {min(misplaced)} in this file's layout, and changed "
                 "nothing. Add it by hand: `apidoc check --format markdown` shows the lines."
             )
         return file
 
     def _subject(self, notes: ReleaseNotes) -> Subject:
         return notes_subject(self.workspace, self.span, self.compared, [notes])
+
+    def _misplaced(self, added: list[Change], edited: Subject) -> set[str]:
+        """The new entries that the check would not accept."""
+        rules = RULES["missing-from-notes"], RULES["wrong-in-notes"]
+        faulted = {finding.symbol for finding in run_rules(edited, rules).findings}
+        return {change.name for change in added if change.name in faulted}
 
     def _missing(self, subject: Subject) -> list[Change]:
         """In the order of the headers."""

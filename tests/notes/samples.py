@@ -1,0 +1,40 @@
+"""Notes files and APIs for tests that need no repository."""
+
+from apidoc.config import NotesSettings
+from apidoc.model import Api, Symbol
+from apidoc.notes.document import NotesFile, ReleaseNotes
+from apidoc.notes.vocabulary import Vocabulary
+
+
+def function(name, group=None, brief=""):
+    return Symbol(name, "function", f"int {name}(void)", "k.h", 1, group=group, brief=brief)
+
+
+def vocabulary(*symbols):
+    api = Api(tuple(function(s) if isinstance(s, str) else s for s in symbols))
+    return Vocabulary(api, api)
+
+
+def notes_file(text, path="CHANGELOG.md", tag_prefix="v", **settings):
+    return NotesFile(NotesSettings(path=path, **settings), text, tag_prefix)
+
+
+def first_section(text, path="CHANGELOG.md", **settings):
+    file = notes_file(text, path, **settings)
+    section = file.outline.sections[0]
+    return ReleaseNotes(file, (section,), section)
+
+
+def keeps_lines(before, after):
+    remaining = iter(after.splitlines())
+    return all(line in remaining for line in before.splitlines())
+
+
+def rst_warnings(text):
+    from io import StringIO
+
+    from docutils.core import publish_doctree
+
+    stream = StringIO()
+    publish_doctree(text, settings_overrides={"warning_stream": stream, "syntax_highlight": "none"})
+    return stream.getvalue()

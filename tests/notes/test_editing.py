@@ -1,0 +1,156 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from packaging.version import Version
+
+from apidoc.model import Change
+from apidoc.notes.editing import inserted, with_release_named, with_section
+from apidoc.notes.headings import release_title
+from apidoc.notes.placement import Placement
+from apidoc.report.wording import Words
+from tests.notes.samples import function, keeps_lines, notes_file, rst_warnings, vocabulary
+
+MUL, ADD, OLD = function("k_mul", "Mul", "Multiplies"), function("k_add", "Add"), function("k_old")
+NAMES = vocabulary(MUL, ADD, OLD, "k_run", "k_stop", function("k_mul_size", "Mul"))
+ADDED = Change("k_mul", "function", "added", False, None, MUL)
+ADDED_ADD = Change("k_add", "function", "added", False, None, ADD)
+REMOVED = Change("k_old", "function", "removed", True, OLD, None)
+DAY = date(2026, 3, 9)
+
+
+def completed(file, changes):
+    placement = Placement(file, file.outline.sections[0], NAMES, Words(file.markup, file.language))
+    return inserted(file, placement.insertions(changes))
+
+
+# Lines that start with > are the ones to be added.
+PLACES = {
+    "to its list": (
+        "a.md",
+        [ADDED],
+        "## 1.1\n### Added\n* `k_run`: Runs.\n>* `k_mul`: Multiplies.\n### Fixed\n* A leak.\n",
+    ),
+    "as bare as its neighbours": ("a.md", [ADDED], "## 1.1\n### Added\n- k_run\n>- k_mul\n"),
+    "with a verb as its neighbours": ("a.md", [REMOVED], "## 1.1\n- Fixed a leak.\n>- Removed `k_old`\n"),
+    "numbered": ("a.md", [ADDED], "## 1.1\n### Added\n1. `k_run`\n2. `k_stop`\n>3. `k_mul`\n"),
+    "loose": ("a.md", [ADDED], "## 1.1\n### Added\n- `k_run`\n\n- `k_stop`\n>\n>- `k_mul`\n"),
+    "after a code block": (
+        "a.md",
+        [ADDED],
+        "## 1.1\n### Added\n- `k_run`\n  ```\n  k_run();\n  ```\n>- `k_mul`\n",
+    ),
+    "under a new heading, above the links": (
+        "a.md",
+        [REMOVED],
+        "## [1.1]\n\n### Added\n\n- `k_run`\n>\n>### Removed\n>\n>- `k_old`\n\n[1.1]: https://example.org\n",
+    ),
+    "not among plans": (
+        "a.md",
+        [REMOVED],
+        "## 1.1\n### Upcoming\n- Removed:\n  - k_run\n>\n>### Removed\n>\n>- `k_old`\n",
+    ),
+    "to its operator, or a new one": (
+        "a.rst",
+        [ADDED_ADD, ADDED, REMOVED],
+        "* V1.1\n\n  **Changes:**\n\n  - Added the following new operations:\n\n    - ``mul``\n\n"
+        "      - k_mul_size\n>      - k_mul\n>\n>    - ``Add``\n>\n>      - k_add\n"
+        ">\n>  - Removed the following APIs:\n>\n>    - k_old\n\n* V1.0\n",
+    ),
+    "beside None": (
+        "a.rst",
+        [REMOVED],
+        "* V1.1\n\n  **Changes:**\n\n  - None.\n>  - Removed ``k_old``\n\n* V1.0\n",
+    ),
+    "in Chinese": (
+        "a.rst",
+        [REMOVED],
+        "v1.1\n----\n\n特性变更\n~~~~~~~~\n\n"
+        "- 新增以下算子：\n\n  * k_run\n>\n>- 移除以下接口：\n>\n>  * k_old\n",
+    ),
+    "in plain text": (
+        "NEWS",
+        [REMOVED],
+        "v1.1 (Mar 2024)\nfix: a leak\n>Removed k_old\n\nv1.0 (Jan 2024)\nx\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("path", "changes", "marked"), PLACES.values(), ids=PLACES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_entries_go_where_they_belong(path, changes, marked, line_end):
+    lines = marked.replace("\n", line_end).splitlines(keepends=True)
+    before = "".join(line for line in lines if not line.startswith(">"))
+    after = completed(notes_file(before, path), changes).text
+    assert after == "".join(line.removeprefix(">") for line in lines)
+    assert path != "a.rst" or not rst_warnings(after)
+
+
+@pytest.mark.parametrize(
+    ("sample", "title"),
+    [
+        ("## [1.0.0] - 2024-05-30", "[1.1.0] - 2026-03-09"),
+        ("## [1.0.0](https://example.org/v1.0.0) (2024-05-30) [YANKED]", "1.1.0 (2026-03-09)"),
+        ("## v1.0.0 - The Big One", "v1.1.0"),
+        ("## 1.0.0 (June 1st, 2024) “Otter”", "1.1.0 (March 9, 2026)"),
+        ("## v1.0.0（2024年5月30日）", "v1.1.0（2026年3月9日）"),
+        ("## kBLAS 4.0.0 for ROCm 1.0", "ROCm 1.1.0"),
+        ("2025.01.15, Version 1.0.0 (Stable), 8fb9cb919489a4", "2026.03.09, Version 1.1.0 (Stable)"),
+        ("V1.0.0 (Jan 2024)", "V1.1.0 (Mar 2026)"),
+        ("* V1.0.0", "V1.1.0"),
+        ("# Changelog", "1.1.0 - 2026-03-09"),
+    ],
+)
+def test_a_new_title_is_in_the_style_of_the_last(sample, title):
+    assert release_title(notes_file(sample, tag_prefix="rocm-"), Version("1.1.0"), DAY, "") == title
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("## 2.0\n\n## 1.0\n", "## 2.0\n\n## 1.1\n\n## 1.0\n"),
+        ("## 1.0\n\n## 2.0\n", "## 1.0\n\n## 1.1\n\n## 2.0\n"),
+        ("## Unreleased\n\n(v1)=\n## 1.0", "## Unreleased\n\n## 1.1\n\n(v1)=\n## 1.0"),
+        ("\ufeff# Changelog", "\ufeff# Changelog\n\n## 1.1\n"),
+    ],
+)
+def test_a_new_section_keeps_the_order(before, after):
+    assert with_section(notes_file(before), Version("1.1"), None, "", []).text == after
+
+
+def test_a_renamed_rst_title_gets_a_long_enough_underline():
+    file = notes_file("Unreleased\n----------\n\n1.0.0 (2024-05-30)\n------------------\n", "a.rst")
+    renamed = with_release_named(file, file.unreleased[0], Version("1.1.0"), DAY).text
+    assert renamed.startswith("1.1.0 (2026-03-09)\n------------------\n\n1.0.0")
+
+
+LINES = [
+    *("", "", "# Changelog", "## 1.1.0", "## [Unreleased]", "* V1.0.0", "v1.1.0 (Mar 2024)", "=====", "---"),
+    *("### Added", "### Removed", "Added:", "- Added the following:", "  - `k_run`", "1. k_stop", "\t* x"),
+    *(
+        "```",
+        "<!--",
+        "-->",
+        ".. note::",
+        ".. x",
+        "text::",
+        "| a |",
+        "**Changes:**",
+        "- 新增以下算子：",
+        "\x0c",
+    ),
+]
+
+
+@given(
+    st.lists(st.sampled_from(LINES) | st.text("ab`*:#- 1.", max_size=8), max_size=14),
+    st.sampled_from(["a.md", "a.rst", "NEWS"]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_no_line_is_lost_from_any_file(lines, path, line_end):
+    before = line_end.join(lines)
+    file = with_section(notes_file(before, path), Version("9.0"), DAY, "", [])
+    after = completed(file, [ADDED, REMOVED]).text if file.outline.sections else file.text
+    assert keeps_lines(before, after)
+    assert "9.0" in after
