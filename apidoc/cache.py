@@ -54,6 +54,10 @@ class Cache:
         self._max_bytes = max_bytes
         self._written_since_trim: int | None = None
 
+    @property
+    def is_empty(self) -> bool:
+        return self._folder is None or not self._folder.exists()
+
     def get(self, key: str, shape: type[T]) -> T | None:
         if self._folder is None:
             return None

@@ -121,6 +121,8 @@ class Api(Struct, frozen=True):
     hidden: dict[str, str] = field(default_factory=dict)
     """The declarations that no profile reads, each with the macros that its `#if` tests."""
     unreadable: tuple[Unreadable, ...] = ()
+    absent_submodules: tuple[str, ...] = ()
+    """Those that an include leads into, and whose files the clone lacks."""
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property

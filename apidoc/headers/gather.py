@@ -74,6 +74,7 @@ def gather(tree: Tree, public: list[str], settings: HeaderSettings) -> Unit:
         excluded=tuple(path for path in sorted(headers) if is_excluded(generated_name(path))),
         defines=settings.defines,
         seconds=settings.timeout,
+        absent_submodules=tuple(sorted(resolver.absent_submodules)),
     )
 
 
@@ -91,6 +92,7 @@ class _Resolver:
     def __init__(self, tree: Tree, public: list[str], include_dirs: tuple[str, ...]) -> None:
         self._tree = tree
         self._include_dirs = include_dirs
+        self.absent_submodules: set[str] = set()
         self._public_by_name: dict[str, list[str]] = {}
         for path in public:
             self._public_by_name.setdefault(posixpath.basename(generated_name(path)), []).append(path)
@@ -110,6 +112,7 @@ class _Resolver:
     def _first(self, name: str, folders: list[str]) -> str | None:
         for folder in folders:
             path = globs.normalise(posixpath.join(folder, name))
+            self.absent_submodules.update(s for s in self._tree.absent_submodules if path.startswith(f"{s}/"))
             for candidate in (path, *(path + suffix for suffix in TEMPLATE_SUFFIXES)):
                 if self._tree.exists(candidate):
                     return self._tree.real_path(candidate)

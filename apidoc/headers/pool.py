@@ -66,45 +66,51 @@ class _Worker:
 
 
 class ParserPool:
-    """One process for each thread that parses."""
+    """As many processes as there are threads that parse at once."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._is_interrupted = False
-        self._workers: dict[int, _Worker] = {}
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
 
-    def warm_up(self) -> None:
-        """Start this thread's process, which then loads libclang while the caller reads files."""
+    def warm_up(self, count: int = 1) -> None:
+        """Have processes load libclang while the caller reads files."""
         with self._lock:
             if self._is_interrupted:
                 raise ApidocError("Interrupted.")
-            if threading.get_ident() not in self._workers:
-                self._workers[threading.get_ident()] = _Worker()
+            while len(self._idle) < count:
+                self._workers.append(_Worker())
+                self._idle.append(self._workers[-1])
 
     def parse(self, unit: Unit) -> Parsed:
-        self.warm_up()
-        worker = self._workers[threading.get_ident()]
+        with self._lock:
+            self.warm_up()
+            worker = self._idle.pop(0)
         parsed = worker.parse(unit)
-        if parsed is None or parsed.refusal:
-            cause = parsed.refusal if parsed else worker.cause_of_death(unit)
+        if parsed is not None and not parsed.refusal:
             with self._lock:
-                self._workers.pop(threading.get_ident()).stop()
-            names = ", ".join(unit.public[:3]) + (
-                f" and {len(unit.public) - 3} more" if unit.public[3:] else ""
-            )
-            raise ApidocError(
-                f"Could not read {names}: {cause}. Mend the header, or name it in headers.exclude."
-            )
-        return parsed
+                self._idle.append(worker)
+            return parsed
+        cause = parsed.refusal if parsed else worker.cause_of_death(unit)
+        worker.stop()
+        more = f" and {len(unit.public) - 3} more" if unit.public[3:] else ""
+        raise ApidocError(
+            f"Could not read {', '.join(unit.public[:3])}{more}: {cause}. Mend the header, or name it in "
+            "headers.exclude."
+        )
 
     def interrupt(self) -> None:
         """End the parses that other threads wait for, and refuse new ones."""
         with self._lock:
             self._is_interrupted = True
-            for worker in self._workers.values():
+            for worker in self._workers:
                 worker.kill()
 
     def close(self) -> None:
         with self._lock:
+            for worker in self._workers:
+                worker.kill()  # all at once, so that they end side by side
             while self._workers:
-                self._workers.popitem()[1].stop()
+                self._workers.pop().stop()
+            self._idle.clear()

@@ -11,8 +11,8 @@ from apidoc.config import HeaderSettings
 from apidoc.headers.gather import gather, public_headers
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.profiles import merge_profiles
-from apidoc.model import Api
-from apidoc.sources.tree import Tree
+from apidoc.model import Api, Diagnostic
+from apidoc.sources.tree import FETCH_SUBMODULES, Tree
 
 
 class ApiReader:
@@ -21,6 +21,11 @@ class ApiReader:
     def __init__(self, store: Cache) -> None:
         self._cache = store
         self._pool = ParserPool()
+
+    def expect(self, trees: int) -> None:
+        """With nothing cached they will all be parsed, and the parsers can start before git does."""
+        if self._cache.is_empty:
+            self._pool.warm_up(trees)
 
     def interrupt(self) -> None:
         self._pool.interrupt()
@@ -47,11 +52,19 @@ class ApiReader:
                 name: self._pool.parse(replace(unit, defines=unit.defines + defines))
                 for name, defines in settings.profiles.items()
             }
-            api = merge_profiles(self._pool.parse(unit), profiles)
+            api = _lacking(merge_profiles(self._pool.parse(unit), profiles), unit.absent_submodules)
             self._cache.put(key, api)
-        if shortcut and not tree.absent_submodules:
+        if shortcut and not api.absent_submodules:
             self._cache.put(shortcut, key)
         return api
+
+
+def _lacking(api: Api, submodules: tuple[str, ...]) -> Api:
+    notes = (
+        Diagnostic("note", f"An include may lie in the submodule {path}. Run: {FETCH_SUBMODULES}")
+        for path in submodules
+    )
+    return replace(api, absent_submodules=submodules, diagnostics=(*notes, *api.diagnostics))
 
 
 @cache

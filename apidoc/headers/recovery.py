@@ -126,7 +126,15 @@ class Recovery:
         if not faults:
             return
         declared = dict(self._declared_types(all_faults))
-        tokens = {fault: self._tokens(fault) for fault in faults if not self._is_out_of_scope(fault)}
+        standard = standard_headers.declared_names()
+        tokens = {}
+        for fault, messages in faults.items():
+            unknown = {message.removeprefix("unknown type name ").strip("'") for message in messages}
+            if all(name in standard and name not in declared for name in unknown):
+                for name in sorted(unknown):  # the commonest fault needs no reading
+                    self.guesses.add(name, "type", fault.source, fault.statement.start)
+            elif not self._is_out_of_scope(fault):
+                tokens[fault] = self._tokens(fault)
         for fault, roles in _roles(tokens, declared):
             source, (start, end, _) = fault
             places = {
@@ -134,7 +142,6 @@ class Recovery:
             }
             for word, role in roles.items():
                 self.guesses.add(word, role, source, places.get(word, source.first_word(fault.statement)))
-        standard = standard_headers.declared_names()
         for fault, words in tokens.items():
             if words[:1] == ["static_assert"]:
                 self.guesses.add(words[0], "macro", fault.source, fault.statement.start)

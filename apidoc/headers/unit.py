@@ -22,6 +22,7 @@ class Unit(Struct, frozen=True):
     excluded: tuple[str, ...]
     defines: tuple[str, ...]
     seconds: float
+    absent_submodules: tuple[str, ...] = ()
 
 
 class HiddenDeclaration(Struct, frozen=True):

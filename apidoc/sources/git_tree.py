@@ -39,6 +39,12 @@ class GitTree(Tree):
     def absent_submodules(self) -> Collection[str]:
         return self._listing.absent_submodules
 
+    def exists(self, path: str) -> bool:
+        # Looking for settings need not list a large tree.
+        if "_listing" not in self.__dict__ and path.partition("/")[0] not in self._top_names:
+            return False
+        return super().exists(path)
+
     def content_id(self, path: str) -> str:
         try:
             return self._listing.blobs[path]
@@ -53,6 +59,10 @@ class GitTree(Tree):
 
     def real_path(self, path: str) -> str:
         return self._listing.real_paths.get(path, path)
+
+    @cached_property
+    def _top_names(self) -> set[str]:
+        return set(self._repository.run("ls-tree", "-z", "--name-only", self._commit).split("\0"))
 
     @cached_property
     def _listing(self) -> _Listing:

@@ -158,11 +158,14 @@ class Repository:
             limits.require_size(name, size, limit)
             return stream.read()
 
+    @cached_property
+    def _git_folder(self) -> Path:
+        return self.root if self.bare else self.root / self.run("rev-parse", "--git-common-dir")
+
     def submodule(self, path: str) -> "Repository | None":
         """The clone of a submodule: checked out, or kept in the git folder since it was."""
         if path not in self._submodules and not globs.is_outside(path):
-            git_folder = self.root / self.run("rev-parse", "--git-common-dir")
-            checked_out, kept = self.root / path, git_folder / "modules" / path
+            checked_out, kept = self.root / path, self._git_folder / "modules" / path
             if (checked_out / ".git").exists() and checked_out.resolve().is_relative_to(self.root):
                 self._submodules[path] = Repository(checked_out)
             elif (kept / "HEAD").exists():

@@ -12,6 +12,8 @@ from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.sources import globs
 
+FETCH_SUBMODULES = "git submodule update --init --recursive && git fetch --recurse-submodules"
+
 
 class Tree(ABC):
     """Paths are relative to the root and use `/`."""
@@ -155,7 +157,7 @@ def _is_plain_file(place: Path) -> bool:
 def absent_submodule(pattern: str, submodule: str) -> ApidocError:
     return ApidocError(
         f"{pattern} reaches into the submodule {submodule}, whose files this clone lacks. Exclude it, "
-        "or run: git submodule update --init --recursive && git fetch --recurse-submodules"
+        f"or run: {FETCH_SUBMODULES}"
     )
 
 

@@ -32,13 +32,13 @@ def header_settings(
     settings = workspace.settings.headers
     if settings.paths:
         return settings
-    from apidoc.headers.discovery import Discovered, discover, with_moved
+    from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover, with_moved
 
     def discovered(at: Revision) -> Discovered:
         key = cache_key("headers", at.tree.identity) if at.tree.identity else None
         if (found := workspace.cache.get(key, Discovered) if key else None) is None:
             found = discover(at.tree)
-            if key:
+            if key and all(NOT_THE_LIBRARY.search(f"{path}/") for path in at.tree.absent_submodules):
                 workspace.cache.put(key, found)
         return found
 

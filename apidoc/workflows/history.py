@@ -23,6 +23,7 @@ def read_history(workspace: Workspace) -> History:
         return known
     diagnostics: list[Diagnostic] = []
     failures: list[ApidocError] = []
+    absent_submodules: list[str] = []
 
     def releases() -> Iterator[tuple[str, Api | None]]:
         with workspace.progress("Reading releases", len(revisions)) as advance:
@@ -33,6 +34,7 @@ def read_history(workspace: Workspace) -> History:
                     diagnostics.append(Diagnostic("unreadable", str(api), revision=revision.label))
                     yield revision.label, None
                     continue
+                absent_submodules.extend(api.absent_submodules)
                 is_newest = revision is revisions[-1]
                 diagnostics.extend(
                     d for d in diagnostics_of(api, revision) if is_newest or d.level == "unreadable"
@@ -44,6 +46,6 @@ def read_history(workspace: Workspace) -> History:
         raise failures[-1]
     history = replace(history, diagnostics=tuple(diagnostics))
     # A time-out, an absent blob or an absent submodule may not happen again.
-    if not failures and not workspace.current.tree.absent_submodules:
+    if not failures and not absent_submodules:
         workspace.cache.put(key, history)
     return history

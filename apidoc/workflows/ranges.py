@@ -45,6 +45,7 @@ def choose_sides(
     merge_base: str | None = None,
 ) -> tuple[Revision | None, Revision]:
     """OLD and NEW. With the merge base of a pull request, NEW is not taken for the release of its commit."""
+    workspace.reader.expect(2)
     new_side = workspace.revision(new)
     if merge_base is None and release is None:
         new_side = _as_release(workspace, new_side)

@@ -100,6 +100,14 @@ def test_a_pattern_that_could_reach_into_an_absent_submodule_is_no_pass(with_sub
     clone.run("show", "v1.2.0", "--header", "**/*.h", "--exclude", "api")
 
 
+def test_an_answer_without_a_submodule_is_not_kept_once_it_is_there(with_submodule, tmp_path):
+    with_submodule.commit({"all.h": '#include "api/include/k.h"\n'}, tag="v1.2.0")
+    clone = with_submodule.clone(tmp_path / "clone")
+    assert "git submodule update --init" in clone.run("show", "v1.2.0", "--header", "all.h").stderr
+    clone.git("-c", "protocol.file.allow=always", "submodule", "update", "--init")
+    assert "k_b" in clone.run("show", "v1.2.0", "--header", "all.h").stdout
+
+
 def test_an_absent_blob_is_named(released):
     blob = released.git("rev-parse", "v1.0.0:include/k.h")
     (released.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
