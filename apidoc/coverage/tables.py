@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
@@ -11,6 +12,7 @@ from apidoc.coverage.records import Record, UnreadableSource, Value
 
 _Rows = list[tuple[int, list[str]]]
 _SEPARATORS = ",;\t|"
+_TOTAL = re.compile(r"(Grand )?Total:?|TOTAL|合计|总计")
 
 
 def read_table(text: str, path: str, heading: str, parts: Collection[str]) -> Iterator[Record]:
@@ -28,9 +30,12 @@ def read_table(text: str, path: str, heading: str, parts: Collection[str]) -> It
     for (_, header), *rows in tables:
         titles = [_plain(title) for title in header]
         positions = {part: titles.index(title) + 1 for part, title in columns.items()}
+        if rows and _TOTAL.fullmatch(rows[-1][1][0]):
+            rows.pop()
         for line, cells in rows:
             if cells != header:
-                values = [Value(cell) if cell else None for cell in (" | ".join(cells), *cells)]
+                texts = (" | ".join(cells), *(cell.removesuffix("()") for cell in cells))
+                values = [Value(text) if text else None for text in texts]
                 named = {part: list(filter(None, values[at : at + 1])) for part, at in positions.items()}
                 yield Record(line, values, named)
 

@@ -164,6 +164,7 @@ CSV = 'table = "*"\nop = "$API name"'
             "|1|`v_add`|\n|2|[v_mul](x)|\n|3|v\\_sub|",
         ),
         ("v.csv", CSV, "n,API name\n1,v_add\n2,v_mul\n3,v_sub\n"),
+        ("v.csv", CSV, "API name,n\nv_add(),1\nv_mul(),1\nv_sub(),1\nTotal,3\n"),
         ("v.csv", CSV, '\ufeffList, 2026\r\n\r\nn; api_name\r\n1;"v_add"\r\n;\r\n2; v_mul \r\n3;v_sub\r\n4'),
     ],
 )
