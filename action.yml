@@ -37,10 +37,10 @@ runs:
       run: |
         folder="$RUNNER_TEMP/apidoc-action"
         "$PYTHON" -I -m venv "$folder"
-        python="$folder/bin/python"
-        [ -e "$python" ] || python="$folder/Scripts/python.exe"
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "python=$python" >> "$GITHUB_OUTPUT"
+        installed="$folder/bin/python"
+        [ -e "$installed" ] || installed="$folder/Scripts/python.exe"
+        "$installed" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "python=$installed" >> "$GITHUB_OUTPUT"
 
     - id: history
       name: Fetch the tags and branches that a shallow checkout lacks

@@ -47,7 +47,7 @@ def styles_below(file: NotesFile | None, heading: Heading) -> list[Heading]:
         return [Heading(0, "", "hashes", "#" * level, level) for level in levels]
     used = {h.mark: h.level for h in file.outline.headings.values() if h.form == "underlined"} if file else {}
     marks = [mark for mark, level in used.items() if level > heading.level]
-    marks += [mark for mark in _RST_MARKS if mark not in used and mark != heading.mark]
+    marks += [mark for mark in _RST_MARKS if mark not in "".join([*used, heading.mark])]
     marks += marks[-1:] * 2 or list(_RST_MARKS)
     return [Heading(0, "", "underlined", mark, heading.level + step) for step, mark in enumerate(marks, 1)]
 

@@ -43,13 +43,12 @@ class Placement:
 
     def insertions(self, changes: Sequence[Change]) -> Iterator[Insertion]:
         """Those into existing lists come first, so that a new list at the same place follows them."""
-        for verb in sorted(_ORDER_OF_LISTS, key=lambda verb: verb not in self._lists):
-            if not (listed := [change for change in changes if change.change == verb]):
-                continue
-            if lead := self._lists.get(verb):
+        by_verb = {verb: [c for c in changes if c.change == verb] for verb in _ORDER_OF_LISTS}
+        for verb, lead in self._lists.items():
+            if listed := by_verb.pop(verb):
                 yield from self._into(lead, listed)
-            else:
-                yield self._new_list(verb, listed)
+        if homeless := {verb: listed for verb, listed in by_verb.items() if listed}:
+            yield from self._new_lists(homeless)
 
     def _verb_of_list(self, item: Item) -> Verb | None:
         if item.form == "literal" or not (item.form == "heading" or item.bullets):
@@ -112,22 +111,29 @@ class Placement:
         self._followers[last] += entries
         return style.advanced(self._followers[last] - entries)
 
-    def _new_list(self, verb: Verb, changes: list[Change]) -> Insertion:
-        """Under a lead-in or a heading if the file has those; else each entry says what happened."""
+    def _new_lists(self, by_verb: dict[Verb, list[Change]]) -> Iterator[Insertion]:
+        """Under lead-ins or headings if the file has those; else each entry says what happened."""
         lead_ins = [item for item in self._lists.values() if item.form != "heading"]
-        if lead_ins:
-            last = max(lead_ins, key=lambda item: item.line)
-            return self._nested_like(last, self._wording.lead_in(verb), changes, after=last)
-        if flat := self._flat_list(self._items):
-            return self._append(flat, changes, with_verbs=True)
+        changes = [change for listed in by_verb.values() for change in listed]
         end = end_of_text(self._file, self._section.heading.end, self._section.end)
-        has_headings = any(item.form == "heading" for item in (*self._items, *self._example))
-        can_have_headings = self._section.heading.level and self._file.markup != "text"
-        if has_headings or (can_have_headings and not self._flat_list(self._example)):
-            lines = [*self._heading(verb), "", *self._entries(changes, self._usual_style())]
-            return Insertion(end, lines, is_block=True)
-        style = self._style_of_sentences()
-        return Insertion(end, self._entries(changes, style), is_block=bool(style.marker))
+        if last := max(lead_ins, key=lambda item: item.line, default=None):
+            for verb, listed in by_verb.items():
+                yield self._nested_like(last, self._wording.lead_in(verb), listed, after=last)
+        elif flat := self._flat_list(self._items):
+            yield self._append(flat, changes, with_verbs=True)
+        elif self._takes_headings():
+            for verb, listed in by_verb.items():
+                lines = [*self._heading(verb), "", *self._entries(listed, self._usual_style())]
+                yield Insertion(end, lines, is_block=True)
+        else:
+            style = self._style_of_sentences()
+            yield Insertion(end, self._entries(changes, style), is_block=bool(style.marker))
+
+    def _takes_headings(self) -> bool:
+        if any(item.form == "heading" for item in (*self._items, *self._example)):
+            return True
+        has_room = self._section.heading.level > 0 and self._file.markup != "text"
+        return has_room and not self._flat_list(self._example)
 
     def _flat_list(self, items: list[Item]) -> list[Item]:
         """The first list that stands under no heading, bullet or lead-in that would colour its entries."""

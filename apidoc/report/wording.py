@@ -22,9 +22,11 @@ _LINKS = {"markdown": "[{}]({})", "rst": "`{} <{}>`__", "text": "{}"}
 _PLAIN_DETAILS = ("kind", "size", "alignment")
 _MOST_NAMES = 8
 _LONGEST_DEFINITIONS = 300
-_IDENTIFIER_IN_PROSE = re.compile(
-    r"(?<![^ ])([A-Za-z]\w*_\w+|[a-z]+[A-Z][a-z]*[A-Z]\w+)(?=[.,;]?(?: |\Z))", re.ASCII
-)
+_LONGEST_BRIEF = 1000
+_WORD = re.compile(r"(?<![^ ])([A-Za-z]\w*+)([.,;]?)(?= |\Z)", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z0-9]++_\w+|[a-z]++[A-Z][a-z]*+[A-Z]\w+")
+_MARKED_AS_CODE = re.compile(r"(?<!\S)(?=(\S++)\s++(?:[@\\][abcp]\s++|`)(\w++))")
+"""Gives the word before too, as a parameter's name is often a plain word as well."""
 
 
 class Words:
@@ -41,15 +43,20 @@ class Words:
             self.say("and_more", names=listed, n=len(names) - _MOST_NAMES) if names[_MOST_NAMES:] else listed
         )
 
-    def prose(self, text: str) -> str:
-        """Escaped, with the words that can only be identifiers as code."""
-        parts = _IDENTIFIER_IN_PROSE.split(text)
-        return "".join(
-            self.code(part)
-            if index % 2
-            else " " * part.startswith(" ") + self.text(part) + " " * (part.endswith(" ") and part != " ")
-            for index, part in enumerate(parts)
-        )
+    def prose(self, text: str, comment: str = "") -> str:
+        """Escaped. As code: what can only be an identifier, and what the doc comment marks as one."""
+        marked = set(_MARKED_AS_CODE.findall(comment[:_LONGEST_BRIEF]))
+        pieces, position = [], 0
+        for word in _WORD.finditer(text):
+            before = text[max(0, word.start() - 40) : word.start()].split()[-1:]
+            if _IDENTIFIER.fullmatch(word[1]) or ("".join(before), word[1]) in marked:
+                pieces += [self._spaced(text[position : word.start()]), self.code(word[1]), word[2]]
+                position = word.end()
+        return "".join([*pieces, self._spaced(text[position:])])
+
+    def _spaced(self, text: str) -> str:
+        """Escaped, with the spaces at its ends kept."""
+        return " " * text.startswith(" ") + self.text(text) + " " * (text.endswith(" ") and text != " ")
 
     def detail(self, detail: Detail) -> str:
         quote = self.text if detail.what in _PLAIN_DETAILS else self.code
@@ -71,7 +78,7 @@ class Words:
         symbol = change.symbol
         sentences = [self.detail(detail) for detail in change.details]
         if change.change == "added" and described and symbol.brief.strip():
-            sentences.append(self.prose(_as_sentence(symbol.brief, symbol.name)))
+            sentences.append(self.prose(_as_sentence(symbol.brief, symbol.name), symbol.doc))
         if change.change == "added" and symbol.profiles:
             sentences.append(
                 self.say("only_in_profiles", names=self.names(symbol.profiles), n=len(symbol.profiles))
