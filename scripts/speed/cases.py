@@ -1,5 +1,6 @@
 """`bench compare` on 50,000 cases against 5,000, with 10 samples a side. Ten times is in step."""
 
+import argparse
 import random
 import sys
 import tempfile
@@ -22,6 +23,7 @@ def write_side(path: Path, cases: int, seed: int) -> Path:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         timings = {}
         for cases in (5_000, 50_000):

@@ -1,12 +1,14 @@
 """`coverage` of all of Paddle against `git grep -c REGISTER`.
 
-The bars are 50 times when cold, 10 times when warm, and 1 GB.
+The bars are 50 times when cold, 10 times when warm, 1 GB, and 95% of registrations resolved.
 Give the path of a clone of Paddle, and optionally a revision.
 """
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -36,6 +38,11 @@ def main() -> None:
         report("coverage, warm, against git grep", measure([*command, given.revision], runs=5, env=env), peer)
         pull_request = measure([*command, given.revision, "--since", f"{given.revision}~"], runs=1, env=env)
         report("coverage --since, one side warm, against git grep", pull_request, peer)
+        printed = subprocess.check_output([*command, given.revision, "--format", "json"], env=env)
+    for found in json.loads(printed)["resolution"]:
+        print(
+            f"{found['role']}: {1 - found['unknown'] / found['records']:.2%} of {found['records']:,} resolved"
+        )
 
 
 if __name__ == "__main__":

@@ -88,6 +88,7 @@ class PythonTests:
                     records.append(_record(function.node.lineno, name, None, trace))
         except RecursionError:
             raise UnreadableSource("its expressions are nested too deeply to follow") from None
+        module.release()
         return records
 
     def _run(self, path: str) -> Module:

@@ -40,6 +40,12 @@ class Module:
             self._outlines[node] = outline(node.body, self._functions, in_function=in_function)
         return self._outlines[node]
 
+    def release(self) -> None:
+        """Break its cycles. Leaving large syntax trees to the garbage collector costs a tenth of a run."""
+        for names in (self.scope.names, self._outlines, *(made.members for made in self.classes)):
+            names.clear()
+        self.tree.body.clear()
+
 
 @dataclass(eq=False)
 class Function:
