@@ -84,8 +84,11 @@ class Library:
     @cached_property
     def history(self) -> History | ApidocError:
         """Or why there is none: the reference does without."""
+        workspace = self.workspace
+        if workspace.settings.releases.baseline == "none" and not workspace.releases:
+            return History((), ())
         try:
-            return read_history(self.workspace)
+            return read_history(workspace)
         except ApidocError as error:
             return error
 
@@ -103,11 +106,8 @@ class Library:
 
     @property
     def history_warning(self) -> str | None:
-        """Why release labels are left out, unless the library is known to have no releases."""
-        workspace = self.workspace
-        if isinstance(self.history, History) or workspace.found_repository is None:
-            return None
-        if workspace.settings.releases.baseline == "none" and not workspace.releases:
+        """Why release labels are left out, unless the library is a plain folder."""
+        if isinstance(self.history, History) or self.workspace.found_repository is None:
             return None
         return f"Release labels are left out. {self.history}"
 

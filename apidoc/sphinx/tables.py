@@ -13,6 +13,8 @@ from apidoc.sphinx.table_html import table_html
 from apidoc.sphinx.views.parts import Cell, Part, Span, Table
 from apidoc.sphinx.writer import Writer
 
+_MOST_COLUMNS = 64
+
 
 class table_node(nodes.General, nodes.Element):
     """Its attribute `table` holds a Table."""
@@ -40,7 +42,7 @@ def chart_node(svg: str) -> nodes.raw:
 
 def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.Node]]]) -> nodes.table:
     """A docutils table of inline content. Short rows are padded, which the text and LaTeX writers need."""
-    head, body = list(header), [list(row) for row in rows]
+    head, *body = (_narrowed(list(row)) for row in (header, *rows))
     width = max(len(row) for row in (head, *body))
 
     def row_node(cells: list[list[nodes.Node]]) -> nodes.row:
@@ -52,6 +54,12 @@ def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.
         group += nodes.thead("", row_node(head))
     group += nodes.tbody("", *map(row_node, body or [head]))
     return nodes.table("", group, classes=["colwidths-auto"])
+
+
+def _narrowed(cells: list[list[nodes.Node]]) -> list[list[nodes.Node]]:
+    """One very long row would have all the others padded to its length."""
+    rest = [node for cell in cells[_MOST_COLUMNS - 1 :] for node in (*cell, nodes.Text(" "))]
+    return [*cells[: _MOST_COLUMNS - 1], rest] if cells[_MOST_COLUMNS:] else cells
 
 
 class ExpandTables(SphinxPostTransform):

@@ -19,7 +19,9 @@ def test_only_the_pages_that_depend_on_a_change_are_rebuilt(library, results, do
 
     library.write({"k.h": library.read("k.h").replace("Adds one.", "Adds\n * exactly one.")})
     edited = docs.build()
-    assert edited.read == edited.written == {"add"} and "Adds exactly one." in edited.text("add")
+    # Sphinx 8.1 always writes the root page.
+    assert edited.read == edited.written - {"index"} == {"add"}
+    assert "Adds exactly one." in edited.text("add")
 
     library.write({"CHANGELOG.md": library.read("CHANGELOG.md").replace("The first.", "The very first.")})
     assert docs.build().read == {"first"}

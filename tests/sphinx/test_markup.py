@@ -89,6 +89,11 @@ def test_notes(read, text, expected):
     assert shape(read(text, KNOWN)) == expected
 
 
+def test_one_long_row_does_not_widen_a_table_without_bound():
+    (table,) = blocks("<table><tr>" + "<td>a" * 1000 + "<tr><td>b" * 20, KNOWN)
+    assert len(list(table.findall(nodes.entry))) == 64 * 21 and table.astext().count("a") == 1000
+
+
 def test_formulas_hold_only_layout():
     assert "<msup><mi>α</mi><mn>2</mn></msup>" in mathml(r"\alpha^2", is_block=False)
     assert mathml(r"\begin{eqnarray*}a &=& b \\ c &=& d\end{eqnarray*}", is_block=True).count("<mtr>") == 2

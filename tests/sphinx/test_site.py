@@ -72,11 +72,41 @@ def test_findings_show_on_their_page_and_fail_a_strict_build(library, out):
 
 def test_with_no_tags_it_says_what_is_left_out(repo, out):
     repo.commit({"k.h": "int k_one(void);"})
-    assert "git fetch" in repo.run("site", "--header", "k.h", "--output", out, "--no-cache").stderr
+    said = repo.run("site", "--header", "k.h", "--output", out, "--no-cache").stderr
+    assert said.startswith("WARNING: Release labels are left out.") and "git fetch" in said
     assert 'id="c.k_one"' in pages(out)["api/k.h.html"] and "history.html" not in pages(out)
     repo.run("site", "--header", "k.h", "--output", out, "--strict", exit=1)
     assert "No header matches" in repo.run("site", "--header", "none.h", "--output", out, exit=2).stderr
     assert "api/k.h.html" in pages(out)
+
+
+def test_before_a_first_release(repo, out):
+    settings = 'headers.paths = ["k.h"]\nreleases.baseline = "none"'
+    repo.commit({"k.h": "/** One. */\nvoid k_one(void);", "apidoc.toml": settings})
+    repo.run("site", "--output", out, "--strict")
+    assert "#c.k_one" in pages(out)["releases/unreleased.html"]
+
+
+def test_notes_that_are_gone_are_not_a_pass(library, out):
+    library.commit({"apidoc.toml": library.read("apidoc.toml").replace("CHANGELOG", "NEWS")})
+    said = library.run("site", "--output", out, "--strict", exit=1).stderr
+    assert "v2.0.0, v1.1.0, v1.0.0 could not be checked: The notes file NEWS.md" in said
+
+
+def test_a_built_library_is_held_against_the_newest_release_only(library, out, tmp_path):
+    (tmp_path / "k.c").write_text("int k_add(long x) { return 0; }")
+    subprocess.run(["cc", "-shared", "-o", "k.so", "k.c"], cwd=tmp_path, check=True)
+    library.run("site", "--output", out, "--library", tmp_path / "k.so")
+    assert [name for name, html in pages(out).items() if "not-exported" in html] == ["releases/v2.0.0.html"]
+
+
+def test_files_as_windows_saves_them_give_the_same_pages(library, out):
+    library.run("site", "--output", out)
+    before = pages(out)
+    names = ("k.h", "CHANGELOG.md", "apidoc.toml")
+    library.write({name: "\ufeff" + library.read(name).replace("\n", "\r\n") for name in names})
+    library.run("site", "--output", out)
+    assert pages(out) == before
 
 
 def test_users_text_stays_text(repo, out, tmp_path, results):

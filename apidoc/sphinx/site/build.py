@@ -7,6 +7,7 @@ could supply it, as it could in the output folder.
 import html
 import io
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator
@@ -42,9 +43,8 @@ _SIDEBAR = ("brand", "search", "scroll-start", "apidoc", "scroll-end")
 class Built(NamedTuple):
     pages: int
     rebuilt: int
-    checked: dict[str, Checked]
-    """By release."""
-    warnings: list[str]
+    problems: list[str]
+    """Warnings, and what the check found or could not do."""
 
 
 def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) -> Built:
@@ -62,7 +62,15 @@ def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) ->
         _write_sources(folder, pages)
         rebuilt, warnings = _run_sphinx(library, folder)
         publish(folder / "html", output)
-    return Built(len(pages), rebuilt, checked, warnings)
+    return Built(len(pages), rebuilt, [*warnings, *_told(checked)])
+
+
+def _told(checked: dict[str, Checked]) -> Iterator[str]:
+    for failure in dict.fromkeys(result.failure for result in checked.values() if result.failure):
+        names = (name for name, result in checked.items() if result.failure == failure)
+        yield f"{', '.join(names)} could not be checked: {failure}"
+    if counts := [f"{name} ({len(result.findings)})" for name, result in checked.items() if result.findings]:
+        yield f"The check has findings, shown on these pages: {', '.join(counts)}."
 
 
 def _library(workspace: Workspace) -> Library:
@@ -157,6 +165,7 @@ def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
                 app.build()
     except SphinxError as error:
         raise ApidocError(f"Sphinx could not build the site: {error}") from error
+    said = re.sub(r"\x1b\[[\d;]*m", "", log.getvalue()).strip()
     if app.statuscode:
-        raise ApidocError(f"Could not build the site.\n{log.getvalue().strip()}")
-    return len(read), log.getvalue().splitlines()
+        raise ApidocError(f"Could not build the site.\n{said}")
+    return len(read), said.splitlines()

@@ -69,7 +69,7 @@ def _pages(library: Library) -> Iterator[Page]:
         yield page("benchmarks", "benchmarks")
     if library.has_coverage:
         yield page("coverage", "coverage")
-    if has_history:
+    if has_history and library.lives:
         yield page("history", "history")
     if library.has_api and any(symbol.deprecated for symbol in library.api.symbols):
         yield page("deprecated", "deprecated")

@@ -10,8 +10,17 @@ from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
 from apidoc.sources.tree import FolderTree, read_file
+from apidoc.workflows.workspace import Workspace
 
 _MANIFEST = ".apidoc-site"
+
+
+def default_output(workspace: Workspace) -> Path:
+    if not workspace.current.is_work_tree:
+        raise ApidocError("A bare repository has no place for a site. Name a folder with --output.")
+    if (folder := workspace.root / "apidoc-site").is_symlink():
+        raise ApidocError(f"{folder} is a symlink, which leads elsewhere. Name a folder with --output.")
+    return folder
 
 
 def require_ours(output: Path) -> None:

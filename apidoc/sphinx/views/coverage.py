@@ -14,7 +14,7 @@ from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, symbo
 # Each has a shape of its own, so that colour only repeats it; and each is a character that pdfLaTeX knows.
 _MARKS = {
     "tested": "✓",
-    "backend-unstated": "≈",
+    "backend-unstated": "~",
     "offered": "•",
     "untested": "◦",
     "not-implemented": "✕",

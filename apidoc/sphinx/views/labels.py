@@ -31,7 +31,7 @@ def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
     if not isinstance(history := library.history, History):
         return
     if (life := library.lives.get(symbol.key)) is None:
-        if history.releases[-1] not in history.unreadable:
+        if history.releases and history.releases[-1] not in history.unreadable:
             yield Label("changed", library.say("not_released"))
         return
     # One that went and came back has been there only since it came back.

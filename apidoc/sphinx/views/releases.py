@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from apidoc.bench.model import ReleaseResults
 from apidoc.errors import ApidocError
@@ -100,8 +100,11 @@ def changes_view(library: Library, old: str, new: str | None = None) -> Release:
 def checked_view(library: Library, name: str) -> Checked:
     if name == UNRELEASED and library.range_of(name).new.release:
         return Checked()
+    workspace, settings = library.workspace, library.workspace.settings
+    if settings.libraries and name != library.view(release_names)[0]:  # they are builds of the newest only
+        workspace = workspace.with_settings(structs.replace(settings, libraries=()))
     try:
-        findings = check_range(library.workspace, library.range_of(name), needs_notes=False).findings
+        findings = check_range(workspace, library.range_of(name), needs_notes=bool(settings.notes)).findings
     except ApidocError as error:
         return Checked(failure=str(error))
     return Checked(findings, known=named_in((f"{f.symbol} {f.message}" for f in findings), library.names))
