@@ -50,17 +50,27 @@ def find_claims(text: str, lead_in: str, lookup: Lookup) -> Iterator[SpeedClaim]
             if counts and wording.claims_speed(clause.text):
                 listed = [*_listed(clauses[:index][::-1]), *clause.subjects, *_listed(clauses[index + 1 :])]
                 implied = last_named if wording.refers_back(clause.text) else []
+                figures = [c.text for c in clauses[index + 1 : index + 2] if wording.is_only_a_gain(c.text)]
+                factor = wording.least_factor(" ".join([clause.text, *figures]))
                 for subject in dict.fromkeys(listed or implied):
-                    yield SpeedClaim(subject, wording.least_factor(clause.text), sentence)
+                    yield SpeedClaim(subject, factor, sentence)
     if not above.subjects:
         yield from _claims_of_title(lead_in, text, lookup)
 
 
+def bearing_on(claim: SpeedClaim, cases: Sequence[Case]) -> list[Case]:
+    """The subject's compared cases, less those of data types other than the claim names."""
+    claimed = wording.data_types(claim.text)
+    return [
+        case
+        for case in cases
+        if case.ratio and (not claimed or claimed & (wording.data_types(case.name) or claimed))
+    ]
+
+
 def contradicts(cases: Sequence[Case], claim: SpeedClaim, threshold: float) -> bool:
     """Whether the subject's cases all rule the claim out. One that may bear it out is enough to let it be."""
-    compared = [case for case in cases if case.ratio]
-    if claimed := wording.data_types(claim.text):
-        compared = [case for case in compared if claimed & (wording.data_types(case.name) or claimed)]
+    compared = bearing_on(claim, cases)
     needed = 1 + (claim.factor - 1) * _SHARE_OF_GAIN_NEEDED if claim.factor else 1 / (1 - threshold)
     best_ratios = (case.interval[0] if case.interval else case.ratio or 1 for case in compared)
     return any(case.interval for case in compared) and all(1 / ratio < needed for ratio in best_ratios)

@@ -53,6 +53,7 @@ _NUMBER = r"\d{1,6}(?:\.\d{1,6})?"
 _RANGE_END = rf" ?[x×%倍]? ?(?:[-–~至到]|to) ?{_NUMBER}"
 _TIMES = r"[x×](?! ?\d|\w)|times\b|-?fold\b|倍"
 _FACTOR = _any_of(rf"(?<![\w.])({_NUMBER})(?:{_RANGE_END})? ?(?:(%|percent\b)|{_TIMES})")
+_BARE_GAIN = _any_of(r"(平均|最高)?(提升|提高)[了约达 ]*\d")
 _DOUBLED = _any_of(r"\b(twice|doubled|halved)\b", "翻倍|[一两]倍")
 _DATA_TYPE = _any_of(r"(?<![a-z])(?:(b)(?:float|f)|(?:float|fp|f)|(u?int))(8|16|32|64)(?!\d)")
 
@@ -72,6 +73,11 @@ def is_of_this_release(sentence: str) -> bool:
 def refers_back(clause: str) -> bool:
     """Whether it has no subject of its own, as in "and is now 2x faster"."""
     return bool(_CONTINUATION.match(clause.strip())) and not re.search("_|[a-z][A-Z]", clause)
+
+
+def is_only_a_gain(clause: str) -> bool:
+    """Whether it puts a figure to the clause before it, as in "性能优化，提升 2 倍"."""
+    return bool(_BARE_GAIN.match(clause.strip()))
 
 
 def least_factor(clause: str) -> float | None:

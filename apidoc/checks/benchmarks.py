@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from apidoc.bench.claims import Lookup, contradicts, find_claims
+from apidoc.bench.claims import Lookup, bearing_on, contradicts, find_claims
 from apidoc.bench.model import Case, Owner, ReleaseResults
 from apidoc.bench.owners import owner_of, owners_by_spelling
 from apidoc.changes.names import prefixes, squashed
@@ -87,7 +87,7 @@ def unsupported_claim(subject: Subject) -> Iterator[Finding]:
                     line=item.line,
                     message=(
                         f'The notes say "{_shortened(claim.text)}", but at best '
-                        f"{_outcome(_best(evidence))}. Correct the claim, or add the case that shows it."
+                        f"{_outcome(_best(bearing_on(claim, evidence)))}. Correct the claim, or add the case that shows it."
                     ),
                 )
 
@@ -121,6 +121,8 @@ def _best(cases: Sequence[Case]) -> Case:
 
 def _outcome(case: Case) -> str:
     ratio = case.ratio or 1
+    if ratio < 0.5:  # claims of this size are made as factors
+        return f"{case.name} is {1 / ratio:.1f}x as fast"
     return f"{case.name} takes {abs(ratio - 1):.1%} {'more' if ratio > 1 else 'less'} time"
 
 

@@ -36,6 +36,8 @@ def claims_in(text, lead_in=""):
         ("优化了 k_run 的性能", None),
         ("k_run 性能提升 30%。", 1.3),
         ("k_run 加速2倍", 2),
+        ("k_run 性能优化，平均提升约 2 倍", 2),
+        ("k_run 性能优化，精度提升 2 倍", None),
     ],
 )
 def test_claims(text, factor):

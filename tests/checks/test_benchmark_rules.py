@@ -58,6 +58,12 @@ def test_claims_are_held_against_the_results(repo, entries, symbols):
     assert all((f["file"], f["line"]) == ("CHANGELOG.md", 5 + entries.count("\n")) for f in found)
 
 
+def test_the_finding_cites_a_case_of_the_claimed_data_type(repo):
+    release(repo, "- `k_run` is 9x faster in float32.", {"k_run/float32": 40, "k_run/float16": 10})
+    [finding] = findings(repo, "unsupported-claim")
+    assert "at best k_run/float32 is 2.5x as fast" in finding["message"]
+
+
 def test_results_from_different_hardware_prove_nothing(repo):
     release(repo, "- `k_run` is 2x faster.", {"k_run/8": 130})
     assert findings(repo, "slower") and findings(repo, "unsupported-claim")

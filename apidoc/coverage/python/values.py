@@ -42,8 +42,9 @@ class Module:
 
     def release(self) -> None:
         """Break its cycles. Leaving large syntax trees to the garbage collector costs a tenth of a run."""
-        for names in (self.scope.names, self._outlines, *(made.members for made in self.classes)):
+        for names in (self.scope.names, *(made.members for made in self.classes)):
             names.clear()
+        self._outlines.clear()
         self.tree.body.clear()
 
 
