@@ -13,6 +13,7 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
     """Follow the releases in order. An Api of None is a release that could not be read."""
     events: dict[tuple[str, bool], list[Event]] = defaultdict(list)
     latest: dict[tuple[str, bool], Symbol] = {}
+    included_since: dict[tuple[str, bool], str] = {}
     tags, unreadable = [], []
     previous = Api()
     for tag, api in releases:
@@ -23,6 +24,11 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
         if api is None:
             continue
         api = _with_unknowns_kept(previous, api, newly_unreadable)
+        # A symbol is also followed through the headers that the public ones include.
+        api = replace(api, symbols=(*api.symbols, *(s for s in api.included if s.key in latest)))
+        for key in (symbol.key for symbol in api.symbols if symbol.key not in latest):
+            events[key] += [Event(included_since[key], "added")] if key in included_since else []
+        included_since = {symbol.key: included_since.get(symbol.key, tag) for symbol in api.included}
         for change in compare(previous, api, version_macros):
             verbs: list[Verb] = [change.change]
             if change.change == "added" and change.symbol.deprecated:

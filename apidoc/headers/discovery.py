@@ -24,9 +24,9 @@ _PRIVATE = re.compile(
 )
 _INCLUDE_ROOT = re.compile(r"(?:[^/]+/){0,2}?(?:include|includes|inc|public)/")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
-_FUNCTION = re.compile(r"[\w*)][\s*]+\(?([A-Za-z_]\w*+)\)?\s*+(?:OF)?\((?!\*)[^;{}]{0,2000}+;")
+_FUNCTION = re.compile(r"[\w)][\s*]++\(?([A-Za-z_]\w*+)\)?\s*+(?:OF)?\((?!\*)[^;{}]{0,2000}+;")
 _FOR_C_AND_CPLUSPLUS = re.compile(r'extern\s+"C"|BEGIN_(?:C_)?DECL|EXTERN_C')
-_CPLUSPLUS = re.compile(r"^\s*(?:namespace|template|class)\b", re.MULTILINE)
+_CPLUSPLUS = re.compile(r"^[ \t]*+(?:namespace|template|class)\b", re.MULTILINE)
 _INCLUDE = re.compile(r'#\s*include\s*[<"](?:[^>"\n]*/)?([^>"\n]+)')
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "Makefile.am", "Makefile.in", "meson.build")
 _INSTALL_RULE = re.compile(

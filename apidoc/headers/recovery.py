@@ -87,13 +87,16 @@ class Recovery:
         return without_attributes(self.decorations.expanded(tokens_of(text)))
 
     def _cut_short(self) -> Faults:
-        """Clang reports a file that ends inside a declaration in whichever file comes next."""
-        ends = (
-            Faulty(source, source.statements[-1]) for source in self.compilation.read if source.statements
+        """Clang blames an unfinished declaration on the next file, and skips past an unclosed bracket."""
+        suspects = (
+            Faulty(source, statement)
+            for source in self.compilation.read
+            for statement in source.statements
+            if statement is source.statements[-1] or source.is_unbalanced(statement)
         )
         return {
-            fault: ["the file ends inside this declaration"]
-            for fault in ends
+            fault: ["this declaration or a bracket in it is never closed"]
+            for fault in suspects
             if fault not in self._hidden_from_clang
             and _is_unfinished(self._tokens(fault))
             and not self.compilation.is_fragment(fault.source)
@@ -210,7 +213,8 @@ class Recovery:
 
 
 def _is_unfinished(tokens: list[str]) -> bool:
-    return bool(tokens) and (tokens[-1] not in (";", "}") or tokens.count("{") > tokens.count("}"))
+    is_open = any(tokens.count(opener) > tokens.count(closer) for opener, closer in ("()", "[]", "{}"))
+    return is_open or tokens[-1:] not in ([], [";"], ["}"])
 
 
 def _samples(faults: Faults) -> Faults:

@@ -82,6 +82,11 @@ class Source:
         index = bisect_right(self.directives, offset, key=_START)
         return self.directives[index - 1] if index and offset <= self.directives[index - 1].end else None
 
+    def is_unbalanced(self, statement: Statement) -> bool:
+        """For one with a function body, which clang does not check."""
+        text = self.active[statement.start : statement.end]
+        return text.endswith("}") and (text.count("(") > text.count(")") or text.count("[") > text.count("]"))
+
     def first_word(self, statement: Statement) -> int:
         return statement.end - len(self.active[statement.start : statement.end].lstrip())
 

@@ -14,7 +14,7 @@ from apidoc.sources.tree import Tree
 if TYPE_CHECKING:
     from apidoc.sources.repository import Repository
 
-_SYMLINK, _SUBMODULE = "120000", "160000"
+_EXECUTABLE, _SYMLINK, _SUBMODULE = "100755", "120000", "160000"
 
 
 class _Listing(NamedTuple):
@@ -23,6 +23,7 @@ class _Listing(NamedTuple):
     """The repository that holds a blob id, for those of submodules."""
     real_paths: dict[str, str]
     absent_submodules: list[str]
+    executables: set[str]
 
 
 class GitTree(Tree):
@@ -60,13 +61,16 @@ class GitTree(Tree):
     def real_path(self, path: str) -> str:
         return self._listing.real_paths.get(path, path)
 
+    def is_executable(self, path: str) -> bool:
+        return self.real_path(path) in self._listing.executables
+
     @cached_property
     def _top_names(self) -> set[str]:
         return set(self._repository.run("ls-tree", "-z", "--name-only", self._commit).split("\0"))
 
     @cached_property
     def _listing(self) -> _Listing:
-        listing = _Listing({}, {}, {}, [])
+        listing = _Listing({}, {}, {}, [], set())
         links = {}
         for entry in self._repository.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
             details, path = entry.split("\t", 1)
@@ -77,6 +81,8 @@ class GitTree(Tree):
                 self._add_submodule(listing, path, object_id)
             else:
                 listing.blobs[path] = object_id
+            if mode == _EXECUTABLE:
+                listing.executables.add(path)
         self._add_links(listing, links)
         return listing
 
@@ -89,6 +95,7 @@ class GitTree(Tree):
         for inner_path, blob in inner.blobs.items():
             listing.blobs[f"{path}/{inner_path}"] = blob
             listing.owners[blob] = inner.owners.get(blob, submodule)
+        listing.executables.update(f"{path}/{executable}" for executable in inner.executables)
         listing.absent_submodules.extend(f"{path}/{absent}" for absent in inner.absent_submodules)
 
     def _add_links(self, listing: _Listing, links: dict[str, str]) -> None:

@@ -24,12 +24,6 @@ class Tag(NamedTuple):
     """The day it was tagged, as YYYY-MM-DD."""
 
 
-class Commit(NamedTuple):
-    id: str
-    subject: str
-    body: str
-
-
 class Repository:
     def __init__(self, folder: Path) -> None:
         try:
@@ -119,12 +113,6 @@ class Repository:
 
     def merge_base(self, first: str, second: str) -> str | None:
         return self._ask("merge-base", first, second)
-
-    def commits_between(self, old: str | None, new: str) -> list[Commit]:
-        """What `new` has and `old` lacks, oldest first, less the patches that `old` got by cherry-pick."""
-        span = ["--cherry-pick", "--right-only", f"{old}...{new}"] if old else [new]
-        log = self.run("log", "-z", "--reverse", "--no-merges", "--format=%H%n%s%n%b", *span, "--")
-        return [Commit(*entry.split("\n", 2)) for entry in log.split("\0") if entry]
 
     def remote_url(self) -> str | None:
         return self._ask("config", "--get", "remote.origin.url")

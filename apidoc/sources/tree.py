@@ -37,6 +37,9 @@ class Tree(ABC):
     def real_path(self, path: str) -> str:
         """The path with symlinks followed."""
 
+    @abstractmethod
+    def is_executable(self, path: str) -> bool: ...
+
     @property
     def absent_submodules(self) -> Collection[str]:
         """Submodules whose files this clone lacks."""
@@ -110,6 +113,9 @@ class FolderTree(Tree):
 
     def real_path(self, path: str) -> str:
         return self.place(path).relative_to(self.root).as_posix()
+
+    def is_executable(self, path: str) -> bool:
+        return bool(self.place(path).stat().st_mode & stat.S_IXUSR)
 
     def _matching(self, pattern: str) -> list[str]:
         # A pattern that names its folder also finds files that git ignores, such as generated headers.

@@ -34,7 +34,7 @@ def doubling(line, first):
         (doubling("#define M{n} M{before} + M{before}\n", "#define M0 1\n") + "int k[M60];", "limit of"),
         (doubling("typedef void t{n}(t{before} *, t{before} *);\n", "typedef int t0;\n"), "limit|crashed"),
         ("int k = " + "(" * 9000 + "1" + ")" * 9000 + ";", "limit of 256 levels"),
-        ("int " + "*" * 200_000 + "k;", "nesting|crashed"),
+        ("int " + "*" * 200_000 + "k;", "limit|crashed"),
         ("int k;" + " " * limits.HEADER_BYTES, "limit of 16 MB"),
         ("int k(void);".encode("utf-16"), "UTF-16"),
     ],
@@ -49,6 +49,12 @@ def test_a_header_past_a_limit_is_named(repo, text, named):
 def test_an_oversized_header_is_not_passed_over_when_there_are_no_settings(repo):
     repo.commit({"k.h": "int k_a(void);" + " " * limits.HEADER_BYTES, "k_small.h": "int k_b(void);"})
     assert "k.h is 16.0 MB" in refusal(repo, "show")
+
+
+@pytest.mark.parametrize("filler", ["\n", "* ", "// a\n"])
+def test_looking_for_headers_takes_no_time_over_filler(repo, filler):
+    repo.commit({"tables.h": filler * 500_000, "apidoc.toml": ""})
+    assert "no public C header" in refusal(repo, "show")
 
 
 def test_links_that_multiply_a_folder(repo):

@@ -118,6 +118,7 @@ def test_every_guess_is_listed_with_its_place(parse):
         "struct k_a { int x int y; };",
         "<<<<<<< HEAD\nint k_a(void);\n=======\nint k_a(int n);\n>>>>>>> topic\nint k_b(void);",
         "int k_a(int n) $;",
+        "static inline int k_a(int n) { return (n; }",
     ],
 )
 def test_text_with_no_safe_reading_is_unreadable_and_spares_its_neighbours(parse, broken):

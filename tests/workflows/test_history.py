@@ -47,6 +47,15 @@ def test_a_header_that_is_not_installed_today_was_never_public(repo):
     assert [symbol["name"] for symbol in repo.json("history")["symbols"]] == ["k_a"]
 
 
+def test_a_symbol_is_followed_through_an_included_header(repo):
+    homes = [("int k_f(void);", ""), ("", "int k_f(void);"), ("int k_f(void);", ""), ("", "")]
+    for minor, (included, public) in enumerate(homes):
+        repo.write({"core.h": included})
+        release(repo, f"v1.{minor}.0", f'#include "core.h"\n{public}')
+    result = repo.json("history", "--header", "include/k.h")
+    assert events(result, "k_f") == [("v1.0.0", "added"), ("v1.3.0", "removed")]
+
+
 def test_a_cached_history_follows_the_tags(repo):
     release(repo, "v1.0.0", "")
     arguments = ("history", "--header", "include/k.h")
