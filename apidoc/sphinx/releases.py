@@ -1,5 +1,6 @@
 """A release's notes as nodes."""
 
+import re
 from collections.abc import Iterator
 
 from docutils import nodes
@@ -7,7 +8,7 @@ from docutils import nodes
 from apidoc.report.findings import groups_of
 from apidoc.sphinx.links import code
 from apidoc.sphinx.markup.markdown import markdown_nodes
-from apidoc.sphinx.markup.outline import Heading, nested
+from apidoc.sphinx.markup.outline import Heading, nested, prose
 from apidoc.sphinx.markup.rst import rst_nodes
 from apidoc.sphinx.tables import chart_node
 from apidoc.sphinx.views.releases import CHART_ADDRESS, Checked, Release, Written
@@ -58,7 +59,7 @@ def _written(written: Written, known: frozenset[str]) -> list[nodes.Element | He
         return markdown_nodes(written.text, known)
     if written.markup == "rst":
         return rst_nodes(written.text, known)
-    return [nodes.literal_block(written.text, written.text, language="none")]
+    return [nodes.literal_block("", "", *prose(written.text, known), classes=["apidoc-plain"])]
 
 
 def _findings(writer: Writer, checked: Checked) -> Iterator[nodes.Element]:
@@ -70,7 +71,9 @@ def _findings(writer: Writer, checked: Checked) -> Iterator[nodes.Element]:
         level = nodes.inline(
             "", writer.say(group.severity), classes=["apidoc-label", f"apidoc-{group.severity}"]
         )
-        text = nodes.paragraph("", "", level, nodes.Text(f" {group.headline}"))
+        text = nodes.paragraph("", "", level, nodes.Text(" "))
+        for number, piece in enumerate(re.split("`([^`]+)`", group.headline)):
+            text += [code(piece, checked.known)] if number % 2 else prose(piece, checked.known)
         for number, name in enumerate(group.names[:_MOST_NAMES]):
             text += [nodes.Text(", " if number else " "), code(name, checked.known)]
         if left_out := len(group.names[_MOST_NAMES:]):

@@ -88,6 +88,15 @@ def test_a_symbol_that_came_back_or_followed_an_unreadable_release(library, docs
     assert text.count("The API changes are unknown") == 2 and "Since v1.1.0" in text
 
 
+def test_labels_do_not_claim_more_than_the_chosen_tags_tell(library, docs_of):
+    library.write({"apidoc.toml": 'releases.tags = "v2*"\n' + library.read("apidoc.toml")})
+    for number in range(1, 8):
+        header = re.sub(r"k_mul\(.*\)", f"k_mul(char (*x)[{number}])", library.read("k.h"))
+        library.commit({"k.h": header}, f"v2.{number}.0")
+    text = docs_of(library).write(index=".. apidoc:reference:: k_mul").build().text()
+    assert "Added in v2.0.0 or earlier. Changed in 7 releases, lately v2.3.0, " in text
+
+
 def test_a_function_shows_its_results_and_coverage(library, results, docs_of):
     facts = """
 [coverage]

@@ -30,6 +30,13 @@ def test_all_releases_newest_first_with_sections_that_have_no_tag(library, docs_
     assert re.findall(r"<h2>([^<]+)", docs.build().html())[:2] == ["Unreleased", "v2.0.0"]
 
 
+def test_plain_text_notes_link_too(library, docs_of):
+    settings = library.read("apidoc.toml").replace("CHANGELOG.md", "NEWS")
+    library.write({"apidoc.toml": settings, "NEWS": "Version 1.1.0\n\n  * <new>: k_mul\n"})
+    build = docs_of(library).write(index=".. apidoc:notes:: v1.1.0\n.. apidoc:reference::").build()
+    assert re.search(r'<pre[^>]*>\* &lt;new&gt;: <a [^>]*href="#c.k_mul"', build.html())
+
+
 def test_changes_and_deprecated(library, docs_of):
     library.git("checkout", "-q", "v1.1.0")
     pages = {"index": ".. apidoc:changes:: v1.0.0 v2.0.0", "old": ".. apidoc:deprecated::"}

@@ -50,7 +50,11 @@ def chapters_view(library: Library) -> tuple[Part, ...]:
         functions = [symbol for symbol in symbols if symbol.kind == "function"]
         added = [library.lives[symbol.key].added for symbol in symbols if symbol.key in library.lives]
         since = min(filter(None, added), key=releases.index) if added and all(added) else None
-        cells = (_link(page), text_cell(_about(library, symbols)), text_cell(str(len(functions)), "figure"))
+        cells = (
+            _link(page),
+            text_cell(_about(library, symbols), "prose"),
+            text_cell(str(len(functions)), "figure"),
+        )
         rows.append(Row((*cells, release_cell(since)), ((since,),)) if since else Row((*cells, ())))
     columns = tuple(map(say, ("group", "holds", "functions", "added")))
     facets = (Facet(say("added"), releases[::-1]),)

@@ -6,7 +6,10 @@ from msgspec import Struct
 
 from apidoc.coverage.model import ANY, UNKNOWN
 from apidoc.model import History, Symbol
+from apidoc.sources.releases import find_releases, tag_prefix
 from apidoc.sphinx.library import Library
+
+_MOST_RELEASES = 5
 
 
 class Label(Struct, frozen=True):
@@ -38,14 +41,27 @@ def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
     position = -1
     for added in [event.release for event in life.events if event.change == "added"][-1:]:
         position = history.releases.index(added)
-        is_exact = position == 0 or history.releases[position - 1] not in history.unreadable
+        is_exact = (
+            history.releases[position - 1] not in history.unreadable
+            if position
+            else library.view(_starts_at_first_tag)
+        )
         yield Label("added", library.say("added_in" if is_exact else "added_by"), (added,))
     if changed := tuple(release for release in life.changed if history.releases.index(release) > position):
-        yield Label("changed", library.say("changed_in"), changed)
+        key = "changed_often" if changed[_MOST_RELEASES:] else "changed_in"
+        yield Label("changed", library.say(key, n=len(changed)), changed[-_MOST_RELEASES:])
     if life.deprecated:
         yield Label("deprecated", library.say("deprecated_in"), (life.deprecated,))
     if life.removed:  # the pages are those of an older branch
         yield Label("deprecated", library.say("removed_in"), (life.removed,))
+
+
+def _starts_at_first_tag(library: Library) -> bool:
+    """False where `releases.tags` leaves out earlier releases."""
+    first, tags = library.workspace.releases[0], library.workspace.repository.tags.values()
+    return all(
+        release.version >= first.version for release in find_releases(tags, f"{tag_prefix(first.tag)}[0-9]*")
+    )
 
 
 def _coverage_labels(library: Library, name: str) -> Iterator[Label]:

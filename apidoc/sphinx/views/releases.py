@@ -107,7 +107,9 @@ def checked_view(library: Library, name: str) -> Checked:
         findings = check_range(workspace, library.range_of(name), needs_notes=bool(settings.notes)).findings
     except ApidocError as error:
         return Checked(failure=str(error))
-    return Checked(findings, known=named_in((f"{f.symbol} {f.message}" for f in findings), library.names))
+    return Checked(
+        findings, known=named_in((f"{f.symbol} {f.message} {f.cause}" for f in findings), library.names)
+    )
 
 
 def _release(library: Library, name: str, title: str, span: Range, written: tuple[Written, ...]) -> Release:
