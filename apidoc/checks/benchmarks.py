@@ -80,6 +80,7 @@ def unsupported_claim(subject: Subject) -> Iterator[Finding]:
                 ):
                     continue
                 reported.add((owner, item.line))
+                best = _best(bearing_on(claim, evidence))
                 yield Finding(
                     symbol=owner.name,
                     kind="function" if owner.function else None,
@@ -87,7 +88,7 @@ def unsupported_claim(subject: Subject) -> Iterator[Finding]:
                     line=item.line,
                     message=(
                         f'The notes say "{_shortened(claim.text)}", but at best '
-                        f"{_outcome(_best(bearing_on(claim, evidence)))}. Correct the claim, or add the case that shows it."
+                        f"{_outcome(best)}. Correct the claim, or add the case that shows it."
                     ),
                 )
 

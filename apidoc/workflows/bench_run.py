@@ -16,7 +16,6 @@ from apidoc.bench.store import BASELINE, RECORD, Measured, Record
 from apidoc.bench.timings import FEWEST_SAMPLES
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
-from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, read_file
 from apidoc.workflows.bench import release_paths, results_path
 from apidoc.workflows.ranges import choose_range
@@ -24,7 +23,6 @@ from apidoc.workflows.workspace import Revision, Workspace
 
 _OUTPUT = "{output}"
 _SUFFIXES = {b"{": "json", b"<": "xml"}
-_EXECUTABLE, _SUBMODULE = "100755", "160000"
 
 
 class _Contender(NamedTuple):
@@ -97,30 +95,14 @@ def _export(workspace: Workspace, revision: Revision, source: Path) -> None:
     tree = revision.tree
     for submodule in tree.absent_submodules:
         workspace.notify(f"The submodule {submodule} is not in this clone, so it is not in the build.")
-    if isinstance(tree, FolderTree):
-        executables = {path for path in tree.paths if tree.place(path).stat().st_mode & 0o100}
-    else:
-        executables = _executables(workspace.repository, str(revision.commit))
     source.mkdir()
     scratch_tree = FolderTree(source)
     for path in tree.paths:
         target = scratch_tree.place(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(tree.read(path, sys.maxsize))
-        if tree.real_path(path) in executables:
+        if tree.is_executable(path):
             target.chmod(0o755)
-
-
-def _executables(repository: Repository, commit: str) -> set[str]:
-    found = set()
-    for entry in repository.run("ls-tree", "-r", "-z", commit).split("\0")[:-1]:
-        details, path = entry.split("\t", 1)
-        mode, _, object_id = details.split(" ")
-        if mode == _EXECUTABLE:
-            found.add(path)
-        elif mode == _SUBMODULE and (inner := repository.submodule(path)) and inner.commit(object_id):
-            found.update(f"{path}/{inner_path}" for inner_path in _executables(inner, object_id))
-    return found
 
 
 def _measure(workspace: Workspace, contenders: list[_Contender], command: str, rounds: int) -> None:
