@@ -44,7 +44,7 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
     comparison = project.bench_compare(old, new)
     console.notify_all(remarks(comparison))
     if style == "text":
-        console.emit_rich(bench_compare.to_terminal(comparison), output)
+        console.emit_lines(([line] for line in bench_compare.to_terminal(comparison)), output)
     else:
         writers = {
             "markdown": bench_compare.to_markdown,

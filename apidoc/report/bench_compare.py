@@ -1,9 +1,9 @@
 """The whole of a benchmark comparison: for the terminal, as Markdown and as JSON."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
+from rich.cells import cell_len
 
 from apidoc.bench.compare import mean_ratio
 from apidoc.bench.model import BenchComparison
@@ -11,9 +11,6 @@ from apidoc.report import as_json
 from apidoc.report import bench_figures as figures
 from apidoc.report.escaping import one_line
 from apidoc.report.templating import render
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 _STYLES = {"faster": "green", "slower": "bold red", "failed": "yellow"}
 _WIDEST_NAME = 60
@@ -38,23 +35,20 @@ def to_markdown(comparison: BenchComparison, language: str = "en") -> str:
     )
 
 
-def to_terminal(comparison: BenchComparison) -> Iterator["RenderableType"]:
-    """Padded lines rather than a Rich table, which takes minutes over 50,000 rows and cuts names short."""
-    from rich.cells import cell_len
-    from rich.text import Text
-
+def to_terminal(comparison: BenchComparison) -> Iterator[tuple[str, str]]:
+    """Lines with their styles. A Rich table would take minutes over 50,000 rows, and cut names short."""
     cases = comparison.cases
     rows = figures.table(cases, comparison, "en").rows
     lines = [("Case", "Old", "New", "Time change", "95% interval", "Verdict")]
     lines += [(one_line(r.name), r.old, r.new, r.change, r.interval, one_line(r.verdict)) for r in rows]
     name_width, *widths, _ = (max(map(cell_len, column)) for column in zip(*lines, strict=True))
+    indent = min(name_width, _WIDEST_NAME)
     styles = ["bold", *("" if case.skipped else _STYLES.get(case.verdict, "") for case in cases)]
-    yield Text(one_line(f"{comparison.old} → {comparison.new}") + "\n", style="bold")
+    yield one_line(f"{comparison.old} → {comparison.new}") + "\n", "bold"
     for (name, *numbers, verdict), style in zip(lines, styles, strict=True):
         # A name too long for the column gets a line to itself.
-        indent = min(name_width, _WIDEST_NAME)
         gap = " " * (indent - cell_len(name)) if cell_len(name) <= indent else "\n" + " " * indent
-        yield Text("  ".join([name + gap, *map(str.rjust, numbers, widths), verdict]), style=style)
-    yield ""
-    yield " ".join(filter(None, (figures.tally(cases, "en"), figures.mean_sentence(cases, "en"))))
-    yield one_line(figures.method(comparison, "en"))
+        yield "  ".join([name + gap, *map(str.rjust, numbers, widths), verdict]), style
+    yield "", ""
+    yield " ".join(filter(None, (figures.tally(cases, "en"), figures.mean_sentence(cases, "en")))), ""
+    yield one_line(figures.method(comparison, "en")), ""

@@ -101,7 +101,7 @@ def test_names_stay_text():
         assert "&lt;script&gt;|`x` *y* [z](u)" in page
         assert not any(markup in page for markup in ("<script", "<em>", "<a ", "<h1", "\x1b"))
     assert parse_rst(notes(results, "rst")).astext().count("<script>|`x` *y*") == 3
-    assert not any("\x1b" in str(line) or "\n#" in str(line) for line in to_terminal(results.comparison))
+    assert not any("\x1b" in line or "\n#" in line for line, _ in to_terminal(results.comparison))
     for chart in (changes_chart(results.comparison), trend_chart(Trend((AWKWARD,), {AWKWARD: (1.0,)}))):
         assert not any(node.tag.endswith("script") for node in ElementTree.fromstring(chart).iter())
 
