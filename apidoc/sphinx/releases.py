@@ -59,7 +59,8 @@ def _written(written: Written, known: frozenset[str]) -> list[nodes.Element | He
         return markdown_nodes(written.text, known)
     if written.markup == "rst":
         return rst_nodes(written.text, known)
-    return [nodes.literal_block("", "", *prose(written.text, known), classes=["apidoc-plain"])]
+    # Sphinx keeps the links only in a block whose source differs from its text.
+    return [nodes.literal_block(written.path, "", *prose(written.text, known), classes=["apidoc-plain"])]
 
 
 def _findings(writer: Writer, checked: Checked) -> Iterator[nodes.Element]:
