@@ -37,13 +37,16 @@ def coverage_view(library: Library, patterns: tuple[str, ...] = ()) -> tuple[Par
 
 
 def totals_table(library: Library, coverage: Coverage) -> Table:
+    counted = ["yes", "no", "unknown"]
+    if any(total.backend_unstated for total in coverage.totals):
+        counted.append("backend_unstated")
     rows = []
     for total in coverage.totals:
-        counts = (total.yes, total.no, total.unknown + total.backend_unstated)
+        counts = (getattr(total, state) for state in counted)
         figures = (percent(total.yes, total.count), *(f"{count:,}" for count in counts))
         title = text_cell(library.say(f"total_{total.measure}"))
         rows.append(Row((title, *(text_cell(figure, "figure") for figure in figures))))
-    titles = ("measure", "share", "count_yes", "count_no", "count_unknown")
+    titles = ("measure", "share", *(f"count_{state}" for state in counted))
     return Table(tuple(map(library.say, titles)), tuple(rows), "totals")
 
 
