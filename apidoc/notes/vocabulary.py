@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from apidoc.changes.names import prefixes, slips_between, squashed, without_prefix, words
+from apidoc.changes.names import prefixes, squashed, without_prefix
 from apidoc.model import TYPE_KINDS, Api
 from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
 from apidoc.notes.items import Item
+from apidoc.notes.misspellings import Speller
 
 _CODE_SPAN = re.compile(r"(?<!`)`++([^`]{1,200})`++")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=[^\s_])\1(?![\w*])", re.ASCII)
@@ -20,6 +21,7 @@ _LINK = re.compile(
 )
 _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)", re.ASCII)
 _SPEAKS_OF_A_SUFFIX = re.compile("suffix|后缀", re.IGNORECASE)
+_LONGEST_NAME = 200
 _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 
 
@@ -149,37 +151,16 @@ class Vocabulary:
 
     def nearest(self, word: str, changed: Collection[str] = ()) -> str | None:
         """The name that a misspelt word most likely means. One that changed may also lack a word."""
-        allowed = 1 if len(without_prefix(word, self.prefixes)) < 8 else 2
-        slips = {
-            name: count
-            for name in self._lookalikes(word.lower(), allowed)
-            if (count := slips_between(word.lower(), name.lower(), allowed)) <= allowed
-        }
-        if slips:
-            return min(slips, key=lambda n: (slips[n], n not in changed, n.isupper() != word.isupper(), n))
-        longer = [name for name in self._by_inner_word_dropped.get(tuple(words(word)), ()) if name in changed]
+        if len(word) > _LONGEST_NAME:
+            return None
+        for slips in range(2 if len(without_prefix(word, self.prefixes)) < 8 else 3):
+            if names := self._speller.within(word, slips):
+                return min(
+                    names, key=lambda name: (name not in changed, name.isupper() != word.isupper(), name)
+                )
+        longer = [name for name in self._speller.with_a_word_more(word) if name in changed]
         return longer[0] if len(longer) == 1 else None
 
-    def _lookalikes(self, word: str, slips: int) -> Iterator[str]:
-        """A quick first cut: each slip changes which letters a name has by two at most."""
-        letters = frozenset(word)
-        for length in range(len(word) - slips, len(word) + slips + 1):
-            yield from (
-                name for name, its in self._by_length.get(length, ()) if len(letters ^ its) <= 2 * slips
-            )
-
     @cached_property
-    def _by_length(self) -> dict[int, list[tuple[str, frozenset[str]]]]:
-        names = defaultdict(list)
-        for name in self._sorted:
-            names[len(name)].append((name, frozenset(name.lower())))
-        return names
-
-    @cached_property
-    def _by_inner_word_dropped(self) -> dict[tuple[str, ...], set[str]]:
-        names = defaultdict(set)
-        for name in self._sorted:
-            parts = words(name)
-            for index in range(1, len(parts) - 1) if len(parts) > 3 else ():
-                names[*parts[:index], *parts[index + 1 :]].add(name)
-        return names
+    def _speller(self) -> Speller:
+        return Speller(name for name in self._sorted if len(name) <= _LONGEST_NAME)

@@ -81,7 +81,7 @@ def notes_view(
         comparison,
         language,
         shown_results,
-        coverage_sentences(coverage, language) if coverage and span.old else (),
+        coverage_sentences(coverage, language, comparison.changes) if coverage and span.old else (),
         release_commits(workspace, span) if commits or workspace.settings.releases.commits else (),
     )
 

@@ -1,7 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from apidoc.changes.names import slips_between
 from apidoc.config import LeadIns
 from apidoc.model import Symbol
+from apidoc.notes.misspellings import Speller
 from tests.notes.samples import first_section, function, vocabulary
 
 SNAKE = vocabulary(
@@ -65,6 +69,11 @@ def test_operator_names(text, names):
 def test_a_project_may_list_by_group():
     mentioned = first_section("## 1.0\n- ``border_align``\n", lists="groups").mentioned(CAMEL)
     assert mentioned == {"kBorderAlignForward", "kGetBorderAlignWorkspaceSize"}
+
+
+@given(st.lists(st.text("abc", max_size=6), min_size=10), st.text("abc", max_size=6), st.integers(0, 2))
+def test_the_speller_finds_what_comparing_each_name_would(names, word, slips):
+    assert Speller(names).within(word, slips) == {n for n in names if slips_between(word, n, slips) <= slips}
 
 
 def claims(body, path="CHANGELOG.md", **settings):
