@@ -29,4 +29,4 @@ def show(project: Project, ref: str | None, pattern: str, style: str, output: Pa
         console.emit(api_json.symbols_json(symbols, api.diagnostics), output)
     else:
         console.notify_all(terminal.diagnostic_texts(api.diagnostics))
-        console.emit_lines(terminal.symbol_lines(symbols, ref or "Now"), output)
+        console.emit_lines(terminal.symbol_lines(symbols), output)

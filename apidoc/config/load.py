@@ -43,10 +43,21 @@ def parse_settings(content: bytes, name: str) -> Settings | None:
         table = tools["apidoc"]
     elif shared_file:
         return None
+    table = _with_choices_lowered(table, msgspec.inspect.type_info(Settings))
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
         raise ApidocError(_explain(str(error), name, text, table)) from error
+
+
+def _with_choices_lowered(value: Any, shape: Any) -> Any:
+    """`"Error"` is `"error"`, where a setting is one of a few words."""
+    if isinstance(value, dict) and shape:
+        return {key: _with_choices_lowered(item, _inside(shape, key)) for key, item in value.items()}
+    if isinstance(value, list) and shape:
+        return [_with_choices_lowered(item, _inside(shape, "")) for item in value]
+    is_choice = isinstance(value, str) and isinstance(shape, msgspec.inspect.LiteralType)
+    return value.lower() if is_choice else value
 
 
 def _explain(error: str, name: str, text: str, table: Any) -> str:
@@ -94,13 +105,17 @@ def _name_dictionary_keys(path: str, table: Any) -> str:
 def _shape_at(path: str) -> Any:
     shape: Any = msgspec.inspect.type_info(Settings)
     for step in re.findall(r"\[[^\]]*\]|[^.\[]+", path):
-        if isinstance(shape, msgspec.inspect.StructType):
-            shape = next((f.type for f in shape.fields if f.encode_name == step), None)
-        else:
-            shape = getattr(shape, "item_type", None) or getattr(shape, "value_type", None)
-        if isinstance(shape, msgspec.inspect.UnionType):
-            shape = shape.types[0]
+        shape = _inside(shape, step)
     return shape
+
+
+def _inside(shape: Any, key: str) -> Any:
+    """The type of a table's key, or of a list's items."""
+    if isinstance(shape, msgspec.inspect.StructType):
+        shape = next((f.type for f in shape.fields if f.encode_name == key), None)
+    else:
+        shape = getattr(shape, "item_type", None) or getattr(shape, "value_type", None)
+    return shape.types[0] if isinstance(shape, msgspec.inspect.UnionType) else shape
 
 
 def _nearest(key: str, shape: Any) -> str:

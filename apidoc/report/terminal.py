@@ -24,7 +24,7 @@ _MOST_DIAGNOSTICS = 6
 _WIDTH = 110
 
 
-def symbol_lines(symbols: Sequence[Symbol], revision: str) -> Iterator[Line]:
+def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
     by_group = defaultdict(list)
     for symbol in symbols:
         by_group[symbol.group or symbol.file].append(symbol)
@@ -32,23 +32,22 @@ def symbol_lines(symbols: Sequence[Symbol], revision: str) -> Iterator[Line]:
         yield [(group, "bold underline")]
         for symbol in members:
             indent = "      " if symbol.kind == "enumerator" else "  "
-            before, name, after = (
-                symbol.declaration.rpartition(symbol.name)
-                if symbol.kind != "function"
-                else symbol.declaration.partition(symbol.name)
-            )
+            split = str.partition if symbol.kind == "function" else str.rpartition
+            before, name, after = split(symbol.declaration, symbol.name)
             marks = ["deprecated"] * symbol.deprecated + [f"profile {profile}" for profile in symbol.profiles]
-            yield [
-                (indent + before, ""),
-                (name, "bold"),
-                (after, ""),
-                (f"  [{', '.join(marks)}]" * bool(marks), "magenta"),
-            ]
+            remark = f"  [{', '.join(marks)}]" if marks else ""
+            yield [(indent + before, ""), (name, "bold"), (after, ""), (remark, "magenta")]
             if symbol.brief:
                 yield [(f"{indent}    {symbol.brief}", "dim")]
         yield []
     functions = sum(symbol.kind == "function" for symbol in symbols)
-    yield [(f"{revision}: {len(symbols)} symbols, {functions} of them functions.", "bold")]
+    yield [
+        (f"{_count(functions, 'function')} and {_count(len(symbols) - functions, 'other symbol')}.", "bold")
+    ]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[Line]:
@@ -112,11 +111,12 @@ def history_lines(history: History) -> Iterator[Line]:
             (f"  {event.change} {event.release}", _SIGNS[event.change][1]) for event in symbol.events
         ]
     yield []
+    counts = f"{_count(len(history.symbols), 'symbol')} in {_count(len(history.releases), 'release')}"
     span = f"{history.releases[0]} to {history.releases[-1]}"
     unknown = f" Unknown, as they could not be read: {', '.join(history.unreadable)}." * bool(
         history.unreadable
     )
-    yield [(f"{len(history.symbols)} symbols in {len(history.releases)} releases, {span}.{unknown}", "bold")]
+    yield [(f"{counts}, {span}.{unknown}", "bold")]
 
 
 def check_lines(result: CheckResult) -> Iterator[Line]:

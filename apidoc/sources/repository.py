@@ -1,13 +1,13 @@
 """A git repository, read through GitPython. Only strings and bytes leave it."""
 
-import threading
+import subprocess
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.sources import globs
+from apidoc.sources.blobs import BlobReader
 from apidoc.sources.git_tree import GitTree
 from apidoc.sources.tree import FolderTree
 
@@ -33,7 +33,7 @@ class Repository:
         self.root = folder
         self.bare = self.shallow = False
         self._git = git.Git(folder)
-        self._blob_lock = threading.Lock()
+        self._blobs = BlobReader(self._start_cat_file)
         self._submodules: dict[str, Repository | None] = {}
 
     @classmethod
@@ -53,7 +53,7 @@ class Repository:
 
     def close(self) -> None:
         """End the `git cat-file` processes. They start again when needed."""
-        self._git.clear_cache()
+        self._blobs.close()
         for submodule in filter(None, self._submodules.values()):
             submodule.close()
 
@@ -133,18 +133,11 @@ class Repository:
         return FolderTree(self.root, listing)
 
     def read_blob(self, blob: str, name: str, limit: int) -> bytes:
-        with self._blob_lock:
-            try:
-                _, _, size, stream = self._git.stream_object_data(blob)
-            except (ValueError, OSError) as error:
-                self._git.clear_cache()
-                raise ApidocError(
-                    f"This clone lacks the content of {name} (blob {blob[:12]}). Run: git fetch --refetch"
-                ) from error
-            while size > limit and stream.read(limits.MEGABYTE):
-                pass  # or GitPython would read the rest in one piece
-            limits.require_size(name, size, limit)
-            return stream.read()
+        return self._blobs.read(blob, name, limit)
+
+    def _start_cat_file(self) -> object:
+        command = ["git", *_RUN_NOTHING, "cat-file", "--batch"]
+        return self._git.execute(command, istream=subprocess.PIPE, as_process=True)
 
     @cached_property
     def _git_folder(self) -> Path:

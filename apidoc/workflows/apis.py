@@ -60,6 +60,7 @@ def header_settings(
 
 def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api | None:
     """None where the revision has no public header."""
+    _ = workspace.settings  # their errors are not the revision's
     try:
         api = workspace.reader.read(revision.tree, header_settings(workspace, revision, peers))
     except ApidocError as error:

@@ -43,8 +43,11 @@ def test_an_error_names_the_line_the_setting_and_the_remedy(text, message):
     assert message in str(error.value)
 
 
-@pytest.mark.parametrize("saved", [CLEAN.encode("utf-8-sig"), CLEAN.replace("\n", "\r\n").encode()])
-def test_settings_saved_on_windows(saved):
+@pytest.mark.parametrize(
+    "saved",
+    [CLEAN.encode("utf-8-sig"), CLEAN.replace("\n", "\r\n").encode(), CLEAN.replace("zh", "ZH").encode()],
+)
+def test_settings_as_people_save_and_type_them(saved):
     assert parse_settings(saved, "apidoc.toml") == parse_settings(CLEAN.encode(), "apidoc.toml")
 
 

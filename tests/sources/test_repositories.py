@@ -54,6 +54,20 @@ def test_tags_of_every_sort(released):
     assert released.json("history")["releases"] == ["v1.0.0", "v1.1.0", "v1.2.0", "v1.3.0"]
 
 
+def test_a_repository_with_sha256_ids(tmp_path, make_repo):
+    repo = make_repo(tmp_path, init=False)
+    repo.git("init", "-q", "--object-format=sha256")
+    repo.commit({"include/k.h": OLD}, tag="v1.0.0")
+    repo.commit({"include/k.h": NEW})
+    assert added(repo) == ["k_b"]
+
+
+def test_a_clone_that_fetches_its_blobs_on_demand(released, tmp_path, monkeypatch):
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    released.git("config", "uploadpack.allowFilter", "true")
+    assert added(released.clone(tmp_path / "partial", "--filter=blob:none"), "--no-cache") == ["k_b"]
+
+
 def test_two_folders_need_no_repository(tmp_path, make_repo):
     sdks = make_repo(tmp_path / "SDK 下载", init=False)
     sdks.write({"旧 8.9/include/k.h": OLD, "新 9.0/include/头 文件.h": NEW})
