@@ -112,7 +112,7 @@ def _layout(old: Layout, new: Layout, types: TypeComparer) -> Iterator[Detail]:
             )
             yield Detail("field-added", displaces, _field(field))
     if moved := [name for name in moved if not _SPARE_FIELD.search(name)]:
-        yield Detail("fields-moved", True, ", ".join(moved[:6]) + (", ..." if moved[6:] else ""))
+        yield Detail("fields-moved", True, ", ".join(moved[:6]) + (", …" if moved[6:] else ""))
     elif not sizes_known and kept != [name for name in after if name in before]:
         yield Detail("fields-reordered", True)
     if sizes_known and old.size != new.size:

@@ -22,6 +22,7 @@ NOT_THE_LIBRARY = re.compile(
 _PRIVATE = re.compile(
     r"(?:^|[/_-])(?:internals?|private|impl|details?|tests?)(?:[/_.-])|priv\.h", re.IGNORECASE
 )
+_STANDARD_STAND_IN = re.compile(r"(?:^|/)(?:stdint|stdbool|inttypes|unistd|getopt|dirent)\.h")
 _INCLUDE_ROOT = re.compile(r"(?:[^/]+/){0,2}?(?:include|includes|inc|public)/")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
 _FUNCTION = re.compile(r"[\w)][\s*]++\(?([A-Za-z_]\w*+)\)?\s*+(?:OF)?\((?!\*)[^;{}]{0,2000}+;")
@@ -57,11 +58,12 @@ def discover(tree: Tree) -> Discovered:
     headers = (p for p in tree.paths if generated_name(p).endswith(".h") and not NOT_THE_LIBRARY.search(p))
     # Of a header and its templates, the first stands for all.
     candidates = sorted({generated_name(path): path for path in sorted(headers, reverse=True)}.values())
-    roots = _include_folders(candidates)
+    own = [path for path in candidates if not _STANDARD_STAND_IN.search(path)]
+    roots = _include_folders(own)
     in_roots = _reachable(tree, [path for paths in roots.values() for path in paths])
     declared = sum(len(_traits(tree, path).functions) for path in in_roots)
     depth = min((root.count("/") for root in roots), default=_DEEPEST) if declared else _DEEPEST
-    shallow = [path for path in candidates if path.count("/") <= depth and not _INCLUDE_ROOT.match(path)]
+    shallow = [path for path in own if path.count("/") <= depth and not _INCLUDE_ROOT.match(path)]
     loose = _among_sources(tree, shallow)
     # An include folder wins, unless it is a side matter beside a far larger header, or is a nested one
     # below a header that is evidently the library's own.

@@ -42,6 +42,7 @@ def declaring(*names):
         ({"src/k.h.in": FOR_BOTH + declaring("k_a"), "src/include/comm.h": declaring("k_b", "k_c")}, ["k_a"]),
         ({"src/util.h": declaring("util_a"), "src/include/k.h": declaring("k_b")}, ["k_b"]),
         ({"kblas.h": declaring("kblas_a"), "level3.h": declaring("gemm_a", "gemm_b")}, ["kblas_a"]),
+        ({"include/k.h": declaring("k_a"), "include/k/stdint.h": "typedef __int64 int64_t;"}, ["k_a"]),
         ({"include/k.h.in": declaring("k_a")}, ["k_a"]),
     ],
 )
