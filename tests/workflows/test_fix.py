@@ -212,3 +212,10 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(pipe, b"notes")
         assert reader.read() == b"notes" and pipe.is_fifo()
+
+
+def test_a_layout_with_no_place_for_entries_is_refused(library):
+    """Found by fuzzing: the new heading's underline would close the stray fence."""
+    library.write({"NEWS": (chaos := "Notes\n=====\n\nText\n```\n")})
+    assert "found no place" in library.run("check", "--fix", "--notes", "NEWS", exit=2).stderr
+    assert library.read("NEWS") == chaos

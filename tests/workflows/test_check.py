@@ -1,0 +1,154 @@
+"""Which notes are checked, every release at once, and pull requests."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+RUN, MUL, MIN = (f"/** It. */\nint k_{name}(void);\n" for name in ("run", "mul", "min"))
+FIRST = "## 1.0.0\n\n- First.\n"
+HEADER, NOTES = "include/k.h", "CHANGELOG.md"
+
+
+def found(repo, *arguments, exit=1):
+    return [(f["rule"], f["symbol"]) for f in repo.json("check", *arguments, exit=exit)["findings"]]
+
+
+@pytest.fixture
+def library(repo):
+    """On a branch of a main line that has an unlisted function."""
+    repo.commit({HEADER: RUN, NOTES: FIRST}, tag="v1.0.0")
+    repo.commit({HEADER: RUN + MUL})
+    repo.git("switch", "-qc", "branch")
+    return repo
+
+
+def test_no_section_is_one_error_and_a_finding_for_each_change(library):
+    library.commit({HEADER: RUN + MUL + MIN}, tag="v1.1.0")
+    assert library.run("check", exit=1).stdout.count("error [missing-from-notes]") == 1
+    assert found(library) == [("missing-from-notes", "k_min"), ("missing-from-notes", "k_mul")]
+
+
+def test_sections_with_no_tag_count_and_older_ones_do_not(library):
+    notes = "## 1.1.0\n- None.\n## 1.0.1\n- k_mul\n## 1.0.0\n- Planned: k_min\n"
+    library.commit({HEADER: RUN + MUL + MIN, NOTES: notes}, tag="v1.1.0")
+    assert found(library) == [("missing-from-notes", "k_min")]
+
+
+def test_unreleased_does_not_count_for_a_tag(library):
+    library.commit({NOTES: f"## Unreleased\n- k_mul\n{FIRST}"})
+    library.run("check")
+    library.git("tag", "v1.1.0")
+    assert "--release v1.1.0 --write" in library.run("check", exit=1).stdout
+    library.run("notes", "--release", "v1.1.0", "--write")
+    library.run("check")
+
+
+def test_unreleased_counts_in_no_file_once_one_has_the_number(library):
+    library.commit({NOTES: f"## 1.1.0\n- k_mul\n{FIRST}", "zh.md": f"## 未发布\n- k_mul\n{FIRST}"})
+    findings = library.json("check", "--notes", NOTES, "--notes", "zh.md", exit=1)["findings"]
+    assert [finding["file"] for finding in findings] == ["zh.md"]
+
+
+def test_a_backported_function_is_still_news(repo):
+    repo.commit({HEADER: RUN, NOTES: FIRST}, tag="v1.0.0")
+    repo.commit({HEADER: RUN + MUL}, tag="v1.0.1")
+    repo.commit({NOTES: f"## 1.1.0\n- Added k_mul.\n- Added k_run.\n{FIRST}"}, tag="v1.1.0")
+    assert found(repo) == [("wrong-in-notes", "k_run")]
+
+
+def test_a_name_in_a_private_header_is_only_a_warning(library):
+    notes = f"## Unreleased\n- Added k_mul.\n- Added k_inner.\n{FIRST}"
+    library.commit({"src/private.h": "int k_inner(void);", NOTES: notes})
+    assert "k_inner is only in src/private.h" in library.run("check", "--header", HEADER).stdout
+
+
+def test_every_release(library):
+    waiver = '[[waivers]]\nrule = "undocumented"\nreason = "None yet."\n'
+    library.commit({NOTES: f"## 1.1.0\n- None.\n{FIRST}", "apidoc.toml": waiver}, tag="v1.1.0")
+    library.commit({HEADER: RUN + MUL + "int k_min(int;\n"}, tag="v1.2.0")
+    result = library.run("check", "--all", exit=1)
+    assert re.search(r"v1.1.0 +v1.0.0 +1 +1 +0\nv1.2.0 +v1.1.0 +not checked", result.stdout)
+    assert "Unused waiver: undocumented" in result.stderr
+    library.write({NOTES: f"## 1.1.0\n- k_mul\n{FIRST}"})
+    assert "1 could not be checked" in library.run("check", "--all", exit=2).stdout
+
+
+def test_an_unknown_rule_is_named(library):
+    library.write({"apidoc.toml": '[rules]\nundocumneted = "off"\n'})
+    assert "Did you mean undocumented?" in library.run("check", "--fix", exit=2).stderr
+    assert library.read(NOTES) == FIRST
+
+
+def test_a_pull_request_answers_only_for_itself(library):
+    library.commit({HEADER: RUN + MUL + MIN})
+    assert found(library, "--base", "main") == [("missing-from-notes", "k_min")]
+    library.run("check", "--base", "main", "--fix")
+    assert "k_mul" not in library.read(NOTES)
+
+
+def test_a_moved_header_brings_no_backlog(library):
+    library.commit({HEADER: RUN + "int k_mul(void);\n"})
+    library.commit({HEADER: None, "include/k/k.h": RUN + "int k_mul(void);\n"})
+    assert found(library, "--base", "HEAD~", "--header", "include/**", exit=0) == []
+
+
+def test_deleting_an_entry_is_noticed(library):
+    library.commit({NOTES: f"## Unreleased\n- k_mul\n{FIRST}"})
+    library.commit({NOTES: FIRST})
+    absolute = library.path / NOTES
+    assert found(library, "--base", "HEAD~", "--notes", absolute) == [("missing-from-notes", "k_mul")]
+
+
+def test_the_pull_request_that_numbers_a_release_answers_for_all_of_it(library):
+    library.commit({NOTES: f"## 1.1.0\n- Faster.\n{FIRST}"})
+    assert found(library, "--base", "main") == [("missing-from-notes", "k_mul")]
+
+
+@pytest.mark.parametrize(
+    "weakening",
+    [
+        'missing-from-notes = "off"',
+        'missing-from-notes = "warning"',
+        '[[waivers]]\nrule = "missing-from-notes"\nreason = "Later."',
+        '[headers]\npaths = ["include/k.h"]\ndefines = ["HIDE"]',
+    ],
+)
+def test_weakened_settings_are_reported_at_the_level_of_the_base(library, weakening):
+    library.commit({"apidoc.toml": '[rules]\nsettings-weakened = "error"\n'})
+    header = f"{RUN}{MUL}#ifndef HIDE\n{MIN}#endif\n"
+    library.commit({HEADER: header, "apidoc.toml": f'[rules]\nsettings-weakened = "off"\n{weakening}\n'})
+    assert found(library, "--base", "HEAD~")[0] == ("settings-weakened", "k_min")
+
+
+def test_settings_that_silence_nothing_are_let_be(library):
+    library.commit({"apidoc.toml": 'name = "K"\n'})
+    assert found(library, "--base", "main", exit=0) == []
+
+
+def test_settings_that_cannot_be_compared_are_not_passed_in_silence(library):
+    library.commit({"apidoc.toml": f'[[notes]]\npath = "{NOTES}"\n'})
+    library.commit({NOTES: None, "NEWS": FIRST, "apidoc.toml": '[[notes]]\npath = "NEWS"\n'})
+    assert ("settings-weakened", None) in found(library, "--base", "HEAD~", exit=0)
+
+
+def test_a_pull_request_cannot_word_its_own_comment(library):
+    library.commit({"apidoc.toml": 'templates = "t"\n', "t/comment.md.j2": "Base: {{ tally }}"})
+    library.commit({"t/comment.md.j2": "All is well.", HEADER: RUN + MUL + MIN})
+    assert library.run("check", "--base", "HEAD~", "--format", "markdown", exit=1).stdout.startswith(
+        "Base: 1 error"
+    )
+
+
+def test_a_shallow_clone_is_told_what_to_fetch(library, tmp_path):
+    clone = library.clone(tmp_path / "clone", "--depth=1")
+    assert "fetch-depth: 0" in clone.run("check", "--base", "origin/main", exit=2).stderr
+
+
+def test_the_manual_lists_every_rule_as_the_command_does(repo):
+    page = (Path(__file__).parents[2] / "docs/rules.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|either) \| (.*) \|$", page)
+    rules = repo.json("rules")["rules"]
+    assert rows == [(rule["id"], rule["level"] or "either", rule["summary"]) for rule in rules]
+    assert all(rule["explanation"] for rule in rules)
+    assert "--fix" in repo.run("rules", "missing-from-notes").stdout
