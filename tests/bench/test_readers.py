@@ -29,6 +29,11 @@ def aggregate(name, statistic, time, **fields):
 
 
 class TestGoogleBenchmark:
+    def test_a_csv_row_of_a_fraction_needs_no_unit(self):
+        rows = '"k_mean",5,2,us\n"k_stddev",5,0.2,us\n"k_cv",5,0.1,\n"k_max",5,0.1,'
+        text = "name,iterations,real_time,time_unit,label\n" + rows.replace("\n", ",x\n") + ",x"
+        assert cases_of(text)["k"].summary.mean == approx(2e-6)
+
     def test_a_unit_that_is_not_known_is_named(self):
         cases = cases_of({"benchmarks": [row("k", 2, "µs"), row("j", 2, "ticks")]})
         assert (cases["k"].samples, cases["j"].failure) == ((2e-6,), "the time unit 'ticks' is not known")

@@ -153,7 +153,7 @@ def _read_case(name: str, run_name: str, by_statistic: dict[str, list[_Row]], co
                 collector.skip(name, row.skip_message or "skipped")
             elif row.error_occurred or row.error_message:
                 collector.fail(name, row.error_message or "failed")
-            elif row.real_time is not None and row.seconds is None:
+            elif statistic in ("", "mean") and row.real_time is not None and row.seconds is None:
                 collector.fail(name, f"the time unit {row.time_unit!r} is not known")
             else:
                 usable[statistic].append(row)
