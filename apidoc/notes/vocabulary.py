@@ -21,6 +21,8 @@ _LINK = re.compile(
 )
 _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)", re.ASCII)
 _SPEAKS_OF_A_SUFFIX = re.compile("suffix|后缀", re.IGNORECASE)
+_POINTER_OR_PRODUCT = re.compile(r"\*++(?!_|[A-Z][a-z])\w+|[a-z\d*]+|[A-Z*]+")
+"""`*size`, `int*` and `m*n`."""
 _LONGEST_NAME = 200
 _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 
@@ -98,7 +100,8 @@ class Vocabulary:
             return {word}
         if "*" in word:
             return set(self._matching(word))
-        if is_code or _LOOKS_LIKE_CODE.search(word):
+        is_a_parameter = word in self._in_headers and word.islower()
+        if is_code or (_LOOKS_LIKE_CODE.search(word) and not is_a_parameter):
             return (
                 self._by_lower_case.get(word.lower())
                 or self._by_short_name.get(squashed(word))
@@ -126,6 +129,8 @@ class Vocabulary:
         stem = pattern.rstrip("*")
         if stem in self.symbols and self.symbols[stem].kind in TYPE_KINDS:  # a pointer, not a wildcard
             yield stem
+            return
+        if _POINTER_OR_PRODUCT.fullmatch(pattern) and without_prefix(pattern, self.prefixes) == pattern:
             return
         # `k_*` would stand for the whole API.
         if len(re.sub(r"[*_]", "", without_prefix(pattern, self.prefixes))) < 2 or pattern.count("*") > 3:

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from apidoc.changes.names import slips_between
 from apidoc.config import LeadIns
-from apidoc.model import Symbol
+from apidoc.model import Api, Symbol
 from apidoc.notes.misspellings import Speller
+from apidoc.notes.vocabulary import Vocabulary
 from tests.notes.samples import first_section, function, vocabulary
 
 SNAKE = vocabulary(
@@ -45,6 +46,9 @@ CAMEL = vocabulary(
         ("All of k_* is faster.", ""),
         ("k_run/1024 takes 3 ms", ""),
         ("None.", ""),
+        ("`k_run(const char *name, char **title)`", "k_run"),
+        ("It needs r*n bytes at a free* pointer", ""),
+        ("the *_title functions", "k_get_title k_set_title"),
     ],
 )
 def test_mentions(text, names):
@@ -64,6 +68,12 @@ def test_mentions(text, names):
 )
 def test_operator_names(text, names):
     assert first_section(f"## 1.0\n- {text}\n").mentioned(CAMEL) == set(names.split())
+
+
+def test_a_parameter_does_not_mention_the_function_of_its_name():
+    api = Api((function("k_thread_count"),), other_names=("thread_count",))
+    for text, names in (("`int k_run(int thread_count)`", set()), ("thread_count()", {"k_thread_count"})):
+        assert first_section(f"## 1.0\n- {text}\n").mentioned(Vocabulary(api, api)) == names
 
 
 def test_a_project_may_list_by_group():
