@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +19,13 @@ def supervised_workers() -> Iterator[None]:
         if os.getpid() == own_id:
             raise KeyboardInterrupt
 
+    def interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in one of the hooks around a fork."""
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        else:
+            report_lost(lost)
+
     def stop_workers() -> None:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
@@ -26,6 +34,8 @@ def supervised_workers() -> Iterator[None]:
     with ExitStack() as afterwards:
         if threading.current_thread() is threading.main_thread():
             afterwards.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
+        report_lost, sys.unraisablehook = sys.unraisablehook, interrupt_again
+        afterwards.callback(setattr, sys, "unraisablehook", report_lost)
         afterwards.callback(stop_workers)
         register_after_fork(afterwards, _watch_parent)  # for as long as `afterwards` lives
         gc.freeze()  # or each worker would copy every page of memory as it collects
