@@ -30,9 +30,9 @@ def aggregate(name, statistic, time, **fields):
 
 class TestGoogleBenchmark:
     def test_a_csv_row_of_a_fraction_needs_no_unit(self):
-        rows = '"k_mean",5,2,us\n"k_stddev",5,0.2,us\n"k_cv",5,0.1,\n"k_max",5,0.1,'
-        text = "name,iterations,real_time,time_unit,label\n" + rows.replace("\n", ",x\n") + ",x"
-        assert cases_of(text)["k"].summary.mean == approx(2e-6)
+        text = 'name,iterations,real_time,time_unit\n"k_mean",5,2,us\n"k_stddev",5,0.2,us\n"k_cv",5,0.1,'
+        summary = cases_of(text)["k"].summary
+        assert (summary.mean, summary.count) == (approx(2e-6), 5)
 
     def test_a_unit_that_is_not_known_is_named(self):
         cases = cases_of({"benchmarks": [row("k", 2, "µs"), row("j", 2, "ticks")]})

@@ -79,7 +79,7 @@ def read_csv(grid: Grid, collector: Collector) -> None:
             record["name"],
             iterations=number(record.get("iterations", "")),
             real_time=number(record.get("real_time", "")),
-            time_unit=record["time_unit"],
+            time_unit=record.get("time_unit", ""),
             bytes_per_second=number(record.get("bytes_per_second", "")),
             items_per_second=number(record.get("items_per_second", "")),
             error_occurred=record.get("error_occurred", "").lower() == "true",
@@ -88,7 +88,8 @@ def read_csv(grid: Grid, collector: Collector) -> None:
             skip_message=record.get("error_message", ""),
         )
         for record in records
-        if record.get("name") and "time_unit" in record and record["time_unit"].lower() != "time_unit"
+        # Neither a line of prose, which has no such cell, nor a repeated header.
+        if record.get("name") and record.get("real_time", "real_time").lower() != "real_time"
     ]
     cpus = re.search(r"Run on \((\d{1,6}) X", grid.preamble)
     caches = re.findall(r"L(\d) \w+ (\d{1,9}) ?K", grid.preamble)
