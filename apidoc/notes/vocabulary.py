@@ -44,6 +44,7 @@ class Vocabulary:
         self._in_headers = {
             name for api in (old, new) for name in (*api.other_names, *(s.name for s in api.included))
         }
+        self._parameters = {param.name for symbol in self.symbols.values() for param in symbol.params or ()}
         self._sorted = sorted(self.symbols)
         self._meanings: dict[tuple[str, bool], set[str]] = {}
         self._by_lower_case = defaultdict(set)
@@ -100,8 +101,7 @@ class Vocabulary:
             return {word}
         if "*" in word:
             return set(self._matching(word))
-        is_a_parameter = word in self._in_headers and word.islower()
-        if is_code or (_LOOKS_LIKE_CODE.search(word) and not is_a_parameter):
+        if is_code or (_LOOKS_LIKE_CODE.search(word) and word not in self._parameters):
             return (
                 self._by_lower_case.get(word.lower())
                 or self._by_short_name.get(squashed(word))

@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from apidoc.changes.names import slips_between
 from apidoc.config import LeadIns
-from apidoc.model import Api, Symbol
+from apidoc.model import Api, Param, Symbol
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.vocabulary import Vocabulary
 from tests.notes.samples import first_section, function, vocabulary
@@ -71,7 +72,8 @@ def test_operator_names(text, names):
 
 
 def test_a_parameter_does_not_mention_the_function_of_its_name():
-    api = Api((function("k_thread_count"),), other_names=("thread_count",))
+    run = replace(function("k_start"), params=(Param("thread_count", "int"),))
+    api = Api((function("k_thread_count"), run))
     for text, names in (("`int k_run(int thread_count)`", set()), ("thread_count()", {"k_thread_count"})):
         assert first_section(f"## 1.0\n- {text}\n").mentioned(Vocabulary(api, api)) == names
 
