@@ -18,7 +18,7 @@ def table_html(table: Table, address: Callable[[Target], str | None], language: 
     def span_html(span: Span) -> str:
         text = escape(span.text)
         if span.style in ("code", "last"):
-            text = f"<code>{text}</code>"
+            text = f"<code>{text.replace('/', '/<wbr>')}</code>"
         href = span.link and address(span.link)
         return f'<a href="{escape(href)}">{text}</a>' if href else text
 

@@ -8,7 +8,8 @@ from apidoc.report import bench_figures as figures
 from apidoc.report.charts import changes_chart, trend_chart
 from apidoc.report.phrases import phrase
 from apidoc.sphinx.library import Library
-from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, symbol_cell, text_cell
+from apidoc.sphinx.links import Target
+from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, text_cell
 from apidoc.workflows.bench import release_results
 
 _MOST_BESIDE_A_FUNCTION = 8
@@ -57,9 +58,10 @@ def function_results(library: Library, names: Sequence[str]) -> tuple[Table | No
 def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> Table:
     say, view = library.say, figures.table(cases, results.comparison, library.language)
     compared = view.old is not None
+    names_tell = all(owner.name in name for name, owner in results.owners.items()) if whole else True
     columns = [
         (say("case"), True),
-        (say("function"), whole and bool(results.owners)),
+        (say("function"), not names_tell),
         (view.old or "", compared),
         (view.new, True),
         (say("change"), compared),
@@ -69,9 +71,12 @@ def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], who
     rows = []
     for case, row in zip(cases, view.rows, strict=True):
         owner = results.owners.get(case.name)
+        target: Target | None = None
+        if owner and whole:
+            target = ("symbol", owner.function) if owner.function else ("group", owner.operator)
         cells = (
-            text_cell(row.name, "code"),
-            (symbol_cell(owner.function) or text_cell(owner.operator)) if owner else (),
+            (Span(row.name, "code", target),),
+            text_cell(owner.name if owner else None, "prose"),
             text_cell(row.old, "figure"),
             text_cell(row.new, "figure"),
             (Span(row.change, "figure", hint=row.interval if case.interval else ""),),
@@ -81,4 +86,4 @@ def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], who
         kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
         rows.append(Row(kept, ((phrase(library.language, f"bench_{case.verdict}"),),) if whole else ()))
     facets = (Facet(say("verdict"), tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
-    return Table(tuple(title for title, is_shown in columns if is_shown), tuple(rows), facets=facets)
+    return Table(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets)
