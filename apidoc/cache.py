@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import threading
 import zlib
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,13 @@ from apidoc import __version__, limits
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
 _CHECKSUM_BYTES = 4
+_DECODING = threading.Lock()
+
+
+def decode(message: bytes | memoryview, shape: type[T]) -> T:
+    # msgspec crashes if one thread uses a type while another is still preparing it.
+    with _DECODING:
+        return msgspec.msgpack.decode(message, type=shape)
 
 
 def default_folder() -> Path:
@@ -67,7 +75,7 @@ class Cache:
             body = stored[_CHECKSUM_BYTES:]
             if stored[:_CHECKSUM_BYTES] != _checksum(body):
                 return None
-            value = msgspec.msgpack.decode(body, type=shape)
+            value = decode(body, shape)
         except (OSError, msgspec.DecodeError):
             return None
         with contextlib.suppress(OSError):

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -59,3 +61,16 @@ def test_no_cache_writes_nothing(repo, tmp_path, monkeypatch):
     assert not (tmp_path / "cache").exists()
     repo.run("show")
     assert records(tmp_path / "cache")
+
+
+def test_threads_can_meet_a_type_for_the_first_time_together():
+    code = """
+import sys, threading, msgspec
+from apidoc.cache import decode
+from apidoc.model import Api, Symbol
+message = msgspec.msgpack.encode(Api((Symbol("k", "macro", "", "", 1),)))
+sys.setswitchinterval(1e-6)
+for _ in range(8):
+    threading.Thread(target=lambda: sys.stdout.write(decode(message, Api).symbols[0].name)).start()
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"k" * 8

@@ -8,9 +8,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-import msgspec
-
 from apidoc import limits
+from apidoc.cache import decode
 from apidoc.errors import ApidocError
 from apidoc.headers.unit import Parsed, Unit
 from apidoc.headers.worker import receive, send
@@ -39,7 +38,7 @@ class _Worker:
             answer = receive(self._process.stdout)
         except (OSError, ValueError):
             return None
-        return msgspec.msgpack.decode(answer, type=Parsed) if answer else None
+        return decode(answer, Parsed) if answer else None
 
     def cause_of_death(self, unit: Unit) -> str:
         self._process.wait()
