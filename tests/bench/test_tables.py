@@ -125,6 +125,7 @@ def test_failed_and_skipped_rows_are_no_timings(cells, skipped):
         ("name;time_ns\nk;950\nk;1.250\n", "t.csv:3: the mark in 1.250"),
         ("name,time_us\nk,5\n,6\n", "t.csv:3: this row names no case"),
         ("name,time_us\n" + "k" * 5000 + ",5\n", "t.csv:2: a case's name is past the limit"),
+        pytest.param("name,time_us\nk,5" + "," * 10_000_001, "limit of 10,000,000 cells", id="cells"),
         ("name,time_us" + ",p" * 300 + "\nk,5\n", "t.csv:1: this header is past the limit"),
         ("run,time_us\n1,5\n", "t.csv:1: no column names the cases"),
         ('name,time_us\nk,5\n"' + "x" * 300_000, "stray quote"),

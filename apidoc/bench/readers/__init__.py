@@ -41,6 +41,7 @@ def read_run(content: bytes, file: str, settings: BenchSettings) -> Run:
         gtest.read_xml(text.lstrip(), collector)
     else:
         _require_at_most(max(map(text.count, "\r\n")), limits.RESULT_ROWS, "lines", collector)
+        _require_at_most(max(map(text.count, "\t;,|")), limits.RESULT_NODES, "cells", collector)
         _read_text(text, collector)
     run = collector.finish()
     if not run.measurements:
