@@ -12,6 +12,7 @@ from apidoc.errors import ApidocError
 SETTINGS_FILES = ("apidoc.toml", "pyproject.toml")
 _TYPE_WORDS = {
     "`array`": "a list in [brackets]",
+    "`array | null`": "a list in [brackets]",
     "`str`": "text in quotes",
     "`str | null`": "text in quotes",
     "`object`": "a table",

@@ -17,7 +17,8 @@ _DEFINE = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=.*)?", re.ASCII)
 
 
 class HeaderSettings(Table, frozen=True):
-    paths: tuple[str, ...] = ()
+    paths: tuple[str, ...] | None = None
+    """None to detect them; empty for a library that has no public header."""
     exclude: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()

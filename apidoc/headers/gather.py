@@ -24,7 +24,8 @@ _SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mac
 
 def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
     """The files that `headers.paths` names. A pattern for `x.h` also finds its template."""
-    for setting, values in (("paths", settings.paths), ("include_dirs", settings.include_dirs)):
+    patterns = settings.paths or ()
+    for setting, values in (("paths", patterns), ("include_dirs", settings.include_dirs)):
         for outside in filter(globs.is_outside, values):
             raise ApidocError(
                 f"headers.{setting}: {outside} lies outside the repository. Give a path from the "
@@ -32,17 +33,14 @@ def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
             )
 
     is_excluded = globs.matcher(settings.exclude)
-    for submodule, pattern in product(tree.absent_submodules, settings.paths):
+    for submodule, pattern in product(tree.absent_submodules, patterns):
         if globs.reaches_into(pattern, submodule) and not is_excluded(f"{submodule}/any.h"):
             raise absent_submodule(pattern, submodule)
 
-    def with_templates(patterns: tuple[str, ...]) -> list[str]:
-        return [*patterns, *(p + suffix for p in patterns if p.endswith("h") for suffix in TEMPLATE_SUFFIXES)]
-
-    named = {globs.normalise(pattern) for pattern in settings.paths}
-    found = tree.glob(with_templates(settings.paths), with_templates(settings.exclude))
+    named = {globs.normalise(pattern) for pattern in patterns}
+    found = tree.glob(_with_templates(patterns), _with_templates(settings.exclude))
     # A folder stands for its `.h` files; other kinds count where a pattern asks for them.
-    suffixes = (".h", *(suffix for pattern in settings.paths if (suffix := posixpath.splitext(pattern)[1])))
+    suffixes = (".h", *(suffix for pattern in patterns if (suffix := posixpath.splitext(pattern)[1])))
     headers = [
         path
         for path in found
@@ -50,6 +48,10 @@ def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
     ]
     generated = [p for p in headers if generated_name(p) == p or not tree.exists(generated_name(p))]
     return list(dict.fromkeys(map(tree.real_path, generated)))
+
+
+def _with_templates(patterns: tuple[str, ...]) -> list[str]:
+    return [*patterns, *(p + suffix for p in patterns if p.endswith("h") for suffix in TEMPLATE_SUFFIXES)]
 
 
 def gather(tree: Tree, public: list[str], settings: HeaderSettings) -> Unit:

@@ -30,7 +30,7 @@ def header_settings(
 ) -> HeaderSettings:
     """The configured ones; with no paths, those found in the revision, and where its peers' headers were."""
     settings = workspace.settings.headers
-    if settings.paths:
+    if settings.paths is not None:
         return settings
     from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover, with_moved
 
@@ -71,7 +71,11 @@ def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]
 def read_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api:
     if api := find_api(workspace, revision, peers):
         return api
-    if paths := workspace.settings.headers.paths:
+    paths = workspace.settings.headers.paths
+    if paths == ():
+        workspace.notify("headers.paths is empty, so no C API is read.")
+        return Api()
+    if paths:
         raise ApidocError(
             f"No header matches {', '.join(paths)} at {revision.label}. Paths start at the repository's "
             "root. If the headers were elsewhere then, add that place with --header or in headers.paths."

@@ -42,7 +42,9 @@ def notes_to_check(
     workspace: Workspace, span: Range, notes_at: str | None, required: bool = True
 ) -> list[ReleaseNotes]:
     at = workspace.revision(notes_at) if notes_at else None
-    return release_notes(workspace, span, at, required=required and is_needed("notes", workspace.settings))
+    has_api = workspace.settings.headers.paths != ()
+    required = required and has_api and is_needed("notes", workspace.settings)
+    return release_notes(workspace, span, at, required=required)
 
 
 def judge(subject: Subject) -> Outcome:

@@ -37,7 +37,7 @@ def initialise(workspace: Workspace) -> Path:
     current = workspace.current
     found = discover(current.tree)
     api = read_api(workspace, current)
-    paths = list(given.headers.paths) or _patterns(found.roots, found.headers)
+    paths = list(given.headers.paths or ()) or _patterns(found.roots, found.headers)
     is_covered = globs.matcher(paths)
     spellings = {tag_prefix(release.tag) for release in workspace.releases}
     text = render_file(

@@ -142,3 +142,12 @@ def test_a_pull_request_reads_a_source_only_from_the_command_line(repo, tmp_path
     assert findings(repo) == expected
     assert findings(repo, "--base", "v1.0") == []
     assert findings(repo, "--base", "v1.0", "--source", "lists=../lists") == expected
+
+
+def test_a_library_with_no_public_header_can_be_checked(repo):
+    repo.commit(
+        {"apidoc.toml": "[headers]\npaths = []\n" + MATRIX, "src/old.c": "KERNEL(old, CPU, int)"}, tag="v1.0"
+    )
+    repo.write({"src/new.c": "KERNEL(new, GPU, float)"})
+    assert "target-missed" in [rule for rule, *_ in findings(repo, "--base", "main")]
+    assert "no C API is read" in repo.run("check").stderr
