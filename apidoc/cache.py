@@ -58,18 +58,19 @@ class Cache:
     """One checksummed MessagePack file per key. With no folder, nothing is kept."""
 
     def __init__(self, folder: Path | None, max_bytes: int = limits.CACHE_BYTES) -> None:
-        self._folder = folder and folder / "records"
+        self.folder = folder
+        self._records = folder and folder / "records"
         self._max_bytes = max_bytes
         self._written_since_trim: int | None = None
 
     @property
     def is_empty(self) -> bool:
-        return self._folder is None or not self._folder.exists()
+        return self._records is None or not self._records.exists()
 
     def get(self, key: str, shape: type[T]) -> T | None:
-        if self._folder is None:
+        if self._records is None:
             return None
-        path = self._folder / key
+        path = self._records / key
         try:
             stored = memoryview(path.read_bytes())
             body = stored[_CHECKSUM_BYTES:]
@@ -83,18 +84,18 @@ class Cache:
         return value
 
     def put(self, key: str, value: object) -> None:
-        if self._folder is None:
+        if self._records is None:
             return
         body = msgspec.msgpack.encode(value)
-        draft = self._folder / f"{key}.{os.urandom(4).hex()}.part"
+        draft = self._records / f"{key}.{os.urandom(4).hex()}.part"
         with contextlib.suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._records.mkdir(parents=True, exist_ok=True)
             try:
                 draft.write_bytes(_checksum(body) + body)
-                draft.replace(self._folder / key)
+                draft.replace(self._records / key)
             finally:
                 draft.unlink(missing_ok=True)
-            self._trim(self._folder, len(body))
+            self._trim(self._records, len(body))
 
     def _trim(self, folder: Path, written: int) -> None:
         """Drop old records, on the first write and again after each tenth of the bound."""

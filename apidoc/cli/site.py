@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-from apidoc.cache import default_folder
 from apidoc.cli import console
 from apidoc.cli.options import with_project
 from apidoc.project import Project
@@ -32,7 +31,7 @@ def site(project: Project, output: Path | None, strict: bool) -> None:
 
     with project._open() as workspace:
         folder = output or default_output(workspace)
-        built = build_site(workspace, folder, default_folder() if project._cached else None)
+        built = build_site(workspace, folder)
     console.notify_all(built.problems)
     console.notify(f"Built {built.rebuilt} of {built.pages} pages.")
     click.echo(folder / "index.html")

@@ -47,7 +47,7 @@ class Built(NamedTuple):
     """Warnings, and what the check found or could not do."""
 
 
-def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) -> Built:
+def build_site(workspace: Workspace, output: Path) -> Built:
     require_ours(output)
     library = _library(workspace)
     pages = library.view(site_pages)
@@ -58,7 +58,8 @@ def build_site(workspace: Workspace, output: Path, cache_folder: Path | None) ->
             library.view(release_view, release)
             checked[release] = library.view(checked_view, release)
             advance()
-    with _work_folder(cache_folder, cache_key(str(workspace.root), str(output.resolve()))) as folder:
+    key = cache_key(str(workspace.root), str(output.resolve()))
+    with _work_folder(workspace.cache.folder, key) as folder:
         _write_sources(folder, pages)
         rebuilt, warnings = _run_sphinx(library, folder)
         publish(folder / "html", output)
