@@ -1,7 +1,6 @@
 """One cause gives one change: what a changed type reaches, and what merely came along."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -70,6 +69,7 @@ def _leaders(changes: list[Change]) -> dict[tuple[str, str], str]:
             members[change.symbol.parent, change.change].append(change.name)
     for verb in ("added", "removed", "deprecated"):
         same_verb = {c.name: c.symbol for c in changes if c.change == verb and c.kind not in LINKED_KINDS}
+        macros = {name for name, symbol in same_verb.items() if symbol.kind == "macro"}
         used = {name for symbol in same_verb.values() for name in symbol.uses}
         roots = [c for c in changes if c.change == verb and c.kind in LINKED_KINDS]
         roots += [c for c in changes if c.change == "changed" and verb != "deprecated" and c.kind != "macro"]
@@ -80,16 +80,15 @@ def _leaders(changes: list[Change]) -> dict[tuple[str, str], str]:
             waiting = [(root.old if verb == "removed" else root.new) or root.symbol]
             for symbol in waiting:
                 along = members.get((symbol.name, verb), ()) if symbol.name in same_verb else ()
-                for name in (*symbol.uses, *along, *_macros_in(symbol, same_verb)):
+                for name in (*symbol.uses, *along, *_macros_in(symbol, macros)):
                     if name in same_verb and name != root.name and (name, verb) not in leaders:
                         leaders[name, verb] = root.name
                         waiting.append(same_verb[name])
     return leaders
 
 
-def _macros_in(symbol: Symbol, candidates: dict[str, Symbol]) -> Iterator[str]:
+def _macros_in(symbol: Symbol, macros: set[str]) -> list[str]:
     """A function uses a macro if its declaration or its documentation names it."""
-    if symbol.kind == "function" and candidates:
-        for word in IDENTIFIER.findall(f"{symbol.declaration} {symbol.doc}"):
-            if word in candidates and candidates[word].kind == "macro":
-                yield word
+    if symbol.kind != "function" or not macros:
+        return []
+    return [word for word in IDENTIFIER.findall(f"{symbol.declaration} {symbol.doc}") if word in macros]

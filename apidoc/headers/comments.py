@@ -92,11 +92,8 @@ def links(text: str) -> list[str]:
 
 def parse_doc(text: str) -> Doc:
     description, sections, params, returns = [], [], [], []
-    special: dict[str, str] = {}
+    since = None
     for command, body in _blocks(text):
-        if command == "par":
-            title, _, body = body.partition("\n")
-            command = title.strip().rstrip(":")
         body = _dedented(body)
         key = command.lower()
         if key in ("", "brief", "short", "details"):
@@ -106,9 +103,9 @@ def parse_doc(text: str) -> Doc:
             params += [DocParam(name, direction, _dedented(parts[3])) for name in (parts[2] or "").split(",")]
         elif key in ("return", "returns", "result", "retval"):
             returns.append(f"- {body}" if key == "retval" else body.lstrip(": "))
-        elif key in ("since", "deprecated"):
-            special[key] = body
-        elif key != "ingroup":
+        elif key == "since":
+            since = body
+        elif key not in ("ingroup", "deprecated"):
             sections.append(DocSection(command[:1].upper() + command[1:], body))
     return Doc(
         brief=brief_of(text),
@@ -116,10 +113,8 @@ def parse_doc(text: str) -> Doc:
         params=tuple(params),
         returns="\n".join(returns) if returns else None,
         sections=tuple(sections),
-        since=special.get("since"),
-        deprecated=None
-        if _NOT_DEPRECATED.fullmatch(special.get("deprecated", "no"))
-        else special["deprecated"],
+        since=since,
+        deprecated=deprecation_of(text),
     )
 
 
@@ -146,17 +141,28 @@ def brief_of(text: str, name: str = "") -> str:
 
 def deprecation_of(text: str) -> str | None:
     """What `@deprecated` or `@par Deprecated` says; None when the comment has neither."""
-    return parse_doc(text).deprecated if "deprecated" in text.lower() else None
+    if "deprecated" not in text.lower():
+        return None
+    for command, body in _blocks(text):
+        if command.lower() == "deprecated" and not _NOT_DEPRECATED.fullmatch(body):
+            return _dedented(body)
+    return None
 
 
 def _blocks(text: str) -> list[tuple[str, str]]:
+    """Each command, or the title of a `@par`, with its text."""
     commands = [
         found for found in _COMMAND.finditer(text) if found["name"] and _starts_word(text, found.start())
     ]
     ends = [*(command.start() for command in commands), len(text)]
-    return [("", text[: ends[0]])] + [
-        (command["name"], text[command.end() : end]) for command, end in zip(commands, ends[1:], strict=True)
-    ]
+    blocks = [("", text[: ends[0]])]
+    for command, end in zip(commands, ends[1:], strict=True):
+        name, body = command["name"], text[command.end() : end]
+        if name == "par":
+            title, _, body = body.partition("\n")
+            name = title.strip().rstrip(":")
+        blocks.append((name, body))
+    return blocks
 
 
 def _starts_word(text: str, offset: int) -> bool:

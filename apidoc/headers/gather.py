@@ -15,9 +15,9 @@ from apidoc.sources import globs
 from apidoc.sources.tree import Tree, absent_submodule
 
 # Loose on purpose: it also takes `__has_include(<x>)`, and `#define X <x.h>` for a later `#include X`.
-_INCLUDED_NAME = re.compile(
-    r"""include(?:_next)?[ \t(]*(<[^<>\n]{1,200}>|"[^"\n]{1,200}")"""
-    r"""|define[ \t]+\w+[ \t]+(<[\w/.-]+\.h>|"[\w/.-]+\.h")"""
+_INCLUDED_NAMES = (
+    re.compile(r"""include(?:_next)?[ \t(]*(<[^<>\n]{1,200}>|"[^"\n]{1,200}")"""),
+    re.compile(r"""define[ \t]+\w+[ \t]+(<[\w/.-]+\.h>|"[\w/.-]+\.h")"""),
 )
 _SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
 
@@ -65,7 +65,7 @@ def gather(tree: Tree, public: list[str], settings: HeaderSettings) -> Unit:
         text = _read(tree, path, settings)
         size += len(text)
         limits.require_size(f"{public[0]} with the other headers that are read", size, limits.UNIT_BYTES)
-        spellings = {found[1] or found[2] for found in _INCLUDED_NAME.finditer(text)}
+        spellings = {name for pattern in _INCLUDED_NAMES for name in pattern.findall(text)}
         includes = {s: target for s in sorted(spellings) if (target := resolver.resolve(s, path))}
         headers[path] = Header(path, text, includes)
         waiting += includes.values()

@@ -1,5 +1,6 @@
 """A header's text, split into comments, directives and statements without a compiler."""
 
+import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -95,7 +96,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]], initial=0))
+        return list(accumulate(map(len, io.StringIO(f"{self.text} ")), initial=0))[:-1]
 
     @cached_property
     def guards(self) -> set[str]:

@@ -4,8 +4,10 @@ import hashlib
 import os
 import stat
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice, takewhile
 from pathlib import Path
 
 from apidoc import limits
@@ -60,7 +62,12 @@ class Tree(ABC):
         for submodule in self.absent_submodules:
             if f"{start}/".startswith(f"{submodule}/"):
                 raise absent_submodule(pattern, submodule)
-        return [path for path in self.paths if path.startswith(start) and matches(path)]
+        following = islice(self._sorted_paths, bisect_left(self._sorted_paths, start), None)
+        return list(filter(matches, takewhile(lambda path: path.startswith(start), following)))
+
+    @cached_property
+    def _sorted_paths(self) -> list[str]:
+        return sorted(self.paths)
 
 
 class FolderTree(Tree):
