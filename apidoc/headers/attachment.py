@@ -17,10 +17,8 @@ _GROUPING = re.compile(
     rf"[@\\](?:{LITERAL_BLOCK}|(defgroup|addtogroup|weakgroup)[ \t]+(\w+)([^\n@\\*]*)|([{{}}]))", re.DOTALL
 )
 _IN_GROUP = re.compile(r"[@\\]ingroup[ \t]+(\w+)")
-_ABOUT_MORE = re.compile(
-    r"[@\\](?:file|defgroup|addtogroup|weakgroup|name|mainpage|page)\b|Copyright\b|SPDX-License"
-    r"|\A/[/*]\s*(?:clang-format|NOLINT|IWYU)"
-)
+_FILE_COMMAND = re.compile(r"[@\\](?:file|defgroup|addtogroup|weakgroup|name|mainpage|page)\b")
+_FOR_A_TOOL = re.compile(r"/[/*]\s*(?:clang-format|NOLINT|IWYU)")
 _BANNER = re.compile(r"\A/[*/\s=-]{8,}[^\n.@\\]*[*/\s=-]{6,}\Z")
 
 
@@ -121,7 +119,7 @@ class Comments:
             )
             if _documents(comment.raw):
                 opener = _Scope(scopes[-1].group, comment)
-            elif _ABOUT_MORE.search(comment.raw):
+            elif _is_about_more(comment.raw):
                 opener = _Scope(scopes[-1].group)
             for _, _, group, title, brace in commands:
                 if group:
@@ -147,7 +145,16 @@ def _documents(raw: str) -> bool:
         _BANNER.match(raw) or _GROUP_LINE.match(raw) or not re.search(r"\w", comment_text(raw))
     ):
         return False
-    return not _ABOUT_MORE.search(raw[:400])
+    return not _is_about_more(raw[:400])
+
+
+def _is_about_more(raw: str) -> bool:
+    """Than one declaration."""
+    return (
+        "Copyright" in raw
+        or "SPDX-License" in raw
+        or bool(_FOR_A_TOOL.match(raw) or _FILE_COMMAND.search(raw))
+    )
 
 
 def _merged(source: Source) -> Iterator[Comment]:

@@ -43,6 +43,7 @@ class Decorations:
 
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         self.macros = macros
+        self._suspects = {*macros, *ATTRIBUTE_CALLS, "["}
         self._roles: dict[str, Literal["decoration", "wrapper", "content"]] = {}
 
     def role(self, name: str) -> Literal["decoration", "wrapper", "content"]:
@@ -66,9 +67,13 @@ class Decorations:
     def strip(self, text: str) -> Bare:
         tokens = tokens_of(text)
         bare = Bare([], [])
-        wrapper_ends = set()
+        wrapper_ends: set[int] = set()
         index = depth = 0
+        last_suspect = max((i for i, token in enumerate(tokens) if token in self._suspects), default=-1)
         while index < len(tokens):
+            if index > last_suspect and not wrapper_ends:
+                bare.tokens.extend(tokens[index:])
+                break
             token = tokens[index]
             end = attribute_end(tokens, index) if token in ATTRIBUTE_CALLS or token == "[" else None
             if token in self.macros and (role := self.role(token)) != "content":
@@ -121,15 +126,15 @@ def spell(tokens: Sequence[str]) -> str:
     parts: list[str] = []
     before, brackets = "(", 0
     for index, token in enumerate(tokens):
-        opens_declarator = token == "(" and tokens[index + 1 : index + 2] == ["*"] and before != "*"
-        tight = (
-            before in _TIGHT_AFTER
-            or token in _TIGHT_BEFORE
-            or (before in ("*", "&") and not brackets)
-            or (token == "(" and not opens_declarator and (before == ")" or before.isidentifier()))
-        )
-        parts.append(token if tight else f" {token}")
-        brackets += (token == "[") - (token == "]")
+        if before in _TIGHT_AFTER or token in _TIGHT_BEFORE or (before in "*&" and not brackets):
+            parts.append(token)
+        elif token == "(" and (before == ")" or before.isidentifier()):
+            opens_declarator = "*" in tokens[index + 1 : index + 2]
+            parts.append(" (" if opens_declarator else "(")
+        else:
+            parts.append(" " + token)
+        if token in "[]":
+            brackets += 1 if token == "[" else -1
         before = token
     return as_template("".join(parts))
 
@@ -160,6 +165,9 @@ def split_commas(tokens: Sequence[str]) -> list[list[str]]:
     return parts
 
 
+_spell_type = lru_cache(maxsize=4096)(spell)  # an API has few types and many parameters
+
+
 class Signature(NamedTuple):
     returns: str
     params: tuple[Param, ...]
@@ -183,7 +191,7 @@ def read_signature(tokens: tuple[str, ...], name: str, parameter_names: tuple[st
             return None
         words = words[: words.index("=")] if "=" in words else words
         position = len(words) - 1 - words[::-1].index(parameter) if parameter in words else len(words)
-        params.append(Param(parameter, spell(words[:position] + words[position + 1 :])))
+        params.append(Param(parameter, _spell_type((*words[:position], *words[position + 1 :]))))
     return Signature(spell(result), tuple(params), spell([*result, *tokens[start : end + 1]]))
 
 

@@ -10,14 +10,18 @@ TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PA
 
 
 @cache
-def _phrases(language: str) -> dict[str, str]:
-    files = sorted((TEMPLATES / "phrases").glob("*.toml"))
-    return {
-        key: text for path in files for key, text in tomllib.loads(path.read_text("utf-8"))[language].items()
-    }
+def _phrases(file: Path) -> dict[str, dict[str, str]]:
+    return tomllib.loads(file.read_text("utf-8"))
+
+
+@cache
+def _wording(language: str, key: str) -> str:
+    # The notes' file is all that most commands need.
+    files = sorted((TEMPLATES / "phrases").glob("*.toml"), key=lambda file: file.stem != "notes")
+    return next(table[key] for table in (_phrases(file)[language] for file in files) if key in table)
 
 
 def phrase(language: str, key: str, /, **values: object) -> str:
     """A sentence of templates/phrases/. One written as `singular|plural` is chosen by the value `n`."""
-    forms = _phrases(language)[key].split("|")
+    forms = _wording(language, key).split("|")
     return forms[0 if values.get("n") == 1 else -1].format(**values)
