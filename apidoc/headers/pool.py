@@ -3,27 +3,22 @@
 import contextlib
 import os
 import subprocess
-import sys
 import tempfile
 import threading
-from pathlib import Path
 
 from apidoc import limits
 from apidoc.cache import decode
+from apidoc.children import child_command
 from apidoc.errors import ApidocError
 from apidoc.headers.unit import Parsed, Unit
 from apidoc.headers.worker import receive, send
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from apidoc.headers.worker import serve; serve()"
-
 
 class _Worker:
     def __init__(self) -> None:
-        # Isolated, and without the current folder on its path: that may be a stranger's repository.
-        folders = [str(Path(__file__).parents[2]), *(p for p in sys.path if p and Path(p) != Path.cwd())]
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed in stop)
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _START, *dict.fromkeys([*folders[1:], folders[0]])],
+            child_command("apidoc.headers.worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._complaints,

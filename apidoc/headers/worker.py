@@ -3,13 +3,13 @@
 import faulthandler
 import gc
 import os
-import signal
 import sys
 from typing import IO
 
 import msgspec
 
 from apidoc import limits
+from apidoc.children import confine
 from apidoc.errors import ApidocError
 from apidoc.headers.unit import Parsed, Unit
 
@@ -30,16 +30,10 @@ def receive(stream: IO[bytes]) -> bytes:
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    confine(limits.PARSE_MEMORY_BYTES)
     gc.disable()  # collected after each unit instead, which is much faster
     from apidoc.headers.parser import Parser
 
-    if sys.platform == "linux":
-        import resource
-
-        _, allowed = resource.getrlimit(resource.RLIMIT_AS)
-        if allowed == resource.RLIM_INFINITY or allowed > limits.PARSE_MEMORY_BYTES:
-            resource.setrlimit(resource.RLIMIT_AS, (limits.PARSE_MEMORY_BYTES, allowed))
     gc.freeze()
     while message := receive(sys.stdin.buffer):
         unit = msgspec.msgpack.decode(message, type=Unit)

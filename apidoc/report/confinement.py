@@ -6,27 +6,20 @@ Jinja's sandbox keeps a template from files and from Python, but not from an end
 import faulthandler
 import os
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from apidoc import limits
+from apidoc.children import child_command, confine
 from apidoc.errors import ApidocError
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from apidoc.report.confinement import serve; serve()"
 _REFUSED = 3
 
 
 def run_confined(name: str, job: Callable[[], str]) -> str:
-    # Isolated, and without the current folder on its path: that may be a stranger's repository.
-    folders = [
-        *(path for path in sys.path if path and Path(path) != Path.cwd()),
-        str(Path(__file__).parents[2]),
-    ]
     child = subprocess.run(
-        [sys.executable, "-I", "-S", "-c", _START, *folders],
+        child_command(__name__),
         input=pickle.dumps((name, job, limits.TEMPLATE_SECONDS)),
         capture_output=True,
         check=False,
@@ -42,9 +35,8 @@ def run_confined(name: str, job: Callable[[], str]) -> str:
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     name, job, seconds = pickle.load(sys.stdin.buffer)
-    _limit_memory()
+    confine(limits.TEMPLATE_MEMORY_BYTES)
     # This watchdog needs no Python code to run, and ends a hang even if apidoc itself was killed.
     faulthandler.dump_traceback_later(seconds, exit=True)
     try:
@@ -58,12 +50,3 @@ def serve() -> None:
     sys.stdout.buffer.write(answer)
     sys.stdout.buffer.flush()
     os._exit(status)
-
-
-def _limit_memory() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        _, allowed = resource.getrlimit(resource.RLIMIT_AS)
-        if allowed == resource.RLIM_INFINITY or allowed > limits.TEMPLATE_MEMORY_BYTES:
-            resource.setrlimit(resource.RLIMIT_AS, (limits.TEMPLATE_MEMORY_BYTES, allowed))
