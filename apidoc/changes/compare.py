@@ -44,7 +44,8 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
                 Change(symbol.name, symbol.kind, "deprecated", False, earlier, symbol, (), replacement)
             )
     changes.sort(key=lambda change: (_VERB_ORDER.index(change.change), change.name, change.kind))
-    return tuple(_marked_if_routine(change, version_macros) for change in attribute_causes(changes, old, new))
+    names = {name for name, _ in (*before, *after)}
+    return tuple(_marked_if_routine(c, names, version_macros) for c in attribute_causes(changes, old, new))
 
 
 def _not_in(
@@ -85,12 +86,11 @@ def _worst(verdicts: Iterable[bool | None]) -> bool | None:
     return max(verdicts, key=(False, None, True).index)
 
 
-def _marked_if_routine(change: Change, version_macros: Sequence[str] | None) -> Change:
-    changed = change.change == "changed"
-    if is_version_macro(change.symbol, changed, version_macros) or all(
-        s.counter for s in (change.old, change.new) if s
-    ):
-        return replace(change, routine=True, breaking=change.change == "removed" and change.kind == "macro")
+def _marked_if_routine(change: Change, names: set[str], version_macros: Sequence[str] | None) -> Change:
+    is_removed = change.change == "removed"
+    is_counter = not is_removed and all(symbol.counter for symbol in (change.old, change.new) if symbol)
+    if is_counter or is_version_macro(change.symbol, names, version_macros):
+        return replace(change, routine=True, breaking=is_removed)
     return change
 
 

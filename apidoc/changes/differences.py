@@ -1,6 +1,7 @@
 """What differs between two forms of one symbol, and whether each difference breaks callers."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -138,6 +139,8 @@ def _constant(old: Symbol, new: Symbol) -> Iterator[Detail]:
 
 
 def _literal(value: object) -> str:
+    if isinstance(value, float) and array("f", [short := float(f"{value:.7g}")])[0] == value:
+        return str(short)  # 1e-5f, and not 9.999999747378752e-06
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 

@@ -23,7 +23,8 @@ def prefixes(api: Api, configured: Sequence[str] = ()) -> tuple[str, ...]:
     """The starts that mark a function as this library's, the commonest first."""
     if configured:
         return tuple(configured)
-    names = [symbol.name for symbol in api.functions or api.symbols]
+    linked = [function for function in api.functions if not function.inline]
+    names = [symbol.name for symbol in linked or api.functions or api.symbols]
     starts = Counter(filter(None, map(_start, names)))
     common = [start for start, count in starts.most_common() if count >= len(names) / 10]
     return tuple(_lengthened(start, [name for name in names if name.startswith(start)]) for start in common)

@@ -1,7 +1,7 @@
 """The macros that state a library's version."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from packaging.version import Version
 
@@ -9,11 +9,14 @@ from apidoc.model import Api, Symbol
 from apidoc.sources.releases import parse_version
 
 _PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")
-_PART = re.compile(
-    r"(?:^|_)(?:MAJOR|MINOR|PATCH|PATCHLEVEL|MICRO|TWEAK)(?:_|$)|_VERSION(?:_STR\w*|_NUM\w*|_HEX)?$"
-    r"|_(?:COMMIT_(?:ID|HASH)|GIT_(?:REVISION|HASH|SHA|COMMIT))$"
+_STATES_A_VERSION = re.compile(
+    r"(?:^|_)(?:(?:SO)?VERSION|VER|VERNUM|MAJOR|MINOR|PATCH(?:LEVEL)?|MICRO|TWEAK|TIMESTAMP|COPYRIGHT"
+    r"|COMMIT_(?:ID|HASH)|GIT_(?:REVISION|HASH|SHA|COMMIT))(?=_|$)"
 )
-_MOVES_WITH_VERSION = re.compile(r"VERSION|(?:^|_)(?:VER|VERNUM|TIMESTAMP|COPYRIGHT|COMMIT|RELEASE)(?:_|$)")
+_ITS_FORM = re.compile(
+    r"(?:_(?:LEVEL|(?:IS_)?RELEASE|PRERELEASE|(?:SUB)?REVISION|BUILD|STR|STRING|NUM|NUMBER|HEX|CODE|SUFFIX|HASH"
+    r"|DATE|FULL|LIB|LIBRARY|TRIPLET|API|ABI))*"
+)
 
 
 def find_version_macros(api: Api, configured: Sequence[str] | None) -> list[Symbol]:
@@ -36,7 +39,18 @@ def stated_version(macros: Sequence[Symbol]) -> Version | None:
     return parse_version(".".join(str(macro.value) for macro in macros)) if macros else None
 
 
-def is_version_macro(symbol: Symbol, changed: bool, configured: Sequence[str] | None) -> bool:
-    """Stricter for one that comes or goes: `K_VERSION_HTTP3` may be a feature flag."""
-    by_name = _PART.search(symbol.name) or (changed and _MOVES_WITH_VERSION.search(symbol.name))
-    return symbol.name in (configured or ()) or (symbol.kind == "macro" and bool(by_name))
+def is_version_macro(symbol: Symbol, names: Container[str], configured: Sequence[str] | None) -> bool:
+    """Its name is the library's, and then only words for a version: not K_ROW_MAJOR or K_MIN_CUDA_VERSION."""
+    if symbol.name in (configured or ()):
+        return True
+    first = _STATES_A_VERSION.search(symbol.name)
+    if symbol.kind != "macro" or symbol.params is not None or first is None:
+        return False
+    stem = re.sub(r"_(?:LIB|LIBRARY|API|ABI|BUILD)$", "", symbol.name[: first.start()])
+    has_parts = any(
+        f"{stem}_{part}" in names for part in ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
+    )
+    is_the_library = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
+    return is_the_library and bool(
+        _ITS_FORM.fullmatch(_STATES_A_VERSION.sub("", symbol.name[first.start() :]))
+    )

@@ -12,9 +12,15 @@ from apidoc.model import TYPE_KINDS, CType, Symbol
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}
 _ADVICE = re.compile(
-    r"\b(?:use|using|by|with|to|prefer|see|favou?r of|call|instead|renamed)\b|DEPRECATED\w* \(|使用|改用",
+    r"(?<!not )(?<!n't )(?<!never )\b(?:use|prefer|try|(?:please|should|instead,?) call|favou?r of"
+    r"|(?:recommend\w*|consider) (?:using|calling)|(?:replaced?|superseded|replace \w+) (?:by|with)"
+    r"|(?:renamed|moved|switch|migrate) to|renamed|(?:replacement|successor)(?: is)?)\b"
+    r"|(?:^|(?<=[.;,\"]))\s*(?:call|see)\b|DEPRECATED\w* \(|使用|改用",
     re.IGNORECASE,
 )
+_CIRCUMSTANCE = re.compile(r"\b(?:with|after|before|if|when|of|in|on|for)\b|[.;](?:\s|$)|。", re.IGNORECASE)
+_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_ADVICE_REACH = 60
 
 
 def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> list[Symbol]:
@@ -109,12 +115,14 @@ def _role(symbol: Symbol) -> str:
 
 
 def _replacement(name: str, advice: str, names: set[str]) -> str | None:
-    """The symbol that a deprecation points to: the first after a word such as "use", or the only one."""
-    named = [
-        word
-        for word in re.finditer(r"[A-Za-z_]\w*", advice, re.ASCII)
-        if word[0] in names and word[0] != name
-    ]
-    pointer = _ADVICE.search(advice)
-    advised = [word[0] for word in named if pointer and word.start() >= pointer.end()]
-    return advised[0] if advised else named[0][0] if len({word[0] for word in named}) == 1 else None
+    """The symbol that a deprecation points to, with words such as "use". One that it only names is none."""
+    advice = " ".join(advice.split())
+    named = [word for word in _NAME.finditer(advice) if word[0] in names and word[0] != name]
+    for pointer in _ADVICE.finditer(advice):
+        word = next((word for word in named if word.start() >= pointer.end()), None)
+        gap = advice[pointer.end() : word.start()] if word else ""
+        # In a macro's arguments, only a name on its own is advice.
+        is_plain = not pointer[0].endswith("(") or not re.search("[A-Za-z]", gap)
+        if word and is_plain and len(gap) < _ADVICE_REACH and not _CIRCUMSTANCE.search(gap):
+            return word[0]
+    return next((word[0] for word in named if re.match(r"\W* instead\b(?! of)", advice[word.end() :])), None)

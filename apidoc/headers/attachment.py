@@ -18,7 +18,7 @@ _GROUPING = re.compile(
 )
 _IN_GROUP = re.compile(r"[@\\]ingroup[ \t]+(\w+)")
 _FILE_COMMAND = re.compile(r"[@\\](?:file|defgroup|addtogroup|weakgroup|name|mainpage|page)\b")
-_FOR_A_TOOL = re.compile(r"/[/*]\s*(?:clang-format|NOLINT|IWYU)")
+_FOR_DEVELOPERS = re.compile(r"/[/*]\s*(?:clang-format|NOLINT|IWYU|TODO|FIXME|XXX|HACK)")
 _BANNER = re.compile(r"\A/[*/\s=-]{8,}[^\n.@\\]*[*/\s=-]{6,}\Z")
 
 
@@ -153,7 +153,7 @@ def _is_about_more(raw: str) -> bool:
     return (
         "Copyright" in raw
         or "SPDX-License" in raw
-        or bool(_FOR_A_TOOL.match(raw) or _FILE_COMMAND.search(raw))
+        or bool(_FOR_DEVELOPERS.match(raw) or _FILE_COMMAND.search(raw))
     )
 
 

@@ -32,10 +32,15 @@ _PARAMETER = re.compile(
 )
 _INLINE_MARKUP = re.compile(
     r"[@\\](?:[abcep]|em|ref|link)[ \t\n]+|[@\\](?:endlink|n)\b|[@\\]f[$\[\]]"
-    r"|</?(?:b|i|em|tt|code|strong|br|p)/?>|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
+    r"|</?(?:b|i|em|tt|code|strong|br|p|c|summary)/?>|(?<![\w:])(?:::|#)(?=[A-Za-z_]\w{2})|`"
 )
 _LINK = re.compile(r"(?<![\w:])(?:::|#|[@\\](?:ref|link)[ \t]+)([A-Za-z_]\w*)(?![\w:]|\.\w)")
 _NAME_AS_HEADING = re.compile(r"(?:NAME\s+)?(\w+)(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?")
+_AVAILABILITY = re.compile(r"\A(?:\w+ )?(?:since|requires|in) v?\d[\d.+]*[ \t]*\n\s*(?=\S)", re.IGNORECASE)
+_PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|[-*] |@\w+:)|</summary>")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)(?<!\bvs\.)(?<!\bcf\.)(?<!w\.r\.t\.) (?=[A-Z])|(?<=。)"
+)
 _NOT_DEPRECATED = re.compile(r"[\s*-]*(?:none|no|n/a)\b\.?\s*", re.IGNORECASE)
 
 
@@ -135,8 +140,8 @@ def brief_of(text: str, name: str = "") -> str:
         )  # the brief is a mere label
     if (heading := _NAME_AS_HEADING.match(opening)) and heading[1] == name:
         opening = opening[heading.end() :]
-    paragraph = plain_text(re.split(r"\n[ \t]*(?:\n|[-*] )", opening, maxsplit=1)[0])
-    return re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z])|(?<=。)", paragraph, maxsplit=1)[0]
+    paragraph = _PARAGRAPH_END.split(_AVAILABILITY.sub("", opening), maxsplit=1)[0]
+    return _SENTENCE_END.split(plain_text(paragraph), maxsplit=1)[0]
 
 
 def deprecation_of(text: str) -> str | None:

@@ -16,7 +16,8 @@ NOT_THE_LIBRARY = re.compile(
     r"(?:^|/)(?:\.[^/]*|(?:[^/]*[_-])?(?:g?tests?|testing|testsuite|unittests?)(?:[_-][^/]*)?|(?:third|3rd)[_-]?party"
     r"|vendor(?:ed)?|externals?|extern|ext|deps|dependencies|subprojects|submodules|examples?|samples?|demos?"
     r"|bench[^/]*|docs?|contrib|tools?|utils?|build|cmake|clients?|fuzz[^/]*|programs?|apps?|packages|scripts"
-    r"|bindings|python|node_modules|compat|win32|msvc|android|projects|mocks?|stubs?)/",
+    r"|bindings|python|node_modules|compat|win32|msvc|android|amiga|os2|os400|vms|symbian"
+    r"|projects|mocks?|stubs?)/",
     re.IGNORECASE,
 )
 _PRIVATE = re.compile(

@@ -12,6 +12,7 @@ from apidoc.sources.repository import Tag
 
 _TAG = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<numbers>\d{1,9}(?:[._]\d{1,9})+)(?P<suffix>.*)", re.ASCII)
 _SINGLE_NUMBER = re.compile(r"(?P<prefix>[vVrR]?)(?P<numbers>\d{1,5})(?P<suffix>)", re.ASCII)
+_PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightly)[-_/.]v?$", re.IGNORECASE)
 _RECENT_TAGS = 20
 
 
@@ -34,6 +35,8 @@ def split_version(text: str) -> tuple[str, Version] | None:
         prefix += f"{name}_"
     if re.fullmatch("[a-z]", suffix):  # 1.1.1k follows 1.1.1
         suffix = f".post{ord(suffix) - ord('a') + 1}"
+    if _PRE_RELEASE_PREFIX.search(prefix):  # rc-8_22_0-2
+        suffix = "rc" + re.sub(r"\D", "", suffix)
     try:
         return prefix, Version(numbers.replace("_", ".") + suffix)
     except InvalidVersion:

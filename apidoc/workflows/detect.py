@@ -5,6 +5,7 @@ import re
 from apidoc import limits
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
+from apidoc.headers.discovery import NOT_THE_LIBRARY
 from apidoc.notes.document import NotesFile
 from apidoc.sources.tree import Tree
 
@@ -22,7 +23,7 @@ _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip")
 def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
     """For each language, the file that has the latest releases."""
     files = []
-    for path in sorted(filter(_NOTES_PATH.fullmatch, tree.paths)):
+    for path in sorted(filter(_NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree):
         try:
             text = tree.read(path, limits.NOTES_BYTES).decode(errors="replace")
         except ApidocError:
@@ -43,6 +44,13 @@ def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
     best = {file.language: file for file in sorted(files, key=rank)}
     with_releases = [file for file in best.values() if file.outline.sections]
     return tuple(file.settings for file in sorted(with_releases or best.values(), key=lambda file: file.path))
+
+
+def _in_one_subfolder(tree: Tree) -> list[str]:
+    """Where the whole project lies a folder down."""
+    nested = (path for path in tree.paths if path.count("/") == 1 and not NOT_THE_LIBRARY.search(path))
+    found = [path for path in nested if _NOTES_PATH.fullmatch(path.partition("/")[2])]
+    return sorted(found) if len({path.partition("/")[0] for path in found}) == 1 else []
 
 
 def detect_tests(tree: Tree) -> tuple[str, ...]:

@@ -70,13 +70,16 @@ def _earlier_places(workspace: Workspace, headers: Iterable[str], patterns: list
     """Where the public headers were in earlier releases, unless something else is there now."""
     is_covered = globs.matcher(patterns)
     places: set[str] = set()
-    names = {posixpath.basename(path) for path in headers}
+    names = {posixpath.basename(generated_name(path)) for path in headers}
     releases = workspace.releases[:: -max(1, len(workspace.releases) // _RELEASES_SEARCHED)]
     with workspace.progress("Looking through releases", len(releases)) as advance:
         for release in releases:
             found = discover(workspace.revision(release.tag).tree)
-            namesakes = [path for path in with_moved(found, names) if posixpath.basename(path) in names]
-            places.update(map(generated_name, found.headers if found.roots or not namesakes else namesakes))
-            places.update(map(generated_name, namesakes))
+            then = [generated_name(path) for path in (*found.headers, *found.others)]
+            absent = names - {posixpath.basename(path) for path in then if is_covered(path)}
+            moved = map(generated_name, with_moved(found, absent))
+            namesakes = [path for path in moved if posixpath.basename(path) in absent]
+            is_another_layout = absent == names and (found.roots or not namesakes)
+            places.update(map(generated_name, found.headers) if is_another_layout else namesakes)
             advance()
     return sorted(path for path in places if not is_covered(path) and not workspace.current.tree.exists(path))

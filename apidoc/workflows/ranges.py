@@ -120,7 +120,8 @@ def _not_newer(workspace: Workspace, new: Revision) -> list[Release]:
     if new.release and not any(
         tag_family(release.tag) == tag_family(new.release.tag) for release in releases
     ):
-        releases = find_releases(workspace.repository.tags.values(), f"{tag_prefix(new.release.tag)}[0-9]*")
+        own_line = f"{tag_prefix(new.release.tag)}[0-9]*"
+        releases = find_releases(workspace.repository.tags.values(), own_line) or releases
     time = new.release.time if new.release else workspace.repository.commit_time(new.commit)[0]
     if all(release.time <= time for release in releases):
         return releases

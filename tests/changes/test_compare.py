@@ -55,6 +55,7 @@ def told(change):
         ("typedef struct { int a; } *k;", "typedef struct { long a; } *k;", "long"),
         ("enum { k = 1 };", "enum { k = 2 };", "2"),
         ("#define k 1", "#define k 2", "2"),
+        ("#define k 1e-5f", "#define k 0.1", "from 1e-05 to 0.1"),
         ("#define k(a) a + 1", "#define k(a, b) a + b", "b"),
     ],
 )
@@ -175,10 +176,35 @@ def test_a_closing_counter_and_version_macros_are_routine(changes):
         ("K_MODE_A, K_MODE_B, K_MODE_BLOCK_SIZE", False),
         ("K_MODE_A, K_MODE_B, K_MODE_CHANNELS_LAST", False),
         ("K_MODE_A, K_MODE_MAX = 9", False),
+        ("K_MODE_LAST = 9", True),
+        ("K_MODE_ADD, K_MODE_MUL, K_MODE_COUNT", True),
+        ("K_MODE_SUM, K_MODE_MEAN, K_MODE_COUNT", False),
+        ("K_CHANNELS_FIRST, K_CHANNELS_LAST", False),
+        ("K_CHANNELS_FIRST, K_BLOCKED, K_CHANNELS_LAST", False),
+        ("K_MODE_FIRST, K_MODE_A, K_MODE_LAST", True),
     ],
 )
 def test_a_last_enumerator_may_only_sound_like_a_counter(parse, members, is_counter):
     assert parse(f"enum k_mode {{ {members} }};").symbols[-1].counter == is_counter
+
+
+def test_removing_a_counter_breaks_callers(changes):
+    (change,) = changes("enum k_e { K_A, K_COUNT };", "enum k_e { K_A };")
+    assert (change.routine, change.breaking) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_routine"),
+    [
+        *((name, True) for name in ("K_MAJOR", "K_PATCHLEVEL", "K_VERSION_STRING", "K_MICRO_VERSION")),
+        *((name, True) for name in ("K_VER_SUBREVISION", "K_VERSION_COMMIT_ID", "K_BLAS_VERSION_MAJOR")),
+        *((name, False) for name in ("K_ROW_MAJOR", "K_CONVERSION_MODE", "K_MAX_PATCH", "K_PATCH_SIZE")),
+        *((name, False) for name in ("K_MIN_DRIVER_VERSION", "K_VERSION_HTTP3", "K_OPTIONS_VERSION")),
+    ],
+)
+def test_only_the_librarys_own_version_is_routine(changes, name, is_routine):
+    (change,) = changes(*(f"#define K_BLAS_VERSION_MINOR 0\n#define {name} {value}" for value in (1, 2)))
+    assert (change.routine, change.breaking) == (is_routine, not is_routine)
 
 
 def test_types_follow_the_function_that_they_came_with(changes):

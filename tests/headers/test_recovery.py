@@ -91,6 +91,24 @@ def test_talk_of_deprecation_is_not_one(parse, written):
     assert [function.deprecated for function in parse(written).functions] == [False]
 
 
+@pytest.mark.parametrize(
+    ("advice", "replacement"),
+    [
+        ("Crashes after k_init(). There is no replacement.", None),
+        ("Does not work with k_init. Use k_new.", "k_new"),
+        ("Do not use k_init with it.", None),
+        ("Unsafe to use after k_init.", None),
+        ("It will be removed. It is recommended to use\n * the function ::k_new, after k_init.", "k_new"),
+        ("Superseded by k_new().", "k_new"),
+        ("See k_new.", "k_new"),
+        ("Callers want k_new() instead.", "k_new"),
+    ],
+)
+def test_a_replacement_is_one_that_is_advised(parse, advice, replacement):
+    api = parse(f"int k_init(void), k_new(void);\n/** @deprecated {advice} */\nint k_old(void);")
+    assert api.functions[-1].replacement == replacement
+
+
 def test_a_replacement_is_of_the_same_sort(parse):
     api = parse("enum { K_OFF };\n/** @deprecated Use K_OFF instead. */\nint k_old(void);")
     assert (api.functions[0].deprecated, api.functions[0].replacement) == (True, None)

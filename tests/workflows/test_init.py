@@ -87,6 +87,15 @@ def test_init_never_replaces_settings(repo, files):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_a_project_one_folder_down_with_a_port_that_is_gone(repo):
+    files = {"k/lib/k.h": declaring("k_a"), "k/Changes": "1.0.0\n=====\n"}
+    repo.commit(files | {"k/port/include/k.h": declaring("k_a")}, tag="v1.0.0")
+    repo.commit({"k/port/include/k.h": None}, tag="v1.1.0")
+    repo.run("init")
+    settings = tomllib.loads(repo.read("apidoc.toml"))
+    assert (settings["headers"]["paths"], settings["notes"]) == (["k/lib/k.h"], [{"path": "k/Changes"}])
+
+
 def test_with_no_header_the_remedy_is_named(repo):
     repo.commit({"main.c": "int main;"}, tag="v1.0.0")
     assert "--header" in repo.run("init", exit=2).stderr

@@ -43,6 +43,13 @@ def test_pre_releases_are_skipped_unless_named(repo):
     assert sides(repo, "v1.1.0-rc.1") == ("v1.1.0-rc.1", "v1.1.0")
 
 
+def test_a_candidate_with_a_prefix_of_its_own_follows_the_last_release(repo):
+    repo.commit(header("a"), tag="k-1_0_0")
+    repo.commit(header("a", "b"), tag="rc-1_1_0-1")
+    assert repo.json("diff", "k-1_0_0", "rc-1_1_0-1")["new"] == "rc-1_1_0-1"
+    assert "Since k-1_0_0" in repo.run("notes", "rc-1_1_0-1").stdout
+
+
 def test_releases_need_not_be_ancestors(branched):
     branched.commit(header("a", "b"))
     assert sides(branched) == ("v1.1.0", "work tree")
