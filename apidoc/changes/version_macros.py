@@ -51,6 +51,6 @@ def is_version_macro(symbol: Symbol, names: Container[str], configured: Sequence
         f"{stem}_{part}" in names for part in ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
     )
     is_the_library = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
-    return is_the_library and bool(
+    return (is_the_library or "COMMIT" in first[0]) and bool(
         _ITS_FORM.fullmatch(_STATES_A_VERSION.sub("", symbol.name[first.start() :]))
     )

@@ -197,7 +197,7 @@ def test_removing_a_counter_breaks_callers(changes):
     ("name", "is_routine"),
     [
         *((name, True) for name in ("K_MAJOR", "K_PATCHLEVEL", "K_VERSION_STRING", "K_MICRO_VERSION")),
-        *((name, True) for name in ("K_VER_SUBREVISION", "K_VERSION_COMMIT_ID", "K_BLAS_VERSION_MAJOR")),
+        *((name, True) for name in ("K_VER_SUBREVISION", "K_SDK_COMMIT_ID", "K_BLAS_VERSION_MAJOR")),
         *((name, False) for name in ("K_ROW_MAJOR", "K_CONVERSION_MODE", "K_MAX_PATCH", "K_PATCH_SIZE")),
         *((name, False) for name in ("K_MIN_DRIVER_VERSION", "K_VERSION_HTTP3", "K_OPTIONS_VERSION")),
     ],
