@@ -9,6 +9,7 @@ from apidoc.model import Api, Symbol
 from apidoc.sources.releases import parse_version
 
 _PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")
+_MINOR_SPELLINGS = ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
 _STATES_A_VERSION = re.compile(
     r"(?:^|_)(?:(?:SO)?VERSION|VER|VERNUM|MAJOR|MINOR|PATCH(?:LEVEL)?|MICRO|TWEAK|TIMESTAMP|COPYRIGHT"
     r"|COMMIT_(?:ID|HASH)|GIT_(?:REVISION|HASH|SHA|COMMIT))(?=_|$)"
@@ -47,10 +48,7 @@ def is_version_macro(symbol: Symbol, names: Container[str], configured: Sequence
     if symbol.kind != "macro" or symbol.params is not None or first is None:
         return False
     stem = re.sub(r"_(?:LIB|LIBRARY|API|ABI|BUILD)$", "", symbol.name[: first.start()])
-    has_parts = any(
-        f"{stem}_{part}" in names for part in ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
-    )
-    is_the_library = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
-    return (is_the_library or "COMMIT" in first[0]) and bool(
-        _ITS_FORM.fullmatch(_STATES_A_VERSION.sub("", symbol.name[first.start() :]))
-    )
+    has_parts = any(f"{stem}_{minor}" in names for minor in _MINOR_SPELLINGS)
+    is_own = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
+    other_words = _STATES_A_VERSION.sub("", symbol.name[first.start() :])
+    return (is_own or "COMMIT" in first[0]) and bool(_ITS_FORM.fullmatch(other_words))

@@ -20,7 +20,6 @@ class CursorKind(IntEnum):
     UNION = 3
     CLASS = 4
     ENUM = 5
-    FIELD = 6
     ENUMERATOR = 7
     FUNCTION = 8
     VARIABLE = 9
@@ -148,7 +147,7 @@ is_const = _call("isConstQualifiedType", c_uint, Type)
 is_volatile = _call("isVolatileQualifiedType", c_uint, Type)
 size_of = _call("Type_getSizeOf", c_longlong, Type)
 alignment_of = _call("Type_getAlignOf", c_longlong, Type)
-NO_STORAGE_CLASS, STATIC = 1, 3
+STATIC = 3
 
 _index = _call("createIndex", c_void_p, c_int, c_int)(0, 0)
 _parse = _call(
