@@ -160,3 +160,35 @@ def test_a_leading_zero_shows_the_decimal_mark_also_before_an_exponent():
 def test_zero_means_what_the_columns_title_says():
     assert microseconds("name,time_us,passed\nk,5,1\nj,5,0\n") == {"k": [5], "j": []}
     assert microseconds("name,time_us,exit_code\nk,5,0\nj,5,1\n") == {"k": [5], "j": []}
+
+
+def sweep(column, times, repeats):
+    rows = "".join(f"k,{value},{time}\n" * repeats for value, time in enumerate(times, 1))
+    return f"op,{column},time_us\n{rows}"
+
+
+@pytest.mark.parametrize("column", ["samples", "id", "Index"])
+@pytest.mark.parametrize("times", [(1, 8, 20), (5, 5, 5)])
+def test_a_counter_whose_values_repeat_is_a_parameter(column, times):
+    text = sweep(column, times, 3)
+    assert microseconds(text) == {f"k/{column}={n}": [time] * 3 for n, time in enumerate(times, 1)}
+    assert "key_columns" in run_of(text).diagnostics[0].message
+    assert list(microseconds(text, key_columns=("op",))) == ["k"]
+
+
+@pytest.mark.parametrize(
+    ("column", "times", "repeats", "is_doubted"),
+    [
+        ("samples", (1, 8, 20), 1, True),
+        ("iterations", (1, 8, 20), 5, True),
+        ("version", (1, 8), 5, True),
+        ("run", (10, 11, 12), 5, False),
+        ("id", (90, 10, 11, 10, 12), 1, False),
+        ("id", (10, 11, 12), 2, False),
+    ],
+)
+def test_pooling_times_that_are_far_apart_is_reported(column, times, repeats, is_doubted):
+    run = run_of(sweep(column, times, repeats))
+    assert [case.name for case in run.measurements] == ["k"]
+    said = [f"column {column} were pooled" in d.message for d in run.diagnostics]
+    assert said == [True] * is_doubted

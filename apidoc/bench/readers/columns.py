@@ -50,9 +50,11 @@ _HARDWARE = re.compile(r"hardware|硬件")
 _INCIDENTAL = re.compile(
     r"|#|id|no|index|row|unnamed \d+|(run|rep|repeat|repetition|round|trial|sample|iter|iteration)s?"
     r"( (id|no|index|number|count|#))?|(hot|cold) iters|date|datetime|timestamp|host|hostname|commit|version"
-    r"|tag|release|notes?|comments?|remarks?|description|message|reason|min|max|mean|median|avg|speedup"
-    r"|序号|日期|备注|版本"
+    r"|tag|release|notes?|comments?|remarks?|description|message|reason|序号|日期|备注|版本"
 )
+_STATISTIC = re.compile("min|max|mean|median|avg|speedup")
+# Of those, the ones that a kernel's parameter is also called.
+_AMBIGUOUS = re.compile(r"id|no|index|row|samples|rounds|序号")
 _MEASURED = re.compile(
     r"\b(cycles|instructions|misses|throughput|bandwidth|efficiency|utili[sz]ation|memory|rss|per|[gm]bps"
     r"|temperature|checksum|time|latency|(b|bytes?|items|ops) (s|sec))\b|%"
@@ -76,6 +78,10 @@ class Columns(NamedTuple):
     """Columns whose value alone begins a case's name."""
     parameters: tuple[int, ...]
     """Columns that go into the name as `title=value`."""
+    incidental: tuple[int, ...]
+    """Columns whose title suggests that they only tell samples apart."""
+    ambiguous: tuple[int, ...]
+    """Those of them that are parameters if the rows look so."""
     metrics: tuple[tuple[int, Metric, float], ...]
 
 
@@ -93,11 +99,14 @@ def find_columns(titles: Sequence[str], layout: TableLayout) -> Columns | None:
         return None
     unit_column = _index_of(re.compile(r"(time )?units?|单位"), words)
     status, fault, hardware = (_index_of(kind, words) for kind in (_STATUS, _FAULT, _HARDWARE))
+    incidental = []
     if layout.key_columns:
         keys = [words.index(key) for key in map(_words, layout.key_columns) if key in words]
     else:
         taken = {*times, *figures, unit_column, status, fault, hardware}
         keys = [index for index, title in enumerate(words) if index not in taken and _is_key(title)]
+        incidental = [index for index in keys if _INCIDENTAL.fullmatch(words[index])]
+        keys = [index for index in keys if index not in incidental]
     labels = [index for index in keys if _LABEL.fullmatch(words[index])]
     parameters = [index for index in keys if not _LABEL.fullmatch(words[index])]
     return Columns(
@@ -110,6 +119,8 @@ def find_columns(titles: Sequence[str], layout: TableLayout) -> Columns | None:
         hardware=hardware,
         labels=tuple(labels),
         parameters=tuple(parameters),
+        incidental=tuple(incidental),
+        ambiguous=tuple(index for index in incidental if _AMBIGUOUS.fullmatch(words[index])),
         metrics=metrics,
     )
 
@@ -158,7 +169,7 @@ def _metric(title: str) -> tuple[Metric, float] | None:
 
 def _is_key(title: str) -> bool:
     is_figure = _split_unit(title)[1] or _SPREAD.search(title) or _MEASURED.search(title) or "flop" in title
-    return not (is_figure or _INCIDENTAL.fullmatch(title))
+    return not (is_figure or _STATISTIC.fullmatch(title))
 
 
 def _index_of(pattern: re.Pattern[str], words: list[str]) -> int | None:

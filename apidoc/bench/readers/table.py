@@ -7,6 +7,7 @@ from apidoc.bench.readers.collector import SECONDS, Collector
 from apidoc.bench.readers.columns import Columns, find_columns, unit_named
 from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid, Row
 from apidoc.bench.readers.numbers import NumberParser, number_parser
+from apidoc.bench.readers.pooling import is_far_apart, is_sampled_by_value, split_by
 from apidoc.config.bench import TableLayout
 
 _MOST_COLUMNS = 256
@@ -87,6 +88,8 @@ def _read_block(block: _Block, number: NumberParser, collector: Collector) -> No
             'Name one in apidoc.toml, as [bench.table] time_column = "...".'
         )
     parameters = _parameters(block, chosen=bool(collector.settings.table.key_columns))
+    if columns.incidental:
+        parameters = _with_hidden_parameters(block, parameters, number, collector)
     if not columns.labels and not parameters:
         raise collector.error("no column names the cases. Add one, as in name,time_us.")
     for row in block.rows:
@@ -130,6 +133,30 @@ def _parameters(block: _Block, chosen: bool) -> list[int]:
         or index < block.columns.times[0]
         or not any(_FRACTION.fullmatch(row.cell(index)) for row in block.rows)
     ]
+
+
+def _with_hidden_parameters(
+    block: _Block, parameters: list[int], number: NumberParser, collector: Collector
+) -> list[int]:
+    """Pooling the sizes of a kernel would hide a regression in one of them."""
+    columns, kept = block.columns, list(parameters)
+    times = ((row, number(_split_time(row.cell(columns.times[0]))[0])) for row in block.rows)
+    samples = [(row, time) for row, time in times if time is not None]
+    remedy = "list the columns that name a case in apidoc.toml, as [bench.table] key_columns."
+    for index in sorted(columns.incidental, key=lambda index: index not in columns.ambiguous):
+        cases = split_by(index, [*columns.labels, *kept], samples)
+        title = block.header.cells[index] or index + 1
+        if index in columns.ambiguous and any(map(is_sampled_by_value, cases)):
+            kept.append(index)
+            collector.guess(
+                f"The column {title} was taken for a parameter, as its values repeat. If it is none, {remedy}"
+            )
+        elif any(map(is_far_apart, cases)):
+            collector.guess(
+                f"Rows that differ in the column {title} were pooled as samples of one case, though their "
+                f"times are far apart. If it is a parameter, {remedy}"
+            )
+    return sorted(kept)
 
 
 def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, collector: Collector) -> None:
