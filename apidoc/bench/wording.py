@@ -26,8 +26,9 @@ _OPTIMISED = _any_of(r"\b(optimi[sz](ed?|es|ations?)|accelerate[sd]?)\b", "优�
 _ABOUT_SPEED = _any_of(_SPEED, _DELAY)
 _ABOUT_SOMETHING_ELSE = _any_of(
     r"\b(memory|workspace|size|accuracy|precision|doc|documentation|message|log|logging|code|check)s?\b",
-    r"\b(fix|fixed|fixes|bug|crash|option|flag|level)\b",
-    "内存|显存|空间|精度|文档|日志|报错|代码|检查|防呆|修复",
+    r"\b(fix|fixed|fixes|bug|crash|error|errors|option|flag|level)\b",
+    "内存|显存|空间|精度|文档|日志|报错|代码|检查|防呆|修复|错误|提示",
+    "的(?!实现|效率|算法|计算|优化|加速)",  # 优化 k_run 的用法
 )
 
 _DENIAL = r"(\b(not|no|never|without)|n't)\s+(\w+\s+){0,2}(faster|speed|optimi|improv|perf)"
@@ -40,7 +41,9 @@ _NOT_OF_THIS_RELEASE = _any_of(
     r"\b(will|future|planned|todo|revert\w*|disabled?)\b|计划|后续|将在|回退",
     r"\b(deprecated|please|prefer|consider|recommend\w*)\b|建议|请使用|废弃|弃用",
     r"(^|[,:(] ?)use\b|\buse \S+ (instead|for)\b|\bfaster (alternative|variant|replacement)",
-    r"\b(compil\w+|build) (times?|speed|faster)|\bfaster (to )?(compil|build)|编译",
+    r"\b(compil\w+|build|link)[ -](times?|speed)|\b(faster|quicker) (to )?(compil|build|link)|编译",
+    r"\b(compiles?|compil(ing|ation)|builds?|links?)\b[^,]{0,40}\b(faster|quicker|as fast)",
+    r"\b(speeds?|sped|speeding) up (the )?(compil|build|link)",
     r"\bperformance (test|benchmark|counter|report)|性能(测试|用例)",
     rf"\b(than|compared (to|with)|vs\.?|versus|as fast as) (?!{_EARLIER_RELEASE})",
 )

@@ -91,6 +91,12 @@ def test_a_claim_and_its_subject_may_be_on_different_levels():
         "k_run isn't any faster",
         "k_run 支持 Adam 优化器",
         "优化 k_run 的报错信息",
+        "优化 `k_run` 的错误提示",
+        "优化了 k_run 的参数命名",
+        "Optimized the error handling of k_run",
+        "`k_run` compiles 2x faster",
+        "k_run now builds about twice as fast",
+        "Sped up compilation of k_run",
         "后续将优化 k_run 性能",
     ],
 )
