@@ -18,6 +18,11 @@ from apidoc.notes.vocabulary import without_markup
 
 _GOES_ON = re.compile(r"[-(/.]\w|[*{]")
 """After a word: it is only the start of a file name or an abbreviation."""
+_SPEAKS_OF_REMOVAL = re.compile(
+    r"remov|delet|drop|gone|retire|renam|replac|supersed|breaking|no longer (?:exist|avail|provid|support)"
+    r"|移除|删除|替换|重命名|不兼容",
+    re.IGNORECASE,
+)
 
 
 @rule("missing-from-notes", None, needs="notes")
@@ -29,9 +34,10 @@ def missing_from_notes(subject: Subject) -> Iterator[Finding]:
     a first release. Name the symbol anywhere in the section, or let `apidoc check --fix` add it.
     """
     for notes in subject.notes if subject.previous else ():
-        for change in _unmentioned(subject, notes):
+        missing = {change: _missing_entry(change, subject, notes) for change in _unmentioned(subject, notes)}
+        for change, (message, cause) in (dict(_unannounced_removals(subject, notes)) | missing).items():
             yield replace(
-                about(change, *_missing_entry(change, subject, notes)),
+                about(change, message, cause),
                 severity="error" if change.kind in LINKED_KINDS or change.breaking else "warning",
                 file=notes.path,
                 line=notes.line,
@@ -64,6 +70,31 @@ def _unmentioned(subject: Subject, notes: ReleaseNotes) -> list[Change]:
     unknown = _unknown_names(subject, notes) if missing else []
     misspelt = {finding.suggestion for finding in unknown if finding.severity == "error"}
     return [change for change in missing if change.name not in misspelt]
+
+
+def _unannounced_removals(subject: Subject, notes: ReleaseNotes) -> Iterator[tuple[Change, tuple[str, str]]]:
+    """An earlier "`k_run` no longer leaks" does not announce that this pull request removes it."""
+    if (base := subject.merge_base) is None:
+        return
+    declared = {symbol.name for symbol in base.new.symbols}
+    removals = [c for c in subject.changes if c.change == "removed" and c.name in declared]
+    earlier = {item.text for other in base.notes if other.path == notes.path for item in other.items}
+    by_group, reader = notes.file.settings.lists == "groups", notes.file.reader
+    # Under a wrong verb, it is for wrong-in-notes.
+    told = {claim.item for claim in notes.claims if claim.verb not in (None, "changed")}
+    stale: set[str] = set()
+    fresh: set[str] = set()
+    for item in notes.items if removals else ():
+        says_so = item in told or any(
+            _SPEAKS_OF_REMOVAL.search(each.text) or reader.own_verb(each) == "removed"
+            for each in (item, *item.ancestors)
+        )
+        names = subject.vocabulary.mentioned(item, by_group)
+        (fresh if says_so or item.text not in earlier else stale).update(names)
+    problem = "mentioned only by an earlier entry, which does not say so. Add an entry for the removal."
+    for change in removals:
+        if change.name in stale and change.name not in fresh and not (change.routine or change.follows):
+            yield change, (f"{change.name} is removed here, and is {problem}", f"Removed here, and {problem}")
 
 
 @rule("wrong-in-notes", "error", needs="notes")
@@ -105,11 +136,12 @@ def _unknown_names(subject: Subject, notes: ReleaseNotes) -> Iterator[Finding]:
 def _unknown_words(subject: Subject, notes: ReleaseNotes) -> dict[str, Item]:
     """Each with the first item that has it."""
     found: dict[str, Item] = {}
+    subjects = {(claim.item, claim.name) for claim in notes.claims}  # as in `int k_run(void)`
     for item in notes.items:
         text = "" if item.form == "literal" else without_markup(item.text)
         for word in IDENTIFIER.finditer(text):
             is_whole = not _GOES_ON.match(text, word.end()) and not text.endswith(("/", "-"), 0, word.start())
-            if is_whole and subject.vocabulary.is_unknown(word[0]):
+            if (is_whole or (item, word[0]) in subjects) and subject.vocabulary.is_unknown(word[0]):
                 found.setdefault(word[0], item)
     return found
 

@@ -36,6 +36,8 @@ class Subject:
     coverage: "Coverage | None" = None
     silenced: tuple[Finding, ...] = ()
     """For a pull request: what only the settings of its base would report."""
+    merge_base: "Subject | None" = None
+    """For a pull request: the same release, as it stood before."""
     before_backports: Callable[[], Api | None] = lambda: None
     """Where OLD is a patch release of an earlier line, the Api that the line began with."""
     private_header_with: Callable[[str], str | None] = lambda name: None

@@ -22,6 +22,22 @@ _ENDS_SUBJECT = re.compile(
 )
 _ENDS_PREDICATE = re.compile(r"\s*+(?:\Z|[^\w\s`]|(?:and|in|as)\b)")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:to|for|[a-z]+s) ")
+_DECLARATION = re.compile(r"(?<=`)(?:\w++[ *]++){1,8}(\w++) ?\([^`]*\);?(?=`)", re.ASCII)
+_IS_GONE = re.compile(
+    r"(?:, [^,]{1,60}, )?"  # "k_old, deprecated since 1.0, is gone"
+    r"(?:(?:is|are) (?:now )?(?:gone|removed|no longer (?:declared|exported|part of the api))"
+    r"|no longer exists?)",
+    _FLAGS,
+)
+# These say the verb again under its heading, and too little elsewhere.
+_RESTATES: dict[Verb | None, re.Pattern[str]] = {
+    "removed": re.compile(r"(?:is|are) no longer (?:available|provided|supported)|不再(?:提供|支持)", _FLAGS),
+    "deprecated": re.compile(
+        r"(?:should|must) (?:no longer|not) be (?:used|called)(?: any ?more| in new code)?"
+        r"|(?:is|are) (?:now )?(?:obsolete|discouraged|no longer recommended)|不再?(?:建议|推荐)使用",
+        _FLAGS,
+    ),
+}
 _LABEL = re.compile(r"\[[\w ,/-]{1,24}\]:?\s*|(?!\w+_\w)(?![a-z]+[A-Z])[\w ,/()-]{1,24}:\s+", re.ASCII)
 _NO_CLAIMS_BELOW = re.compile(
     r"known (?:issue|problem|bug|limitation)|upcoming|future|planned|roadmap|已知|遗留|计划"
@@ -30,7 +46,9 @@ _NO_CLAIMS_BELOW = re.compile(
 )
 _OTHER_TOPIC = re.compile(
     r"\b(?:fix\w*|bugs?|resolved|improve\w*|optimi[sz]\w*|perf\w*|support\w*|tests?|doc\w*|examples?|samples?"
-    r"|bench\w*|build|ci|cli|internal|to|for|from|on|use|instead)\b|修复|优化|支持|测试|文档|特性|问题|性能",
+    r"|bench\w*|build|ci|cli|internal|to|for|from|on|use|instead|faster|speed\w*|alternatives?"
+    r"|replace\w*|successors?|migrat\w*|see|kept|unchanged)\b"
+    r"|修复|优化|支持|测试|文档|特性|问题|性能|替代|代替|改用|请使用",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 60
@@ -58,7 +76,7 @@ class ClaimReader:
     def claims(self, item: Item) -> list[Claim]:
         if item.form in ("literal", "heading") or (item.parent and self.is_exempt(item.parent)):
             return []
-        text = without_markup(item.text[:_LONGEST_ENTRY])
+        text, declarations = _DECLARATION.subn(r"\1", without_markup(item.text[:_LONGEST_ENTRY]))
         label = None if self._grammar.opening.match(text) else _LABEL.match(text)
         if label and _OTHER_TOPIC.search(label[0]):
             return []
@@ -68,12 +86,15 @@ class ClaimReader:
         is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
         if not (has_own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
             return [Claim(name, predicate, item, "", is_scoped) for name in names]
+        rest = _after(_RESTATES.get(verb), rest)
         is_whole = _ENDS_SUBJECT.match(rest) or (
             is_called_a_function and re.match("(?:to|for) (?!the)", rest)
         )
         if not is_whole and not (verb == "added" and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
+        if declarations and not remark:
+            remark = "with this signature"  # which may be all that came or went
         return [Claim(name, verb, item, remark, is_scoped or not is_whole) for name in names]
 
     def _leading_verb(self, item: Item, text: str) -> tuple[Verb | None, bool, str]:
@@ -88,6 +109,8 @@ class ClaimReader:
         return verb, False, text[before.end() :]
 
     def _trailing_verb(self, rest: str) -> Verb | None:
+        if _after(_IS_GONE, rest) != rest:
+            return "removed"
         closing = self._grammar.closing.match(rest)
         if closing is None or not _ENDS_PREDICATE.match(closing["more"]):
             return None
@@ -121,10 +144,25 @@ class ClaimReader:
         text = without_markup(item.text[:_LONGEST_ENTRY])
         if re.fullmatch(r"`++[^`]++`++[:：]?", text):
             return True
-        is_entry = re.search(r"\w_\w|[a-z][A-Z]", text) and re.search(r"[:：(;] *+[\w`]", text)
+        if _follows_a_list(item):
+            return False
+        is_entry = re.search(r"\w_\w|[a-z][A-Z]", text) and re.search(r"(?:[:：(;,，。]|\. ) *+[\w`]", text)
         return len(text.split()) <= 4 and not (
             is_entry or self._grammar.opening.match(text) or _OTHER_TOPIC.search(text)
         )
+
+
+def _follows_a_list(item: Item) -> bool:
+    """A lead-in below its heading's own entries starts another topic."""
+    first = item.parent.children[:3] if item.parent and item.form == "paragraph" else []
+    return any(other.form == "bullet" and other.line < item.line for other in first)
+
+
+def _after(predicate: re.Pattern[str] | None, rest: str) -> str:
+    """Less the predicate, if that is the whole of its clause."""
+    found = predicate.match(rest) if predicate else None
+    more = rest[found.end() :].lstrip() if found else rest
+    return more if _ENDS_SUBJECT.match(more) else rest
 
 
 def _subject(text: str) -> tuple[list[str], str, bool]:

@@ -77,12 +77,12 @@ def _check(workspace: Workspace, request: Request, fork: Revision) -> _Checked:
     subject = full_subject(
         workspace, span, compared, notes_to_check(workspace, span, request.notes_at), is_trusted=False
     )
-    outcome = judge(subject)
     try:
         before = _at_merge_base(workspace, span, fork, subject)
     except ApidocError as error:
         workspace.notify(f"The merge base cannot be checked, so all findings are shown. {error}")
-        return _Checked(span, compared, subject, outcome, None)
+        return _Checked(span, compared, subject, judge(subject), None)
+    outcome = judge(replace_field(subject, merge_base=before))
     if not any(map(_has_new_section, subject.notes, before.notes)):
         backlog = set(map(_identity, judge(before).findings))
         outcome = outcome._replace(findings=[f for f in outcome.findings if _identity(f) not in backlog])

@@ -87,6 +87,24 @@ def test_a_pull_request_answers_only_for_itself(library):
     assert "k_mul" not in library.read(NOTES)
 
 
+@pytest.mark.parametrize(
+    ("earlier", "own", "rules"),
+    [
+        ("- `k_run` no longer leaks.", "", ["missing-from-notes"]),
+        ("- `k_run` no longer leaks.", "- Goodbye, `k_run`.", []),
+        ("### Removed\n- `k_run`", "", []),
+        ("- `k_run` will be dropped before the release.", "", []),
+        ("- Deprecated `k_run`.", "", ["wrong-in-notes"]),
+    ],
+)
+def test_an_earlier_mention_does_not_announce_a_removal(library, earlier, own, rules):
+    library.commit({HEADER: RUN + MUL + MIN, NOTES: f"## Unreleased\n- k_mul, k_min\n{earlier}\n{FIRST}"})
+    library.commit({HEADER: MUL, NOTES: f"## Unreleased\n- k_mul, k_min\n{earlier}\n{own}\n{FIRST}"})
+    findings = found(library, "--base", "HEAD~", exit=int(bool(rules)))
+    assert [rule for rule, name in findings if rule.endswith("-notes") and name == "k_run"] == rules
+    assert ("missing-from-notes", "k_min") not in findings  # it came and went between two releases
+
+
 def test_a_moved_header_brings_no_backlog(library):
     library.commit({HEADER: RUN + "int k_mul(void);\n"})
     library.commit({HEADER: None, "include/k/k.h": RUN + "int k_mul(void);\n"})
