@@ -8,6 +8,7 @@ from packaging.version import Version
 
 from apidoc.notes.document import NotesFile
 from apidoc.notes.headings import (
+    final_title,
     has_gap_below_heading,
     heading_lines,
     place_for_section,
@@ -48,7 +49,7 @@ def with_section(
 
 def with_release_named(file: NotesFile, section: Section, version: Version, day: date | None) -> NotesFile:
     heading, lines = section.heading, list(file.raw_lines)
-    title = release_title(file, version, day, "")
+    title = final_title(file, section, version, day)
     old_title = heading.title if heading.title in lines[heading.line] else heading.title.split()[0]
     lines[heading.line] = lines[heading.line].replace(old_title, title, 1)
     if heading.form == "underlined":

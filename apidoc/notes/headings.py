@@ -10,7 +10,7 @@ from apidoc.notes.dates import find_date, respelt
 from apidoc.notes.document import NotesFile
 from apidoc.notes.layout import Heading
 from apidoc.notes.outline import Section
-from apidoc.notes.titles import UNRELEASED, VERSION
+from apidoc.notes.titles import DEBIAN, NO_DATE_YET, UNRELEASED, VERSION
 
 _RST_MARKS = "=-~^\"'+"
 _LINK_OR_YANKED = re.compile(r"\[([^\]]*)\]\([^)]*\)|`([^`<]*?) ?<[^>]*>`_+|\s*\[YANKED\]")
@@ -19,6 +19,9 @@ _OPENING_LABEL = re.compile(
 )
 _LABEL_OF_HEADING = re.compile(r"\.\. _[^:]+:\s*\Z|\([\w.-]+\)=\s*\Z|<a (?:name|id)=[^>]*></a>\s*\Z")
 _WORTH_COPYING = re.compile(r"(?:[\W_]|stable|release[ds]?|notes|版本)*", re.IGNORECASE)
+_MOTTO_BEFORE_DATE = re.compile(
+    r"(?P<closing>[\])*`]*).*?(?:(?P<bracket> ?[(\[（])[^()\[\]（）]*|(?P<separator>[\s,/|–—-]*))"
+)
 
 
 def heading_lines(style: Heading, title: str) -> list[str]:
@@ -62,7 +65,7 @@ def has_gap_below_heading(file: NotesFile) -> bool:
 
 def release_title(file: NotesFile, version: Version | None, day: date | None, unreleased: str) -> str:
     """The newest numbered title, with another version and date."""
-    sample = next((section.heading.title for section in newest_first(file) if section.version), None)
+    sample = _sample_title(file)
     if version is None:
         return f"[{unreleased}]" if sample and re.match(r"\[[^\]]*\](?!\()", sample) else unreleased
     if sample and (title := _like(file, sample, version, day)):
@@ -71,14 +74,34 @@ def release_title(file: NotesFile, version: Version | None, day: date | None, un
     return (f"[{version}]" if is_bracketed else str(version)) + (f" - {day}" if day else "")
 
 
+def final_title(file: NotesFile, section: Section, version: Version, day: date | None) -> str:
+    """For a pending section. One that has the right number keeps the rest of its title."""
+    title = section.heading.title
+    blank, number = NO_DATE_YET.search(title), file.outline.titles.find_version(title)
+    if section.version != version or not (blank and number) or DEBIAN.fullmatch(title):
+        return release_title(file, version, day, "")
+    if day is None or blank.start() < number.start() or find_date(title):
+        return re.sub(r"\s*(?:\(\)|（）|\[\])", "", NO_DATE_YET.sub("", title)).strip(" ,:–—-")
+    dated = find_date(_sample_title(file) or "")
+    return title.replace(blank[0], respelt(dated, day) if dated else day.isoformat(), 1)
+
+
+def _sample_title(file: NotesFile) -> str | None:
+    numbered = [section for section in newest_first(file) if section.version]
+    return min(numbered, key=lambda section: section.is_pending).heading.title if numbered else None
+
+
 def _like(file: NotesFile, sample: str, version: Version, day: date | None) -> str | None:
     """None where the result would not be read as this version."""
     sample = _LINK_OR_YANKED.sub(lambda link: link[1] or link[2] or "", sample)
-    sample = re.sub(rf"\(?(?:{UNRELEASED.pattern})\)?\s*", "", sample, flags=re.IGNORECASE)
+    if not DEBIAN.fullmatch(sample):
+        sample = re.sub(rf"\(?(?:{UNRELEASED.pattern})\)?\s*", "", sample, flags=re.IGNORECASE)
     found = file.outline.titles.find_version(sample)
     if found is None:
         return None
     before, after = sample[: found.start()], _without_motto(sample[found.end() :])
+    if DEBIAN.fullmatch(sample):
+        return before + str(version) + re.sub(r"\A-[^)]*", "-1", sample[found.end() :])
     if not find_date(before) and VERSION.search(before):  # the other version in it is not ours to guess
         before, after = re.sub(r".*\s(?=\S+\s*\Z)", "", before), after.lstrip("]")
     title = f"{_redated(before, day)}{version}{_redated(after, day)}"
@@ -88,6 +111,10 @@ def _like(file: NotesFile, sample: str, version: Version, day: date | None) -> s
 
 def _without_motto(tail: str) -> str:
     """A release's name or commit id is not the next one's."""
+    if (dated := find_date(tail)) and not _WORTH_COPYING.fullmatch(tail, 0, dated.start()):
+        around = _MOTTO_BEFORE_DATE.fullmatch(tail, 0, dated.start())
+        assert around is not None
+        tail = around["closing"] + (around["bracket"] or around["separator"] or " ") + tail[dated.start() :]
     dated = find_date(tail)
     kept = _WORTH_COPYING.match(tail, dated.end() if dated else 0)
     assert kept is not None

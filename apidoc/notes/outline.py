@@ -9,7 +9,7 @@ from packaging.version import Version
 
 from apidoc.notes.dates import find_date
 from apidoc.notes.layout import BULLET, FileMarkup, Heading, Layout
-from apidoc.notes.titles import UNRELEASED, TitleReader, is_bare
+from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare
 
 _PART_OF_A_RELEASE = re.compile(
     r"\b(?:add|new|remov|deprecat|chang(?!elog)|fix|bug|feature|improve|optimi|break|securit|known|perf|api"
@@ -24,6 +24,11 @@ class Section:
     version: Version | None
     """None for "Unreleased"."""
     end: int
+
+    @property
+    def is_pending(self) -> bool:
+        """Its title says that it is not out yet: "Unreleased", "2.0.0 (TBD)" or "2.0.0-dev"."""
+        return not self.version or self.version.is_devrelease or bool(NO_DATE_YET.search(self.heading.title))
 
 
 class Outline(Layout):

@@ -8,17 +8,24 @@ from apidoc.notes.dates import find_date
 from apidoc.sources.releases import parse_version
 
 UNRELEASED = re.compile(
-    r"\b(?:unreleased|not yet released|next (?:release|version))\b|未发布|待发布", re.IGNORECASE | re.ASCII
+    r"\b(?:unreleased|not yet released|next (?:release|version))\b|未发布|待发布|\brelease \?\.\?",
+    re.IGNORECASE | re.ASCII,
+)
+NO_DATE_YET = re.compile(
+    rf"{UNRELEASED.pattern}|\btb[ad]\b|\b[xy]{{3,4}}(?:[ -][xymd]{{2,}})+\b", UNRELEASED.flags
+)
+DEBIAN = re.compile(
+    r"[a-z\d][\w.+-]* \((?:\d+:)?(?P<upstream>[^\s()]+?)(?:-\d[\w.+~]*)?\) [\w .-]+; *urgency=.*"
 )
 VERSION = re.compile(
     r"(?<![\d.])\d{1,9}(?:\.\d{1,9})+(?:[-.]?(?:a|b|rc|alpha|beta|pre|dev)[.-]?\d*|-\d{1,2}|[a-z])?(?![\w.]*\w)",
     re.ASCII,
 )
 _LINK_TARGET = re.compile(r"\]\([^)]*\)|<https?:[^>]*>|</?\w+[^>]*>")
-_LIBRARY_NAME = re.compile(r"\A[\w+-]+(?=\s+(?:(?:version|release) )?v?\d)", re.IGNORECASE)
+_LIBRARY_NAME = re.compile(r"\A[\w+-]+(?: and [\w+-]+)?(?=\s+(?:(?:version|release) )?v?\d)", re.IGNORECASE)
 _AROUND_A_VERSION = re.compile(
-    r"\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on"
-    r"|what's new|fixed|stable|tbd|yanked)\b|\b[0-9a-f]{7,40}\b|版本|发布|[\W_]",
+    r"\[(?:alpha|beta)\]|\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on"
+    r"|what's new|fixed|stable|yanked|noteworthy)\b|\b[0-9a-f]{7,40}\b|版本|发布|[\W_]",
     re.IGNORECASE,
 )
 _LONGEST = 200
@@ -57,6 +64,8 @@ def _versions(title: str) -> list[re.Match[str]]:
     if not VERSION.search(title):
         return []
     visible = _LINK_TARGET.sub(lambda target: " " * len(target[0]), title)
+    if debian := DEBIAN.fullmatch(title):  # the package's name and revision have numbers too
+        visible = " " * debian.start("upstream") + debian["upstream"]
     if day := find_date(visible):
         undated = visible.replace(day[0], " " * len(day[0]))
         is_calendar_version = re.fullmatch(r"[\d.]+", day[0]) and not VERSION.search(undated)
@@ -66,9 +75,11 @@ def _versions(title: str) -> list[re.Match[str]]:
 
 def is_bare(title: str, may_have_name: bool = False) -> bool:
     """It holds a version, a date and words such as "release", and nothing else."""
+    if DEBIAN.fullmatch(title):
+        return True
     rest = _LINK_TARGET.sub(" ", title)
     if day := find_date(rest):
         rest = rest.replace(day[0], " ")
     if may_have_name:
         rest = _LIBRARY_NAME.sub(" ", rest)
-    return not _AROUND_A_VERSION.sub("", UNRELEASED.sub(" ", VERSION.sub(" ", rest, count=1)))
+    return not _AROUND_A_VERSION.sub("", NO_DATE_YET.sub(" ", VERSION.sub(" ", rest, count=1)))

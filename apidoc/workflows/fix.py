@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
+from packaging.version import Version
 
 from apidoc.checks.engine import RULES, run_rules, validate
 from apidoc.checks.subject import Subject
@@ -14,6 +15,7 @@ from apidoc.files import write_atomically
 from apidoc.model import Change, Edit, Finding
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.editing import inserted, with_release_named, with_section
+from apidoc.notes.outline import Section
 from apidoc.notes.placement import Placement
 from apidoc.report.wording import Words
 from apidoc.sources import globs
@@ -62,15 +64,21 @@ def write_notes(
     numbered = not names_release and is_numbered(files, span)
 
     def with_own_section(file: NotesFile) -> NotesFile:
-        own = sections_for(file, span, numbered).own
-        if own is None:
+        notes = sections_for(file, span, numbered)
+        if names_release and span.version and (pending := _pending(notes, span.version)):
+            return with_release_named(file, pending, span.version, span.date)
+        if notes.own is None:
             place = None if dry_run else _place(workspace, file)
             return with_new_section(workspace, span, file, place, commits=commits)
-        if own.version is None and span.version and names_release:
-            return with_release_named(file, own, span.version, span.date)
         return file
 
     return _save(workspace, files, completer.completed(list(map(with_own_section, files))), dry_run)
+
+
+def _pending(notes: ReleaseNotes, version: Version) -> Section | None:
+    """The section that was kept for this release, perhaps under a lower number."""
+    section = notes.own or max(notes.sections, key=lambda section: section.version or version, default=None)
+    return section if section and section.is_pending and (section.version or version) <= version else None
 
 
 def _files_to_write(workspace: Workspace, language: Language | None) -> list[NotesFile]:

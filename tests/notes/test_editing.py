@@ -99,6 +99,17 @@ def test_entries_go_where_they_belong(path, changes, marked, line_end):
         ("2025.01.15, Version 1.0.0 (Stable), 8fb9cb919489a4", "2026.03.09, Version 1.1.0 (Stable)"),
         ("V1.0.0 (Jan 2024)", "V1.1.0 (Mar 2026)"),
         ("* V1.0.0", "V1.1.0"),
+        ('## 1.0.0 "Aardvark" - 2024-01-01 (LTS, yanked)', "1.1.0 - 2026-03-09"),
+        ("## [1.0.0] - Aardvark (2024-01-01)", "[1.1.0] (2026-03-09)"),
+        ("## 1.0.0 (Aardvark, 2024-01-01)", "1.1.0 (2026-03-09)"),
+        ("## 1.0.0 (Aardvark) 2024-01-01", "1.1.0 2026-03-09"),
+        ("Release 1.0.0 Thu March 27 2025", "Release 1.1.0 Mon March 9 2026"),
+        ("k (1.0.0-3) stable; urgency=low", "k (1.1.0-1) stable; urgency=low"),
+        ("k and libk 1.0.0", "k and libk 1.1.0"),
+        (
+            "* Noteworthy changes in release 1.0.0 (2024-01-01) [stable]",
+            "Noteworthy changes in release 1.1.0 (2026-03-09) [stable]",
+        ),
         ("# Changelog", "1.1.0 - 2026-03-09"),
     ],
 )

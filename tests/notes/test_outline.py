@@ -27,6 +27,13 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("ChangeLog", "2025.01.15, Version {} (Stable), 8fb9cb919489a48880680a56efecff6a7dfb4504"),
         ("CHANGELOG", "V{} (Mar 2024)"),
         ("NEWS", "Changes in {} (30 May 2024)"),
+        ("NEWS", "Noteworthy changes in release {} (2024-02-01) [stable]"),
+        ("NEWS", "* Noteworthy changes in release {} (2024-02-01) [beta]"),
+        ("changelog", "k ({}) stable; urgency=low"),
+        ("changelog", "libk2.0 (1:{}-2ubuntu1) bookworm-security; urgency=high"),
+        ("Changes", "Release {} Thu March 27 2025"),
+        ("Changes", "Release {} XXX XXXXXX XX XXXX"),
+        ("RELEASE-NOTES", "k and libk {}"),
         ("NEWS", "libk {} - 30.05.2024"),
     ],
 )
@@ -39,6 +46,12 @@ def test_heading_forms(path, heading, line_end):
 @pytest.mark.parametrize("title", ["[Unreleased]", "UNRELEASED", "Next release", "未发布"])
 def test_unreleased(title):
     assert versions(f"# Changelog\n## {title}\n## 1.0.0\n") == [None, "1.0.0"]
+
+
+def test_unreleased_in_gnu_news():
+    title = "* Noteworthy changes in release"
+    text = f"{title} ?.? (????-??-??) [?]\n\n{title} 1.0 (2024-01-01) [stable]\n"
+    assert versions(text, "NEWS") == [None, "1.0"]
 
 
 def test_the_version_that_tags_use_is_taken():

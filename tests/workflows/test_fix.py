@@ -1,6 +1,7 @@
 """`check --fix` and `notes --write`."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -98,6 +99,37 @@ def test_what_is_written_passes_keeps_every_line_and_is_written_once(original, n
     assert original.read(path) == after
     original.run("check", "--notes", path)
     original.write({path: None})
+
+
+@pytest.mark.parametrize(
+    ("pending", "titles"),
+    [
+        ("2.0.0 (unreleased)", ["2.0.0 (DAY)"]),
+        ('2.0.0 "Otter" - TBD', ['2.0.0 "Otter" - DAY']),
+        ("(Unreleased) 2.0.0", ["2.0.0"]),
+        ("2.0.0-dev", ["2.0.0"]),
+        ("1.1.0 (Unreleased)", ["2.0.0"]),
+        ("2.0.0-rc1", ["2.0.0", "2.0.0-rc1"]),
+        ("1.1.0", ["2.0.0", "1.1.0"]),
+        ("3.0.0 (Unreleased)", ["3.0.0 (Unreleased)", "2.0.0"]),
+    ],
+)
+def test_a_pending_section_becomes_the_release(library, pending, titles):
+    library.write({"CHANGELOG.md": f"## {pending}\n\n- Faster.\n\n## 1.0.0\n\n- First.\n"})
+    library.run(*EDITS[2])
+    after = re.sub(r"\d{4}-\d\d-\d\d", "DAY", library.read("CHANGELOG.md"))
+    assert re.findall("^## (.*)", after, re.MULTILINE) == [*titles, "1.0.0"]
+    assert "lack nothing" in library.run(*EDITS[2]).stderr
+
+
+@pytest.mark.parametrize("links", ["", "\n[unreleased]: https://example.org/v1.0.0...HEAD\n"])
+def test_an_edit_says_what_it_did_and_what_link_is_left(library, links):
+    library.write({"CHANGELOG.md": f"## [Unreleased]\n\n## [1.0.0]\n\n- First.\n{links}"})
+    assert re.search(r"md: rename its heading and add \d+ lines", library.run(*EDITS[2], "--dry-run").stderr)
+    assert re.search(r"md: added \d+ lines\.", library.run("check", "--fix").stderr)
+    said = library.run(*EDITS[2]).stderr
+    assert "Edited CHANGELOG.md: renamed its heading." in said
+    assert ("no link for [2.0.0]" in said) == bool(links)
 
 
 def test_a_dry_run_prints_a_diff_that_applies(library):
