@@ -12,7 +12,7 @@ from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
 from apidoc.model import LINKED_KINDS, Finding
 
-_OFTEN = 3
+_OFTEN = 5
 _SHORTEST_WORD = 5
 
 
@@ -82,8 +82,9 @@ def version_macro(subject: Subject) -> Iterator[Finding]:
 def suspect_name(subject: Subject) -> Iterator[Finding]:
     """A new name seems to be misspelt.
 
-    It has a word of five letters or more that is new to the API, and one slip away from a word that the API
-    uses often. Once released, a name is there to stay: correct it now, or waive the finding.
+    It has a word of five letters or more that is new to the API, and one slip away from a word that five or
+    more names have. A slip is a letter swapped with the next, dropped or added, or a wrong vowel in a long
+    word. Once released, a name is there to stay: correct it now, or waive the finding.
     """
     added = [change for change in subject.changes if change.change == "added"]
     slips = _slips(subject, {word for change in added for word in words(change.name)}) if added else {}
@@ -128,8 +129,13 @@ def _is_slip(word: str, usual: str) -> bool:
         return False
     if sorted(word) == sorted(usual):
         return True
-    # Another first or last letter, or any other letter in a short word, tends to make another word.
-    return word[0] == usual[0] and word[-1] == usual[-1] and (len(word) != len(usual) or len(word) > 6)
+    # Another first or last letter tends to make another word.
+    if word[0] != usual[0] or word[-1] != usual[-1]:
+        return False
+    if len(word) != len(usual):
+        return True
+    # So does another consonant, as in `content` and `context`, or any other letter in a short word.
+    return len(word) > 6 and all(a == b or {a, b} <= set("aeiouy") for a, b in zip(word, usual, strict=True))
 
 
 def _respelt(name: str, wrong: str, right: str) -> str:

@@ -20,8 +20,11 @@ int k_run(int n);
 int k_tensor_status_backward(void);
 int k_tensor_status_backward_data(void);
 int k_tensor_status_backward_filter(void);
+int k_tensor_status_backward_bias(void);
+int k_tensor_status_backward_weight(void);
 """
 MUL, OLD = "int k_mul(int a);", "int k_old(void);"
+CONTENT = [f"int k_content_{n}(void);" for n in range(9)]
 GOING = f"/** @deprecated Use k_run. */\n{OLD}"
 MODES = "enum k_mode { K_FAST, K_SLOW%s };"
 VERSION = "#define K_MAJOR 1\n#define K_MINOR %d\n#define K_PATCH 0\n"
@@ -73,6 +76,8 @@ CASES = {
         ("", MUL, "- Faster than k_mull", "error k_mul"),
     ],
     "wrong-in-notes": [
+        ("", "", "### Added\n- `int k_run(int n)`", "error k_run"),
+        (MUL, "int k_mul(long a);", "### Added\n- `int k_mul(long a)`", ""),
         ("", "", "- Added `k_run`.", "error k_run"),
         ("", "", "### Added\n- `k_run`: now takes float16", ""),
         ("", "", "* windows: add k_run", ""),
@@ -96,6 +101,7 @@ CASES = {
         ("", MUL, "- Faster than k_mull", "warning k_mull k_mul"),
         ("", "int k_os_get_user(void);", "- Added k_get_user", "error k_get_user k_os_get_user"),
         ("", "", "### Added\n- k_nothing", "error k_nothing"),
+        ("", "", "### Added\n- `int k_nothing(void)`", "error k_nothing"),
         ("", "", "### Changed\n- k_nothing", "warning k_nothing"),
         ("", "", "- Fixed a leak in k_nothing", ""),
         ("", "", "### Added\n- K_BUILD_TESTS\n- other_name\n- k_runs.h\n- tools/k_runs", ""),
@@ -111,6 +117,11 @@ CASES = {
         ("", "int k_bakcward(void);", "", "warning k_bakcward k_backward"),
         ("", "int kTensrSize(void);", "", "warning kTensrSize kTensorSize"),
         ("", "int k_backwards(void); int k_sensor(void); int k_stats(void);", "", ""),
+        ("", "int k_backwerd(void);", "", "warning k_backwerd k_backward"),
+        ("", "int k_backwward(void);", "", "warning k_backwward k_backward"),
+        ("", "".join(CONTENT) + "int k_context(void);", "", ""),
+        ("", "".join(CONTENT) + "int k_contnet(void);", "", "warning k_contnet k_content"),
+        ("", "".join(CONTENT[:3]) + "int k_contnet(void);", "", ""),
         ("int k_bakcward(void);", "int k_bakcward(void); int k_bakcward_v2(void);", "", ""),
     ],
     "undocumented": [("", MUL, "", "warning k_mul"), ("", f"/* Multiplies. */\n{MUL}", "", "")],
