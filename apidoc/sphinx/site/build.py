@@ -59,10 +59,16 @@ def build_site(workspace: Workspace, output: Path) -> Built:
             checked[release] = library.view(checked_view, release)
             advance()
     key = cache_key(str(workspace.root), str(output.resolve()))
-    with _work_folder(workspace.cache.folder, key) as folder:
-        _write_sources(folder, pages)
-        rebuilt, warnings = _run_sphinx(library, folder)
-        publish(folder / "html", output)
+    try:
+        with _work_folder(workspace.cache.folder, key) as folder:
+            _write_sources(folder, pages)
+            rebuilt, warnings = _run_sphinx(library, folder)
+            publish(folder / "html", output)
+    except OSError as error:
+        raise ApidocError(
+            f"Could not build the site: {error}. It is built in apidoc's cache and then copied to "
+            f"{output}, so both need room; APIDOC_CACHE_DIR moves the cache."
+        ) from error
     return Built(len(pages), rebuilt, [*warnings, *_told(checked)])
 
 
