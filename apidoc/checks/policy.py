@@ -12,7 +12,7 @@ from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
 from apidoc.model import LINKED_KINDS, Finding
 
-_OFTEN = 5
+_OFTEN = 3
 _SHORTEST_WORD = 5
 
 
@@ -82,8 +82,8 @@ def version_macro(subject: Subject) -> Iterator[Finding]:
 def suspect_name(subject: Subject) -> Iterator[Finding]:
     """A new name seems to be misspelt.
 
-    It has a word of five letters or more that is new to the API, and one slip away from a word that five or
-    more names have. A slip is a letter swapped with the next, dropped or added, or a wrong vowel in a long
+    It has a word of five letters or more that is new to the API, and one slip away from a word that three or
+    more names have. A slip is a letter swapped with the next, dropped or added, or a wrong one in a long
     word. Once released, a name is there to stay: correct it now, or waive the finding.
     """
     added = [change for change in subject.changes if change.change == "added"]
@@ -134,8 +134,9 @@ def _is_slip(word: str, usual: str) -> bool:
         return False
     if len(word) != len(usual):
         return True
-    # So does another consonant, as in `content` and `context`, or any other letter in a short word.
-    return len(word) > 6 and all(a == b or {a, b} <= set("aeiouy") for a, b in zip(word, usual, strict=True))
+    # So does another letter in a short word, or another consonant in one such as `content` and `context`.
+    is_vowel = all(a == b or {a, b} <= set("aeiouy") for a, b in zip(word, usual, strict=True))
+    return len(word) > (6 if is_vowel else 8)
 
 
 def _respelt(name: str, wrong: str, right: str) -> str:
