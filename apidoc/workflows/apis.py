@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +14,9 @@ from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
 from apidoc.model import Api, Comparison, Diagnostic
 from apidoc.workflows.workspace import Revision, Workspace
+
+if TYPE_CHECKING:
+    from apidoc.headers.discovery import Discovered
 
 _MOST_PARSERS = 8
 _MOST_SHOWN = 5
@@ -25,6 +28,21 @@ class Compared(NamedTuple):
     comparison: Comparison
 
 
+def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
+    """The headers that a revision seems to have. They are looked for once, also in a work tree."""
+    from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover
+
+    tree = revision.tree
+    if tree not in workspace.discovered_headers:
+        key = cache_key("headers", tree.identity) if tree.identity else None
+        if (found := workspace.cache.get(key, Discovered) if key else None) is None:
+            found = discover(tree)
+            if key and all(NOT_THE_LIBRARY.search(f"{path}/") for path in tree.absent_submodules):
+                workspace.cache.put(key, found)
+        workspace.discovered_headers[tree] = found
+    return workspace.discovered_headers[tree]
+
+
 def header_settings(
     workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()
 ) -> HeaderSettings:
@@ -32,22 +50,15 @@ def header_settings(
     settings = workspace.settings.headers
     if settings.paths is not None:
         return settings
-    from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover, with_moved
+    from apidoc.headers.discovery import with_moved
 
-    def discovered(at: Revision) -> Discovered:
-        key = cache_key("headers", at.tree.identity) if at.tree.identity else None
-        if (found := workspace.cache.get(key, Discovered) if key else None) is None:
-            found = discover(at.tree)
-            if key and all(NOT_THE_LIBRARY.search(f"{path}/") for path in at.tree.absent_submodules):
-                workspace.cache.put(key, found)
-        return found
-
-    found = discovered(revision)
-    elsewhere = {path for peer in peers if peer is not revision for path in discovered(peer).headers}
+    found = discovered(workspace, revision)
+    others = (peer for peer in peers if peer is not revision)
+    elsewhere = {path for peer in others for path in discovered(workspace, peer).headers}
     paths = with_moved(found, elsewhere)
     if peers and revision not in peers and not found.roots:
         # Through a history, a header that the latest release keeps to itself was never public.
-        private = set(discovered(peers[-1]).others)
+        private = set(discovered(workspace, peers[-1]).others)
         paths = tuple(path for path in paths if path not in private) or paths
     if paths and (not peers or revision is peers[-1]):
         where = [f"{root}/" for root in found.roots] or paths

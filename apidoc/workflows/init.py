@@ -11,11 +11,11 @@ from apidoc.config import Settings
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
 from apidoc.headers.configure import generated_name
-from apidoc.headers.discovery import discover, with_moved
+from apidoc.headers.discovery import with_moved
 from apidoc.report.templating import render_file
 from apidoc.sources import globs
 from apidoc.sources.releases import tag_prefix
-from apidoc.workflows.apis import read_api
+from apidoc.workflows.apis import discovered, read_api
 from apidoc.workflows.detect import detect_tests
 from apidoc.workflows.notes_files import notes_settings
 from apidoc.workflows.workspace import Workspace
@@ -35,7 +35,7 @@ def initialise(workspace: Workspace) -> Path:
         )
     workspace.settings = given = workspace.overrides.applied_to(Settings())
     current = workspace.current
-    found = discover(current.tree)
+    found = discovered(workspace, current)
     api = read_api(workspace, current)
     paths = list(given.headers.paths or ()) or _patterns(found.roots, found.headers)
     is_covered = globs.matcher(paths)
@@ -74,7 +74,7 @@ def _earlier_places(workspace: Workspace, headers: Iterable[str], patterns: list
     releases = workspace.releases[:: -max(1, len(workspace.releases) // _RELEASES_SEARCHED)]
     with workspace.progress("Looking through releases", len(releases)) as advance:
         for release in releases:
-            found = discover(workspace.revision(release.tag).tree)
+            found = discovered(workspace, workspace.revision(release.tag))
             then = [generated_name(path) for path in (*found.headers, *found.others)]
             absent = names - {posixpath.basename(path) for path in then if is_covered(path)}
             moved = map(generated_name, with_moved(found, absent))

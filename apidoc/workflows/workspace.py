@@ -21,6 +21,7 @@ from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree, read_file
 
 if TYPE_CHECKING:
+    from apidoc.headers.discovery import Discovered
     from apidoc.notes.document import NotesFile
 
 WORK_TREE = "."
@@ -67,6 +68,7 @@ class Workspace:
         self.progress = progress
         self._notify = notify
         self.opened_notes: dict[tuple[NotesSettings, bytes], NotesFile] = {}
+        self.discovered_headers: dict[Tree, Discovered] = {}
         self._said: set[str] = set()
         self._revisions: dict[str, Revision] = {}
 
