@@ -109,7 +109,6 @@ class Bodies:
         is_unsigned = "unsigned" in libclang.spelling_of(libclang.canonical(libclang.enum_base(enum)))
         floors = [source.active.find("{", statement.start, statement.end), *offsets]
         ceilings = [*offsets[1:], source.active.rfind("}", statement.start, statement.end)]
-        previous: Symbol | None = None
         earlier: list[Symbol] = []
         for cursor, floor, offset, ceiling in zip(cursors, floors, offsets, ceilings, strict=False):
             name = libclang.name_of(cursor)
@@ -119,13 +118,13 @@ class Bodies:
             expression = text.partition("=")[2].strip()
             if len(self._unknown) > 1:
                 expanded = libclang.pretty_printed(cursor, None).partition("=")[2].strip()
-                if not expanded and previous and previous.value is None:
-                    expanded = expression = f"{previous.name} + 1"
+                if not expanded and earlier and earlier[-1].value is None:
+                    expanded = expression = f"{earlier[-1].name} + 1"
                 if self.is_unknown(expanded):
                     self._unknown.add(name)
                     value, expression = None, expression or expanded
             closes = cursor is cursors[-1] and closes_enum(name, value, expression, tag_name(enum), earlier)
-            previous = Symbol(
+            symbol = Symbol(
                 name,
                 "enumerator",
                 f"{name} = {expression or value}",
@@ -138,8 +137,8 @@ class Bodies:
                 parent=tag_name(enum) or None,
                 counter=closes or is_range_end(name, expression),
             )
-            earlier.append(previous)
-            yield previous, offset
+            earlier.append(symbol)
+            yield symbol, offset
 
 
 def _is_placeholder(ctype: CType) -> bool:

@@ -16,8 +16,10 @@ _ARITHMETIC = _AVERAGES | {"min", "sum", "add", "mul", "prod"}
 
 def is_range_end(name: str, expression: str) -> bool:
     """`K_EVENT_LAST = K_EVENT_CLOSE` moves with its range, wherever in the enum it stands."""
+    if not expression.isidentifier():
+        return False
     rest = _words(name) - _words(expression)
-    return expression.isidentifier() and len(rest) == 1 and rest <= _CLOSING | {"max"}
+    return len(rest) == 1 and rest <= _CLOSING | {"max"}
 
 
 def closes_enum(name: str, value: int | None, expression: str, enum: str, earlier: Sequence[Symbol]) -> bool:
