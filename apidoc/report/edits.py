@@ -6,6 +6,7 @@ from collections import Counter
 
 from apidoc.model import Edit
 from apidoc.notes.layout import split_lines
+from apidoc.report.phrases import counted
 
 _LINKED_TITLE = re.compile(r"^#+ *\[([^\]\n]+)\](?![(\[])", re.MULTILINE)
 _LINK_DEFINITION = re.compile(r"^\[([^\]\n]+)\]: ", re.MULTILINE)
@@ -23,7 +24,7 @@ def edit_summary(edit: Edit, dry_run: bool) -> str:
     added = after.total() - before.total()
     start, rename, add = ("Would edit", "rename", "add") if dry_run else ("Edited", "renamed", "added")
     done = [f"{rename} its heading"] if before - after else []  # no other line is ever altered
-    done += [f"{add} {added} line{'s' * (added != 1)}"] if added else []
+    done += [f"{add} {counted(added, 'line')}"] if added else []
     return f"{start} {edit.path}: {' and '.join(done)}."
 
 

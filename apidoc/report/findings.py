@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from apidoc.model import CheckResult, Finding, Severity
+from apidoc.report.phrases import counted
 
 
 class Group(NamedTuple):
@@ -54,11 +55,7 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
 def tally(result: CheckResult) -> str:
     errors = sum(finding.severity == "error" for finding in result.findings)
     counts = [(errors, "error"), (len(result.findings) - errors, "warning")]
-    found = (
-        ", ".join(f"{count} {word}{'s' * (count != 1)}" for count, word in counts)
-        if result.findings
-        else "No findings"
-    )
+    found = ", ".join(counted(count, word) for count, word in counts) if result.findings else "No findings"
     if len(result.releases) != 1:
         unchecked = sum(release.changes is None for release in result.releases)
         return f"{found} in {len(result.releases)} releases" + (

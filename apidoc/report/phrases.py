@@ -25,3 +25,8 @@ def phrase(language: str, key: str, /, **values: object) -> str:
     """A sentence of templates/phrases/. One written as `singular|plural` is chosen by the value `n`."""
     forms = _wording(language, key).split("|")
     return forms[0 if values.get("n") == 1 else -1].format(**values)
+
+
+def counted(number: int, noun: str) -> str:
+    """For messages, which are always English: "1 line", "2 lines"."""
+    return f"{number} {noun}{'s' * (number != 1)}"

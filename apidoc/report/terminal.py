@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from apidoc.model import Change, CheckResult, Comparison, Diagnostic, History, Symbol
 from apidoc.report.findings import groups_of, tally
+from apidoc.report.phrases import counted
 from apidoc.report.wording import Words
 
 Line = list[tuple[str, str]]
@@ -42,12 +43,8 @@ def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
         yield []
     functions = sum(symbol.kind == "function" for symbol in symbols)
     yield [
-        (f"{_count(functions, 'function')} and {_count(len(symbols) - functions, 'other symbol')}.", "bold")
+        (f"{counted(functions, 'function')} and {counted(len(symbols) - functions, 'other symbol')}.", "bold")
     ]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[Line]:
@@ -111,7 +108,7 @@ def history_lines(history: History) -> Iterator[Line]:
             (f"  {event.change} {event.release}", _SIGNS[event.change][1]) for event in symbol.events
         ]
     yield []
-    counts = f"{_count(len(history.symbols), 'symbol')} in {_count(len(history.releases), 'release')}"
+    counts = f"{counted(len(history.symbols), 'symbol')} in {counted(len(history.releases), 'release')}"
     span = f"{history.releases[0]} to {history.releases[-1]}"
     unknown = f" Unknown, as they could not be read: {', '.join(history.unreadable)}." * bool(
         history.unreadable

@@ -16,6 +16,7 @@ from apidoc.bench.store import BASELINE, RECORD, Measured, Record
 from apidoc.bench.timings import FEWEST_SAMPLES
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
+from apidoc.report.phrases import counted
 from apidoc.sources.tree import FolderTree, read_file
 from apidoc.workflows.bench import release_paths, results_path
 from apidoc.workflows.ranges import choose_range
@@ -107,7 +108,7 @@ def _export(workspace: Workspace, revision: Revision, source: Path) -> None:
 
 def _measure(workspace: Workspace, contenders: list[_Contender], command: str, rounds: int) -> None:
     labels = " and ".join(contender.revision.label for contender in contenders)
-    workspace.notify(f"Running the benchmarks of {labels}: {rounds} round{'s' * (rounds != 1)}.")
+    workspace.notify(f"Running the benchmarks of {labels}: {counted(rounds, 'round')}.")
     with workspace.progress("Benchmarking", rounds * len(contenders)) as advance:
         for number in range(1, rounds + 1):
             # The sides take turns at going first, so that a machine that warms up favours neither.
