@@ -1,0 +1,1 @@
+int main(void) { return k_run(0); }

@@ -1,0 +1,1 @@
+REGISTER(k_run, CPU, float32)
