@@ -44,9 +44,8 @@ def cache_key(*inputs: object) -> str:
 def _code_version() -> str:
     # Installs from git share a version number, so the code that computes cached values counts too.
     digest = hashlib.sha256(__version__.encode())
-    packages = ("headers", "changes", "coverage", "sources")
+    packages = ("model", "headers", "changes", "coverage", "sources")
     for path in [
-        _PACKAGE / "model.py",
         *(p for name in packages for p in sorted((_PACKAGE / name).rglob("*"))),
     ]:
         if path.suffix in (".py", ".h"):

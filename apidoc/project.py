@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Literal
 
 from apidoc.cache import Cache, default_folder
 from apidoc.config import Language, Overrides
-from apidoc.model import Api, CheckResult, Comparison, History
-from apidoc.workflows.workspace import Progress, Workspace, no_progress
+from apidoc.model.changes import Comparison, History
+from apidoc.model.findings import CheckResult
+from apidoc.model.symbols import Api
+from apidoc.workspace.workspace import Progress, Workspace, no_progress
 
 # Each method imports its own workflow, so that a command loads only what it needs.
 if TYPE_CHECKING:
@@ -60,22 +62,22 @@ class Project:
 
     def api(self, ref: str | None = None) -> Api:
         """The API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
-        from apidoc.workflows.apis import reported_api
+        from apidoc.workspace.apis import reported_api
 
         with self._open() as workspace:
             return reported_api(workspace, ref)
 
     def diff(self, old: str | None = None, new: str | None = None) -> Comparison:
         """What changed. NEW defaults to the work tree, and OLD to the release before it."""
-        from apidoc.workflows.apis import compare_revisions
-        from apidoc.workflows.ranges import choose_sides
+        from apidoc.release.ranges import choose_sides
+        from apidoc.workspace.comparison import compare_revisions
 
         with self._open() as workspace:
             return compare_revisions(workspace, *choose_sides(workspace, old, new)).comparison
 
     def history(self) -> History:
         """When each symbol came, changed, was deprecated and went."""
-        from apidoc.workflows.history import read_history
+        from apidoc.workspace.history import read_history
 
         with self._open() as workspace:
             return read_history(workspace)
@@ -92,8 +94,8 @@ class Project:
         commits: bool = False,
     ) -> str:
         """A release's notes. The markup and language default to those of the notes file."""
-        from apidoc.workflows.notes import notes_text
-        from apidoc.workflows.ranges import choose_range
+        from apidoc.release.ranges import choose_range
+        from apidoc.writing.document import notes_text
 
         with self._open() as workspace:
             span = choose_range(workspace, old, new, release)
@@ -109,8 +111,8 @@ class Project:
         notes_at: str | None = None,
     ) -> CheckResult:
         """Run the rules on a release; with `base`, on what a pull request adds to it."""
-        from apidoc.workflows.check import check_release
-        from apidoc.workflows.pull_request import Request, check_pull_request
+        from apidoc.commands.check import check_release
+        from apidoc.commands.pull_request import Request, check_pull_request
 
         with self._open() as workspace:
             if base is not None:
@@ -119,14 +121,14 @@ class Project:
 
     def check_all(self, *, notes_at: str | None = None) -> CheckResult:
         """Run the rules on every release."""
-        from apidoc.workflows.check import check_all
+        from apidoc.commands.check import check_all
 
         with self._open() as workspace:
             return check_all(workspace, notes_at)
 
     def bench_compare(self, old: str, new: str) -> "BenchComparison":
         """Compare benchmark results. Each side is a release, a result file or a folder of them."""
-        from apidoc.workflows.bench import compare_results
+        from apidoc.bench.results import compare_results
 
         with self._open() as workspace:
             return compare_results(workspace, old, new)
@@ -141,14 +143,14 @@ class Project:
         force: bool = False,
     ) -> Path:
         """Build and benchmark both revisions with the configured commands; gives the results' folder."""
-        from apidoc.workflows.bench_run import run_benchmarks
+        from apidoc.commands.bench_run import run_benchmarks
 
         with self._open() as workspace:
             return run_benchmarks(workspace, old, new, release=release, rounds=rounds, force=force)
 
     def coverage(self, ref: str | None = None, *, since: str | None = None) -> "Coverage":
         """What is documented, tested, benchmarked and exported, and what was gained and lost `since`."""
-        from apidoc.workflows.coverage import measure_coverage
+        from apidoc.coverage.measure import measure_coverage
 
         with self._open() as workspace:
             return measure_coverage(workspace, ref, since)

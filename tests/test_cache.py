@@ -67,7 +67,7 @@ def test_threads_can_meet_a_type_for_the_first_time_together():
     code = """
 import sys, threading, msgspec
 from apidoc.cache import decode
-from apidoc.model import Api, Symbol
+from apidoc.model.symbols import Api, Symbol
 message = msgspec.msgpack.encode(Api((Symbol("k", "macro", "", "", 1),)))
 sys.setswitchinterval(1e-6)
 for _ in range(8):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from apidoc.bench.model import BenchComparison, Case, Measurement, Metric, Metrics, Side, Verdict
 from apidoc.bench.timings import FEWEST_SAMPLES, Pair, centre, count, pair_up, timings_of
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 
 
 class _Found(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 
 Verdict = Literal["faster", "slower", "no-clear-change", "too-few-samples", "only-old", "only-new", "failed"]
 Metric = Literal[

@@ -8,7 +8,7 @@ from functools import cache
 
 from apidoc.bench.model import Owner
 from apidoc.changes.names import squashed, without_prefix, words
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _LONGEST_NAME_IN_WORDS = 16

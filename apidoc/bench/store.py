@@ -12,7 +12,7 @@ from apidoc.bench.model import Side
 from apidoc.bench.readers import UnknownFormat, read_run
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 from apidoc.sources.tree import FolderTree, Tree
 
 BASELINE = "baseline"

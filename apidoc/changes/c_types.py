@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from apidoc.model import TYPE_KINDS, Api, CType, Layout, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol
 
 
 class Relation(IntEnum):

@@ -5,7 +5,8 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from apidoc.headers.source import IDENTIFIER
-from apidoc.model import LINKED_KINDS, TYPE_KINDS, Api, Change, Symbol
+from apidoc.model.changes import Change
+from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Symbol
 
 _KNOCK_ON = {"size", "alignment", "fields-moved"}
 

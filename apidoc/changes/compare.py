@@ -10,7 +10,8 @@ from apidoc.changes.causes import attribute_causes
 from apidoc.changes.differences import differences
 from apidoc.changes.renames import Successors
 from apidoc.changes.version_macros import is_version_macro
-from apidoc.model import TYPE_KINDS, Api, Change, Detail, Symbol, Unreadable
+from apidoc.model.changes import Change, Detail
+from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, Unreadable
 
 _VERB_ORDER = ("removed", "changed", "deprecated", "added")
 

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 from apidoc.changes.c_types import Relation, TypeComparer
 from apidoc.headers.macros import closing, tokens_of
 from apidoc.headers.written import declare
-from apidoc.model import TYPE_KINDS, Detail, Field, Layout, Symbol
+from apidoc.model.changes import Detail
+from apidoc.model.symbols import TYPE_KINDS, Field, Layout, Symbol
 
 _BREAKS = {Relation.GAINED_CONST: False, Relation.UNKNOWN: None, Relation.DIFFERENT: True}
 _SPARE_FIELD = re.compile(r"reserved|unused|pad|spare", re.IGNORECASE)

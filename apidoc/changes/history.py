@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from apidoc.changes.compare import compare, unreadable_differences
-from apidoc.model import Api, Event, History, Symbol, SymbolHistory, Verb
+from apidoc.model.changes import Event, History, SymbolHistory, Verb
+from apidoc.model.symbols import Api, Symbol
 
 
 def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[str] | None = None) -> History:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from apidoc.model import Api
+from apidoc.model.symbols import Api
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*(?:(?<=\d)[a-z](?![a-z]))?|\d+[a-z]?(?![a-z])|\d+")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from apidoc.changes.names import slips_between, squashed, words
-from apidoc.model import Api, Symbol
+from apidoc.model.symbols import Api, Symbol
 
 _VERSIONED = re.compile(r"(.*?)(?:_?[vV](\d+))?")
 _OPPOSITES = [

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from packaging.version import Version
 
-from apidoc.model import Api, Symbol
+from apidoc.model.symbols import Api, Symbol
 from apidoc.sources.releases import parse_version
 
 _PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")

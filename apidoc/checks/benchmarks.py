@@ -10,7 +10,7 @@ from apidoc.bench.owners import owner_of, owners_by_spelling
 from apidoc.changes.names import prefixes, squashed
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject
-from apidoc.model import Finding
+from apidoc.model.findings import Finding
 from apidoc.notes.vocabulary import without_markup
 
 _LONGEST_QUOTE, _LONGEST_LEAD_IN = 100, 200

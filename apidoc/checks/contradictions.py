@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from apidoc.checks.subject import Subject
-from apidoc.model import Finding, Symbol, Verb
+from apidoc.model.changes import Verb
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import Symbol
 from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
 

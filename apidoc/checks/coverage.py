@@ -6,7 +6,7 @@ from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject
 from apidoc.coverage.model import Cell, FunctionCoverage, Gap
 from apidoc.coverage.wording import in_english
-from apidoc.model import Finding
+from apidoc.model.findings import Finding
 
 
 @rule("untested", "warning", needs="coverage")

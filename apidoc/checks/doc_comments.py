@@ -7,7 +7,8 @@ from apidoc.changes.names import squashed
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
 from apidoc.headers.comments import links, parse_doc
-from apidoc.model import LINKED_KINDS, Finding, Symbol
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import LINKED_KINDS, Symbol
 from apidoc.sources.releases import parse_version
 
 

@@ -12,7 +12,7 @@ from apidoc.checks.rule import Input, Rule
 from apidoc.checks.subject import Subject
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError
-from apidoc.model import Finding
+from apidoc.model.findings import Finding
 
 RULES: dict[str, Rule] = {
     value.id: value

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject
-from apidoc.coverage.exports import Exports
-from apidoc.model import LINKED_KINDS, Finding, Symbol
+from apidoc.exports.libraries import Exports
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import LINKED_KINDS, Symbol
 
 # C reserves __x and _X for the toolchain, and C++ names begin _Z. The rest are the linkers' own.
 _TOOLCHAIN = re.compile(r"_[_A-Z].*|_?(edata|end|etext)|_init|_fini|_bss_end__|_mh_\w+_header|DllMain")

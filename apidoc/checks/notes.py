@@ -10,7 +10,9 @@ from apidoc.checks.contradictions import ClaimAudit
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
 from apidoc.headers.source import IDENTIFIER
-from apidoc.model import LINKED_KINDS, Change, Finding
+from apidoc.model.changes import Change
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import LINKED_KINDS
 from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item

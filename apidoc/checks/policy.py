@@ -10,7 +10,8 @@ from apidoc.changes.names import slips_between, words
 from apidoc.changes.version_macros import stated_version
 from apidoc.checks.rule import rule
 from apidoc.checks.subject import Subject, about
-from apidoc.model import LINKED_KINDS, Finding
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import LINKED_KINDS
 
 _OFTEN = 3
 _SHORTEST_WORD = 5

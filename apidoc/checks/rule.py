@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from apidoc.model import Finding, Severity
+from apidoc.model.findings import Finding, Severity
 
 if TYPE_CHECKING:
     from apidoc.checks.subject import Subject

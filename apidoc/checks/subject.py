@@ -9,14 +9,16 @@ from packaging.version import Version
 
 from apidoc.changes.version_macros import find_version_macros
 from apidoc.config import Settings
-from apidoc.model import Api, Change, Finding, Symbol
+from apidoc.model.changes import Change
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import Api, Symbol
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from apidoc.bench.model import ReleaseResults
-    from apidoc.coverage.exports import Exports
     from apidoc.coverage.model import Coverage
+    from apidoc.exports.libraries import Exports
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,8 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
       apidoc bench compare v1.1.0 v2.0.0 --format svg --output changes.svg
     """
     from apidoc.bench.compare import remarks
-    from apidoc.report import bench_compare, charts
+    from apidoc.bench.report import charts
+    from apidoc.bench.report import comparison as bench_compare
 
     comparison = project.bench_compare(old, new)
     console.notify_all(remarks(comparison))

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
+from apidoc.checks import report
 from apidoc.checks.engine import RULES
 from apidoc.cli import console, options
 from apidoc.cli.edits import report_edits
-from apidoc.model import CheckResult
+from apidoc.commands.fix import fix_release
+from apidoc.commands.pull_request import Request, merge_base
+from apidoc.model.findings import CheckResult
 from apidoc.project import Project
-from apidoc.report import api_json, terminal
-from apidoc.workflows.fix import fix_release
-from apidoc.workflows.pull_request import Request, merge_base
+from apidoc.render.terminal import diagnostic_texts
 
 
 @click.command()
@@ -71,7 +72,7 @@ def check(
 
 def _templates(project: Project, base: str | None, new: str | None) -> Mapping[str, str] | None:
     """A pull request does not get to word its own verdict: the templates are those of its base."""
-    from apidoc.workflows.notes import own_templates
+    from apidoc.writing.document import own_templates
 
     with project._open() as workspace:
         if workspace.settings.templates is None:
@@ -83,21 +84,21 @@ def _report(
     result: CheckResult, style: str, output: Path | None, templates: Mapping[str, str] | None
 ) -> None:
     if style == "json":
-        console.emit(api_json.check_json(result), output)
+        console.emit(report.check_json(result), output)
         return
-    console.notify_all(terminal.diagnostic_texts(result.diagnostics))
+    console.notify_all(diagnostic_texts(result.diagnostics))
     if style == "terminal":
-        console.emit_lines(terminal.check_lines(result), output)
+        console.emit_lines(report.check_lines(result), output)
         return
-    from apidoc.report import ci
+    from apidoc.render import ci
 
     writers = {
         "github": ci.github_annotations,
-        "markdown": lambda result: ci.markdown_comment(result, templates),
+        "markdown": lambda result: report.markdown_comment(result, templates),
         "sarif": lambda result: ci.sarif(result, RULES),
         "gitlab": ci.gitlab_report,
     }
     console.emit(writers[style](result), output)
     if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with Path(summary).open("a", encoding="utf-8") as stream:
-            stream.write(ci.markdown_comment(result, templates, ci.SUMMARY_CHARACTERS))
+            stream.write(report.markdown_comment(result, templates, report.SUMMARY_CHARACTERS))

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from apidoc.files import write_atomically
-from apidoc.report.escaping import printable
+from apidoc.render.escaping import printable
 
 
 def notify(message: str) -> None:

@@ -9,12 +9,12 @@ import click
 from apidoc.cli import console
 from apidoc.cli.options import format_option, output_option, with_project
 from apidoc.coverage.model import Measure
+from apidoc.coverage.report import formats as coverage_formats
+from apidoc.coverage.report.sections import total_row
 from apidoc.coverage.totals import narrowed, shortfalls
 from apidoc.errors import ApidocError
 from apidoc.project import Project
-from apidoc.report import coverage_formats
-from apidoc.report.coverage_sections import total_row
-from apidoc.report.terminal import diagnostic_texts
+from apidoc.render.terminal import diagnostic_texts
 
 _Bar = tuple[Measure | None, float]
 

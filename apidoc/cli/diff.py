@@ -2,10 +2,11 @@ from pathlib import Path
 
 import click
 
+from apidoc.changes import as_json, terminal
 from apidoc.cli import console
 from apidoc.cli.options import format_option, output_option, with_project
 from apidoc.project import Project
-from apidoc.report import api_json, terminal
+from apidoc.render.terminal import diagnostic_texts
 
 
 @click.command()
@@ -27,7 +28,7 @@ def diff(project: Project, old: str | None, new: str | None, style: str, output:
     """
     comparison = project.diff(old, new)
     if style == "json":
-        console.emit(api_json.comparison_json(comparison), output)
+        console.emit(as_json.comparison_json(comparison), output)
     else:
-        console.notify_all(terminal.diagnostic_texts(comparison.diagnostics))
+        console.notify_all(diagnostic_texts(comparison.diagnostics))
         console.emit_lines(terminal.comparison_lines(comparison), output)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from apidoc.cli import console
-from apidoc.model import Edit
-from apidoc.report.edits import edit_diff, edit_summary, link_hints
-from apidoc.report.escaping import printable
+from apidoc.model.findings import Edit
+from apidoc.render.escaping import printable
+from apidoc.writing.edit_reports import edit_diff, edit_summary, link_hints
 
 
 def report_edits(edits: Sequence[Edit], dry_run: bool, output: Path | None) -> None:

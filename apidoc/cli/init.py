@@ -2,8 +2,8 @@ import click
 
 from apidoc.cli import console
 from apidoc.cli.options import with_project
+from apidoc.commands.init import initialise
 from apidoc.project import Project
-from apidoc.workflows.init import initialise
 
 
 @click.command()

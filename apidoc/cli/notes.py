@@ -3,15 +3,16 @@ from typing import Literal
 
 import click
 
+from apidoc.checks import report
 from apidoc.cli import console, options
 from apidoc.cli.edits import report_edits
+from apidoc.commands.check import check_range
+from apidoc.commands.fix import write_notes
 from apidoc.config import Language
 from apidoc.project import Project
-from apidoc.report import terminal
-from apidoc.workflows.check import check_range
-from apidoc.workflows.fix import write_notes
-from apidoc.workflows.notes import notes_text
-from apidoc.workflows.ranges import choose_range
+from apidoc.release.ranges import choose_range
+from apidoc.render.terminal import diagnostic_texts
+from apidoc.writing.document import notes_text
 
 
 @click.command()
@@ -75,7 +76,7 @@ def notes(
             )
             console.emit(text, output)
         result = check_range(workspace, span, needs_notes=False)
-    console.notify_all(terminal.diagnostic_texts(result.diagnostics))
-    console.notify_all("".join(text for text, _ in line) for line in terminal.check_lines(result))
+    console.notify_all(diagnostic_texts(result.diagnostics))
+    console.notify_all("".join(text for text, _ in line) for line in report.check_lines(result))
     if strict and not result.passes(strict=True):
         raise SystemExit(1)

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from apidoc.checks.engine import RULES, find_rule
+from apidoc.checks.listing import rule_lines, rules_json, rules_lines
 from apidoc.cli import console
 from apidoc.cli.options import format_option, output_option
-from apidoc.report.rules import rule_lines, rules_json, rules_lines
 
 
 @click.command()

@@ -8,7 +8,7 @@ from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Aspect, Cell, Evidence, FunctionCoverage, State
 from apidoc.coverage.usage import Usage, Use
 from apidoc.headers.comments import parse_doc
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 
 @dataclass(frozen=True)

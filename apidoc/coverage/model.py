@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 
 State = Literal["yes", "no", "unknown"]
 TestState = Literal["yes", "no", "unknown", "backend-unstated"]

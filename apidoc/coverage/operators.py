@@ -7,7 +7,7 @@ from copy import copy
 from apidoc.config.coverage import CoverageSettings
 from apidoc.coverage.names import name_matcher
 from apidoc.coverage.records import Findings
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 
 class Operators:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from apidoc.headers.found import Found
-from apidoc.model import TYPE_KINDS, CType, Symbol
+from apidoc.model.symbols import TYPE_KINDS, CType, Symbol
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}
 _ADVICE = re.compile(

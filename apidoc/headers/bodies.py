@@ -13,7 +13,7 @@ from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import IDENTIFIER, Source, Statement
 from apidoc.headers.types import Types, innermost, members, tag_name
 from apidoc.headers.written import says_deprecated
-from apidoc.model import CType, Field, Layout, Symbol
+from apidoc.model.symbols import CType, Field, Layout, Symbol
 
 _ENUMERATOR_TEXT = re.compile(r"(?:[^,(){}]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*+")
 

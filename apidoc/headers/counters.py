@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _COUNTING = frozenset({"count", "cnt", "num", "number", "nb", "total", "size", "max"})

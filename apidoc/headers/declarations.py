@@ -26,7 +26,7 @@ from apidoc.headers.written import (
     spell,
     without_bodies,
 )
-from apidoc.model import CType, Kind, Layout, Param, Symbol
+from apidoc.model.symbols import CType, Kind, Layout, Param, Symbol
 
 _TAG_KINDS: dict[int, Kind] = {
     CursorKind.STRUCT: "struct",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from apidoc.headers.attachment import Attached
 from apidoc.headers.comments import brief_of, deprecation_of
 from apidoc.headers.source import Source
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 
 class Found(NamedTuple):

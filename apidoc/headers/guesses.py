@@ -8,7 +8,7 @@ from apidoc.headers.positions import Role
 from apidoc.headers.source import Source
 from apidoc.headers.standard_headers import declared_names
 from apidoc.headers.written import is_deprecation_word
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 
 UNKNOWN_VALUE = "__apidoc_unknown"
 Guessed = Role | Literal["struct", "union", "enum", "constant", "computed-constant", "condition"]

@@ -11,7 +11,7 @@ from apidoc.headers.hidden import hidden_declarations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import identifiers_in
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
-from apidoc.model import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, Unreadable
+from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, Unreadable
 
 
 class Parser:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed
-from apidoc.model import Api, Diagnostic, Symbol
+from apidoc.model.symbols import Api, Diagnostic, Symbol
 
 
 def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:

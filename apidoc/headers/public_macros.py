@@ -13,7 +13,7 @@ from apidoc.headers.libclang import Cursor
 from apidoc.headers.macros import Macro
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import IDENTIFIER, Directive, Source, identifiers_in
-from apidoc.model import Param, Symbol
+from apidoc.model.symbols import Param, Symbol
 
 _TRAILING_COMMENT_REACH = 200
 

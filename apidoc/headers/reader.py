@@ -11,7 +11,7 @@ from apidoc.config import HeaderSettings
 from apidoc.headers.gather import gather, public_headers
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.profiles import merge_profiles
-from apidoc.model import Api, Diagnostic
+from apidoc.model.symbols import Api, Diagnostic
 from apidoc.sources.tree import FETCH_SUBMODULES, Tree
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from apidoc.headers import libclang
 from apidoc.headers.compilation import GUESSES
 from apidoc.headers.libclang import Cursor, TranslationUnit, Type, TypeKind
-from apidoc.model import CType
+from apidoc.model.symbols import CType
 
 _ARRAYS = (TypeKind.ARRAY, TypeKind.OPEN_ARRAY, TypeKind.VARIABLE_ARRAY)
 _FUNCTIONS = (TypeKind.FUNCTION, TypeKind.FUNCTION_WITHOUT_PROTOTYPE)

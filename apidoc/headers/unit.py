@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from apidoc.model import Api
+from apidoc.model.symbols import Api
 
 NOT_READ = "Not read: the other headers include it only for another platform or compiler."
 

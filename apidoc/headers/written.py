@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from apidoc.errors import ApidocError
 from apidoc.headers.configure import as_template
 from apidoc.headers.macros import Expander, Macro, closing, tokens_of
-from apidoc.model import Param
+from apidoc.model.symbols import Param
 
 ATTRIBUTE_CALLS = frozenset(
     {"__attribute__", "__attribute", "__declspec", "_Alignas"}

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from apidoc.config import LeadIns
-from apidoc.model import Verb
+from apidoc.model.changes import Verb
 from apidoc.notes.abbreviations import SPELLING
 from apidoc.notes.items import Item
 from apidoc.notes.lead_ins import NOUNS, ONCE_DEPRECATED, grammar

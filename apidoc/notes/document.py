@@ -11,9 +11,10 @@ from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.claims import Claim, ClaimReader
 from apidoc.notes.items import Item, items_of
-from apidoc.notes.layout import BYTE_ORDER_MARK, FileMarkup, split_lines
+from apidoc.notes.layout import BYTE_ORDER_MARK, split_lines
 from apidoc.notes.outline import Outline, Section
 from apidoc.notes.vocabulary import Vocabulary
+from apidoc.render.escaping import FileMarkup
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 _CHINESE_NOTES = re.compile("新增|修复|移除|删除|废弃|支持|优化|版本|变更|更新|发布")

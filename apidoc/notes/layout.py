@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-FileMarkup = Literal["markdown", "rst", "text"]
+from apidoc.render.escaping import FileMarkup
 
 BYTE_ORDER_MARK = "\ufeff"
 BULLET = re.compile(r"([ \t]*+)([-*+•o]|\d{1,3}[.)]|#\.)([ \t\xa0]++)(?=\S)")

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from apidoc.config import LeadIns
-from apidoc.model import Verb
+from apidoc.model.changes import Verb
 
 _VERBS: dict[Verb, str] = {
     "added": "added|add|adds|additions|addition of|new|introduced|introduce|新增|增加|添加",

@@ -8,8 +8,9 @@ from functools import cached_property
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
-from apidoc.notes.layout import BULLET, FileMarkup, Heading, Layout
+from apidoc.notes.layout import BULLET, Heading, Layout
 from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare
+from apidoc.render.escaping import FileMarkup
 
 _PART_OF_A_RELEASE = re.compile(
     r"\b(?:add|new|remov|deprecat|chang(?!elog)|fix|bug|feature|improve|optimi|break|securit|known|perf|api"

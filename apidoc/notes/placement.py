@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from apidoc.changes.names import squashed
-from apidoc.model import Change, Verb
+from apidoc.model.changes import Change, Verb
 from apidoc.notes.document import NotesFile
 from apidoc.notes.editing import Insertion
 from apidoc.notes.headings import end_of_text, heading_lines, newest_first, styles_below

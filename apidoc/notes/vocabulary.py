@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from apidoc.changes.names import prefixes, squashed, without_prefix
-from apidoc.model import TYPE_KINDS, Api
+from apidoc.model.symbols import TYPE_KINDS, Api
 from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
 from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller

@@ -16,7 +16,7 @@ _PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightl
 _RECENT_TAGS = 20
 
 
-class Release(NamedTuple):
+class ReleaseTag(NamedTuple):
     tag: str
     version: Version
     commit: str
@@ -48,12 +48,12 @@ def parse_version(text: str) -> Version | None:
     return parts[1] if parts else None
 
 
-def as_release(tag: Tag) -> Release | None:
+def as_release(tag: Tag) -> ReleaseTag | None:
     version = parse_version(tag.name)
-    return None if version is None else Release(tag.name, version, tag.commit, tag.time, tag.date)
+    return None if version is None else ReleaseTag(tag.name, version, tag.commit, tag.time, tag.date)
 
 
-def find_releases(tags: Iterable[Tag], pattern: str | None = None) -> list[Release]:
+def find_releases(tags: Iterable[Tag], pattern: str | None = None) -> list[ReleaseTag]:
     """Final releases, lowest first. With no pattern, the tags spelt as most recent ones are."""
     releases = [r for r in map(as_release, tags) if r is not None and not r.version.is_prerelease]
     chosen = [r for r in releases if fnmatchcase(r.tag, pattern)] if pattern else _main_line(releases)
@@ -71,7 +71,7 @@ def tag_family(tag: str) -> str:
     return tag_prefix(tag).lower().removesuffix("v")
 
 
-def _main_line(releases: list[Release]) -> list[Release]:
+def _main_line(releases: list[ReleaseTag]) -> list[ReleaseTag]:
     families = defaultdict(list)
     for release in releases:
         families[tag_family(release.tag)].append(release)
@@ -86,7 +86,7 @@ def _main_line(releases: list[Release]) -> list[Release]:
     return line
 
 
-def _precedes(earlier: list[Release], later: list[Release]) -> bool:
+def _precedes(earlier: list[ReleaseTag], later: list[ReleaseTag]) -> bool:
     last, first = max(earlier, key=lambda r: r.version), min(later, key=lambda r: r.version)
     next_in_line = last.version < first.version and first.version.major - last.version.major <= 2
     return next_in_line and last.time <= first.time

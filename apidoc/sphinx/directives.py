@@ -11,8 +11,8 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
 from apidoc.errors import ApidocError
-from apidoc.model import Kind
-from apidoc.report.escaping import printable
+from apidoc.model.symbols import Kind
+from apidoc.render.escaping import printable
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.reference import reference_nodes
 from apidoc.sphinx.releases import release_nodes, release_section

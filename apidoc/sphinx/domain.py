@@ -19,7 +19,7 @@ from sphinx.util.nodes import make_refnode
 
 from apidoc.errors import ApidocError
 from apidoc.project import Project
-from apidoc.report.escaping import printable
+from apidoc.render.escaping import printable
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.links import Target
 

@@ -10,13 +10,13 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from apidoc.commands.check import check_release
 from apidoc.errors import ApidocError
-from apidoc.report.escaping import printable
-from apidoc.report.findings import grouped
+from apidoc.render.escaping import printable
+from apidoc.render.findings import grouped
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.views.reference import reference_view
-from apidoc.workflows.check import check_release
 
 logger = logging.getLogger(__name__)
 

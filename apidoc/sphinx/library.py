@@ -6,15 +6,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from apidoc.bench.trend import bench_history
+from apidoc.coverage.measure import is_configured, measure_coverage
 from apidoc.errors import ApidocError
-from apidoc.model import Api, History, Symbol, SymbolHistory
-from apidoc.report.phrases import TEMPLATES, phrase
-from apidoc.workflows.apis import read_api
-from apidoc.workflows.bench_trend import bench_history
-from apidoc.workflows.coverage import is_configured, measure_coverage
-from apidoc.workflows.history import read_history
-from apidoc.workflows.ranges import Range, choose_range
-from apidoc.workflows.workspace import Workspace
+from apidoc.model.changes import History, SymbolHistory
+from apidoc.model.symbols import Api, Symbol
+from apidoc.release.ranges import choose_range
+from apidoc.render.phrases import TEMPLATES, phrase
+from apidoc.workspace.apis import read_api
+from apidoc.workspace.history import read_history
+from apidoc.workspace.ranges import Range
+from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from apidoc.bench.model import BenchHistory

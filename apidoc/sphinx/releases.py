@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docutils import nodes
 
-from apidoc.report.findings import groups_of
+from apidoc.render.findings import groups_of
 from apidoc.sphinx.links import code
 from apidoc.sphinx.markup.markdown import markdown_nodes
 from apidoc.sphinx.markup.outline import Heading, nested, prose

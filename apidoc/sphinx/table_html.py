@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from html import escape
 
-from apidoc.report.templating import render_file
+from apidoc.render.templating import render_file
 from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Cell, Row, Span, Table
 

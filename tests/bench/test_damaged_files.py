@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from apidoc.bench.compare import compare
 from apidoc.bench.model import Side
 from apidoc.bench.readers import read_run
+from apidoc.bench.report.charts import changes_chart
+from apidoc.bench.report.comparison import to_json, to_markdown
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
-from apidoc.report.bench_compare import to_json, to_markdown
-from apidoc.report.charts import changes_chart
 
 FILES = [
     "Title;;\nName;size;Time (µs);status;GB/s\n" + "".join(f"k;1;1.25{i},5;ok;3\n" for i in range(6)),

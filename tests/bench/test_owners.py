@@ -2,7 +2,7 @@ import pytest
 
 from apidoc.bench.model import Owner
 from apidoc.bench.owners import find_owners
-from apidoc.model import Symbol
+from apidoc.model.symbols import Symbol
 
 GROUPS = {
     "knDCNForward": "DCN",

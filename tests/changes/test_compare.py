@@ -3,7 +3,7 @@
 import pytest
 
 from apidoc.changes.compare import compare, smallest_bump
-from apidoc.report.wording import Words
+from apidoc.changes.wording import Words
 
 
 @pytest.fixture

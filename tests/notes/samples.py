@@ -1,7 +1,7 @@
 """Notes files and APIs for tests that need no repository."""
 
 from apidoc.config import NotesSettings
-from apidoc.model import Api, Symbol
+from apidoc.model.symbols import Api, Symbol
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.vocabulary import Vocabulary
 

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version
 
-from apidoc.model import Change
+from apidoc.changes.wording import Words
+from apidoc.model.changes import Change
 from apidoc.notes.editing import inserted, with_release_named, with_section
 from apidoc.notes.headings import release_title
 from apidoc.notes.placement import Placement
-from apidoc.report.wording import Words
 from tests.notes.samples import function, keeps_lines, notes_file, rst_warnings, vocabulary
 
 MUL, ADD, OLD = function("k_mul", "Mul", "Multiplies"), function("k_add", "Add"), function("k_old")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.names import slips_between
 from apidoc.config import LeadIns
-from apidoc.model import Api, Param, Symbol
+from apidoc.model.symbols import Api, Param, Symbol
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.vocabulary import Vocabulary
 from tests.notes.samples import first_section, function, vocabulary

@@ -10,7 +10,7 @@ from apidoc.bench.model import Measurement, Metric, Run, Summary
 from apidoc.bench.timings import pool, summarise
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
-from apidoc.model import Diagnostic
+from apidoc.model.symbols import Diagnostic
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 # Past these, a number is a placeholder or damage, and arithmetic on it could overflow.

@@ -23,8 +23,9 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from apidoc.cache import cache_key
 from apidoc.errors import ApidocError
-from apidoc.report.escaping import one_line
-from apidoc.report.phrases import TEMPLATES
+from apidoc.notes.files import readable_notes
+from apidoc.render.escaping import one_line
+from apidoc.render.phrases import TEMPLATES
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.library import Library, code_digest
 from apidoc.sphinx.site.pages import SOURCE
@@ -32,8 +33,7 @@ from apidoc.sphinx.site.plan import site_pages
 from apidoc.sphinx.site.publish import publish, require_ours
 from apidoc.sphinx.site.workers import supervised_workers
 from apidoc.sphinx.views.releases import Checked, checked_view, release_view
-from apidoc.workflows.notes_files import readable_notes
-from apidoc.workflows.workspace import Workspace
+from apidoc.workspace.workspace import Workspace
 
 _SITES_KEPT = 4
 _MOST_PROCESSES = 8

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from apidoc.model import History, Symbol
+from apidoc.model.changes import History
+from apidoc.model.symbols import Symbol
 from apidoc.sphinx.library import UNRELEASED, Library
 from apidoc.sphinx.site.plan import Page, section_pages, site_pages
 from apidoc.sphinx.views.coverage import totals_table

@@ -6,7 +6,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from apidoc.report.templating import render_file
+from apidoc.render.templating import render_file
 from apidoc.sphinx.directives import ViewDirective
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.links import Target

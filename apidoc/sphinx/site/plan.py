@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from apidoc.model import History
+from apidoc.model.changes import History
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.views.releases import release_names, release_title
 

@@ -10,7 +10,7 @@ from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
 from apidoc.sources.tree import FolderTree, read_file
-from apidoc.workflows.workspace import Workspace
+from apidoc.workspace.workspace import Workspace
 
 _MANIFEST = ".apidoc-site"
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from apidoc.bench.model import Case, ReleaseResults
+from apidoc.bench.report import figures
+from apidoc.bench.report.charts import changes_chart, trend_chart
+from apidoc.bench.results import release_results
 from apidoc.errors import ApidocError
-from apidoc.report import bench_figures as figures
-from apidoc.report.charts import changes_chart, trend_chart
-from apidoc.report.phrases import phrase
+from apidoc.render.phrases import phrase
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, text_cell
-from apidoc.workflows.bench import release_results
 
 _MOST_BESIDE_A_FUNCTION = 8
 

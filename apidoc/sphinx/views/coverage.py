@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from apidoc.coverage import model
 from apidoc.coverage.model import Coverage, Evidence
+from apidoc.coverage.report.sections import percent, place
 from apidoc.coverage.totals import narrowed
-from apidoc.report.coverage_sections import percent, place
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, symbol_cell, text_cell

@@ -5,7 +5,8 @@ from typing import get_args
 
 from apidoc.errors import ApidocError
 from apidoc.headers.comments import deprecation_of, plain_text
-from apidoc.model import Kind, SymbolHistory, Verb
+from apidoc.model.changes import SymbolHistory, Verb
+from apidoc.model.symbols import Kind
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, release_cell, symbol_cell, text_cell
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from apidoc.coverage.model import ANY, UNKNOWN
-from apidoc.model import History, Symbol
+from apidoc.model.changes import History
+from apidoc.model.symbols import Symbol
 from apidoc.sources.releases import find_releases, tag_prefix
 from apidoc.sphinx.library import Library
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.errors import ApidocError
-from apidoc.model import TYPE_KINDS, Field, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Field, Symbol
 from apidoc.sphinx.library import Library
 from apidoc.sphinx.views.benchmarks import function_results
 from apidoc.sphinx.views.labels import Label, labels_of

@@ -5,18 +5,19 @@ from dataclasses import replace
 from msgspec import Struct, structs
 
 from apidoc.bench.model import ReleaseResults
+from apidoc.bench.report.notes import Links
+from apidoc.commands.check import check_range
 from apidoc.errors import ApidocError
-from apidoc.model import Finding
-from apidoc.report.bench import Links
-from apidoc.report.notes import render_notes
+from apidoc.model.findings import Finding
+from apidoc.notes.sections import release_notes
+from apidoc.release.ranges import choose_range
 from apidoc.sphinx.library import UNRELEASED, Library
 from apidoc.sphinx.views.benchmarks import chart_of
 from apidoc.sphinx.views.parts import named_in
-from apidoc.workflows.apis import compare_revisions
-from apidoc.workflows.check import check_range
-from apidoc.workflows.notes import notes_view, own_templates
-from apidoc.workflows.ranges import Range, choose_range
-from apidoc.workflows.sections import release_notes
+from apidoc.workspace.comparison import compare_revisions
+from apidoc.workspace.ranges import Range
+from apidoc.writing.document import notes_view, own_templates
+from apidoc.writing.markup import render_notes
 
 CHART_ADDRESS = "apidoc-chart.svg"
 

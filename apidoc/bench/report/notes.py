@@ -1,0 +1,100 @@
+"""What the release notes show of a release's benchmark results."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain, islice, zip_longest
+
+from msgspec import Struct
+
+from apidoc.bench.model import Case, ReleaseResults
+from apidoc.bench.report import figures
+from apidoc.render.phrases import phrase
+
+# Up to this many cases are all shown. Of more, the notes show only the most telling of each kind.
+_ALL_CASES = 40
+_MOST_SLOWER, _MOST_FASTER, _MOST_FAILED, _MOST_FIRST = 20, 10, 5, 10
+
+
+class Links(Struct, frozen=True):
+    """URLs, relative to the notes, of the files that go with them."""
+
+    table: str | None = None
+    chart: str | None = None
+
+
+class OperatorResults(Struct, frozen=True):
+    table: figures.Table
+    summary: str
+    """The geometric mean, and the tally where rows were left out. It may be empty."""
+
+
+class NotesResults(Struct, frozen=True):
+    operators: dict[str, OperatorResults]
+    others: OperatorResults | None
+    """The cases that belong to no operator."""
+    summary: str
+    method: str
+    is_excerpt: bool
+    command: str
+    """The command that prints the full table, for notes that have no link to it."""
+    links: Links
+
+
+def notes_view(
+    results: ReleaseResults, language: str, *, changed: Collection[str] = (), links: Links | None = None
+) -> NotesResults:
+    """`changed` names the operators whose API changed: they get their summary even where they get no row."""
+    comparison = results.comparison
+    # A case that is gone names a function that may be gone too, and would pass for a mention of it.
+    worth_a_row = [case for case in comparison.cases if case.verdict != "only-old" and _ever_ran(case)]
+    is_excerpt = len(worth_a_row) > _ALL_CASES
+    shown = {case.name for case in (_most_telling(results) if is_excerpt else worth_a_row)}
+    views = {}
+    for operator, cases in results.by_operator().items():
+        rows = [case for case in cases if case.name in shown]
+        if is_excerpt:
+            rows.sort(key=lambda case: -(case.ratio or 0))
+        if rows or (operator in changed and any(case.new for case in cases)):
+            tally = figures.tally(cases, language) if is_excerpt and len(rows) < len(cases) else None
+            summary = _sentences(language, tally, figures.mean_sentence(cases, language))
+            views[operator] = OperatorResults(figures.table(rows, comparison, language), summary)
+    return NotesResults(
+        operators={operator: view for operator, view in views.items() if operator is not None},
+        others=views.get(None),
+        summary=_sentences(
+            language,
+            figures.tally(comparison.cases, language),
+            figures.mean_sentence(comparison.cases, language),
+        ),
+        method=figures.method(comparison, language),
+        is_excerpt=is_excerpt,
+        command=f"apidoc bench compare {comparison.old or comparison.new} {comparison.new}",
+        links=links or Links(),
+    )
+
+
+def _sentences(language: str, *sentences: str | None) -> str:
+    return phrase(language, "bench_space").join(filter(None, sentences))
+
+
+def _ever_ran(case: Case) -> bool:
+    return bool(case.old or case.new or not case.skipped)
+
+
+def _most_telling(results: ReleaseResults) -> list[Case]:
+    """The worst regressions, the largest gains, fresh failures, and a first measurement per operator."""
+    cases = results.comparison.cases
+    by_ratio = sorted(cases, key=lambda case: case.ratio or 1)
+    slower = [case for case in reversed(by_ratio) if case.verdict == "slower"][:_MOST_SLOWER]
+    faster = [case for case in by_ratio if case.verdict == "faster"][:_MOST_FASTER]
+    failed = [case for case in cases if case.old and case.failure and not case.skipped][:_MOST_FAILED]
+    # Where no verdict is possible, as with one sample a side, the largest changes are all there is to show.
+    unjudged = [case for case in by_ratio if case.verdict == "too-few-samples"]
+    extremes = [] if any(case.interval for case in cases) else _both_ends(unjudged, _MOST_FASTER // 2)
+    unseen = [group for group in results.by_operator().values() if not any(case.old for case in group)]
+    in_turn = chain.from_iterable(zip_longest(*(group[:_MOST_FIRST] for group in unseen)))
+    first = islice((case for case in in_turn if case and case.new), _MOST_FIRST)
+    return [*slower, *faster, *failed, *extremes, *first]
+
+
+def _both_ends(cases: Sequence[Case], count: int) -> list[Case]:
+    return [*cases[:count], *cases[-count:]]

@@ -1,0 +1,74 @@
+"""The JSON of `show`, `diff`, `history` and `check`. Its fields are a public contract."""
+
+from collections.abc import Iterable
+
+from apidoc.changes.wording import Words
+from apidoc.model.changes import Change, Comparison, History
+from apidoc.model.symbols import Diagnostic, Symbol
+from apidoc.render.as_json import document
+
+_SYMBOL_FIELDS = (
+    "name",
+    "kind",
+    "declaration",
+    "file",
+    "line",
+    "group",
+    "brief",
+    "deprecated",
+    "replacement",
+    "profiles",
+)
+_FIELDS_BY_KIND = {
+    "function": ("returns", "params", "inline"),
+    "enumerator": ("value", "parent"),
+    "macro": ("value",),
+}
+
+
+def symbols_json(symbols: Iterable[Symbol], diagnostics: Iterable[Diagnostic]) -> str:
+    return document(
+        diagnostics, symbols=[_symbol(s) for s in sorted(symbols, key=lambda s: (s.name, s.kind))]
+    )
+
+
+def _symbol(symbol: Symbol) -> dict[str, object]:
+    row = {name: getattr(symbol, name) for name in (*_SYMBOL_FIELDS, *_FIELDS_BY_KIND.get(symbol.kind, ()))}
+    if symbol.layout:
+        row["size"] = symbol.layout.size
+        row["fields"] = [{"name": field.name, "type": field.type} for field in symbol.layout.fields]
+    return row
+
+
+def comparison_json(comparison: Comparison) -> str:
+    changes = [_change(change) for change in comparison.changes]
+    return document(
+        comparison.diagnostics, old=comparison.old, new=comparison.new, bump=comparison.bump, changes=changes
+    )
+
+
+def _change(change: Change) -> dict[str, object]:
+    return {
+        "name": change.name,
+        "kind": change.kind,
+        "change": change.change,
+        "breaking": change.breaking,
+        "details": [Words().detail(detail) for detail in change.details],
+        "replacement": change.replacement,
+        **({"inline": change.symbol.inline} if change.kind == "function" else {}),
+        "before": change.old.declaration if change.old else None,
+        "after": change.new.declaration if change.new else None,
+        "file": change.symbol.file,
+        "line": change.symbol.line,
+        "group": change.symbol.group,
+        "profiles": change.symbol.profiles,
+        "affects": change.affects,
+        "follows": change.follows,
+        "routine": change.routine,
+    }
+
+
+def history_json(history: History) -> str:
+    return document(
+        history.diagnostics, releases=history.releases, unreadable=history.unreadable, symbols=history.symbols
+    )

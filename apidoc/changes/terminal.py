@@ -1,0 +1,110 @@
+"""This module shows an API, a comparison and a history in a terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from apidoc.changes.wording import Words
+from apidoc.model.changes import Change, Comparison, History
+from apidoc.model.symbols import Symbol
+from apidoc.render.phrases import counted
+from apidoc.render.terminal import Line
+
+_SIGNS = {
+    "removed": ("-", "red"),
+    "changed": ("~", "yellow"),
+    "deprecated": ("!", "magenta"),
+    "added": ("+", "green"),
+}
+_ROUTINE = "Version macros and closing counters"
+_PARTS = ("Breaking", "May break", "Deprecated", "Changed", "Added", _ROUTINE)
+
+
+def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
+    by_group = defaultdict(list)
+    for symbol in symbols:
+        by_group[symbol.group or symbol.file].append(symbol)
+    for group, members in by_group.items():
+        yield [(group, "bold underline")]
+        for symbol in members:
+            indent = "      " if symbol.kind == "enumerator" else "  "
+            split = str.partition if symbol.kind == "function" else str.rpartition
+            before, name, after = split(symbol.declaration, symbol.name)
+            marks = ["deprecated"] * symbol.deprecated + [f"profile {profile}" for profile in symbol.profiles]
+            remark = f"  [{', '.join(marks)}]" if marks else ""
+            yield [(indent + before, ""), (name, "bold"), (after, ""), (remark, "magenta")]
+            if symbol.brief:
+                yield [(f"{indent}    {symbol.brief}", "dim")]
+        yield []
+    functions = sum(symbol.kind == "function" for symbol in symbols)
+    yield [
+        (f"{counted(functions, 'function')} and {counted(len(symbols) - functions, 'other symbol')}.", "bold")
+    ]
+
+
+def comparison_lines(comparison: Comparison) -> Iterator[Line]:
+    words = Words()
+    yield [(f"{comparison.old or 'First release'} -> {comparison.new}", "bold")]
+    followers: dict[str, list[str]] = defaultdict(list)
+    parts: dict[str, list[Change]] = {title: [] for title in _PARTS}
+    for change in comparison.changes:
+        if change.follows:
+            followers[change.follows] += [change.name] * (change.kind != "enumerator")
+        else:
+            parts[_part_of(change)].append(change)
+    for title, changes in parts.items():
+        if changes:
+            yield []
+            yield [(title, "bold underline")]
+        for change in sorted(changes, key=lambda change: (change.change, change.kind != "function")):
+            yield from _change_lines(change, followers[change.name], words)
+    yield []
+    counts = words.counts(comparison.changes)
+    verdict = f"{counts}. Smallest fitting version bump: {comparison.bump}."
+    yield [(verdict if counts else "The API is unchanged.", "bold")]
+
+
+def _part_of(change: Change) -> str:
+    if change.routine:
+        return _ROUTINE
+    return {True: "Breaking", None: "May break", False: change.change.title()}[change.breaking]
+
+
+def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Line]:
+    sign, colour = _SIGNS[change.change]
+    kind = "inline function" if change.symbol.inline and change.kind == "function" else change.kind
+    remarks = words.remarks(change, described=False)
+    aside = [words.join(remarks)] if remarks and change.change != "changed" else []
+    aside += [f"With {words.names(along)}."] if along else []
+    yield [
+        (f"  {sign} {change.change} {kind} ", colour),
+        (change.name, "bold"),
+        ("".join(f"  {text}" for text in aside), "dim"),
+    ]
+    if change.change == "changed":
+        yield from ([(f"      {remark}", "")] for remark in remarks)
+        if (
+            change.kind == "function"
+            and change.old
+            and change.new
+            and change.old.declaration != change.new.declaration
+        ):
+            yield [(f"      before: {change.old.declaration}", "dim")]
+            yield [(f"      after:  {change.new.declaration}", "dim")]
+        if change.affects:
+            yield [("      " + words.say("affects", names=words.names(change.affects)), "dim")]
+
+
+def history_lines(history: History) -> Iterator[Line]:
+    width = max((len(symbol.name) for symbol in history.symbols), default=0)
+    for symbol in history.symbols:
+        line = [(f"{symbol.name:{width}}", "bold"), (f"  {symbol.kind:10}", "dim")]
+        yield line + [
+            (f"  {event.change} {event.release}", _SIGNS[event.change][1]) for event in symbol.events
+        ]
+    yield []
+    counts = f"{counted(len(history.symbols), 'symbol')} in {counted(len(history.releases), 'release')}"
+    span = f"{history.releases[0]} to {history.releases[-1]}"
+    unknown = f" Unknown, as they could not be read: {', '.join(history.unreadable)}." * bool(
+        history.unreadable
+    )
+    yield [(f"{counts}, {span}.{unknown}", "bold")]

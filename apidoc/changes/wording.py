@@ -1,0 +1,116 @@
+"""Changes in words, in a language and a markup."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from apidoc.model.changes import Change, Detail
+from apidoc.render import escaping
+from apidoc.render.phrases import phrase
+
+_ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
+    "markdown": (escaping.markdown, escaping.markdown_code),
+    "rst": (escaping.rst, escaping.rst_code),
+    "text": (escaping.one_line, escaping.one_line),
+}
+_PLAIN_DETAILS = ("kind", "size", "alignment")
+_MOST_NAMES = 8
+_LONGEST_DEFINITIONS = 300
+_LONGEST_BRIEF = 1000
+_WORD = re.compile(r"(?<![^ ])([A-Za-z]\w*+)([.,;]?)(?= |\Z)", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z0-9]++_\w+|[a-z]++[A-Z][a-z]*+[A-Z]\w+")
+_MARKED_AS_CODE = re.compile(r"(?<!\S)(?=(\S++)\s++(?:[@\\][abcp]\s++|`)(\w++))")
+"""Gives the word before too, as a parameter's name is often a plain word as well."""
+
+
+class Words:
+    def __init__(self, markup: escaping.FileMarkup = "text", language: str = "en") -> None:
+        self.markup, self.language = markup, language
+        self.text, self.code = _ESCAPES[markup]
+
+    def say(self, key: str, **values: object) -> str:
+        return phrase(self.language, key, **values)
+
+    def names(self, names: Sequence[str]) -> str:
+        listed = self.say("list_separator").join(map(self.code, names[:_MOST_NAMES]))
+        return (
+            self.say("and_more", names=listed, n=len(names) - _MOST_NAMES) if names[_MOST_NAMES:] else listed
+        )
+
+    def prose(self, text: str, comment: str = "") -> str:
+        """Escaped. As code: what can only be an identifier, and what the doc comment marks as one."""
+        marked = set(_MARKED_AS_CODE.findall(comment[:_LONGEST_BRIEF]))
+        pieces, position = [], 0
+        for word in _WORD.finditer(text):
+            before = text[max(0, word.start() - 40) : word.start()].split()[-1:]
+            if _IDENTIFIER.fullmatch(word[1]) or ("".join(before), word[1]) in marked:
+                pieces += [self._spaced(text[position : word.start()]), self.code(word[1]), word[2]]
+                position = word.end()
+        return "".join([*pieces, self._spaced(text[position:])])
+
+    def _spaced(self, text: str) -> str:
+        """Escaped, with the spaces at its ends kept."""
+        return " " * text.startswith(" ") + self.text(text) + " " * (text.endswith(" ") and text != " ")
+
+    def detail(self, detail: Detail) -> str:
+        quote = self.text if detail.what in _PLAIN_DETAILS else self.code
+        is_long = detail.what == "declaration" and len(detail.old + detail.new) > _LONGEST_DEFINITIONS
+        sentence = self.say(
+            "detail_definition" if is_long else f"detail_{detail.what}",
+            name=quote(detail.name),
+            old=quote(detail.old),
+            new=quote(detail.new),
+        )
+        return (
+            self.say("in_profile", profile=self.code(detail.profile), detail=sentence)
+            if detail.profile
+            else sentence
+        )
+
+    def remarks(self, change: Change, described: bool = True) -> list[str]:
+        """What there is to say of a change, besides its name."""
+        symbol = change.symbol
+        sentences = [self.detail(detail) for detail in change.details]
+        if change.change == "added" and described and symbol.brief.strip():
+            sentences.append(self.prose(_as_sentence(symbol.brief, symbol.name), symbol.doc))
+        if change.change == "added" and symbol.profiles:
+            sentences.append(
+                self.say("only_in_profiles", names=self.names(symbol.profiles), n=len(symbol.profiles))
+            )
+        if change.replacement:
+            sentences.append(self.say("use_instead", name=self.code(change.replacement)))
+        return sentences
+
+    def join(self, sentences: Sequence[str]) -> str:
+        """Chinese needs no space between sentences, but a comment in English does."""
+        spaced = (sentence + " " * sentence[-1:].isascii() for sentence in sentences[:-1])
+        return "".join([*spaced, *sentences[-1:]])
+
+    def entry(self, change: Change, *, quoted: bool = True, described: bool = True) -> str:
+        name = self.code(change.name) if quoted else self.text(change.name)
+        remarks = self.join(self.remarks(change, described))
+        return f"{name}{self.say('colon')}{remarks}" if remarks else name
+
+    def sentence(self, change: Change) -> str:
+        return self.say(f"sentence_{change.change}", entry=self.entry(change))
+
+    def counts(self, changes: Sequence[Change]) -> str:
+        """Such as "2 functions added, 1 function removed, 3 other symbols added"."""
+        notable = [change for change in changes if not (change.routine or change.follows)]
+        has_functions = any(change.kind == "function" for change in notable)
+        parts = [
+            self.say(key, n=count, verb=self.say(f"verb_{verb}"))
+            for key, is_function in (
+                ("count_functions", True),
+                ("count_others" if has_functions else "count_symbols", False),
+            )
+            for verb in ("added", "removed", "changed", "deprecated")
+            if (count := sum(c.change == verb and (c.kind == "function") == is_function for c in notable))
+        ]
+        return self.say("list_separator").join(parts)
+
+
+def _as_sentence(brief: str, name: str) -> str:
+    first_word = brief.split()[0]
+    is_a_word = first_word.isalpha() and first_word.islower() and not name.endswith(first_word)
+    text = brief[0].upper() + brief[1:] if is_a_word else brief
+    return text if text.endswith((".", "。", "!", "?")) else text.rstrip(":,;") + "."

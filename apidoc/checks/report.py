@@ -1,0 +1,102 @@
+"""This module shows the result of a check: in a terminal, as a pull request's comment and as JSON."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import asdict
+
+from apidoc.changes.wording import Words
+from apidoc.model.findings import CheckResult
+from apidoc.render.as_json import document
+from apidoc.render.findings import groups_of, tally
+from apidoc.render.terminal import Line
+
+COMMENT_CHARACTERS = 65_536
+SUMMARY_CHARACTERS = 1024 * 1024 // 4
+"""A step summary holds 1 MiB, and a character takes up to four bytes."""
+_SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
+_WIDTH = 110
+
+
+def check_lines(result: CheckResult) -> Iterator[Line]:
+    is_audit = len(result.releases) > 1
+    for group in groups_of(result.findings):
+        release = f" ({group.first.release})" if is_audit else ""
+        yield [
+            (f"{group.place}: " * bool(group.place), "bold"),
+            (group.severity, _SEVERITY_STYLES[group.severity]),
+            (f" [{group.first.rule}]{release} ", "dim"),
+            (group.headline, ""),
+        ]
+        names = group.names
+        if names and len({finding.line for finding in group.findings}) > 1:
+            names = [f"{name}:{finding.line}" for name, finding in zip(names, group.findings, strict=True)]
+        yield from (
+            [(f"    {row}", "")]
+            for row in textwrap.wrap(", ".join(names), _WIDTH, break_on_hyphens=False, break_long_words=False)
+        )
+    if result.findings:
+        yield []
+    if is_audit:
+        yield from _audit_table(result)
+    yield [(tally(result), "bold")]
+    if result.not_run:
+        yield [(f"Not run, for lack of their input: {', '.join(result.not_run)}.", "dim")]
+
+
+def _audit_table(result: CheckResult) -> Iterator[Line]:
+    width = max(len("Release"), *(len(release.new) for release in result.releases))
+    yield [(f"{'Release':{width}}  {'Against':{width}}  Changes  Errors  Warnings", "bold")]
+    for release in result.releases:
+        figures = (
+            "not checked"
+            if release.changes is None
+            else f"{release.changes:7}  {release.errors:6}  {release.warnings:8}"
+        )
+        yield [
+            (
+                f"{release.new:{width}}  {release.old or '-':{width}}  {figures}",
+                "red" if release.errors else "",
+            )
+        ]
+    yield []
+
+
+def markdown_comment(
+    result: CheckResult, own: Mapping[str, str] | None = None, limit: int = COMMENT_CHARACTERS
+) -> str:
+    """The findings, the API change and the lines to paste, with fewer of each until it fits."""
+    from apidoc.render.templating import render
+
+    changes = [change for change in result.changes if not (change.routine or change.follows)]
+    to_paste: dict[str, list[str]] = {}
+    for finding in result.findings:
+        if finding.rule == "missing-from-notes" and finding.file and finding.suggestion:
+            to_paste.setdefault(finding.file, []).append(finding.suggestion)
+    words, most = Words("markdown"), max(len(changes), len(result.findings), 1)
+    while True:
+        text = render(
+            "comment",
+            "markdown",
+            "en",
+            own,
+            is_audit=len(result.releases) > 1,
+            tally=tally(result),
+            groups=groups_of(result.findings),
+            counts=words.counts(changes),
+            changes=[
+                words.sentence(change) + " **Breaks callers.**" * bool(change.breaking)
+                for change in changes[:most]
+            ],
+            total_changes=len(changes),
+            to_paste=to_paste,
+            most=most,
+        )
+        if len(text) <= limit or most == 0:
+            return text[:limit]
+        most = min(most * 2 // 3, most * 2 * limit // len(text))
+
+
+def check_json(result: CheckResult) -> str:
+    findings = [{key: value for key, value in asdict(f).items() if key != "cause"} for f in result.findings]
+    return document(result.diagnostics, releases=result.releases, not_run=result.not_run, findings=findings)

@@ -1,0 +1,153 @@
+"""`bench run`: build two revisions in scratch folders, measure them in turn, and file the pair."""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from apidoc import limits
+from apidoc.bench import machine
+from apidoc.bench.commands import quoted, run_command, termination_as_interrupt
+from apidoc.bench.filing import file_run, require_vacant
+from apidoc.bench.readers import read_run
+from apidoc.bench.results import release_paths, results_path
+from apidoc.bench.store import BASELINE, RECORD, Measured, Record
+from apidoc.bench.timings import FEWEST_SAMPLES
+from apidoc.config.bench import BenchSettings
+from apidoc.errors import ApidocError
+from apidoc.release.ranges import choose_range
+from apidoc.render.phrases import counted
+from apidoc.sources.tree import FolderTree, read_file
+from apidoc.workspace.workspace import Revision, Workspace
+
+_OUTPUT = "{output}"
+_SUFFIXES = {b"{": "json", b"<": "xml"}
+
+
+class _Contender(NamedTuple):
+    revision: Revision
+    source: Path
+    results: Path
+
+
+def run_benchmarks(
+    workspace: Workspace,
+    old: str | None,
+    new: str | None,
+    *,
+    release: str | None,
+    rounds: int | None,
+    force: bool,
+) -> Path:
+    """Gives the folder in which the results were filed."""
+    settings = workspace.settings.bench
+    if not settings.run:
+        raise ApidocError(
+            "There is no command to run. Add to apidoc.toml:\n\n"
+            '[bench]\nbuild = "make bench"\nrun = "./bench --benchmark_format=json"'
+        )
+    if not workspace.current.is_work_tree:
+        raise ApidocError("A bare repository has no place for results. Run this in a clone with a work tree.")
+    span = choose_range(workspace, old, new, release)
+    if span.release is None:
+        raise ApidocError(f"{span.new.label} has no release tag. Name its version, as in --release 1.2.0.")
+    # A work tree passes for a release by its headers alone, but its kernels may have been edited.
+    measured = workspace.revision(span.new.release.tag) if span.new.release else span.new
+    shown = next(iter(release_paths(workspace, span.release)), results_path(workspace, span.release))
+    folder = workspace.place(shown)
+    if not force:
+        require_vacant(folder, shown)
+    rounds = rounds or settings.rounds
+    if span.old and rounds < FEWEST_SAMPLES:
+        workspace.notify(
+            f"With fewer than {FEWEST_SAMPLES} rounds, verdicts rest on each run's own repetitions."
+        )
+
+    with termination_as_interrupt(), tempfile.TemporaryDirectory(prefix="apidoc-bench-") as name:
+        scratch = Path(name)
+        staged = scratch / "results"
+        # Both paths have one length, because the size of a process's environment moves its stack.
+        contenders = [_Contender(span.old, scratch / "old", staged / BASELINE)] if span.old else []
+        contenders.append(_Contender(measured, scratch / "new", staged))
+        for contender in contenders:
+            _build(workspace, contender)
+        _measure(workspace, contenders, settings.run, rounds)
+        record = _record(span.old, measured, settings, rounds)
+        (staged / RECORD).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+        file_run(staged, folder, shown, force=force)
+    return folder
+
+
+def _build(workspace: Workspace, contender: _Contender) -> None:
+    settings, revision = workspace.settings.bench, contender.revision
+    workspace.notify(f"{'Building' if settings.build else 'Exporting'} {revision.label} in a scratch folder.")
+    _export(workspace, revision, contender.source)
+    contender.results.mkdir(parents=True, exist_ok=True)
+    if settings.build:
+        run_command(
+            settings.build, contender.source, what=f"The build of {revision.label}", timeout=settings.timeout
+        )
+
+
+def _export(workspace: Workspace, revision: Revision, source: Path) -> None:
+    """Not `git archive`, which leaves out submodules, and often the benchmarks (export-ignore)."""
+    tree = revision.tree
+    for submodule in tree.absent_submodules:
+        workspace.notify(f"The submodule {submodule} is not in this clone, so it is not in the build.")
+    source.mkdir()
+    scratch_tree = FolderTree(source)
+    for path in tree.paths:
+        target = scratch_tree.place(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(tree.read(path, sys.maxsize))
+        if tree.is_executable(path):
+            target.chmod(0o755)
+
+
+def _measure(workspace: Workspace, contenders: list[_Contender], command: str, rounds: int) -> None:
+    labels = " and ".join(contender.revision.label for contender in contenders)
+    workspace.notify(f"Running the benchmarks of {labels}: {counted(rounds, 'round')}.")
+    with workspace.progress("Benchmarking", rounds * len(contenders)) as advance:
+        for number in range(1, rounds + 1):
+            # The sides take turns at going first, so that a machine that warms up favours neither.
+            for contender in contenders if number % 2 else reversed(contenders):
+                content = _run_once(contender, command, workspace.settings.bench)
+                suffix = _SUFFIXES.get(content.lstrip()[:1], "csv")
+                (contender.results / f"round-{number:0{len(str(rounds))}}.{suffix}").write_bytes(content)
+                advance()
+
+
+def _run_once(contender: _Contender, command: str, settings: BenchSettings) -> bytes:
+    output, label = contender.source.with_suffix(".out"), contender.revision.label
+    output.unlink(missing_ok=True)
+    run_command(
+        command.replace(_OUTPUT, quoted(output)),
+        contender.source,
+        what=f"The benchmark of {label}",
+        timeout=settings.timeout,
+        stdout=None if _OUTPUT in command else output,
+    )
+    if not output.exists():
+        raise ApidocError(f"The benchmark of {label} wrote nothing to {_OUTPUT}. Mend [bench] run: {command}")
+    name = f"The output of {label}"
+    content = read_file(output, limits.RESULT_BYTES, name)
+    try:
+        read_run(content, name, settings)
+    except ApidocError as error:
+        raise ApidocError(
+            f"{error}\n[bench] run must print its results, or write them to {_OUTPUT}. Nothing was filed."
+        ) from error
+    return content
+
+
+def _record(old: Revision | None, new: Revision, settings: BenchSettings, rounds: int) -> Record:
+    return Record(
+        new=Measured(new.label, new.commit, new.is_work_tree),
+        old=Measured(old.label, old.commit, old.is_work_tree) if old else None,
+        rounds=rounds,
+        hardware=settings.hardware or machine.processor(),
+        system=machine.system(),
+        compiler=settings.compiler or (machine.default_compiler() if settings.build else None),
+    )

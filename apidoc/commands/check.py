@@ -1,0 +1,160 @@
+"""Checking one release, or all of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from apidoc.changes.wording import Words
+from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
+from apidoc.checks.subject import Subject
+from apidoc.config import Settings, Waiver
+from apidoc.errors import ApidocError
+from apidoc.model.findings import CheckedRelease, CheckResult, Finding
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.notes.document import ReleaseNotes
+from apidoc.notes.sections import release_notes
+from apidoc.release.ranges import choose_range, previous_release, range_between
+from apidoc.release.release import full_subject
+from apidoc.workspace.apis import attempt_api, read_apis
+from apidoc.workspace.comparison import Compared, compare_apis, compare_revisions
+from apidoc.workspace.ranges import Range, all_releases
+from apidoc.workspace.workspace import Revision, Workspace
+
+
+def check_release(
+    workspace: Workspace,
+    old: str | None = None,
+    new: str | None = None,
+    release: str | None = None,
+    notes_at: str | None = None,
+) -> CheckResult:
+    return check_range(workspace, choose_range(workspace, old, new, release), notes_at)
+
+
+def check_range(
+    workspace: Workspace, span: Range, notes_at: str | None = None, *, needs_notes: bool = True
+) -> CheckResult:
+    validate(workspace.settings)
+    compared = compare_revisions(workspace, span.old, span.new)
+    notes = notes_to_check(workspace, span, notes_at, needs_notes)
+    outcome = judge(full_subject(workspace, span, compared, notes))
+    return result_of(workspace.settings, span, compared, outcome)
+
+
+def notes_to_check(
+    workspace: Workspace, span: Range, notes_at: str | None, required: bool = True
+) -> list[ReleaseNotes]:
+    at = workspace.revision(notes_at) if notes_at else None
+    has_api = workspace.settings.headers.paths != ()
+    required = required and has_api and is_needed("notes", workspace.settings)
+    return release_notes(workspace, span, at, required=required)
+
+
+def judge(subject: Subject) -> Outcome:
+    """Run a release's rules, and give each missing entry the line to paste as its suggestion."""
+    outcome = run_rules(subject, (rule for rule in RULES.values() if rule.needs != "silenced"))
+    words = {notes.path: Words(notes.file.markup, notes.file.language) for notes in subject.notes}
+    changes = {(change.name, change.kind, change.change): change for change in subject.changes}
+    for index, finding in enumerate(outcome.findings):
+        if finding.rule == "missing-from-notes":
+            assert finding.file and finding.symbol and finding.kind and finding.change
+            sentence = words[finding.file].sentence(changes[finding.symbol, finding.kind, finding.change])
+            outcome.findings[index] = replace(finding, suggestion=f"- {sentence}")
+    return outcome
+
+
+def result_of(settings: Settings, span: Range, compared: Compared, outcome: Outcome) -> CheckResult:
+    comparison = compared.comparison
+    unused = [waiver for waiver in _unused(settings, [outcome]) if covers_release(waiver, span.release)]
+    advice = "Delete it if `apidoc check --all` has no use for it either."
+    return CheckResult(
+        findings=_in_order(outcome.findings),
+        releases=(_tally(span, compared, outcome),),
+        not_run=tuple(sorted(outcome.not_run)),
+        changes=comparison.changes,
+        diagnostics=(*comparison.diagnostics, *(_unused_note(waiver, advice) for waiver in unused)),
+    )
+
+
+def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
+    validate(workspace.settings)
+    revisions = all_releases(workspace)
+    outcomes, releases, diagnostics = [], [], []
+    for span, compared in _each_comparison(workspace, revisions):
+        notes, is_latest = notes_to_check(workspace, span, notes_at), span.new is revisions[-1]
+        try:
+            if isinstance(compared, ApidocError):
+                raise compared
+            subject = full_subject(workspace, span, compared, notes, is_built=is_latest)
+        except ApidocError as error:
+            releases.append(CheckedRelease(span.old.label if span.old else None, span.new.label, None))
+            diagnostics.append(Diagnostic("unreadable", f"Not checked: {error}", revision=span.new.label))
+            continue
+        outcomes.append(judge(subject))
+        releases.append(_tally(span, compared, outcomes[-1]))
+        diagnostics += compared.comparison.diagnostics if is_latest else ()
+    advice = "No release needs it. Delete it, unless it is for the next one."
+    diagnostics += (_unused_note(waiver, advice) for waiver in _unused(workspace.settings, outcomes))
+    return CheckResult(
+        findings=tuple(finding for outcome in outcomes for finding in _in_order(outcome.findings)),
+        releases=tuple(releases),
+        not_run=tuple(sorted(_never_run(outcomes))),
+        diagnostics=tuple(diagnostics),
+    )
+
+
+def _each_comparison(
+    workspace: Workspace, revisions: Sequence[Revision]
+) -> Iterator[tuple[Range, Compared | ApidocError]]:
+    """Each release against the one before it, with only two Apis held at a time."""
+    peers = revisions[-1:]
+    previous: dict[str, Api | ApidocError] = {}
+    with workspace.progress("Checking releases", len(revisions)) as advance:
+        for new, api in zip(revisions, read_apis(workspace, revisions, peers), strict=True):
+            advance()
+            span = range_between(workspace, previous_release(workspace, new, new.version), new)
+            old_api = (
+                (previous.get(span.old.label) or attempt_api(workspace, span.old, peers))
+                if span.old
+                else Api()
+            )
+            previous = {new.label: api}
+            yield span, _attempt_comparison(workspace, span, old_api, api)
+
+
+def _attempt_comparison(
+    workspace: Workspace, span: Range, old: Api | ApidocError, new: Api | ApidocError
+) -> Compared | ApidocError:
+    if isinstance(new, ApidocError):
+        return new
+    try:
+        return old if isinstance(old, ApidocError) else compare_apis(workspace, span.old, old, span.new, new)
+    except ApidocError as error:
+        return error
+
+
+def _in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    rank = list(RULES).index
+    return tuple(
+        sorted(findings, key=lambda f: (f.severity, rank(f.rule), f.file or "", f.line or 0, f.symbol or ""))
+    )
+
+
+def _tally(span: Range, compared: Compared, outcome: Outcome) -> CheckedRelease:
+    errors = sum(finding.severity == "error" for finding in outcome.findings)
+    comparison, warnings = compared.comparison, len(outcome.findings) - errors
+    return CheckedRelease(comparison.old, span.new.label, len(comparison.changes), errors, warnings)
+
+
+def _never_run(outcomes: Sequence[Outcome]) -> set[str]:
+    return set(RULES).intersection(*(outcome.not_run for outcome in outcomes))
+
+
+def _unused(settings: Settings, outcomes: Sequence[Outcome]) -> list[Waiver]:
+    used = {waiver for outcome in outcomes for waiver in outcome.used_waivers}
+    idle = _never_run(outcomes) | {"settings-weakened"}
+    return [waiver for waiver in settings.waivers if waiver not in used and waiver.rule not in idle]
+
+
+def _unused_note(waiver: Waiver, advice: str) -> Diagnostic:
+    return Diagnostic("note", f"Unused waiver: {waiver.rule} for {', '.join(waiver.symbols)}. {advice}")

@@ -1,0 +1,182 @@
+"""Completing the notes files of the work tree: `check --fix` and `notes --write`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+from packaging.version import Version
+
+from apidoc.checks.engine import RULES, run_rules, validate
+from apidoc.checks.subject import Subject
+from apidoc.commands.pull_request import Request, check_pull_request, merge_base
+from apidoc.config import Language, NotesSettings
+from apidoc.errors import ApidocError
+from apidoc.files import write_atomically
+from apidoc.model.changes import Change
+from apidoc.model.findings import Edit, Finding
+from apidoc.notes.document import NotesFile, ReleaseNotes
+from apidoc.notes.editing import inserted, with_release_named, with_section
+from apidoc.notes.files import notes_settings, open_notes
+from apidoc.notes.outline import Section
+from apidoc.notes.placement import Placement
+from apidoc.notes.sections import is_numbered, release_notes, sections_for
+from apidoc.notes.wording import NotesWords
+from apidoc.release.ranges import choose_range
+from apidoc.release.release import notes_subject
+from apidoc.sources import globs
+from apidoc.workspace.comparison import Compared, compare_revisions
+from apidoc.workspace.ranges import Range
+from apidoc.workspace.workspace import Workspace
+
+
+def fix_release(
+    workspace: Workspace,
+    old: str | None,
+    new: str | None,
+    release: str | None,
+    base: str | None,
+    dry_run: bool,
+) -> list[Edit]:
+    """Add the missing entries; with a base, only those that the pull request answers for."""
+    only = fork = None
+    if base is not None:
+        request = Request(base, old, new, release)
+        only, fork = check_pull_request(workspace, request).findings, merge_base(workspace, request).commit
+    span = choose_range(workspace, old, new, release, fork)
+    _require_work_tree(workspace, span)
+    files = [notes.file for notes in release_notes(workspace, span, workspace.current, required=True)]
+    return _save(workspace, files, _Completer.of(workspace, span, only).completed(files), dry_run)
+
+
+def write_notes(
+    workspace: Workspace,
+    span: Range,
+    language: Language | None,
+    *,
+    names_release: bool,
+    commits: bool,
+    dry_run: bool,
+) -> list[Edit]:
+    """Insert the release's section, or complete the one that is there."""
+    from apidoc.writing.new_section import with_new_section
+
+    _require_work_tree(workspace, span)
+    completer, files = _Completer.of(workspace, span), _files_to_write(workspace, language)
+    numbered = not names_release and is_numbered(files, span)
+
+    def with_own_section(file: NotesFile) -> NotesFile:
+        notes = sections_for(file, span, numbered)
+        if names_release and span.version and (pending := _pending(notes, span.version)):
+            return with_release_named(file, pending, span.version, span.date)
+        if notes.own is None:
+            place = None if dry_run else _place(workspace, file)
+            return with_new_section(workspace, span, file, place, commits=commits)
+        return file
+
+    return _save(workspace, files, completer.completed(list(map(with_own_section, files))), dry_run)
+
+
+def _pending(notes: ReleaseNotes, version: Version) -> Section | None:
+    """The section that was kept for this release, perhaps under a lower number."""
+    section = notes.own or max(notes.sections, key=lambda section: section.version or version, default=None)
+    return section if section and section.is_pending and (section.version or version) <= version else None
+
+
+def _files_to_write(workspace: Workspace, language: Language | None) -> list[NotesFile]:
+    files = []
+    for settings in notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),):
+        file = open_notes(workspace, settings, workspace.current) or NotesFile(settings, "")
+        if not (settings.language or file.outline.sections):  # it has no language of its own yet
+            file = NotesFile(replace(settings, language=language), file.text, file.tag_prefix)
+        files.append(file)
+    if chosen := [file for file in files if language in (None, file.language)]:
+        return chosen
+    raise ApidocError(
+        f"No notes file is in the language {language}. Name one with --notes, or set `language` in [[notes]]."
+    )
+
+
+@dataclass(frozen=True)
+class _Completer:
+    workspace: Workspace
+    span: Range
+    compared: Compared
+    only: Collection[Finding] | None
+
+    @classmethod
+    def of(cls, workspace: Workspace, span: Range, only: Collection[Finding] | None = None) -> "_Completer":
+        validate(workspace.settings)
+        return cls(workspace, span, compare_revisions(workspace, span.old, span.new), only)
+
+    def completed(self, files: Sequence[NotesFile]) -> list[NotesFile]:
+        numbered = is_numbered(files, self.span)
+        is_unreleased = not numbered and any(sections_for(file, self.span).own for file in files)
+        return [self._completed(file, numbered, is_unreleased) for file in files]
+
+    def _completed(self, file: NotesFile, numbered: bool, is_unreleased: bool) -> NotesFile:
+        span, words = self.span, NotesWords(file.markup, file.language)
+        subject = self._subject(sections_for(file, span, numbered))
+        if not (changes := self._missing(subject)):
+            return file
+        if subject.notes[0].own is None:
+            version, day = (None, None) if is_unreleased else (span.version, span.date)
+            file = with_section(file, version, day, words.say("unreleased"), [])
+        if section := sections_for(file, span, numbered).own:
+            file = inserted(file, Placement(file, section, subject.vocabulary, words).insertions(changes))
+        if misplaced := self._misplaced(changes, self._subject(sections_for(file, span, numbered))):
+            raise ApidocError(
+                f"{file.path}: found no place for {min(misplaced)} in this file's layout, and changed "
+                "nothing. Add it by hand: `apidoc check --format markdown` shows the lines."
+            )
+        return file
+
+    def _subject(self, notes: ReleaseNotes) -> Subject:
+        return notes_subject(self.workspace, self.span, self.compared, [notes])
+
+    def _misplaced(self, added: list[Change], edited: Subject) -> set[str]:
+        """The new entries that the check would not accept."""
+        rules = RULES["missing-from-notes"], RULES["wrong-in-notes"]
+        faulted = {finding.symbol for finding in run_rules(edited, rules).findings}
+        return {change.name for change in added if change.name in faulted}
+
+    def _missing(self, subject: Subject) -> list[Change]:
+        """In the order of the headers."""
+        findings = run_rules(subject, [RULES["missing-from-notes"]]).findings
+        missing = {(f.rule, f.file, f.symbol, f.kind, f.change) for f in findings}
+        if self.only is not None:
+            missing &= {(f.rule, f.file, f.symbol, f.kind, f.change) for f in self.only}
+        wanted = {identity[2:] for identity in missing}
+        changes = (
+            change for change in subject.changes if (change.name, change.kind, change.change) in wanted
+        )
+        return sorted(changes, key=lambda change: (change.symbol.file, change.symbol.line))
+
+
+def _require_work_tree(workspace: Workspace, span: Range) -> None:
+    if not workspace.current.is_work_tree:
+        raise ApidocError(
+            "A bare repository has no notes file to edit. Run this in a clone with a work tree."
+        )
+    if not (span.new.is_work_tree or span.new.release or span.new.commit in (None, workspace.current.commit)):
+        raise ApidocError(
+            f"The notes of {span.new.label} are in that commit. Check it out, and leave out NEW."
+        )
+
+
+def _place(workspace: Workspace, file: NotesFile) -> Path:
+    is_elsewhere = bool(workspace.overrides.notes) and globs.is_outside(file.path)
+    return workspace.place(file.path, from_command_line=is_elsewhere)
+
+
+def _save(
+    workspace: Workspace, files: Sequence[NotesFile], edited: Sequence[NotesFile], dry_run: bool
+) -> list[Edit]:
+    changed = [
+        (before, after) for before, after in zip(files, edited, strict=True) if after.text != before.text
+    ]
+    # Every file is encoded before any is written, so that a refusal leaves them all as they were.
+    contents = [(_place(workspace, after), after.encoded()) for _, after in changed]
+    for place, content in () if dry_run else contents:
+        write_atomically(place, content)
+    return [Edit(before.path, before.text, after.text) for before, after in changed]

@@ -1,0 +1,47 @@
+"""Finding what vouches for the public functions: tests, benchmarks, stored results, the built library."""
+
+from collections.abc import Mapping, Sequence
+
+from apidoc.coverage.facts import unreadable
+from apidoc.coverage.functions import Witnesses
+from apidoc.coverage.usage import Usage, Use, source_files
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.workspace.workspace import Revision, Workspace
+
+
+def find_witnesses(
+    workspace: Workspace,
+    revision: Revision,
+    api: Api,
+    tests: Sequence[str],
+    exports: Mapping[str, str] | None,
+) -> tuple[Witnesses, list[Diagnostic]]:
+    if not api.functions:
+        return Witnesses(), []
+    from apidoc.bench.results import benchmarked_functions
+
+    settings = workspace.settings.coverage
+    wrappers = {symbol.name: symbol.uses for symbol in api.symbols if symbol.kind == "macro" or symbol.inline}
+    diagnostics = []
+
+    def usage(globs: Sequence[str], kind: str) -> Usage | None:
+        if not globs:
+            return None
+        paths = source_files(revision.tree.glob(globs, exclude=settings.exclude))
+        paths = [path for path in paths if path not in api.headers]
+        if not paths:
+            message = f"No source file matches {', '.join(globs)}, so what the {kind} call is unknown."
+            diagnostics.append(Diagnostic("note", message, revision=revision.label))
+        with workspace.progress(f"Reading the {kind} of {revision.label}", len(paths)) as advance:
+            found = Usage(revision.tree, paths, wrappers, workspace.cache, advance)
+        for path, error in found.unreadable.items():
+            diagnostics.append(unreadable(path, error.line, str(error), revision.label))
+        return found
+
+    cases = benchmarked_functions(workspace, revision, api)
+    results = (
+        None if cases is None else {name: Use("yes", case.file, case.line) for name, case in cases.items()}
+    )
+    return Witnesses(
+        usage(tests, "tests"), usage(settings.benchmarks, "benchmarks"), results, exports
+    ), diagnostics

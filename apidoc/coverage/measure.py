@@ -1,0 +1,150 @@
+"""Coverage at a revision, and what was gained and lost since another."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from apidoc.changes.names import prefixes
+from apidoc.config import Settings
+from apidoc.coverage.detection import detect_tests
+from apidoc.coverage.evidence import find_witnesses
+from apidoc.coverage.facts import Gathered, gather, gather_sources
+from apidoc.coverage.functions import Witnesses, cover_functions
+from apidoc.coverage.matrix import Matrix
+from apidoc.coverage.model import Coverage
+from apidoc.coverage.operators import Operators
+from apidoc.coverage.reference import cover_reference
+from apidoc.coverage.since import Side, compare
+from apidoc.coverage.totals import resolution, with_totals
+from apidoc.errors import ApidocError
+from apidoc.exports.loading import read_exports
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.workspace.apis import diagnostics_of, find_api, read_api
+from apidoc.workspace.ranges import Range
+from apidoc.workspace.workspace import Revision, Workspace
+
+_WitnessFinder = Callable[[Revision], tuple[Witnesses, list[Diagnostic]]]
+
+
+def is_configured(settings: Settings) -> bool:
+    coverage = settings.coverage
+    return bool(coverage.tests or coverage.benchmarks or coverage.facts)
+
+
+def measure_coverage(
+    workspace: Workspace, ref: str | None, since: str | None = None, *, outside_sources: bool = True
+) -> Coverage:
+    new, old = workspace.revision(ref), None if since is None else workspace.revision(since)
+    sources = gather_sources(workspace, outside_sources=outside_sources, required=outside_sources)
+    tests = workspace.settings.coverage.tests or _detected_tests(workspace, new)
+    exports, apis = read_exports(workspace), _apis(workspace, old, new)
+
+    def witnesses(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+        exported = exports.names if exports and revision is new else None
+        return find_witnesses(workspace, revision, apis[revision], tests, exported)
+
+    coverage = _measure(workspace, old, new, apis, sources, witnesses)
+    if not (coverage.functions or coverage.cells or coverage.reference):
+        causes = "".join(f" {diagnostic.message}" for diagnostic in coverage.diagnostics[:3])
+        raise ApidocError(
+            f"There is nothing to measure at {new.label}: no public function and no operator.{causes} "
+            "Name the headers with --header GLOB, or say in [[coverage.facts]] how kernels are registered."
+        )
+    return coverage
+
+
+def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool = True) -> Coverage | None:
+    """What notes and rules need: the matrix of both sides, and the tests and benchmarks of new functions.
+
+    None where coverage is not configured, and empty for a first release, which is all backlog. Without
+    `outside_sources`, only `--source` can name a source.
+    """
+    if not is_configured(workspace.settings):
+        return None
+    if span.old is None:
+        return Coverage(span.new.label)
+    sources = gather_sources(workspace, outside_sources=outside_sources, required=False)
+    apis = _apis(workspace, span.old, span.new)
+    before, after = ({function.name for function in apis[side].functions} for side in (span.old, span.new))
+
+    def witnesses(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+        if revision is not span.new or after <= before:
+            return Witnesses(), []
+        return find_witnesses(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
+
+    return _measure(workspace, span.old, span.new, apis, sources, witnesses)
+
+
+def _detected_tests(workspace: Workspace, revision: Revision) -> tuple[str, ...]:
+    if not _has_functions(workspace.settings):
+        return ()
+    if tests := detect_tests(revision.tree):
+        workspace.notify(f"No tests are configured; using {', '.join(tests)}. Name others with --tests GLOB.")
+    return tests
+
+
+def _has_functions(settings: Settings) -> bool:
+    """Settings that describe kernels and name no header are those of a library that has none."""
+    return bool(settings.headers.paths) or all(facts.role == "declared" for facts in settings.coverage.facts)
+
+
+def _apis(workspace: Workspace, old: Revision | None, new: Revision) -> dict[Revision, Api]:
+    revisions = [new] if old is None else [old, new]
+    return {revision: _api(workspace, revision, revisions) for revision in revisions}
+
+
+def _api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]) -> Api:
+    if workspace.settings.headers.paths:
+        return read_api(workspace, revision, peers)
+    return (find_api(workspace, revision, peers) if _has_functions(workspace.settings) else None) or Api()
+
+
+def _measure(
+    workspace: Workspace,
+    old: Revision | None,
+    new: Revision,
+    apis: dict[Revision, Api],
+    sources: Gathered,
+    witnesses: _WitnessFinder,
+) -> Coverage:
+    settings = workspace.settings
+    facts = {revision: gather(workspace, revision) for revision in apis}
+    operators = Operators(
+        settings.coverage,
+        present=facts[new].findings + sources.findings,
+        earlier=facts[old].findings if old else (),
+        functions=[function for api in apis.values() for function in api.functions],
+        prefixes=prefixes(apis[new], settings.headers.prefixes),
+    )
+
+    def side(revision: Revision, operators: Operators) -> Side:
+        gathered = Gathered(facts[revision].findings + sources.findings, facts[revision].diagnostics)
+        matrix = Matrix(gathered.findings, settings.coverage, operators)
+        return _side(revision, apis[revision], gathered, matrix, witnesses)
+
+    now, before = side(new, operators), side(old, operators.as_they_were()) if old else None
+    said = {(found.file, found.message) for found in now.coverage.diagnostics}
+    earlier = before.coverage.diagnostics if before else ()
+    only_before = (found for found in earlier if (found.file, found.message) not in said)
+    diagnostics = (*sources.diagnostics, *now.coverage.diagnostics, *only_before)
+    since = compare(before, now) if before else None
+    return with_totals(replace(now.coverage, since=since, diagnostics=diagnostics))
+
+
+def _side(revision: Revision, api: Api, facts: Gathered, matrix: Matrix, find: _WitnessFinder) -> Side:
+    witnesses, diagnostics = find(revision)
+    diagnostics += facts.diagnostics
+    functions = cover_functions(api.functions, witnesses, matrix)
+    coverage = Coverage(
+        revision.label,
+        functions,
+        tuple(matrix.cells.values()),
+        matrix.backends,
+        matrix.dtypes,
+        cover_reference(facts.findings, functions, matrix, api_is_whole=not api.unreadable),
+        resolution=tuple(resolution(facts.findings)),
+        diagnostics=(*diagnostics_of(api, revision), *diagnostics),
+    )
+    unread = (found.file for found in diagnostics if found.level == "unreadable" and found.file)
+    unreadable = {revision.tree.content_id(path): path for path in unread}
+    return Side(coverage, matrix, unreadable | {part.text: part.file for part in api.unreadable})

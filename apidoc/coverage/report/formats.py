@@ -1,0 +1,145 @@
+"""Coverage for a terminal, as Markdown, as JSON and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from rich.cells import cell_len
+
+from apidoc.coverage.model import Cell, Coverage, Evidence, FunctionCoverage
+from apidoc.coverage.report import sections as parts
+from apidoc.render.as_json import document
+from apidoc.render.escaping import one_line
+from apidoc.render.templating import render
+
+_Styled = tuple[str, str]
+"""A line and its style."""
+
+_LINES_PER_GAP, _LINES_PER_CHANGE = 8, 40
+_CSV_COLUMNS = (
+    *("kind", "name", "backend", "dtype", "documented", "claimed", "implemented", "tested", "benchmarked"),
+    *("exported", "offered", "offered_as", "gap", "condition", "evidence"),
+)
+_CSV_SHIFT_COLUMNS = ("kind", "name", "backend", "dtype", "aspect", "before", "after", "change", "condition")
+_FUNCTION_TITLES = ("Function", "Documented", "Tested", "Benchmarked", "Exported", "Test")
+_CELL_TITLES = ("Operator", "Backend", "Data type", "Claimed", "Implemented", "Tested", "Evidence", "Needs")
+
+
+def as_text(coverage: Coverage, *, in_full: bool) -> list[list[_Styled]]:
+    """The gaps first. `in_full` cuts no list short, and adds each function and cell with its evidence."""
+    blocks = [[(one_line(parts.title(coverage)), "bold")]]
+    sections = parts.sections(coverage)
+    most = None if in_full else _LINES_PER_CHANGE if coverage.since else _LINES_PER_GAP
+    for title, lines in sections:
+        blocks.append(_list(title, lines, "bold green" if title == "Gained" else "bold yellow", most))
+    if not sections:
+        blocks.append([(parts.nothing_to_tell(coverage), "")])
+    if not coverage.since:
+        if in_full:
+            blocks.append(
+                _table(_FUNCTION_TITLES, [_function_row(function) for function in coverage.functions])
+            )
+            blocks.append(_table(_CELL_TITLES, [_cell_row(cell) for cell in coverage.cells]))
+        blocks.append(_table(("Totals", "", ""), [parts.total_row(total) for total in coverage.totals]))
+        if not in_full:
+            blocks.append(_list("Left unknown", list(parts.unknown_lines(coverage)), "bold", most))
+    return [[line] for block in blocks if block for line in (("", ""), *block)][1:]
+
+
+def _list(title: str, lines: Sequence[str], style: str, most: int | None) -> list[_Styled]:
+    shown = [(f"  {one_line(line)}", "") for line in lines[:most]]
+    if more := len(lines) - len(shown):
+        shown.append((f"  and {more:,} more; see them with --name GLOB or --format markdown", "dim"))
+    return [(title, style), *shown] if lines else []
+
+
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Styled]:
+    """Aligned columns that are never cut or wrapped, so that a place can be copied."""
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    used = [at for at in range(len(titles)) if any(row[at] for row in cells)]
+    widths = {at: max(cell_len(row[at]) for row in (titles, *cells)) for at in used}
+
+    def line(row: Sequence[str]) -> str:
+        return "  ".join(row[at] + " " * (widths[at] - cell_len(row[at])) for at in used).rstrip()
+
+    return [(line(titles), "bold"), *((line(row), "") for row in cells)] if rows else []
+
+
+def _function_row(function: FunctionCoverage) -> tuple[str, ...]:
+    tests = _places(evidence for evidence in function.evidence if evidence.of == "tested")
+    return function.name, function.documented, function.tested, function.benchmarked, function.exported, tests
+
+
+def _cell_row(cell: Cell) -> tuple[str, ...]:
+    first_of_each = {evidence.of: evidence for evidence in reversed(cell.evidence)}
+    places = _places(reversed(first_of_each.values()))
+    states = (cell.claimed, cell.implemented, cell.tested)
+    return cell.op, cell.backend, cell.dtype, *states, places, cell.condition or ""
+
+
+def _places(evidence: Iterable[Evidence]) -> str:
+    return " ".join(dict.fromkeys(map(parts.place, evidence)))
+
+
+def as_markdown(coverage: Coverage) -> str:
+    backends: dict[str, dict[str, list[str]]] = {}
+    for cell in coverage.cells:
+        if cell.offered:
+            mark = "" if cell.tested in ("yes", "backend-unstated") else " ✗" if cell.tested == "no" else " ?"
+            backends.setdefault(cell.op, {}).setdefault(cell.backend, []).append(cell.dtype + mark)
+    return render(
+        "coverage_report",
+        "markdown",
+        title=parts.title(coverage),
+        since=coverage.since,
+        nothing_to_tell=parts.nothing_to_tell(coverage),
+        sections=parts.sections(coverage),
+        totals=[parts.total_row(total) for total in coverage.totals],
+        unknown=list(parts.unknown_lines(coverage)),
+        functions=[_FUNCTION_TITLES, *map(_function_row, coverage.functions)],
+        operators=[
+            ("Operator", *coverage.backends),
+            *(
+                (op, *(", ".join(on.get(backend, ())) for backend in coverage.backends))
+                for op, on in backends.items()
+            ),
+        ],
+    )
+
+
+def as_json(coverage: Coverage) -> str:
+    fields = msgspec.structs.asdict(coverage)
+    return document(fields.pop("diagnostics"), **fields)
+
+
+def as_csv(coverage: Coverage) -> str:
+    """One row for each function, cell and reference function; or with `since`, for each shift."""
+    buffer = io.StringIO()
+    columns = _CSV_SHIFT_COLUMNS if coverage.since else _CSV_COLUMNS
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(columns)
+    for row in map(msgspec.structs.asdict, coverage.since.shifts) if coverage.since else _csv_rows(coverage):
+        writer.writerow(_inert(row.get(column) or "") for column in columns)
+    return buffer.getvalue()
+
+
+def _csv_rows(coverage: Coverage) -> Iterator[dict[str, object]]:
+    for kind, items in (
+        ("function", coverage.functions),
+        ("cell", coverage.cells),
+        ("reference", coverage.reference),
+    ):
+        for item in items:
+            row = msgspec.structs.asdict(item)
+            yield row | {
+                "kind": kind,
+                "name": row.get("name") or row["op"],
+                "evidence": _places(item.evidence),
+            }
+
+
+def _inert(value: object) -> str:
+    """Text that no spreadsheet takes for a formula, also where it splits rows at semicolons."""
+    return re.sub(r"(^|;)([\s\"]*[=+\-@＝＋－＠])", r"\1'\2", one_line(value))

@@ -1,0 +1,94 @@
+"""What a release gained and lost, in plain words for its notes."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from apidoc.coverage.model import ANY, UNKNOWN, Coverage, Shift
+from apidoc.coverage.wording import blocks, listed
+from apidoc.model.changes import Change
+from apidoc.render.phrases import phrase
+
+
+def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Change] = ()) -> list[str]:
+    """One line of plain text for each operator whose backends or data types changed.
+
+    `changes` are those that the notes list. An operator that came or went with them is not announced again.
+    """
+    if (since := coverage.since) is None:
+        return []
+    told = {
+        (change.change, name)
+        for change in changes
+        if change.kind == "function"
+        for name in (change.name, change.symbol.group)
+    }
+    new = {op: on for op, on in new_operators(coverage).items() if ("added", op) not in told}
+    removed = [op for op in since.removed_operators if ("removed", op) not in told]
+    say = partial(phrase, language)
+    return [
+        *(
+            say(
+                "coverage_new_operator_on" if on else "coverage_new_operator",
+                name=op,
+                backends=_listed(on, language),
+            )
+            for op, on in new.items()
+        ),
+        *_lines(coverage, "gained", "coverage_added", new, language),
+        *(say("coverage_removed_operator", name=op) for op in removed),
+        *_lines(coverage, "lost", "coverage_dropped", since.removed_operators, language),
+    ]
+
+
+def new_operators(coverage: Coverage) -> dict[str, list[str]]:
+    """Each with its backends."""
+    backends: dict[str, list[str]] = {
+        op: [] for op in (coverage.since.new_operators if coverage.since else ())
+    }
+    for cell in coverage.cells:
+        on = backends.get(cell.op)
+        if (
+            on is not None
+            and cell.backend not in (ANY, UNKNOWN, *on)
+            and (cell.offered or cell.dtype == UNKNOWN)
+        ):
+            on.append(cell.backend)
+    return backends
+
+
+def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], language: str) -> list[str]:
+    # What the library has is told by its kernels, or by its claims where no kernels are read.
+    aspect = "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
+    skipped, new = set(told), set(coverage.since.new_operators if coverage.since else ())
+    by_operator: dict[str, dict[str | None, list[Shift]]] = {}
+    for shift in coverage.since.shifts if coverage.since else ():
+        says_nothing = (shift.backend, shift.dtype) == (ANY, ANY) and shift.name in new
+        if (shift.aspect, shift.change) == (aspect, change) and not (shift.name in skipped or says_nothing):
+            by_operator.setdefault(shift.name, {}).setdefault(shift.condition, []).append(shift)
+    say = partial(phrase, language)
+    lines = []
+    for op, by_condition in by_operator.items():
+        texts = (
+            say("coverage_only_with", text=_places(shifts, language), condition=condition)
+            if condition
+            else _places(shifts, language)
+            for condition, shifts in by_condition.items()
+        )
+        lines.append(say("coverage_line", name=op, text=say(key, text=say("coverage_semicolon").join(texts))))
+    return lines
+
+
+def _places(shifts: Sequence[Shift], language: str) -> str:
+    texts = []
+    for backends, dtypes in blocks((shift.backend or ANY, shift.dtype or ANY) for shift in shifts):
+        types = _listed(dtypes, language) or phrase(language, "coverage_all")
+        texts.append(
+            phrase(language, "coverage_types_on", dtypes=types, backends=_listed(backends, language))
+            if backends
+            else types
+        )
+    return phrase(language, "coverage_semicolon").join(texts)
+
+
+def _listed(words: list[str], language: str) -> str:
+    return listed(words, phrase(language, "coverage_comma"), phrase(language, "coverage_and"))

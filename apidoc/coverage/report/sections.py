@@ -1,0 +1,99 @@
+"""Coverage as titled lists of lines, which the terminal and Markdown both show."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from apidoc.coverage.model import Coverage, Evidence, Gap, Measure, Total
+from apidoc.coverage.report.changes import changes
+from apidoc.coverage.wording import lacking, lines_by_name
+
+_MEASURES: dict[Measure, str] = {
+    "documented": "Functions documented",
+    "tested": "Functions tested",
+    "benchmarked": "Functions benchmarked",
+    "exported": "Functions exported",
+    "claims": "Claims implemented",
+    "targets": "Targets met",
+    "cells-tested": "Cells tested",
+    "offered": "Reference functions offered",
+}
+_GAP_TITLES: dict[Gap, str] = {
+    "not-implemented": "Claimed but not implemented",
+    "target-missed": "Targets missed",
+    "untested": "Named by no test",
+}
+_RECORDS = {
+    "implemented": "registrations",
+    "claimed": "claims",
+    "tested": "tests",
+    "alias": "aliases",
+    "declared": "reference functions",
+}
+_AXES = {"op": "operator", "to": "operator", "dtype": "data type", "backend": "backend"}
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+def title(coverage: Coverage) -> str:
+    since = f" since {coverage.since.revision}" if coverage.since else ""
+    return f"Coverage of {coverage.revision}{since}"
+
+
+def sections(coverage: Coverage) -> list[Section]:
+    """The gaps; or with `since`, what changed."""
+    found = changes(coverage, coverage.since) if coverage.since else _gaps(coverage)
+    return [Section(heading, lines) for heading, lines in found if lines]
+
+
+def nothing_to_tell(coverage: Coverage) -> str:
+    return "Nothing was gained or lost." if coverage.since else "No gap is known."
+
+
+def total_row(total: Total) -> tuple[str, str, str]:
+    """What is counted, how much of it is covered, and the rest."""
+    rest = {"missing": total.no, "with no backend stated": total.backend_unstated, "unknown": total.unknown}
+    return (
+        _MEASURES[total.measure],
+        f"{total.yes:,} of {total.count:,} ({percent(total.yes, total.count)})",
+        ", ".join(f"{count:,} {label}" for label, count in rest.items() if count),
+    )
+
+
+def percent(part: int, whole: int) -> str:
+    """Rounded down, so that 100% means all; and above 0% if there is any."""
+    return f"{max(part * 1000 // whole, bool(part)) / 10:g}%"
+
+
+def unknown_lines(coverage: Coverage) -> Iterator[str]:
+    """The share of registrations, claims and tests that were not understood."""
+    for found in coverage.resolution:
+        if found.unknown or found.role in ("implemented", "tested"):
+            share = percent(found.unknown, found.records)
+            line = f"{found.unknown:,} of {found.records:,} {_RECORDS[found.role]} ({share})"
+            for cause in found.causes[:1]:
+                axis = _AXES[cause.axis]
+                what = f"the {axis} {cause.text!r}" if cause.text else f"no {axis} found"
+                line += f"; most often {what}, as in {cause.file}:{cause.line}"
+            yield line
+
+
+def place(evidence: Evidence) -> str:
+    source = f"{evidence.source}:" if evidence.source else ""
+    return f"{source}{evidence.file}" + (f":{evidence.line}" if evidence.line else "")
+
+
+def _gaps(coverage: Coverage) -> Iterator[tuple[str, list[str]]]:
+    functions, reference = coverage.functions, coverage.reference
+    yield "Functions not exported", [f.name for f in functions if f.exported == "no"]
+    for gap, heading in _GAP_TITLES.items():
+        yield heading, lines_by_name((c.op, c.backend, c.dtype, "") for c in coverage.cells if c.gap == gap)
+    yield "Functions that no test calls", [f.name for f in functions if f.tested == "no"]
+    undocumented = [f"{f.name}: lacks {lacking(f.lacks)}" for f in functions if f.lacks]
+    yield "Functions not fully documented", undocumented
+    yield "Functions not benchmarked", [f.name for f in functions if f.benchmarked == "no"]
+    yield "Reference functions not offered", [f.name for f in reference if f.offered == "no"]
+    untested = [f"{f.name}, as {f.offered_as}" for f in reference if f.offered == "yes" and f.tested == "no"]
+    yield "Reference functions offered but not tested", untested

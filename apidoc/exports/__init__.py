@@ -1,0 +1,1 @@
+"""This package reads which symbols a built library exports."""

@@ -1,0 +1,78 @@
+"""These values say how an API changed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from apidoc.model.symbols import Diagnostic, Kind, Symbol
+
+Verb = Literal["added", "removed", "changed", "deprecated"]
+
+
+class Detail(Struct, frozen=True):
+    """One difference between two forms of a symbol. `what` picks its sentence in templates/phrases/."""
+
+    what: str
+    breaking: bool | None
+    name: str = ""
+    old: str = ""
+    new: str = ""
+    profile: str | None = None
+
+
+class Change(Struct, frozen=True):
+    name: str
+    kind: Kind
+    change: Verb
+    breaking: bool | None
+    old: Symbol | None
+    new: Symbol | None
+    details: tuple[Detail, ...] = ()
+    replacement: str | None = None
+    affects: tuple[str, ...] = ()
+    """The functions that a changed type reaches."""
+    follows: str | None = None
+    """The changed symbol that this one came or went with; it needs no mention of its own."""
+    routine: bool = False
+    """A version macro or an enum's closing counter, which move with every release."""
+
+    @property
+    def symbol(self) -> Symbol:
+        """The newest form of the symbol."""
+        symbol = self.new or self.old
+        assert symbol is not None
+        return symbol
+
+
+class Comparison(Struct, frozen=True):
+    old: str | None
+    """None for a first release."""
+    new: str
+    changes: tuple[Change, ...]
+    bump: Literal["major", "minor", "patch"]
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Event(Struct, frozen=True):
+    release: str
+    change: Verb
+
+
+class SymbolHistory(Struct, frozen=True):
+    name: str
+    kind: Kind
+    added: str | None
+    deprecated: str | None
+    removed: str | None
+    changed: tuple[str, ...]
+    events: tuple[Event, ...]
+    declaration: str
+    """Its latest declaration: for a removed symbol, the last one that was released."""
+    group: str | None = None
+
+
+class History(Struct, frozen=True):
+    releases: tuple[str, ...]
+    symbols: tuple[SymbolHistory, ...]
+    unreadable: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()

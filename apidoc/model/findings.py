@@ -1,0 +1,58 @@
+"""These values say what a check found, and what an edit did."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from apidoc.model.changes import Change, Verb
+from apidoc.model.symbols import Diagnostic, Kind
+
+Severity = Literal["error", "warning"]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """One thing that a rule objects to. The engine fills in `rule`, `release` and a configured severity."""
+
+    rule: str = ""
+    severity: Severity = "warning"
+    symbol: str | None = None
+    kind: Kind | None = None
+    change: Verb | None = None
+    release: str | None = None
+    file: str | None = None
+    line: int | None = None
+    message: str
+    suggestion: str | None = None
+    cause: str | None = None
+    """Findings of one rule with the same cause are shown as one, under this sentence."""
+
+
+class CheckedRelease(Struct, frozen=True):
+    old: str | None
+    new: str
+    changes: int | None
+    """None where the release could not be checked."""
+    errors: int = 0
+    warnings: int = 0
+
+
+class CheckResult(Struct, frozen=True):
+    findings: tuple[Finding, ...]
+    releases: tuple[CheckedRelease, ...]
+    not_run: tuple[str, ...] = ()
+    """The rules whose input is not configured."""
+    changes: tuple[Change, ...] = ()
+    """Those of the release, or with a base, of the pull request."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    def passes(self, strict: bool = False) -> bool:
+        checked = all(release.changes is not None for release in self.releases)
+        return checked and not any(strict or finding.severity == "error" for finding in self.findings)
+
+
+class Edit(Struct, frozen=True):
+    """A change to a notes file."""
+
+    path: str
+    before: str
+    after: str

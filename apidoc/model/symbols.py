@@ -1,0 +1,128 @@
+"""These values say what a library's headers declare."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+Kind = Literal["function", "variable", "typedef", "struct", "union", "enum", "enumerator", "macro"]
+
+TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum"})
+LINKED_KINDS = frozenset({"function", "variable"})
+
+
+class Diagnostic(Struct, frozen=True):
+    """Something that was guessed, left out or could not be read."""
+
+    level: Literal["guess", "note", "unreadable"]
+    message: str
+    file: str | None = None
+    line: int | None = None
+    revision: str | None = None
+
+
+class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A type as the compiler sees it, with its typedef names kept.
+
+    `parts` holds a pointer's pointee, an array's element, a typedef's target, or a function's
+    result and then its parameters. An array's `name` is its length; a function's is "..." when it is
+    variadic and "()" when it has no prototype.
+    """
+
+    kind: Literal["builtin", "pointer", "array", "function", "record", "enum", "typedef", "unknown"]
+    name: str = ""
+    parts: tuple["CType", ...] = ()
+    const: bool = False
+    volatile: bool = False
+
+
+class Param(Struct, frozen=True, gc=False):
+    name: str
+    type: str
+
+
+class Field(Struct, frozen=True, gc=False):
+    """A member of a struct or union. Members of nested anonymous types are flattened to `outer.inner`."""
+
+    name: str
+    type: str
+    ctype: CType
+    bit_offset: int | None
+    bit_width: int | None = None
+    doc: str = ""
+
+
+class Layout(Struct, frozen=True, gc=False):
+    """The body of a struct, union or enum. Figures are None where it holds an unknown type."""
+
+    size: int | None
+    alignment: int | None
+    fields: tuple[Field, ...] = ()
+
+
+class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    kind: Kind
+    declaration: str
+    """As written, on one line, without comments or export and attribute macros."""
+    file: str
+    line: int
+    group: str | None = None
+    brief: str = ""
+    doc: str = ""
+    """The doc comment without its comment markers."""
+    deprecated: bool = False
+    replacement: str | None = None
+    returns: str | None = None
+    params: tuple[Param, ...] | None = None
+    inline: bool = False
+    """Defined in the header (`static`, `inline`), so the library need not export it."""
+    value: int | float | str | None = None
+    parent: str | None = None
+    """An enumerator's enum."""
+    counter: bool = False
+    """An enumerator that only closes its enum, such as `K_MODE_COUNT`."""
+    profiles: tuple[str, ...] = ()
+    """The profiles that have this symbol; empty when it needs none."""
+    variants: tuple["Symbol", ...] = ()
+    """How it is declared in the profiles where that differs."""
+    uses: tuple[str, ...] = ()
+    """The names of the other symbols that its declaration holds."""
+    ctype: CType | None = None
+    layout: Layout | None = None
+
+    @property
+    def key(self) -> tuple[str, bool]:
+        """Its identity across releases. C lets `struct stat` and `stat()` share a name."""
+        return self.name, self.kind in TYPE_KINDS
+
+
+class Unreadable(Struct, frozen=True):
+    """Header text that still has an error in it after every guess."""
+
+    file: str
+    line: int
+    text: str
+    reason: str
+
+
+class Api(Struct, frozen=True):
+    """What the public headers declare at one revision, in the order of the headers."""
+
+    symbols: tuple[Symbol, ...] = ()
+    included: tuple[Symbol, ...] = ()
+    """Declared in headers that the public ones include, but that are not public themselves."""
+    headers: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    """The other identifiers in the headers: parameters, fields, and all that is behind an `#if`."""
+    assumed: frozenset[str] = frozenset()
+    """The types and constants that the headers use, and leave to a header that the tree lacks."""
+    hidden: dict[str, str] = field(default_factory=dict)
+    """The declarations that no profile reads, each with the macros that its `#if` tests."""
+    unreadable: tuple[Unreadable, ...] = ()
+    absent_submodules: tuple[str, ...] = ()
+    """Those that an include leads into, and whose files the clone lacks."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    @property
+    def functions(self) -> list[Symbol]:
+        return [symbol for symbol in self.symbols if symbol.kind == "function"]

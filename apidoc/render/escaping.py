@@ -1,0 +1,46 @@
+"""Users' text stays text: in a terminal, in Markdown and in reST."""
+
+import re
+from typing import Literal
+
+FileMarkup = Literal["markdown", "rst", "text"]
+
+# Control characters, and the marks that reorder text on screen.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|~$&{}]|(?<![^\W_])_|_(?![^\W_])|^[#+=:%-]|#$")
+_RST_SPECIAL = re.compile(r"[\\`*|]|_(?![^\W_])|^[^\w\s(]|(?<=:):$|(?<=\w)(?<!http)(?<!https):(?=[^\s:])")
+_LIST_NUMBER = re.compile(r"^(\(?(?:\d+|[A-Za-z]|[ivxIVX]+))([.)])(?=\s|$)")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal, nor a CI runner that reads commands from its log."""
+    text = _CONTROL.sub("\ufffd", text).replace("##[", "## [")
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text)
+
+
+def one_line(text: object) -> str:
+    return printable(" ".join(str(text).split()))
+
+
+def markdown(text: object) -> str:
+    escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN_SPECIAL.sub(r"\\\g<0>", one_line(text)))
+    # GitHub notifies whoever is named after an @, escaped or not.
+    return re.sub(r"(?<![\w\\])@[\w-]+", r"`\g<0>`", escaped)
+
+
+def markdown_code(text: object, in_table: bool = False) -> str:
+    content = one_line(text).replace("|", "\\|") if in_table else one_line(text)
+    fence = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
+    padding = " " if "`" in content else ""
+    return f"{fence}{padding}{content}{padding}{fence}" if content else ""
+
+
+def rst(text: object) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _RST_SPECIAL.sub(r"\\\g<0>", one_line(text)))
+
+
+def rst_code(text: object, in_table: bool = False) -> str:
+    content = one_line(text)
+    if "`" in content or content.endswith("\\"):
+        return ":literal:`" + re.sub(r"[\\`]", r"\\\g<0>", content) + "`"
+    return f"``{content}``" if content else ""

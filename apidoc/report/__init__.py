@@ -1,1 +1,0 @@
-"""Results as terminal text, JSON, CI formats, and notes and pages through the templates."""

@@ -1,1 +1,0 @@
-"""One module per job. Each takes a Workspace and returns plain values."""

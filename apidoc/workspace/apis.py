@@ -1,0 +1,97 @@
+"""This module reads the API at one revision, or at many."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from msgspec.structs import replace
+
+from apidoc.errors import ApidocError
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.workspace.public_headers import header_settings
+from apidoc.workspace.workspace import Revision, Workspace
+
+_MOST_PARSERS = 8
+
+
+def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api | None:
+    """None where the revision has no public header."""
+    _ = workspace.settings  # their errors are not the revision's
+    try:
+        api = workspace.reader.read(revision.tree, header_settings(workspace, revision, peers))
+    except ApidocError as error:
+        raise ApidocError(f"At {revision.label}: {error}") from error
+    return api if api.headers else None
+
+
+def read_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api:
+    if api := find_api(workspace, revision, peers):
+        return api
+    paths = workspace.settings.headers.paths
+    if paths == ():
+        workspace.notify("headers.paths is empty, so no C API is read.")
+        return Api()
+    if paths:
+        raise ApidocError(
+            f"No header matches {', '.join(paths)} at {revision.label}. Paths start at the repository's "
+            "root. If the headers were elsewhere then, add that place with --header or in headers.paths."
+        )
+    outside = "" if workspace.found_repository else f" ({workspace.folder} is not in a git repository)"
+    raise ApidocError(
+        f"Found no public C header at {revision.label}{outside}. Name them with --header GLOB, or in "
+        "headers.paths of apidoc.toml."
+    )
+
+
+def reported_api(workspace: Workspace, ref: str | None) -> Api:
+    """With its unreadable text among its diagnostics."""
+    revision = workspace.revision(ref)
+    api = read_api(workspace, revision)
+    return replace(api, diagnostics=diagnostics_of(api, revision))
+
+
+def attempt_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]) -> Api | ApidocError:
+    try:
+        return read_api(workspace, revision, peers)
+    except ApidocError as error:
+        return error
+
+
+def read_apis(
+    workspace: Workspace, revisions: Sequence[Revision], peers: Sequence[Revision]
+) -> Iterator[Api | ApidocError]:
+    """In order, parsed in parallel, and only a few ahead so that memory stays flat."""
+    _ = workspace.settings, workspace.reader  # loaded once, before the threads share them
+    parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
+
+    threads = ThreadPoolExecutor(parsers)
+    try:
+        ahead: deque[Future[Api | ApidocError]] = deque()
+        for revision in revisions:
+            ahead.append(threads.submit(attempt_api, workspace, revision, peers))
+            if len(ahead) > 2 * parsers:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    except BaseException:
+        threads.shutdown(wait=False, cancel_futures=True)
+        workspace.reader.interrupt()  # or an interrupt would wait for the parsers
+        raise
+    finally:
+        threads.shutdown()
+
+
+def diagnostics_of(api: Api, revision: Revision) -> tuple[Diagnostic, ...]:
+    unreadable = (
+        Diagnostic(
+            "unreadable",
+            f"Cannot be read, and is left out ({part.reason}): {part.text[:80]}",
+            part.file,
+            part.line,
+        )
+        for part in api.unreadable
+    )
+    return tuple(
+        replace(diagnostic, revision=revision.label) for diagnostic in (*unreadable, *api.diagnostics)
+    )

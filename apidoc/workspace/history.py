@@ -1,0 +1,52 @@
+"""The history of the API across all releases."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from apidoc.cache import cache_key
+from apidoc.changes.history import trace
+from apidoc.errors import ApidocError
+from apidoc.headers.reader import libclang_version
+from apidoc.model.changes import History
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.workspace.apis import diagnostics_of, read_apis
+from apidoc.workspace.ranges import all_releases
+from apidoc.workspace.workspace import Workspace
+
+
+def read_history(workspace: Workspace) -> History:
+    revisions = all_releases(workspace)
+    settings = workspace.settings
+    tags = [(revision.label, revision.commit) for revision in revisions]
+    key = cache_key("history", tags, settings.headers, settings.releases, libclang_version())
+    if settings.headers.paths and (known := workspace.cache.get(key, History)):
+        return known
+    diagnostics: list[Diagnostic] = []
+    failures: list[ApidocError] = []
+    absent_submodules: list[str] = []
+
+    def releases() -> Iterator[tuple[str, Api | None]]:
+        with workspace.progress("Reading releases", len(revisions)) as advance:
+            for revision, api in zip(revisions, read_apis(workspace, revisions, revisions[-1:]), strict=True):
+                advance()
+                if isinstance(api, ApidocError):
+                    failures.append(api)
+                    diagnostics.append(Diagnostic("unreadable", str(api), revision=revision.label))
+                    yield revision.label, None
+                    continue
+                absent_submodules.extend(api.absent_submodules)
+                is_newest = revision is revisions[-1]
+                diagnostics.extend(
+                    d for d in diagnostics_of(api, revision) if is_newest or d.level == "unreadable"
+                )
+                yield revision.label, api
+
+    history = trace(releases(), settings.releases.version_macros)
+    if len(failures) == len(revisions):
+        raise failures[-1]
+    history = replace(history, diagnostics=tuple(diagnostics))
+    # A time-out, an absent blob or an absent submodule may not happen again.
+    if not failures and not absent_submodules:
+        workspace.cache.put(key, history)
+    return history
