@@ -1,4 +1,4 @@
-"""Which comment documents a declaration, and which group it stands in.
+"""This module finds the comment that documents a declaration, and the group that it stands in.
 
 Clang's own answer misses macros and plain comments, and is lost across `#ifdef`.
 """
@@ -22,7 +22,9 @@ _FOR_DEVELOPERS = re.compile(r"/[/*]\s*(?:clang-format|NOLINT|IWYU|TODO|FIXME|XX
 _BANNER = re.compile(r"\A/[*/\s=-]{8,}[^\n.@\\]*[*/\s=-]{6,}\Z")
 
 
-class Comment(NamedTuple):
+class SourceComment(NamedTuple):
+    """A comment as it stands in a header, with its markers."""
+
     start: int
     end: int
     raw: str
@@ -37,18 +39,24 @@ class Comment(NamedTuple):
 
 
 class Attached(NamedTuple):
+    """This is what the comments around a declaration say of it."""
+
     doc: str
     group: str | None
     family: int | None = None
     """Shared by the declarations that one comment documents through `@{ ... @}`."""
 
 
-class _Scope(NamedTuple):
+class _GroupScope(NamedTuple):
+    """The declarations between `@{` and `@}` have this group, and may share this comment."""
+
     group: str | None = None
-    shared: Comment | None = None
+    shared: SourceComment | None = None
 
 
 class Comments:
+    """The comments of one header, which can be looked up by the place of a declaration."""
+
     def __init__(self, source: Source, group_titles: dict[str, str]) -> None:
         self._source = source
         self._comments = list(_merged(source))
@@ -56,13 +64,16 @@ class Comments:
         self._scopes = list(self._scope_after_each(group_titles))
 
     def attached(self, floor: int, start: int, end: int, ceiling: int) -> Attached:
-        """For the declaration from `start` to `end`, between its neighbours at `floor` and `ceiling`."""
+        """Find the comment of the declaration from `start` to `end`.
+
+        Its neighbours end at `floor` and start at `ceiling`.
+        """
         before = [
             comment for comment in self._between(self._barrier(floor, start), start) if not comment.trails
         ]
         own = self._leading(before, start) or self._trailing(start, end, ceiling)
         index = bisect_left(self._starts, start)
-        scope = self._scopes[index - 1] if index else _Scope()
+        scope = self._scopes[index - 1] if index else _GroupScope()
         comment = own or scope.shared
         in_group = _IN_GROUP.search(comment.raw) if comment else None
         named = [found[1] for c in before if (found := _GROUP_LINE.match(c.raw))]
@@ -73,12 +84,12 @@ class Comments:
         )
 
     def member_doc(self, floor: int, start: int, ceiling: int) -> str:
-        """For a field or enumerator whose name is at `start`."""
+        """Find the comment of the field or enumerator whose name is at `start`."""
         trailing = next((comment for comment in self._between(start, ceiling) if comment.trails), None)
         comment = trailing or self._leading([c for c in self._between(floor, start) if not c.trails], start)
         return comment_text(comment.raw) if comment else ""
 
-    def _between(self, start: int, end: int) -> list[Comment]:
+    def _between(self, start: int, end: int) -> list[SourceComment]:
         return self._comments[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def _barrier(self, floor: int, start: int) -> int:
@@ -93,7 +104,7 @@ class Comments:
                 return directive.end
         return floor
 
-    def _leading(self, comments: list[Comment], start: int) -> Comment | None:
+    def _leading(self, comments: list[SourceComment], start: int) -> SourceComment | None:
         candidates = [comment for comment in comments if _documents(comment.raw)]
         if doc_style := [comment for comment in candidates if comment.is_doc_style]:
             return doc_style[-1]
@@ -101,16 +112,16 @@ class Comments:
             return candidates[-1]
         return None
 
-    def _trailing(self, start: int, end: int, ceiling: int) -> Comment | None:
+    def _trailing(self, start: int, end: int, ceiling: int) -> SourceComment | None:
         following = [c for c in self._between(start, ceiling) if c.end >= end][:1]
         if following and following[0].trails and _documents(following[0].raw):
             same_line = "\n" not in self._source.text[end : following[0].start]
             return following[0] if same_line or following[0].raw[3:4] == "<" else None
         return None
 
-    def _scope_after_each(self, titles: dict[str, str]) -> Iterator[_Scope]:
-        scopes = [_Scope()]
-        opener = _Scope()
+    def _scope_after_each(self, titles: dict[str, str]) -> Iterator[_GroupScope]:
+        scopes = [_GroupScope()]
+        opener = _GroupScope()
         for comment in self._comments:
             commands = (
                 _GROUPING.findall(comment.raw)
@@ -118,24 +129,24 @@ class Comments:
                 else []
             )
             if _documents(comment.raw):
-                opener = _Scope(scopes[-1].group, comment)
+                opener = _GroupScope(scopes[-1].group, comment)
             elif _is_about_more(comment.raw):
-                opener = _Scope(scopes[-1].group)
+                opener = _GroupScope(scopes[-1].group)
             for _, _, group, title, brace in commands:
                 if group:
-                    opener = _Scope(group)
+                    opener = _GroupScope(group)
                     if title.strip(" /"):
                         titles.setdefault(group, title.strip(" /"))
                 elif brace == "{":
                     scopes.append(
-                        opener if self._is_next_to(opener.shared, comment) else _Scope(opener.group)
+                        opener if self._is_next_to(opener.shared, comment) else _GroupScope(opener.group)
                     )
                 elif brace and len(scopes) > 1:
                     scopes.pop()
-                    opener = _Scope(scopes[-1].group)
+                    opener = _GroupScope(scopes[-1].group)
             yield scopes[-1]
 
-    def _is_next_to(self, shared: Comment | None, brace: Comment) -> bool:
+    def _is_next_to(self, shared: SourceComment | None, brace: SourceComment) -> bool:
         return shared is not None and not self._source.active[shared.end : brace.start].strip()
 
 
@@ -149,7 +160,7 @@ def _documents(raw: str) -> bool:
 
 
 def _is_about_more(raw: str) -> bool:
-    """Than one declaration."""
+    """Tell whether a comment is about a file, a group or a tool, and so about no one declaration."""
     return (
         "Copyright" in raw
         or "SPDX-License" in raw
@@ -157,8 +168,8 @@ def _is_about_more(raw: str) -> bool:
     )
 
 
-def _merged(source: Source) -> Iterator[Comment]:
-    """The comments that were not skipped. Consecutive `//` lines are one."""
+def _merged(source: Source) -> Iterator[SourceComment]:
+    """Yield the comments that were not skipped. Consecutive `//` lines are one."""
     text, run = source.text, None
     for start, end in source.comments:
         if source.is_skipped(start):
@@ -183,7 +194,9 @@ def _merged(source: Source) -> Iterator[Comment]:
             continue
         if run is not None:
             yield run
-        run = Comment(start, end, raw, raw[3:4] == "<" or (follows_code and not _precedes_code(source, end)))
+        run = SourceComment(
+            start, end, raw, raw[3:4] == "<" or (follows_code and not _precedes_code(source, end))
+        )
     if run is not None:
         yield run
 

@@ -1,4 +1,4 @@
-"""Doc comments: their text without the comment markers, and the parts that it has."""
+"""This module strips the markers from a doc comment, and splits its text into sections."""
 
 import re
 import textwrap
@@ -45,12 +45,16 @@ _NOT_DEPRECATED = re.compile(r"[\s*-]*(?:none|no|n/a)\b\.?\s*", re.IGNORECASE)
 
 
 class DocParam(Struct, frozen=True):
+    """This is what a comment says of one parameter."""
+
     name: str
     direction: str | None
     text: str
 
 
 class DocSection(Struct, frozen=True):
+    """This is a titled part of a comment."""
+
     title: str
     """A `@par` title as written; for other commands their name: "Note", "See", "Warning"."""
     text: str
@@ -71,7 +75,7 @@ class Doc(Struct, frozen=True):
 
 @lru_cache(maxsize=4096)  # most comments are the same in the next release
 def comment_text(comment: str) -> str:
-    """Less its markers, and the commands that only organise a file, such as `@defgroup` and `@{`."""
+    """Remove the markers, and the commands that only organise a file, such as `@defgroup` and `@{`."""
     if comment.startswith("//"):
         body = re.sub(r"(?m)^[ \t]*//[/!]?<?", "", comment)
     else:
