@@ -1,25 +1,29 @@
-"""The entry point for the command line, Sphinx and Python callers. It only delegates."""
+"""This is the entry point for the command line, Sphinx and Python callers. It only delegates."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from apidoc.cache import Cache, default_folder
 from apidoc.config import Language, Overrides
+from apidoc.headers.reader import ApiReader
 from apidoc.model.changes import Comparison, History
-from apidoc.model.findings import CheckResult
+from apidoc.model.findings import CheckResult, Edit
 from apidoc.model.symbols import Api
+from apidoc.workspace.revisions import Revisions
 from apidoc.workspace.workspace import Progress, Workspace, no_progress
 
-# Each method imports its own workflow, so that a command loads only what it needs.
+# Each method imports its own job, so that a command loads only what it needs.
 if TYPE_CHECKING:
     from apidoc.bench.model import BenchComparison
     from apidoc.coverage.model import Coverage
+    from apidoc.release.library import Library
 
 
 class Project:
-    """A C library in a git repository or a folder.
+    """A project is a C library in a git repository or a folder.
 
     The keyword arguments are the command line's flags, and replace their settings. Each call reads the
     repository afresh and leaves no process behind. One that cannot do its job raises ApidocError.
@@ -59,16 +63,17 @@ class Project:
         self._cached = cache
         self._notify = notify
         self._progress = progress
+        self._kept: Library | None = None
 
     def api(self, ref: str | None = None) -> Api:
-        """The API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
+        """Read the API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
         from apidoc.workspace.apis import reported_api
 
         with self._open() as workspace:
             return reported_api(workspace, ref)
 
     def diff(self, old: str | None = None, new: str | None = None) -> Comparison:
-        """What changed. NEW defaults to the work tree, and OLD to the release before it."""
+        """Say what changed. NEW defaults to the work tree, and OLD to the release before it."""
         from apidoc.release.ranges import choose_sides
         from apidoc.workspace.comparison import compare_revisions
 
@@ -76,7 +81,7 @@ class Project:
             return compare_revisions(workspace, *choose_sides(workspace, old, new)).comparison
 
     def history(self) -> History:
-        """When each symbol came, changed, was deprecated and went."""
+        """Say when each symbol came, changed, was deprecated and went."""
         from apidoc.workspace.history import read_history
 
         with self._open() as workspace:
@@ -92,14 +97,51 @@ class Project:
         language: Language | None = None,
         generated: bool = False,
         commits: bool = False,
+        beside: Path | None = None,
     ) -> str:
-        """A release's notes. The markup and language default to those of the notes file."""
-        from apidoc.release.ranges import choose_range
+        """Render a release's notes. The markup and language default to those of the notes file.
+
+        With `beside`, the file that they are to be saved in, benchmark charts are written next to it.
+        """
         from apidoc.writing.document import notes_text
 
-        with self._open() as workspace:
-            span = choose_range(workspace, old, new, release)
-            return notes_text(workspace, span, markup, language, generated=generated, commits=commits)
+        with self._library() as library:
+            chosen = library.release(old, new, release)
+            return notes_text(chosen, markup, language, generated=generated, commits=commits, output=beside)
+
+    def write_notes(
+        self,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        release: str | None = None,
+        language: Language | None = None,
+        commits: bool = False,
+        dry_run: bool = False,
+    ) -> list[Edit]:
+        """Insert a release's section in the notes files, or complete the one that is there."""
+        from apidoc.commands.fix import write_notes
+
+        with self._library() as library:
+            chosen = library.release(old, new, release)
+            return write_notes(
+                chosen, language, names_release=bool(release), commits=commits, dry_run=dry_run
+            )
+
+    def fix(
+        self,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        release: str | None = None,
+        base: str | None = None,
+        dry_run: bool = False,
+    ) -> list[Edit]:
+        """Add the missing entries to the notes files; with `base`, those that a pull request answers for."""
+        from apidoc.commands.fix import fix_release
+
+        with self._library() as library:
+            return fix_release(library, old, new, release, base, dry_run)
 
     def check(
         self,
@@ -109,15 +151,35 @@ class Project:
         release: str | None = None,
         base: str | None = None,
         notes_at: str | None = None,
+        needs_notes: bool = True,
     ) -> CheckResult:
         """Run the rules on a release; with `base`, on what a pull request adds to it."""
         from apidoc.commands.check import check_release
         from apidoc.commands.pull_request import Request, check_pull_request
 
-        with self._open() as workspace:
+        with self._library() as library:
             if base is not None:
-                return check_pull_request(workspace, Request(base, old, new, release, notes_at))
-            return check_release(workspace, old, new, release, notes_at)
+                return check_pull_request(library, Request(base, old, new, release, notes_at))
+            at = library.workspace.revision(notes_at) if notes_at else None
+            chosen = library.release(old, new, release).variant(notes_at=at)
+            return check_release(chosen, needs_notes=needs_notes)
+
+    def templates(self, new: str | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
+        """Give the library's own templates: with `base`, the base's, lest a pull request word its verdict."""
+        from apidoc.commands.pull_request import Request, merge_base
+        from apidoc.writing.document import own_templates
+
+        with self._open() as workspace:
+            if base is None or workspace.settings.templates is None:
+                return own_templates(workspace)
+            return own_templates(workspace, merge_base(workspace, Request(base, new=new)))
+
+    def init(self) -> Path:
+        """Write a first apidoc.toml from what the repository holds, and say where it is."""
+        from apidoc.commands.init import initialise
+
+        with self._open() as workspace:
+            return initialise(workspace)
 
     def check_all(self, *, notes_at: str | None = None) -> CheckResult:
         """Run the rules on every release."""
@@ -142,24 +204,43 @@ class Project:
         rounds: int | None = None,
         force: bool = False,
     ) -> Path:
-        """Build and benchmark both revisions with the configured commands; gives the results' folder."""
+        """Build and benchmark both revisions with the configured commands, and give the results' folder."""
         from apidoc.commands.bench_run import run_benchmarks
 
         with self._open() as workspace:
             return run_benchmarks(workspace, old, new, release=release, rounds=rounds, force=force)
 
     def coverage(self, ref: str | None = None, *, since: str | None = None) -> "Coverage":
-        """What is documented, tested, benchmarked and exported, and what was gained and lost `since`."""
+        """Say what is documented, tested, benchmarked and exported, and what changed `since`."""
         from apidoc.coverage.measure import measure_coverage
 
         with self._open() as workspace:
             return measure_coverage(workspace, ref, since)
 
     @contextmanager
-    def _open(self) -> Iterator[Workspace]:
-        cache = Cache(default_folder() if self._cached else None)
-        workspace = Workspace(
-            self._folder, self._config, self._overrides, cache, self._notify, self._progress
+    def opened(self) -> Iterator["Library"]:
+        """Keep the repository open, so that the calls inside share their work. What it yields is private."""
+        with self._library() as library:
+            earlier, self._kept = self._kept, library
+            try:
+                yield library
+            finally:
+                self._kept = earlier
+
+    @contextmanager
+    def _library(self) -> Iterator["Library"]:
+        from apidoc.release.library import Library
+
+        with self._open() as workspace:
+            yield self._kept or Library(workspace)
+
+    def _open(self) -> AbstractContextManager[Workspace]:
+        if self._kept:
+            return nullcontext(self._kept.workspace)
+        store = Cache(default_folder() if self._cached else None)
+        revisions, notify_once = Revisions(self._folder), functools.cache(self._notify)
+        return closing(
+            Workspace(
+                revisions, self._config, self._overrides, store, ApiReader(store), notify_once, self._progress
+            )
         )
-        with closing(workspace):
-            yield workspace

@@ -20,7 +20,8 @@ from apidoc.sources import globs
 from apidoc.sources.releases import parse_version, tag_family
 from apidoc.sources.tree import FolderTree, read_file
 from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
 def compare_results(workspace: Workspace, old: str, new: str) -> BenchComparison:

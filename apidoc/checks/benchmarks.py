@@ -9,16 +9,16 @@ from apidoc.bench.model import Case, Owner, ReleaseResults
 from apidoc.bench.owners import owner_of, owners_by_spelling
 from apidoc.changes.names import prefixes, squashed
 from apidoc.checks.rule import rule
-from apidoc.checks.subject import Subject
 from apidoc.model.findings import Finding
 from apidoc.notes.vocabulary import without_markup
+from apidoc.release.release import Release
 
 _LONGEST_QUOTE, _LONGEST_LEAD_IN = 100, 200
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}|\d")
 
 
 @rule("slower", "warning", needs="results")
-def slower(subject: Subject) -> Iterator[Finding]:
+def slower(release: Release) -> Iterator[Finding]:
     """A benchmark case is slower than in the previous release.
 
     It fires on the verdict `slower` of `apidoc bench compare`, once for each function or operator. It
@@ -26,7 +26,7 @@ def slower(subject: Subject) -> Iterator[Finding]:
 
     Mend the regression and measure again. If it is the price of something else, add a waiver that says so.
     """
-    results = subject.results
+    results = release.results
     assert results is not None
     if results.comparison.same_hardware is False:
         return
@@ -50,7 +50,7 @@ def slower(subject: Subject) -> Iterator[Finding]:
 
 
 @rule("unsupported-claim", "warning", needs="results")
-def unsupported_claim(subject: Subject) -> Iterator[Finding]:
+def unsupported_claim(release: Release) -> Iterator[Finding]:
     """The notes claim a speed-up that the benchmark results contradict.
 
     A claim is an entry such as "`k_run` is 2x faster", "improved performance of `k_run`" or
@@ -61,14 +61,14 @@ def unsupported_claim(subject: Subject) -> Iterator[Finding]:
     A claim with no results, or with results too noisy to tell, is let be. Correct the figure, take the
     claim out, or add the benchmark case that shows it.
     """
-    results = subject.results
+    results = release.results
     assert results is not None
     if results.comparison.same_hardware is False:
         return
-    cases, functions = _cases_by_owner(results), subject.new.functions
+    cases, functions = _cases_by_owner(results), release.new.functions
     exact = {function.name: owner_of(function) for function in functions}
-    spellings = owners_by_spelling(functions, prefixes(subject.new, subject.settings.headers.prefixes))
-    for notes in subject.notes or ():
+    spellings = owners_by_spelling(functions, prefixes(release.new, release.settings.headers.prefixes))
+    for notes in release.notes or ():
         reported = set()
         for item in notes.items:
             above = item.parent.text if item.parent and len(item.parent.text) <= _LONGEST_LEAD_IN else ""

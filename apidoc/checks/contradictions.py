@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from apidoc.checks.subject import Subject
 from apidoc.model.changes import Verb
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import Symbol
 from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
+from apidoc.release.release import Release
 
 # Under "Added", "`k_run`: now takes float16" is about a feature of k_run.
 _ABOUT_A_FEATURE = re.compile(
@@ -19,10 +19,10 @@ _ABOUT_A_FEATURE = re.compile(
 
 
 class ClaimAudit:
-    def __init__(self, subject: Subject, notes: ReleaseNotes) -> None:
-        self._subject, self._path = subject, notes.path
-        self._old, self._new = ({s.name: s for s in api.symbols} for api in (subject.old, subject.new))
-        self._happened = {(change.name, change.change) for change in subject.changes}
+    def __init__(self, release: Release, notes: ReleaseNotes) -> None:
+        self._release, self._path = release, notes.path
+        self._old, self._new = ({s.name: s for s in api.symbols} for api in (release.old, release.new))
+        self._happened = {(change.name, change.change) for change in release.changes}
         self._claims = [(claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim)]
         self._said = {(name, claim.verb) for claim, name in self._claims}
 
@@ -30,8 +30,8 @@ class ClaimAudit:
         """An abbreviation claims only what it would otherwise pass off as mentioned."""
         if claim.name in self._old or claim.name in self._new:
             return [claim.name]
-        names = set() if claim.item.bullets else self._subject.vocabulary.meanings(claim.name)
-        changed = sorted(names & self._subject.changed_names)
+        names = set() if claim.item.bullets else self._release.vocabulary.meanings(claim.name)
+        changed = sorted(names & self._release.changed_names)
         agreeing = [name for name in changed if (name, claim.verb) in self._happened]
         return agreeing or [name for name in changed if (name, "changed") not in self._happened] or changed
 
@@ -39,7 +39,7 @@ class ClaimAudit:
         reported = set()
         for claim, name in self._claims:
             old, new = self._old.get(name), self._new.get(name)
-            symbol, fact = new or old, _contradiction(claim.verb, old, new, self._subject.previous)
+            symbol, fact = new or old, _contradiction(claim.verb, old, new, self._release.previous)
             if symbol and fact and (name, claim.verb) not in reported and not self._is_fair(claim, name):
                 reported.add((name, claim.verb))
                 yield Finding(
@@ -70,7 +70,7 @@ class ClaimAudit:
 
     def _backported(self, name: str) -> bool:
         """What 1.2.0 added is still news there after it was backported to 1.1.1."""
-        earlier = self._subject.before_backports()
+        earlier = self._release.before_backports
         return earlier is not None and all(symbol.name != name for symbol in earlier.symbols)
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from apidoc.checks.rule import rule
-from apidoc.checks.subject import Subject
 from apidoc.coverage.model import Cell, FunctionCoverage, Gap
 from apidoc.coverage.wording import in_english
 from apidoc.model.findings import Finding
+from apidoc.release.release import Release
 
 
 @rule("untested", "warning", needs="coverage")
-def untested(subject: Subject) -> Iterator[Finding]:
+def untested(release: Release) -> Iterator[Finding]:
     """No test calls a new function, or names a new backend or data type of an operator.
 
     A name in a comment or a string is no call. Where a test might cover it and that cannot be told, the
@@ -18,7 +18,7 @@ def untested(subject: Subject) -> Iterator[Finding]:
 
     Name the test sources in `coverage.tests`; for cells, add `[[coverage.facts]]` with `role = "tested"`.
     """
-    functions = [function for function in _new_functions(subject) if function.tested == "no"]
+    functions = [function for function in _new_functions(release) if function.tested == "no"]
     for function in functions:
         yield _about_function(
             function,
@@ -26,13 +26,13 @@ def untested(subject: Subject) -> Iterator[Finding]:
             "New, and called by no test. Add a test of each.",
         )
     told = {function.op for function in functions}
-    for op, cells in _new_gaps(subject, "untested").items():
+    for op, cells in _new_gaps(release, "untested").items():
         if op not in told:
             yield _about_cells(cells, f"No test names {_named(op, cells)}. Add a test.", "implemented")
 
 
 @rule("unbenchmarked", "warning", needs="coverage")
-def unbenchmarked(subject: Subject) -> Iterator[Finding]:
+def unbenchmarked(release: Release) -> Iterator[Finding]:
     """No benchmark measures a new operator.
 
     An operator is a group of functions, or a function that has no group. One benchmarked function
@@ -42,9 +42,9 @@ def unbenchmarked(subject: Subject) -> Iterator[Finding]:
     A function is benchmarked if a source in `coverage.benchmarks` calls it, or the release's stored
     results name it. With neither, the rule is silent.
     """
-    coverage = subject.coverage
+    coverage = release.coverage
     assert coverage is not None
-    new = _new_functions(subject)
+    new = _new_functions(release)
     names = {function.name for function in new}
     answered = {
         f.group for f in coverage.functions if f.group and (f.benchmarked != "no" or f.name not in names)
@@ -66,7 +66,7 @@ def unbenchmarked(subject: Subject) -> Iterator[Finding]:
 
 
 @rule("not-implemented", "warning", needs="coverage")
-def not_implemented(subject: Subject) -> Iterator[Finding]:
+def not_implemented(release: Release) -> Iterator[Finding]:
     """A backend or data type is claimed for an operator, and has no kernel.
 
     It fires when the claim is new, or when the kernel was taken away and the claim was left. Claims that
@@ -74,22 +74,22 @@ def not_implemented(subject: Subject) -> Iterator[Finding]:
 
     It needs `[[coverage.facts]]` for both roles, `claimed` and `implemented`.
     """
-    for op, cells in _new_gaps(subject, "not-implemented").items():
+    for op, cells in _new_gaps(release, "not-implemented").items():
         message = f"{_named(op, cells)} is claimed, but has no kernel. Register one, or take the claim out."
         yield _about_cells(cells, message, "claimed")
 
 
 @rule("target-missed", "warning", needs="coverage")
-def target_missed(subject: Subject) -> Iterator[Finding]:
+def target_missed(release: Release) -> Iterator[Finding]:
     """A new kernel falls short of a target, such as "GPU float32 implies float16 and bfloat16".
 
     It also fires when a kernel that a target asks for is taken away. Targets that were missed before are
     the backlog, which `apidoc coverage` lists. Set targets with `[[coverage.targets]]`.
     """
-    gaps = _new_gaps(subject, "target-missed")
+    gaps = _new_gaps(release, "target-missed")
     # What is missing has no place, so the finding points at a kernel that is there.
     kernels: dict[str, list[Cell]] = {op: [] for op in gaps}
-    for cell in subject.coverage.cells if subject.coverage else ():
+    for cell in release.coverage.cells if release.coverage else ():
         if cell.op in gaps and cell.offered:
             kernels[cell.op].append(cell)
     for op, cells in gaps.items():
@@ -99,19 +99,19 @@ def target_missed(subject: Subject) -> Iterator[Finding]:
         yield _about_cells([*nearest, *cells], message, "implemented")
 
 
-def _new_functions(subject: Subject) -> list[FunctionCoverage]:
+def _new_functions(release: Release) -> list[FunctionCoverage]:
     """Not those of a first release, which are all backlog, nor an old function under a new name."""
-    coverage = subject.coverage
+    coverage = release.coverage
     assert coverage is not None
     if coverage.since is None:
         return []
-    renames = {change.replacement for change in subject.changes if change.change == "removed"}
-    added = {change.name for change in subject.changes if change.change == "added"} - renames
+    renames = {change.replacement for change in release.changes if change.change == "removed"}
+    added = {change.name for change in release.changes if change.change == "added"} - renames
     return [function for function in coverage.functions if function.name in added]
 
 
-def _new_gaps(subject: Subject, gap: Gap) -> dict[str, list[Cell]]:
-    since = subject.coverage and subject.coverage.since
+def _new_gaps(release: Release, gap: Gap) -> dict[str, list[Cell]]:
+    since = release.coverage and release.coverage.since
     by_operator: dict[str, list[Cell]] = {}
     for cell in since.opened if since else ():
         if cell.gap == gap:

@@ -4,33 +4,33 @@ import re
 from collections.abc import Iterator
 
 from apidoc.changes.names import squashed
-from apidoc.checks.rule import rule
-from apidoc.checks.subject import Subject, about
+from apidoc.checks.rule import about, rule
 from apidoc.headers.comments import links, parse_doc
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import LINKED_KINDS, Symbol
+from apidoc.release.release import Release
 from apidoc.sources.releases import parse_version
 
 
 @rule("undocumented", "warning")
-def undocumented(subject: Subject) -> Iterator[Finding]:
+def undocumented(release: Release) -> Iterator[Finding]:
     """A new or changed function or variable has no comment.
 
     Any comment right above the declaration counts, and so does one that it shares through `@{ ... @}`.
     """
     remedy = "Write a comment above the declaration."
-    for change in subject.new_or_changed:
+    for change in release.new_or_changed:
         if change.kind in LINKED_KINDS and not change.symbol.doc:
             yield about(change, f"{change.name} is not documented. {remedy}", f"Not documented. {remedy}")
 
 
 @rule("param-mismatch", "warning")
-def param_mismatch(subject: Subject) -> Iterator[Finding]:
+def param_mismatch(release: Release) -> Iterator[Finding]:
     """The `@param` entries of a new or changed function do not match its parameters.
 
     A comment with no `@param` at all is not held to this.
     """
-    for change in subject.new_or_changed:
+    for change in release.new_or_changed:
         declared = [param.name for param in change.symbol.params or ()]
         documented = [param.name for param in parse_doc(change.symbol.doc).params if param.name != "..."]
         if change.kind != "function" or not documented or not all(declared):
@@ -45,21 +45,21 @@ def param_mismatch(subject: Subject) -> Iterator[Finding]:
 
 
 @rule("dead-reference", "warning")
-def dead_reference(subject: Subject) -> Iterator[Finding]:
+def dead_reference(release: Release) -> Iterator[Finding]:
     """A comment links (`::name`, `#name`, `@ref name`) to a symbol that the API lacks.
 
     It looks at the comments of new and changed symbols, and at every link to a symbol that this release
     removed.
     """
-    fresh = {change.symbol.key: change.change for change in subject.new_or_changed}
-    removed = {change.name for change in subject.changes if change.change == "removed"}
-    removed -= {symbol.name for symbol in subject.new.symbols}
+    fresh = {change.symbol.key: change.change for change in release.new_or_changed}
+    removed = {change.name for change in release.changes if change.change == "removed"}
+    removed -= {symbol.name for symbol in release.new.symbols}
     # A typedef and its struct, or the functions of one `@{ ... @}`, share a comment.
-    comments = {(s.file, s.doc): s for s in subject.new.symbols[::-1] if removed or s.key in fresh}
+    comments = {(s.file, s.doc): s for s in release.new.symbols[::-1] if removed or s.key in fresh}
     for symbol in comments.values():
         for name in links(symbol.doc):
-            if name in removed or (symbol.key in fresh and _is_dead(name, symbol, subject)):
-                nearest = None if name in removed else subject.vocabulary.nearest(name)
+            if name in removed or (symbol.key in fresh and _is_dead(name, symbol, release)):
+                nearest = None if name in removed else release.vocabulary.nearest(name)
                 remedy = f"Did you mean {nearest}?" if nearest else "Mend the link."
                 yield Finding(
                     symbol=symbol.name,
@@ -73,20 +73,20 @@ def dead_reference(subject: Subject) -> Iterator[Finding]:
                 )
 
 
-def _is_dead(name: str, symbol: Symbol, subject: Subject) -> bool:
+def _is_dead(name: str, symbol: Symbol, release: Release) -> bool:
     """`@ref` also links to groups and pages, so there only a near miss counts."""
-    vocabulary = subject.vocabulary
+    vocabulary = release.vocabulary
     return vocabulary.is_unknown(name) and (f"ref {name}" not in symbol.doc or bool(vocabulary.nearest(name)))
 
 
 @rule("missing-doc-section", "warning", needs="required_sections")
-def missing_doc_section(subject: Subject) -> Iterator[Finding]:
+def missing_doc_section(release: Release) -> Iterator[Finding]:
     """The comment of a new or changed function lacks a section that the settings require.
 
     `docs.required_sections` lists `@par` titles such as "Data Type", or commands such as "return" and
     "since".
     """
-    for change in subject.new_or_changed:
+    for change in release.new_or_changed:
         if change.kind != "function" or not change.symbol.doc:
             continue
         doc = parse_doc(change.symbol.doc)
@@ -94,26 +94,26 @@ def missing_doc_section(subject: Subject) -> Iterator[Finding]:
         present = {squashed(s.title) for s in doc.sections} | {
             name for name, text in commands.items() if text
         }
-        required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in subject.required_sections)
+        required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in release.required_sections)
         if absent := ", ".join(title for title in required if squashed(title) not in present):
             problem = f"lacks a required section. Add: {absent}."
             yield about(change, f"The comment of {change.name} {problem}", f"The comment {problem}")
 
 
 @rule("wrong-since", "warning")
-def wrong_since(subject: Subject) -> Iterator[Finding]:
+def wrong_since(release: Release) -> Iterator[Finding]:
     """The `@since` of a new symbol names a release that did not bring it.
 
     This often comes from copying a neighbour's comment.
     """
-    for change in subject.changes:
-        if change.change != "added" or subject.floor is None or "since" not in change.symbol.doc.lower():
+    for change in release.changes:
+        if change.change != "added" or release.span.floor is None or "since" not in change.symbol.doc.lower():
             continue
         stated = re.search(r"\d+(?:\.\d+)+", parse_doc(change.symbol.doc).since or "")
         since = parse_version(stated[0]) if stated else None
-        latest = parse_version(subject.version.base_version) if subject.version else None
-        if since and (since <= subject.floor or (latest and since > latest)):
-            truth = f"it is new in {subject.release}" if subject.release else f"{subject.previous} lacks it"
+        latest = parse_version(release.version.base_version) if release.version else None
+        if since and (since <= release.span.floor or (latest and since > latest)):
+            truth = f"it is new in {release.name}" if release.name else f"{release.previous} lacks it"
             problem = f"@since {since}, but {truth}. Correct it."
             yield about(
                 change, f"{change.name} says {problem}", f"Says {problem}", str(latest) if latest else None

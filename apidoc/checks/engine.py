@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy
 from apidoc.checks.rule import Input, Rule
-from apidoc.checks.subject import Subject
 from apidoc.config import Settings, Waiver
-from apidoc.errors import ApidocError
+from apidoc.errors import ApidocError, did_you_mean
 from apidoc.model.findings import Finding
+from apidoc.release.release import Release
 
 RULES: dict[str, Rule] = {
     value.id: value
@@ -31,10 +31,7 @@ class Outcome(NamedTuple):
 
 def find_rule(rule_id: str, where: str = "") -> Rule:
     if rule_id not in RULES:
-        import difflib
-
-        close = difflib.get_close_matches(rule_id, RULES, n=1)
-        hint = f"Did you mean {close[0]}?" if close else "`apidoc rules` lists them."
+        hint = did_you_mean(rule_id, RULES, "`apidoc rules` lists them.")
         raise ApidocError(f"{where}there is no rule {rule_id!r}. {hint}")
     return RULES[rule_id]
 
@@ -51,18 +48,18 @@ def is_needed(needs: Input, settings: Settings) -> bool:
     return any(rule.needs == needs and settings.rules.get(rule.id) != "off" for rule in RULES.values())
 
 
-def run_rules(subject: Subject, rules: Iterable[Rule]) -> Outcome:
+def run_rules(release: Release, rules: Iterable[Rule]) -> Outcome:
     outcome = Outcome([], set(), set())
     for rule in rules:
-        level = subject.settings.rules.get(rule.id, rule.level)
+        level = release.settings.rules.get(rule.id, rule.level)
         if level == "off":
             continue
-        if rule.needs and not getattr(subject, rule.needs):
+        if rule.needs and not getattr(release, rule.needs):
             outcome.not_run.add(rule.id)
             continue
-        for found in rule.check(subject):
-            finding = replace(found, rule=rule.id, severity=level or found.severity, release=subject.release)
-            waivers = {waiver for waiver in subject.settings.waivers if _waives(waiver, finding)}
+        for found in rule.check(release):
+            finding = replace(found, rule=rule.id, severity=level or found.severity, release=release.name)
+            waivers = {waiver for waiver in release.settings.waivers if _waives(waiver, finding)}
             outcome.used_waivers.update(waivers)
             if not waivers:
                 outcome.findings.append(finding)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from apidoc.checks.rule import rule
-from apidoc.checks.subject import Subject
 from apidoc.exports.libraries import Exports
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import LINKED_KINDS, Symbol
+from apidoc.release.release import Release
 
 # C reserves __x and _X for the toolchain, and C++ names begin _Z. The rest are the linkers' own.
 _TOOLCHAIN = re.compile(r"_[_A-Z].*|_?(edata|end|etext)|_init|_fini|_bss_end__|_mh_\w+_header|DllMain")
@@ -15,7 +15,7 @@ _MANGLED_FUNCTION = re.compile(r"_Z(?P<length>\d{1,4})(?P<rest>\w+)|\?(?P<name>\
 
 
 @rule("not-exported", "error", needs="exports")
-def not_exported(subject: Subject) -> Iterator[Finding]:
+def not_exported(release: Release) -> Iterator[Finding]:
     """A function or variable is declared in the headers, and the built library does not export it.
 
     A program that uses it compiles, and then fails to link. Usually its definition lacks the export
@@ -24,9 +24,9 @@ def not_exported(subject: Subject) -> Iterator[Finding]:
     Inline functions need no export. Nor do the symbols of a profile from which the library exports
     nothing, because it was built without that profile. Name the library with `--library` or `libraries`.
     """
-    exports = subject.exports
+    exports = release.exports
     assert exports is not None
-    linked = [symbol for symbol in subject.new.symbols if symbol.kind in LINKED_KINDS and not symbol.inline]
+    linked = [symbol for symbol in release.new.symbols if symbol.kind in LINKED_KINDS and not symbol.inline]
     built_profiles = {s.profiles[0] for s in linked if len(s.profiles) == 1 and s.name in exports.names}
     mangled = set(map(_unmangled, exports.names))
     for symbol in linked:
@@ -45,7 +45,7 @@ def not_exported(subject: Subject) -> Iterator[Finding]:
 
 
 @rule("undeclared-export", "warning", needs="exports")
-def undeclared_export(subject: Subject) -> Iterator[Finding]:
+def undeclared_export(release: Release) -> Iterator[Finding]:
     """The built library exports a symbol that no public header declares.
 
     Programs can link against it, so it becomes part of the ABI without ever being reviewed as API. Hide
@@ -54,7 +54,7 @@ def undeclared_export(subject: Subject) -> Iterator[Finding]:
     Not reported are C++ symbols, the toolchain's own, those kept only under an old symbol version, and
     those that a header names under an `#if` that was not read.
     """
-    exports, api = subject.exports, subject.new
+    exports, api = release.exports, release.new
     assert exports is not None
     declared = {*(symbol.name for symbol in (*api.symbols, *api.included)), *api.other_names}
     declared.update(name for unreadable in api.unreadable for name in re.findall(r"\w+", unreadable.text))

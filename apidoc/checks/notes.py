@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from apidoc.checks.contradictions import ClaimAudit
-from apidoc.checks.rule import rule
-from apidoc.checks.subject import Subject, about
+from apidoc.checks.rule import about, rule
 from apidoc.headers.source import IDENTIFIER
 from apidoc.model.changes import Change
 from apidoc.model.findings import Finding
@@ -17,6 +16,7 @@ from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
+from apidoc.release.release import Release
 
 _GOES_ON = re.compile(r"[-(/.]\w|[*{]")
 """After a word: it is only the start of a file name or an abbreviation."""
@@ -28,16 +28,16 @@ _SPEAKS_OF_REMOVAL = re.compile(
 
 
 @rule("missing-from-notes", None, needs="notes")
-def missing_from_notes(subject: Subject) -> Iterator[Finding]:
+def missing_from_notes(release: Release) -> Iterator[Finding]:
     """A change to the API is not mentioned in its release's section.
 
     An error for functions, variables and whatever breaks callers; otherwise a warning. Types, enumerators
     and macros that come or go with a function need no mention, nor do version macros. It does not run for
     a first release. Name the symbol anywhere in the section, or let `apidoc check --fix` add it.
     """
-    for notes in subject.notes if subject.previous else ():
-        missing = {change: _missing_entry(change, subject, notes) for change in _unmentioned(subject, notes)}
-        for change, (message, cause) in (dict(_unannounced_removals(subject, notes)) | missing).items():
+    for notes in release.notes if release.previous else ():
+        missing = {change: _missing_entry(change, release, notes) for change in _unmentioned(release, notes)}
+        for change, (message, cause) in (dict(_unannounced_removals(release, notes)) | missing).items():
             yield replace(
                 about(change, message, cause),
                 severity="error" if change.kind in LINKED_KINDS or change.breaking else "warning",
@@ -46,10 +46,10 @@ def missing_from_notes(subject: Subject) -> Iterator[Finding]:
             )
 
 
-def _missing_entry(change: Change, subject: Subject, notes: ReleaseNotes) -> tuple[str, str]:
+def _missing_entry(change: Change, release: Release, notes: ReleaseNotes) -> tuple[str, str]:
     """The message and the cause."""
-    section = f"the section for {subject.release}" if subject.release else 'the "Unreleased" section'
-    fact = f"{change.name} was {change.change} since {subject.previous}"
+    section = f"the section for {release.name}" if release.name else 'the "Unreleased" section'
+    fact = f"{change.name} was {change.change} since {release.previous}"
     if notes.sections:
         return (
             f"{fact}, and is not in {section}. List it there, or run `apidoc check --fix`.",
@@ -57,29 +57,29 @@ def _missing_entry(change: Change, subject: Subject, notes: ReleaseNotes) -> tup
         )
     remedy = "Write it, or run `apidoc check --fix`."
     if any(map(notes.file.items, notes.file.unreleased)):
-        remedy = f'Write it, or rename "Unreleased" with `apidoc notes --release {subject.release} --write`.'
+        remedy = f'Write it, or rename "Unreleased" with `apidoc notes --release {release.name} --write`.'
     return (
         f"{fact}, and {section} is missing. {remedy}",
         f"The API changed, and {section} is missing. {remedy}",
     )
 
 
-def _unmentioned(subject: Subject, notes: ReleaseNotes) -> list[Change]:
-    notable = [change for change in subject.changes if not (change.routine or change.follows)]
-    mentioned = notes.mentioned(subject.vocabulary) if notable else set()
+def _unmentioned(release: Release, notes: ReleaseNotes) -> list[Change]:
+    notable = [change for change in release.changes if not (change.routine or change.follows)]
+    mentioned = notes.mentioned(release.vocabulary) if notable else set()
     missing = [c for c in notable if c.name not in mentioned and c.symbol.parent not in mentioned]
     # A misspelt name is one fault, which unknown-in-notes reports.
-    unknown = _unknown_names(subject, notes) if missing else []
+    unknown = _unknown_names(release, notes) if missing else []
     misspelt = {finding.suggestion for finding in unknown if finding.severity == "error"}
     return [change for change in missing if change.name not in misspelt]
 
 
-def _unannounced_removals(subject: Subject, notes: ReleaseNotes) -> Iterator[tuple[Change, tuple[str, str]]]:
+def _unannounced_removals(release: Release, notes: ReleaseNotes) -> Iterator[tuple[Change, tuple[str, str]]]:
     """An earlier "`k_run` no longer leaks" does not announce that this pull request removes it."""
-    if (base := subject.merge_base) is None:
+    if (base := release.merge_base) is None:
         return
     declared = {symbol.name for symbol in base.new.symbols}
-    removals = [c for c in subject.changes if c.change == "removed" and c.name in declared]
+    removals = [c for c in release.changes if c.change == "removed" and c.name in declared]
     earlier = {item.text for other in base.notes if other.path == notes.path for item in other.items}
     by_group, reader = notes.file.settings.lists == "groups", notes.file.reader
     # Under a wrong verb, it is for wrong-in-notes.
@@ -91,7 +91,7 @@ def _unannounced_removals(subject: Subject, notes: ReleaseNotes) -> Iterator[tup
             _SPEAKS_OF_REMOVAL.search(each.text) or reader.own_verb(each) == "removed"
             for each in (item, *item.ancestors)
         )
-        names = subject.vocabulary.mentioned(item, by_group)
+        names = release.vocabulary.mentioned(item, by_group)
         (fresh if says_so or item.text not in earlier else stale).update(names)
     problem = "mentioned only by an earlier entry, which does not say so. Add an entry for the removal."
     for change in removals:
@@ -100,42 +100,42 @@ def _unannounced_removals(subject: Subject, notes: ReleaseNotes) -> Iterator[tup
 
 
 @rule("wrong-in-notes", "error", needs="notes")
-def wrong_in_notes(subject: Subject) -> Iterator[Finding]:
+def wrong_in_notes(release: Release) -> Iterator[Finding]:
     """The notes say that a symbol was added, removed or deprecated, and the headers disagree.
 
     Only the subject of an entry is a claim: "Removed X, use Y" says nothing of Y. Move the entry to the
     right list, or make the header agree with it.
     """
-    for notes in subject.notes:
+    for notes in release.notes:
         if notes.claims:
-            yield from ClaimAudit(subject, notes).findings()
+            yield from ClaimAudit(release, notes).findings()
 
 
 @rule("unknown-in-notes", None, needs="notes")
-def unknown_in_notes(subject: Subject) -> Iterator[Finding]:
+def unknown_in_notes(release: Release) -> Iterator[Finding]:
     """The notes list a name that looks like this API's, and that neither release has.
 
     An error in a list of additions, removals or deprecations; otherwise a warning, as it is for a name that
     only a private header has. In running text, and for names in capitals, which are often build options, it
     fires only on a near miss of a real name. Correct the spelling, or waive it if the name is right.
     """
-    for notes in subject.notes:
-        yield from _unknown_names(subject, notes)
+    for notes in release.notes:
+        yield from _unknown_names(release, notes)
 
 
-def _unknown_names(subject: Subject, notes: ReleaseNotes) -> Iterator[Finding]:
+def _unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
     claims: dict[str, list[Claim]] = defaultdict(list)
     for claim in notes.claims:
         claims[claim.name].append(claim)
-    for name, item in _unknown_words(subject, notes).items():
+    for name, item in _unknown_words(release, notes).items():
         if {claim.verb for claim in claims[name]} >= {"added", "removed"}:
             continue  # it came and went between two tags
         strongest = min(claims[name], key=lambda c: (c.verb in (None, "changed"), c.is_hedged), default=None)
-        if finding := _unknown_name(subject, name, strongest):
+        if finding := _unknown_name(release, name, strongest):
             yield replace(finding, file=notes.path, line=(strongest.item if strongest else item).line)
 
 
-def _unknown_words(subject: Subject, notes: ReleaseNotes) -> dict[str, Item]:
+def _unknown_words(release: Release, notes: ReleaseNotes) -> dict[str, Item]:
     """Each with the first item that has it."""
     found: dict[str, Item] = {}
     subjects = {(claim.item, claim.name) for claim in notes.claims}  # as in `int k_run(void)`
@@ -143,20 +143,20 @@ def _unknown_words(subject: Subject, notes: ReleaseNotes) -> dict[str, Item]:
         text = "" if item.form == "literal" else without_markup(item.text)
         for word in IDENTIFIER.finditer(text):
             is_whole = not _GOES_ON.match(text, word.end()) and not text.endswith(("/", "-"), 0, word.start())
-            if (is_whole or (item, word[0]) in subjects) and subject.vocabulary.is_unknown(word[0]):
+            if (is_whole or (item, word[0]) in subjects) and release.vocabulary.is_unknown(word[0]):
                 found.setdefault(word[0], item)
     return found
 
 
-def _unknown_name(subject: Subject, name: str, claim: Claim | None) -> Finding | None:
-    nearest = subject.vocabulary.nearest(name, subject.changed_names)
+def _unknown_name(release: Release, name: str, claim: Claim | None) -> Finding | None:
+    nearest = release.vocabulary.nearest(name, release.changed_names)
     is_doubtful = claim is None or claim.is_hedged or name.isupper()
     if nearest is None and is_doubtful:
         return None
     is_error = claim is not None and claim.verb not in (None, "changed")
     remedy = f"Did you mean {nearest}?" if nearest else "Correct the name, or delete the entry."
     problem = f"is in the headers of neither release. {remedy}"
-    if nearest not in subject.changed_names and (header := subject.private_header_with(name)):
+    if nearest not in release.changed_names and (header := release.private_names.get(name)):
         if is_doubtful:
             return None
         is_error, nearest = False, None

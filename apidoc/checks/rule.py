@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from apidoc.model.changes import Change
 from apidoc.model.findings import Finding, Severity
-
-if TYPE_CHECKING:
-    from apidoc.checks.subject import Subject
+from apidoc.release.release import Release
 
 Input = Literal[
     "notes", "version", "version_macros", "required_sections", "results", "exports", "coverage", "silenced"
 ]
-Check = Callable[["Subject"], Iterable[Finding]]
+Check = Callable[[Release], Iterable[Finding]]
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Rule:
     explanation: str
     check: Check
     needs: Input | None = None
-    """The attribute of the Subject without which the rule does not run."""
+    """The attribute of the Release without which the rule does not run."""
 
 
 def rule(id: str, level: Severity | None, needs: Input | None = None) -> Callable[[Check], Rule]:
@@ -35,3 +34,17 @@ def rule(id: str, level: Severity | None, needs: Input | None = None) -> Callabl
         return Rule(id, level, paragraphs[0], "\n\n".join(paragraphs[1:]), check, needs)
 
     return wrap
+
+
+def about(change: Change, message: str, cause: str | None = None, suggestion: str | None = None) -> Finding:
+    """A finding at the declaration that changed."""
+    return Finding(
+        symbol=change.name,
+        kind=change.kind,
+        change=change.change,
+        file=change.symbol.file,
+        line=change.symbol.line,
+        message=message,
+        cause=cause,
+        suggestion=suggestion,
+    )

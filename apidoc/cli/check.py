@@ -8,8 +8,6 @@ from apidoc.checks import report
 from apidoc.checks.engine import RULES
 from apidoc.cli import console, options
 from apidoc.cli.edits import report_edits
-from apidoc.commands.fix import fix_release
-from apidoc.commands.pull_request import Request, merge_base
 from apidoc.model.findings import CheckResult
 from apidoc.project import Project
 from apidoc.render.terminal import diagnostic_texts
@@ -54,30 +52,19 @@ def check(
         raise click.UsageError("--all goes with no revision, --base, --release or --fix.")
     if (dry_run and not fix) or (fix and notes_at):
         raise click.UsageError("--dry-run goes with --fix, and --fix does not go with --notes-at.")
-    if fix:
-        with project._open() as workspace:
-            report_edits(fix_release(workspace, old, new, release, base, dry_run), dry_run, output)
-    if every_release:
-        result = project.check_all(notes_at=notes_at)
-    else:
-        result = project.check(old, new, release=release, base=base, notes_at=notes_at)
-    if not dry_run:
-        _report(
-            result, style, output, _templates(project, base, new) if style in ("github", "markdown") else None
-        )
+    with project.opened():
+        if fix:
+            report_edits(project.fix(old, new, release=release, base=base, dry_run=dry_run), dry_run, output)
+        if every_release:
+            result = project.check_all(notes_at=notes_at)
+        else:
+            result = project.check(old, new, release=release, base=base, notes_at=notes_at)
+        if not dry_run:
+            templates = project.templates(new, base=base) if style in ("github", "markdown") else None
+            _report(result, style, output, templates)
     if not result.passes(strict):
         has_failing = any(strict or finding.severity == "error" for finding in result.findings)
         raise SystemExit(1 if has_failing else 2)
-
-
-def _templates(project: Project, base: str | None, new: str | None) -> Mapping[str, str] | None:
-    """A pull request does not get to word its own verdict: the templates are those of its base."""
-    from apidoc.writing.document import own_templates
-
-    with project._open() as workspace:
-        if workspace.settings.templates is None:
-            return None
-        return own_templates(workspace, merge_base(workspace, Request(base, new=new)) if base else None)
 
 
 def _report(

@@ -2,7 +2,6 @@ import click
 
 from apidoc.cli import console
 from apidoc.cli.options import with_project
-from apidoc.commands.init import initialise
 from apidoc.project import Project
 
 
@@ -18,6 +17,4 @@ def init(project: Project) -> None:
       apidoc init
       apidoc init --header 'src/api/*.h'
     """
-    with project._open() as workspace:
-        place = initialise(workspace)
-    console.notify(f"Wrote {place}. Read it through, then try `apidoc diff` and `apidoc check`.")
+    console.notify(f"Wrote {project.init()}. Read it through, then try `apidoc diff` and `apidoc check`.")

@@ -6,13 +6,9 @@ import click
 from apidoc.checks import report
 from apidoc.cli import console, options
 from apidoc.cli.edits import report_edits
-from apidoc.commands.check import check_range
-from apidoc.commands.fix import write_notes
 from apidoc.config import Language
 from apidoc.project import Project
-from apidoc.release.ranges import choose_range
 from apidoc.render.terminal import diagnostic_texts
-from apidoc.writing.document import notes_text
 
 
 @click.command()
@@ -61,21 +57,28 @@ def notes(
     """
     if dry_run and not write:
         raise click.UsageError("--dry-run goes with --write.")
-    with project._open() as workspace:
-        span = choose_range(workspace, *options.old_and_new(revisions), release)
+    old, new = options.old_and_new(revisions)
+    with project.opened():
         if write:
-            edits = write_notes(
-                workspace, span, language, names_release=bool(release), commits=commits, dry_run=dry_run
+            edits = project.write_notes(
+                old, new, release=release, language=language, commits=commits, dry_run=dry_run
             )
             report_edits(edits, dry_run, output)
             if dry_run:
                 return
         else:
-            text = notes_text(
-                workspace, span, markup, language, generated=generated, commits=commits, output=output
+            text = project.notes(
+                old,
+                new,
+                release=release,
+                markup=markup,
+                language=language,
+                generated=generated,
+                commits=commits,
+                beside=output,
             )
             console.emit(text, output)
-        result = check_range(workspace, span, needs_notes=False)
+        result = project.check(old, new, release=release, needs_notes=False)
     console.notify_all(diagnostic_texts(result.diagnostics))
     console.notify_all("".join(text for text, _ in line) for line in report.check_lines(result))
     if strict and not result.passes(strict=True):

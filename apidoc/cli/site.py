@@ -27,13 +27,10 @@ def site(project: Project, output: Path | None, strict: bool) -> None:
       apidoc site --output public --strict
     """
     from apidoc.sphinx.site.build import build_site
-    from apidoc.sphinx.site.publish import default_output
 
-    with project._open() as workspace:
-        folder = output or default_output(workspace)
-        built = build_site(workspace, folder)
+    built = build_site(project, output)
     console.notify_all(built.problems)
     console.notify(f"Built {built.rebuilt} of {built.pages} pages.")
-    click.echo(folder / "index.html")
+    click.echo(built.folder / "index.html")
     if strict and built.problems:
         raise SystemExit(1)

@@ -20,7 +20,8 @@ from apidoc.errors import ApidocError
 from apidoc.release.ranges import choose_range
 from apidoc.render.phrases import counted
 from apidoc.sources.tree import FolderTree, read_file
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 _OUTPUT = "{output}"
 _SUFFIXES = {b"{": "json", b"<": "xml"}

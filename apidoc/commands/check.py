@@ -6,55 +6,36 @@ from msgspec.structs import replace
 
 from apidoc.changes.wording import Words
 from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
-from apidoc.checks.subject import Subject
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.model.symbols import Api, Diagnostic
-from apidoc.notes.document import ReleaseNotes
-from apidoc.notes.sections import release_notes
-from apidoc.release.ranges import choose_range, previous_release, range_between
-from apidoc.release.release import full_subject
+from apidoc.release.ranges import previous_release, range_between
+from apidoc.release.release import Release
 from apidoc.workspace.apis import attempt_api, read_apis
-from apidoc.workspace.comparison import Compared, compare_apis, compare_revisions
+from apidoc.workspace.comparison import Compared, compare_apis
 from apidoc.workspace.ranges import Range, all_releases
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
-def check_release(
-    workspace: Workspace,
-    old: str | None = None,
-    new: str | None = None,
-    release: str | None = None,
-    notes_at: str | None = None,
-) -> CheckResult:
-    return check_range(workspace, choose_range(workspace, old, new, release), notes_at)
+def check_release(release: Release, *, needs_notes: bool = True) -> CheckResult:
+    validate(release.settings)
+    if needs_notes:
+        require_notes_to_check(release)
+    return result_of(release, judge(release))
 
 
-def check_range(
-    workspace: Workspace, span: Range, notes_at: str | None = None, *, needs_notes: bool = True
-) -> CheckResult:
-    validate(workspace.settings)
-    compared = compare_revisions(workspace, span.old, span.new)
-    notes = notes_to_check(workspace, span, notes_at, needs_notes)
-    outcome = judge(full_subject(workspace, span, compared, notes))
-    return result_of(workspace.settings, span, compared, outcome)
+def require_notes_to_check(release: Release) -> None:
+    if release.settings.headers.paths != () and is_needed("notes", release.settings):
+        release.require_notes()
 
 
-def notes_to_check(
-    workspace: Workspace, span: Range, notes_at: str | None, required: bool = True
-) -> list[ReleaseNotes]:
-    at = workspace.revision(notes_at) if notes_at else None
-    has_api = workspace.settings.headers.paths != ()
-    required = required and has_api and is_needed("notes", workspace.settings)
-    return release_notes(workspace, span, at, required=required)
-
-
-def judge(subject: Subject) -> Outcome:
+def judge(release: Release) -> Outcome:
     """Run a release's rules, and give each missing entry the line to paste as its suggestion."""
-    outcome = run_rules(subject, (rule for rule in RULES.values() if rule.needs != "silenced"))
-    words = {notes.path: Words(notes.file.markup, notes.file.language) for notes in subject.notes}
-    changes = {(change.name, change.kind, change.change): change for change in subject.changes}
+    outcome = run_rules(release, (rule for rule in RULES.values() if rule.needs != "silenced"))
+    words = {notes.path: Words(notes.file.markup, notes.file.language) for notes in release.notes}
+    changes = {(change.name, change.kind, change.change): change for change in release.changes}
     for index, finding in enumerate(outcome.findings):
         if finding.rule == "missing-from-notes":
             assert finding.file and finding.symbol and finding.kind and finding.change
@@ -63,13 +44,15 @@ def judge(subject: Subject) -> Outcome:
     return outcome
 
 
-def result_of(settings: Settings, span: Range, compared: Compared, outcome: Outcome) -> CheckResult:
-    comparison = compared.comparison
-    unused = [waiver for waiver in _unused(settings, [outcome]) if covers_release(waiver, span.release)]
+def result_of(release: Release, outcome: Outcome) -> CheckResult:
+    comparison = release.comparison
+    unused = [
+        waiver for waiver in _unused(release.settings, [outcome]) if covers_release(waiver, release.name)
+    ]
     advice = "Delete it if `apidoc check --all` has no use for it either."
     return CheckResult(
         findings=_in_order(outcome.findings),
-        releases=(_tally(span, compared, outcome),),
+        releases=(_tally(release, outcome),),
         not_run=tuple(sorted(outcome.not_run)),
         changes=comparison.changes,
         diagnostics=(*comparison.diagnostics, *(_unused_note(waiver, advice) for waiver in unused)),
@@ -78,20 +61,22 @@ def result_of(settings: Settings, span: Range, compared: Compared, outcome: Outc
 
 def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
     validate(workspace.settings)
-    revisions = all_releases(workspace)
+    revisions, at = all_releases(workspace), workspace.revision(notes_at) if notes_at else None
     outcomes, releases, diagnostics = [], [], []
     for span, compared in _each_comparison(workspace, revisions):
-        notes, is_latest = notes_to_check(workspace, span, notes_at), span.new is revisions[-1]
+        is_latest = span.new is revisions[-1]
+        given = None if isinstance(compared, ApidocError) else compared
+        release = Release(workspace, span, given_comparison=given, is_built=is_latest, notes_at=at)
+        require_notes_to_check(release)
         try:
             if isinstance(compared, ApidocError):
                 raise compared
-            subject = full_subject(workspace, span, compared, notes, is_built=is_latest)
+            outcomes.append(judge(release))
         except ApidocError as error:
-            releases.append(CheckedRelease(span.old.label if span.old else None, span.new.label, None))
+            releases.append(CheckedRelease(release.previous, span.new.label, None))
             diagnostics.append(Diagnostic("unreadable", f"Not checked: {error}", revision=span.new.label))
             continue
-        outcomes.append(judge(subject))
-        releases.append(_tally(span, compared, outcomes[-1]))
+        releases.append(_tally(release, outcomes[-1]))
         diagnostics += compared.comparison.diagnostics if is_latest else ()
     advice = "No release needs it. Delete it, unless it is for the next one."
     diagnostics += (_unused_note(waiver, advice) for waiver in _unused(workspace.settings, outcomes))
@@ -140,10 +125,10 @@ def _in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
-def _tally(span: Range, compared: Compared, outcome: Outcome) -> CheckedRelease:
+def _tally(release: Release, outcome: Outcome) -> CheckedRelease:
     errors = sum(finding.severity == "error" for finding in outcome.findings)
-    comparison, warnings = compared.comparison, len(outcome.findings) - errors
-    return CheckedRelease(comparison.old, span.new.label, len(comparison.changes), errors, warnings)
+    warnings = len(outcome.findings) - errors
+    return CheckedRelease(release.previous, release.span.new.label, len(release.changes), errors, warnings)
 
 
 def _never_run(outcomes: Sequence[Outcome]) -> set[str]:

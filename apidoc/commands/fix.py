@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from packaging.version import Version
 
 from apidoc.checks.engine import RULES, run_rules, validate
-from apidoc.checks.subject import Subject
-from apidoc.commands.pull_request import Request, check_pull_request, merge_base
+from apidoc.commands.pull_request import Request, judge_pull_request
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
@@ -20,18 +19,17 @@ from apidoc.notes.editing import inserted, with_release_named, with_section
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.notes.outline import Section
 from apidoc.notes.placement import Placement
-from apidoc.notes.sections import is_numbered, release_notes, sections_for
+from apidoc.notes.sections import is_numbered, sections_for
 from apidoc.notes.wording import NotesWords
-from apidoc.release.ranges import choose_range
-from apidoc.release.release import notes_subject
+from apidoc.release.library import Library
+from apidoc.release.release import Release
 from apidoc.sources import globs
-from apidoc.workspace.comparison import Compared, compare_revisions
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.workspace import Workspace
 
 
 def fix_release(
-    workspace: Workspace,
+    library: Library,
     old: str | None,
     new: str | None,
     release: str | None,
@@ -39,19 +37,22 @@ def fix_release(
     dry_run: bool,
 ) -> list[Edit]:
     """Add the missing entries; with a base, only those that the pull request answers for."""
-    only = fork = None
-    if base is not None:
-        request = Request(base, old, new, release)
-        only, fork = check_pull_request(workspace, request).findings, merge_base(workspace, request).commit
-    span = choose_range(workspace, old, new, release, fork)
-    _require_work_tree(workspace, span)
-    files = [notes.file for notes in release_notes(workspace, span, workspace.current, required=True)]
-    return _save(workspace, files, _Completer.of(workspace, span, only).completed(files), dry_run)
+    workspace = library.workspace
+    if base is None:
+        chosen, only = library.release(old, new, release), None
+    else:
+        chosen, outcome = judge_pull_request(library, Request(base, old, new, release))
+        only = outcome.findings
+    _require_work_tree(workspace, chosen.span)
+    validate(workspace.settings)
+    chosen = chosen.variant(notes_at=workspace.current, given_notes=None, merge_base=None)
+    chosen.require_notes()
+    files = [notes.file for notes in chosen.notes]
+    return _save(workspace, files, _Completer(chosen, only).completed(files), dry_run)
 
 
 def write_notes(
-    workspace: Workspace,
-    span: Range,
+    release: Release,
     language: Language | None,
     *,
     names_release: bool,
@@ -61,8 +62,10 @@ def write_notes(
     """Insert the release's section, or complete the one that is there."""
     from apidoc.writing.new_section import with_new_section
 
+    workspace, span = release.workspace, release.span
     _require_work_tree(workspace, span)
-    completer, files = _Completer.of(workspace, span), _files_to_write(workspace, language)
+    validate(workspace.settings)
+    files = _files_to_write(workspace, language)
     numbered = not names_release and is_numbered(files, span)
 
     def with_own_section(file: NotesFile) -> NotesFile:
@@ -71,10 +74,10 @@ def write_notes(
             return with_release_named(file, pending, span.version, span.date)
         if notes.own is None:
             place = None if dry_run else _place(workspace, file)
-            return with_new_section(workspace, span, file, place, commits=commits)
+            return with_new_section(release, file, place, commits=commits)
         return file
 
-    return _save(workspace, files, completer.completed(list(map(with_own_section, files))), dry_run)
+    return _save(workspace, files, _Completer(release).completed(list(map(with_own_section, files))), dry_run)
 
 
 def _pending(notes: ReleaseNotes, version: Version) -> Section | None:
@@ -99,56 +102,51 @@ def _files_to_write(workspace: Workspace, language: Language | None) -> list[Not
 
 @dataclass(frozen=True)
 class _Completer:
-    workspace: Workspace
-    span: Range
-    compared: Compared
-    only: Collection[Finding] | None
+    """This adds the entries that a release's notes lack, or `only` those for some findings."""
 
-    @classmethod
-    def of(cls, workspace: Workspace, span: Range, only: Collection[Finding] | None = None) -> "_Completer":
-        validate(workspace.settings)
-        return cls(workspace, span, compare_revisions(workspace, span.old, span.new), only)
+    release: Release
+    only: Collection[Finding] | None = None
 
     def completed(self, files: Sequence[NotesFile]) -> list[NotesFile]:
-        numbered = is_numbered(files, self.span)
-        is_unreleased = not numbered and any(sections_for(file, self.span).own for file in files)
+        numbered = is_numbered(files, self.release.span)
+        is_unreleased = not numbered and any(sections_for(file, self.release.span).own for file in files)
         return [self._completed(file, numbered, is_unreleased) for file in files]
 
     def _completed(self, file: NotesFile, numbered: bool, is_unreleased: bool) -> NotesFile:
-        span, words = self.span, NotesWords(file.markup, file.language)
-        subject = self._subject(sections_for(file, span, numbered))
-        if not (changes := self._missing(subject)):
+        span, words = self.release.span, NotesWords(file.markup, file.language)
+        release = self._with_notes(sections_for(file, span, numbered))
+        if not (changes := self._missing(release)):
             return file
-        if subject.notes[0].own is None:
+        if release.notes[0].own is None:
             version, day = (None, None) if is_unreleased else (span.version, span.date)
             file = with_section(file, version, day, words.say("unreleased"), [])
         if section := sections_for(file, span, numbered).own:
-            file = inserted(file, Placement(file, section, subject.vocabulary, words).insertions(changes))
-        if misplaced := self._misplaced(changes, self._subject(sections_for(file, span, numbered))):
+            file = inserted(file, Placement(file, section, release.vocabulary, words).insertions(changes))
+        if misplaced := self._misplaced(changes, self._with_notes(sections_for(file, span, numbered))):
             raise ApidocError(
                 f"{file.path}: found no place for {min(misplaced)} in this file's layout, and changed "
                 "nothing. Add it by hand: `apidoc check --format markdown` shows the lines."
             )
         return file
 
-    def _subject(self, notes: ReleaseNotes) -> Subject:
-        return notes_subject(self.workspace, self.span, self.compared, [notes])
+    def _with_notes(self, notes: ReleaseNotes) -> Release:
+        return self.release.variant(given_notes=(notes,))
 
-    def _misplaced(self, added: list[Change], edited: Subject) -> set[str]:
+    def _misplaced(self, added: list[Change], edited: Release) -> set[str]:
         """The new entries that the check would not accept."""
         rules = RULES["missing-from-notes"], RULES["wrong-in-notes"]
         faulted = {finding.symbol for finding in run_rules(edited, rules).findings}
         return {change.name for change in added if change.name in faulted}
 
-    def _missing(self, subject: Subject) -> list[Change]:
+    def _missing(self, release: Release) -> list[Change]:
         """In the order of the headers."""
-        findings = run_rules(subject, [RULES["missing-from-notes"]]).findings
+        findings = run_rules(release, [RULES["missing-from-notes"]]).findings
         missing = {(f.rule, f.file, f.symbol, f.kind, f.change) for f in findings}
         if self.only is not None:
             missing &= {(f.rule, f.file, f.symbol, f.kind, f.change) for f in self.only}
         wanted = {identity[2:] for identity in missing}
         changes = (
-            change for change in subject.changes if (change.name, change.kind, change.change) in wanted
+            change for change in release.changes if (change.name, change.kind, change.change) in wanted
         )
         return sorted(changes, key=lambda change: (change.symbol.file, change.symbol.line))
 

@@ -34,7 +34,8 @@ def initialise(workspace: Workspace) -> Path:
         raise ApidocError(
             "pyproject.toml has [tool.apidoc] already, which apidoc.toml would hide. Edit that."
         )
-    workspace.settings = given = workspace.overrides.applied_to(Settings())
+    given = workspace.overrides.applied_to(Settings())
+    workspace = workspace.with_settings(given)
     current = workspace.current
     found = discovered(workspace, current)
     api = read_api(workspace, current)

@@ -1,31 +1,31 @@
 """Checking what a pull request adds to the findings, so that an old backlog blocks nobody."""
 
 import shlex
-from dataclasses import replace as replace_field
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from apidoc.changes.compare import compare
 from apidoc.checks.engine import RULES, Outcome, run_rules, validate
-from apidoc.checks.subject import Subject
-from apidoc.commands.check import judge, notes_to_check, result_of
+from apidoc.commands.check import judge, require_notes_to_check, result_of
 from apidoc.config import SETTINGS_FILES, Settings
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckResult, Finding
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import open_notes
 from apidoc.notes.sections import is_numbered, sections_for
-from apidoc.release.ranges import choose_range, range_between
-from apidoc.release.release import full_subject
-from apidoc.workspace.comparison import Compared, compare_revisions
-from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.release.library import Library
+from apidoc.release.ranges import range_between
+from apidoc.release.release import Release
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 _WEAKENED = "settings-weakened"
 
 
 class Request(NamedTuple):
+    """These are the arguments of a pull request's check."""
+
     base: str
     old: str | None = None
     new: str | None = None
@@ -33,25 +33,13 @@ class Request(NamedTuple):
     notes_at: str | None = None
 
 
-class _Checked(NamedTuple):
-    span: Range
-    compared: Compared
-    subject: Subject
-    outcome: Outcome
-    before: Subject | None
-    """The merge base, where it could be read."""
-
-
-def check_pull_request(workspace: Workspace, request: Request) -> CheckResult:
-    validate(workspace.settings)
-    fork = merge_base(workspace, request)
-    checked = _check(workspace, request, fork)
-    weakened = _weakened(workspace, request, fork, checked)
-    outcome = checked.outcome._replace(findings=[*checked.outcome.findings, *weakened])
-    result = result_of(workspace.settings, checked.span, checked.compared, outcome)
-    if checked.before is None:
+def check_pull_request(library: Library, request: Request) -> CheckResult:
+    release, outcome = judge_pull_request(library, request)
+    weakened = _weakened(release, request, outcome)
+    result = result_of(release, outcome._replace(findings=[*outcome.findings, *weakened]))
+    if release.merge_base is None:
         return result
-    own = compare(checked.before.new, checked.subject.new, workspace.settings.releases.version_macros)
+    own = compare(release.merge_base.new, release.new, release.settings.releases.version_macros)
     return replace(result, changes=own, releases=(replace(result.releases[0], changes=len(own)),))
 
 
@@ -72,33 +60,38 @@ def merge_base(workspace: Workspace, request: Request) -> Revision:
     return workspace.revision(fork)
 
 
-def _check(workspace: Workspace, request: Request, fork: Revision) -> _Checked:
-    span = choose_range(workspace, request.old, request.new, request.release, fork.commit)
-    compared = compare_revisions(workspace, span.old, span.new)
-    subject = full_subject(
-        workspace, span, compared, notes_to_check(workspace, span, request.notes_at), is_trusted=False
-    )
+def judge_pull_request(library: Library, request: Request) -> tuple[Release, Outcome]:
+    """Give the release with its merge base, if that can be read, and the findings that are new since."""
+    workspace = library.workspace
+    validate(workspace.settings)
+    fork = merge_base(workspace, request)
+    span = library.range(request.old, request.new, request.release, fork.commit)
+    notes_at = workspace.revision(request.notes_at) if request.notes_at else None
+    release = library.release_over(span, is_trusted=False).variant(notes_at=notes_at)
+    _ = release.comparison  # its errors are not the merge base's
+    require_notes_to_check(release)
     try:
-        before = _at_merge_base(workspace, span, fork, subject)
+        before = _at_merge_base(library, fork, release)
+        is_new_release = any(map(_has_new_section, release.notes, before.notes))
+        backlog = set() if is_new_release else set(map(_identity, judge(before).findings))
     except ApidocError as error:
         workspace.notify(f"The merge base cannot be checked, so all findings are shown. {error}")
-        return _Checked(span, compared, subject, judge(subject), None)
-    outcome = judge(replace_field(subject, merge_base=before))
-    if not any(map(_has_new_section, subject.notes, before.notes)):
-        backlog = set(map(_identity, judge(before).findings))
-        outcome = outcome._replace(findings=[f for f in outcome.findings if _identity(f) not in backlog])
-    return _Checked(span, compared, subject, outcome, before)
+        return release, judge(release)
+    release = release.variant(given_notes=release.notes, merge_base=before)
+    outcome = judge(release)
+    return release, outcome._replace(findings=[f for f in outcome.findings if _identity(f) not in backlog])
 
 
-def _at_merge_base(workspace: Workspace, span: Range, fork: Revision, head: Subject) -> Subject:
-    earlier = range_between(workspace, span.old, fork)
+def _at_merge_base(library: Library, fork: Revision, head: Release) -> Release:
+    workspace = library.workspace
+    span = range_between(workspace, head.span.old, fork)
     files = [
         open_notes(workspace, n.file.settings, fork) or NotesFile(n.file.settings, "") for n in head.notes
     ]
-    notes = [sections_for(file, earlier, is_numbered(files, earlier)) for file in files]
-    return full_subject(
-        workspace, earlier, compare_revisions(workspace, span.old, fork), notes, is_trusted=False
-    )
+    notes = tuple(sections_for(file, span, is_numbered(files, span)) for file in files)
+    before = library.release_over(span, is_trusted=False).variant(given_notes=notes)
+    _ = before.comparison
+    return before
 
 
 def _has_new_section(now: ReleaseNotes, before: ReleaseNotes) -> bool:
@@ -113,9 +106,10 @@ def _identity(finding: Finding) -> tuple[object, ...]:
     return finding.rule, finding.symbol, finding.kind, finding.change, notes_file, wording
 
 
-def _weakened(workspace: Workspace, request: Request, fork: Revision, checked: _Checked) -> list[Finding]:
+def _weakened(release: Release, request: Request, outcome: Outcome) -> list[Finding]:
+    workspace = release.workspace
     try:
-        settings = _settings_at(workspace, fork)
+        settings = _settings_at(workspace, merge_base(workspace, request))
         validate(settings)
     except ApidocError as error:
         workspace.notify(f"The settings of the base are broken, and so were not applied. {error}")
@@ -123,15 +117,13 @@ def _weakened(workspace: Workspace, request: Request, fork: Revision, checked: _
     if settings == workspace.settings or settings.rules.get(_WEAKENED) == "off":
         return []
     try:
-        strict = _check(workspace.with_settings(settings), request, fork)
+        strict, strict_outcome = judge_pull_request(Library(workspace.with_settings(settings)), request)
     except ApidocError as error:  # never an error: a pull request may move the headers or the notes
         message = f"The settings changed, and what that silences is unknown. With those of the base: {error}"
-        return [Finding(rule=_WEAKENED, release=checked.span.release, message=message)]
-    shown = {
-        (_identity(f), severity) for f in checked.outcome.findings for severity in (f.severity, "warning")
-    }
-    silenced = tuple(f for f in strict.outcome.findings if (_identity(f), f.severity) not in shown)
-    return run_rules(replace_field(strict.subject, silenced=silenced), [RULES[_WEAKENED]]).findings
+        return [Finding(rule=_WEAKENED, release=release.name, message=message)]
+    shown = {(_identity(f), severity) for f in outcome.findings for severity in (f.severity, "warning")}
+    silenced = tuple(f for f in strict_outcome.findings if (_identity(f), f.severity) not in shown)
+    return run_rules(strict.variant(silenced=silenced), [RULES[_WEAKENED]]).findings
 
 
 def _settings_at(workspace: Workspace, revision: Revision) -> Settings:

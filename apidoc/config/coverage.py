@@ -134,6 +134,10 @@ class CoverageSettings(Table, frozen=True):
         if self.targets and not any(facts.role in ("implemented", "claimed") for facts in self.facts):
             raise ValueError("targets need [[coverage.facts]] that say what is implemented or claimed")
 
+    @property
+    def is_configured(self) -> bool:
+        return bool(self.tests or self.benchmarks or self.facts)
+
 
 def as_tuple(value: str | tuple[str, ...]) -> tuple[str, ...]:
     """A setting that takes one text or a list."""

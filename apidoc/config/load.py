@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from apidoc.config.settings import Settings
-from apidoc.errors import ApidocError
+from apidoc.errors import ApidocError, did_you_mean
 
 SETTINGS_FILES = ("apidoc.toml", "pyproject.toml")
 _TYPE_WORDS = {
@@ -120,12 +120,8 @@ def _inside(shape: Any, key: str) -> Any:
 
 
 def _nearest(key: str, shape: Any) -> str:
-    import difflib
-
     known = [f.encode_name for f in getattr(shape, "fields", ())]
-    if close := difflib.get_close_matches(key.lower(), known, n=1):
-        return f"Did you mean `{close[0]}`?"
-    return f"The settings here are: {', '.join(known)}."
+    return did_you_mean(key.lower(), known, f"The settings here are: {', '.join(known)}.", quote="`")
 
 
 def _line_of(path: str, text: str) -> str:

@@ -6,7 +6,8 @@ from apidoc.coverage.facts import unreadable
 from apidoc.coverage.functions import Witnesses
 from apidoc.coverage.usage import Usage, Use, source_files
 from apidoc.model.symbols import Api, Diagnostic
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
 def find_witnesses(

@@ -11,7 +11,8 @@ from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
 from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
 @dataclass

@@ -21,14 +21,10 @@ from apidoc.exports.loading import read_exports
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.apis import diagnostics_of, find_api, read_api
 from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 _WitnessFinder = Callable[[Revision], tuple[Witnesses, list[Diagnostic]]]
-
-
-def is_configured(settings: Settings) -> bool:
-    coverage = settings.coverage
-    return bool(coverage.tests or coverage.benchmarks or coverage.facts)
 
 
 def measure_coverage(
@@ -53,14 +49,12 @@ def measure_coverage(
     return coverage
 
 
-def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool = True) -> Coverage | None:
+def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool = True) -> Coverage:
     """What notes and rules need: the matrix of both sides, and the tests and benchmarks of new functions.
 
-    None where coverage is not configured, and empty for a first release, which is all backlog. Without
+    It is empty for a first release, which is all backlog. Without
     `outside_sources`, only `--source` can name a source.
     """
-    if not is_configured(workspace.settings):
-        return None
     if span.old is None:
         return Coverage(span.new.label)
     sources = gather_sources(workspace, outside_sources=outside_sources, required=False)

@@ -1,5 +1,6 @@
 """Opens the notes files of a revision."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +13,11 @@ from apidoc.notes.document import NotesFile
 from apidoc.sources import globs
 from apidoc.sources.releases import tag_prefix
 from apidoc.sources.tree import read_file
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+
+# One file serves every release of `check --all`.
+_decode = lru_cache(maxsize=8)(NotesFile.decode)
 
 
 def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSettings, ...]:
@@ -38,13 +43,7 @@ def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision
             workspace.place(settings.path)  # refuses a symlink that leads outside
         exists = revision.tree.exists(settings.path)
         content = revision.tree.read(settings.path, limits.NOTES_BYTES) if exists else None
-    if content is None:
-        return None
-    # One file serves every release of `check --all`.
-    key = settings, content
-    if key not in workspace.opened_notes:
-        workspace.opened_notes[key] = NotesFile.decode(settings, content, _tag_prefix(workspace))
-    return workspace.opened_notes[key]
+    return None if content is None else _decode(settings, content, _tag_prefix(workspace))
 
 
 def readable_notes(workspace: Workspace, revision: Revision) -> list[NotesFile]:

@@ -1,6 +1,6 @@
 """Which notes files a release is checked against, and which of their sections."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from packaging.version import Version
 
@@ -9,35 +9,52 @@ from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
-def release_notes(
-    workspace: Workspace, span: Range, at: Revision | None = None, *, required: bool = False
-) -> list[ReleaseNotes]:
-    """The release's part of each notes file. `at` overrides where the files are read."""
-    new = span.new
-    places = [at] if at else [workspace.current, new] if new.release else [new]
-    if new.commit is None and not new.is_work_tree and not at:
-        places.append(workspace.current)  # an unpacked release may come without its notes
-    configured = next(filter(None, (notes_settings(workspace, place) for place in places)), ())
-    if required and not configured:
-        raise ApidocError(
-            f"Found no release notes at {places[0].label}. Start a CHANGELOG.md, or name the file with "
-            "--notes FILE or in a [[notes]] table of apidoc.toml."
-        )
+def release_notes(workspace: Workspace, span: Range, at: Revision | None = None) -> list[ReleaseNotes]:
+    """Read the release's part of each notes file that exists. `at` overrides where the files are read."""
+    places = _places(workspace, span, at)
+    configured = _configured(workspace, places)
     if configured and not workspace.settings.notes:
         workspace.notify(f"No notes are configured; using {', '.join(notes.path for notes in configured)}.")
-    found = [(settings, _best(workspace, settings, span, places)) for settings in configured]
-    for settings, notes in found:
-        if notes is None and required:
+    read = [notes for settings in configured if (notes := _best(workspace, settings, span, places))]
+    numbered = is_numbered([notes.file for notes in read], span)
+    return [sections_for(notes.file, span, numbered) for notes in read] if numbered else read
+
+
+def require_notes(
+    workspace: Workspace, span: Range, at: Revision | None, read: Sequence[ReleaseNotes]
+) -> None:
+    """Refuse to go on if `release_notes` found no file, or not every configured one."""
+    if read and len(read) >= len(workspace.settings.notes):
+        return
+    places = _places(workspace, span, at)
+    for settings in _configured(workspace, places):
+        if all(notes.path != settings.path for notes in read):
             raise ApidocError(
                 f"The notes file {settings.path} does not exist at {places[0].label}. Create it, or correct "
                 "its path (--notes, or `path` in [[notes]]); paths start at the repository's root."
             )
-    read = [notes for _, notes in found if notes]
-    numbered = is_numbered([notes.file for notes in read], span)
-    return [sections_for(notes.file, span, numbered) for notes in read] if numbered else read
+    raise ApidocError(
+        f"Found no release notes at {places[0].label}. Start a CHANGELOG.md, or name the file with "
+        "--notes FILE or in a [[notes]] table of apidoc.toml."
+    )
+
+
+def _places(workspace: Workspace, span: Range, at: Revision | None) -> list[Revision]:
+    new = span.new
+    if at:
+        return [at]
+    if new.release:
+        return [workspace.current, new]
+    is_folder = new.commit is None and not new.is_work_tree
+    return [new, workspace.current] if is_folder else [new]  # an unpacked release may come without its notes
+
+
+def _configured(workspace: Workspace, places: list[Revision]) -> tuple[NotesSettings, ...]:
+    return next(filter(None, (notes_settings(workspace, place) for place in places)), ())
 
 
 def is_numbered(files: Iterable[NotesFile], span: Range) -> bool:

@@ -9,7 +9,8 @@ from apidoc.errors import ApidocError
 from apidoc.sources.releases import ReleaseTag, find_releases, parse_version, tag_family, tag_prefix
 from apidoc.workspace.apis import find_api
 from apidoc.workspace.ranges import Range, lacks_tags
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
 def choose_sides(

@@ -1,86 +1,188 @@
-"""Gathers what the rules look at."""
+"""This module holds `Release`, from which rules, notes, edits and pages all read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from packaging.version import Version
 
 from apidoc import limits
-from apidoc.bench.results import release_results
-from apidoc.checks.engine import is_needed
-from apidoc.checks.subject import Subject
-from apidoc.coverage.measure import release_coverage
+from apidoc.changes.version_macros import find_version_macros
+from apidoc.config import Settings
 from apidoc.errors import ApidocError
-from apidoc.exports.loading import read_exports
-from apidoc.model.symbols import Api
+from apidoc.model.changes import Change, Comparison
+from apidoc.model.findings import Finding
+from apidoc.model.symbols import Api, Symbol
 from apidoc.notes.document import ReleaseNotes
+from apidoc.notes.sections import release_notes, require_notes
+from apidoc.notes.vocabulary import Vocabulary
 from apidoc.workspace.apis import find_api
-from apidoc.workspace.comparison import Compared
+from apidoc.workspace.comparison import Compared, compare_revisions
 from apidoc.workspace.ranges import Range
+from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from apidoc.bench.model import ReleaseResults
+    from apidoc.coverage.model import Coverage
+    from apidoc.exports.libraries import Exports
+    from apidoc.notes.commits import CommitNote
+
+T = TypeVar("T")
 _HEADER_SUFFIXES = (".h", ".hpp", ".cuh", ".h.in")
 
 
-def notes_subject(
-    workspace: Workspace, span: Range, compared: Compared, notes: Sequence[ReleaseNotes]
-) -> Subject:
-    """Only what the headers and the notes give."""
-    private_names = cache(partial(_names_in_other_headers, span, compared))
-    return Subject(
-        settings=workspace.settings,
-        old=compared.old,
-        new=compared.new,
-        changes=compared.comparison.changes,
-        previous=compared.comparison.old,
-        floor=span.floor,
-        release=span.release,
-        version=span.version,
-        notes=tuple(notes),
-        before_backports=cache(partial(_before_backports, workspace, span)),
-        private_header_with=lambda name: private_names().get(name),
-    )
+def _shared(work_out: Callable[["Release"], T]) -> "cached_property[T]":
+    """Make a cached property that is worked out once for a release and all of its variants."""
+
+    def get(release: "Release") -> T:
+        return getattr(release.origin, work_out.__name__) if release.origin else work_out(release)
+
+    return cached_property(get)
 
 
-def full_subject(
-    workspace: Workspace,
-    span: Range,
-    compared: Compared,
-    notes: Sequence[ReleaseNotes],
-    *,
-    is_built: bool = True,
-    is_trusted: bool = True,
-) -> Subject:
-    """`is_built`: the named libraries are builds of NEW. `is_trusted`: the settings are not a stranger's."""
-    needed = partial(is_needed, settings=workspace.settings)
-    return replace(
-        notes_subject(workspace, span, compared, notes),
-        results=release_results(workspace, span, compared.new) if needed("results") else None,
-        exports=read_exports(workspace) if is_built and needed("exports") else None,
-        coverage=release_coverage(workspace, span, outside_sources=is_trusted)
-        if needed("coverage")
-        else None,
-    )
+@dataclass(frozen=True, eq=False)
+class Release:
+    """A release is a range and all that is known of it. Each part is worked out when first needed."""
 
+    workspace: Workspace
+    span: Range
+    is_trusted: bool = True
+    """A pull request's settings are not trusted to name a place outside the repository."""
+    given_comparison: Compared | None = None
+    """An audit compares its releases in a row, so that it reads each API once."""
+    origin: "Release | None" = None
+    """This is the release that a variant was made from. A variant may differ in the fields below."""
+    is_built: bool = True
+    """The libraries that the settings name are builds of NEW."""
+    notes_at: Revision | None = None
+    given_notes: tuple[ReleaseNotes, ...] | None = None
+    """These take the place of the files, as an edit does that is not saved yet."""
+    merge_base: "Release | None" = None
+    """For a pull request, this is the same release as it stood before."""
+    silenced: tuple[Finding, ...] = ()
+    """For a pull request, these are the findings that only the settings of its base would give."""
 
-def _before_backports(workspace: Workspace, span: Range) -> Api | None:
-    floor = span.floor
-    if floor is None or not floor.micro or (span.version and span.version.release[:2] == floor.release[:2]):
-        return None
-    line = (release for release in workspace.releases if release.version.release[:2] == floor.release[:2])
-    first = next(line, None)
-    return find_api(workspace, workspace.revision(first.tag)) if first else None
+    def variant(self, **fields: Any) -> "Release":
+        """Give this release with its notes read afresh, and other values in the fields after `origin`."""
+        return replace(self, origin=self.origin or self, **fields)
 
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
 
-def _names_in_other_headers(span: Range, compared: Compared) -> dict[str, str]:
-    """The words that stand before a parenthesis there, each with a header that has it."""
-    sides = [(span.old, compared.old)] if span.old else []
-    names: dict[str, str] = {}
-    for revision, api in (*sides, (span.new, compared.new)):
-        headers = {path for path in revision.tree.paths if path.endswith(_HEADER_SUFFIXES)}
-        for path in sorted(headers - set(api.headers)):
-            with suppress(ApidocError):  # the name is then reported as unknown
-                called = re.findall(rb"\b(\w++)\s*+\(", revision.tree.read(path, limits.HEADER_BYTES))
-                names |= dict.fromkeys((name.decode() for name in called), path)
-    return names
+    @property
+    def name(self) -> str | None:
+        """This is NEW's tag, or the version that --release or the notes give it."""
+        return self.span.release
+
+    @property
+    def previous(self) -> str | None:
+        """This is what OLD is called. A first release has none."""
+        return self.span.old.label if self.span.old else None
+
+    @property
+    def version(self) -> Version | None:
+        return self.span.version
+
+    @_shared
+    def compared(self) -> Compared:
+        return self.given_comparison or compare_revisions(self.workspace, self.span.old, self.span.new)
+
+    @property
+    def old(self) -> Api:
+        return self.compared.old
+
+    @property
+    def new(self) -> Api:
+        return self.compared.new
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.compared.comparison
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.comparison.changes
+
+    @_shared
+    def changed_names(self) -> set[str]:
+        return {change.name for change in self.changes}
+
+    @_shared
+    def new_or_changed(self) -> list[Change]:
+        return [c for c in self.changes if c.change in ("added", "changed") and not c.routine]
+
+    @_shared
+    def version_macros(self) -> list[Symbol]:
+        return find_version_macros(self.new, self.settings.releases.version_macros)
+
+    @_shared
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.old, self.new, self.settings.headers.prefixes)
+
+    @cached_property
+    def notes(self) -> tuple[ReleaseNotes, ...]:
+        """This is the release's part of each notes file."""
+        if self.given_notes is not None:
+            return self.given_notes
+        return tuple(release_notes(self.workspace, self.span, self.notes_at))
+
+    def require_notes(self) -> None:
+        require_notes(self.workspace, self.span, self.notes_at, self.notes)
+
+    @property
+    def required_sections(self) -> tuple[str, ...]:
+        return self.settings.docs.required_sections
+
+    @_shared
+    def commits(self) -> "list[CommitNote]":
+        from apidoc.release.commits import release_commits
+
+        return release_commits(self.workspace, self.span)
+
+    @_shared
+    def results(self) -> "ReleaseResults | None":
+        from apidoc.bench.results import release_results
+
+        return release_results(self.workspace, self.span, self.new)
+
+    @_shared
+    def coverage(self) -> "Coverage | None":
+        if not self.settings.coverage.is_configured:
+            return None
+        from apidoc.coverage.measure import release_coverage
+
+        return release_coverage(self.workspace, self.span, outside_sources=self.is_trusted)
+
+    @cached_property
+    def exports(self) -> "Exports | None":
+        from apidoc.exports.loading import read_exports
+
+        return read_exports(self.workspace) if self.is_built else None
+
+    @_shared
+    def before_backports(self) -> Api | None:
+        """Where OLD is a patch release of an earlier line, this is the API that the line began with."""
+        floor, version = self.span.floor, self.version
+        if floor is None or not floor.micro or (version and version.release[:2] == floor.release[:2]):
+            return None
+        line = (tag for tag in self.workspace.releases if tag.version.release[:2] == floor.release[:2])
+        first = next(line, None)
+        return find_api(self.workspace, self.workspace.revision(first.tag)) if first else None
+
+    @_shared
+    def private_names(self) -> dict[str, str]:
+        """These words stand before a parenthesis in a header that is not public. Each has such a header."""
+        sides = [(self.span.old, self.old)] if self.span.old else []
+        names: dict[str, str] = {}
+        for revision, api in (*sides, (self.span.new, self.new)):
+            headers = {path for path in revision.tree.paths if path.endswith(_HEADER_SUFFIXES)}
+            for path in sorted(headers - set(api.headers)):
+                with suppress(ApidocError):  # the name is then reported as unknown
+                    called = re.findall(rb"\b(\w++)\s*+\(", revision.tree.read(path, limits.HEADER_BYTES))
+                    names |= dict.fromkeys((name.decode() for name in called), path)
+        return names

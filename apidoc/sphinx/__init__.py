@@ -11,8 +11,8 @@ from sphinx.util.typing import ExtensionMetadata
 
 from apidoc import __version__
 from apidoc.sphinx import directives, events
+from apidoc.sphinx.context import code_digest
 from apidoc.sphinx.domain import ApidocDomain
-from apidoc.sphinx.library import code_digest
 from apidoc.sphinx.tables import ExpandTables
 
 

@@ -41,7 +41,7 @@ class ViewDirective(SphinxDirective):
 
     def view(self, make: Callable[..., T], *arguments: Hashable) -> T:
         domain = ApidocDomain.of(self.env)
-        view = domain.library.view(make, *arguments)
+        view = domain.context.view(make, *arguments)
         domain.note_view(self.env.docname, (make, arguments), view)
         return view
 
@@ -49,7 +49,7 @@ class ViewDirective(SphinxDirective):
         domain = ApidocDomain.of(self.env)
         page = domain.page(self.env.docname)
         try:
-            writer = Writer(self.env, self.state.document, page, domain.library.say, self.get_source_info())
+            writer = Writer(self.env, self.state.document, page, domain.context.say, self.get_source_info())
             made = self.make_nodes(writer)
         except ApidocError as error:
             logger.error("%s: %s", self.name, printable(str(error)), location=self.get_location())

@@ -20,7 +20,7 @@ from sphinx.util.nodes import make_refnode
 from apidoc.errors import ApidocError
 from apidoc.project import Project
 from apidoc.render.escaping import printable
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.links import Target
 
 logger = logging.getLogger(__name__)
@@ -75,24 +75,23 @@ class ApidocDomain(Domain):
         return "zh" if self.env.config.language.startswith("zh") else "en"
 
     @cached_property
-    def library(self) -> Library:
+    def context(self) -> Context:
         config = self.env.config
         project = Project(
             self.conf_folder / (config.apidoc_root or ""),
             config=config.apidoc_config and self.conf_folder / config.apidoc_config,
             notify=lambda message: logger.info("apidoc: %s", printable(message)),
         )
-        workspace = self._opened.enter_context(project._open())
-        return Library(workspace, self.language)
+        return Context(self._opened.enter_context(project.opened()), self.language)
 
     def stop_processes(self) -> None:
         """Forked readers must not share the pipes to git and the parser, which start again when needed."""
-        if library := self.__dict__.get("library"):
-            library.workspace.close()
+        if context := self.__dict__.get("context"):
+            context.library.workspace.close()
 
-    def forget_library(self) -> None:
+    def forget_context(self) -> None:
         self._opened.close()
-        self.__dict__.pop("library", None)
+        self.__dict__.pop("context", None)
 
     def note_view(self, docname: str, query: Query, view: object) -> None:
         self.page(docname).views[query] = _digest(view)
@@ -100,7 +99,7 @@ class ApidocDomain(Domain):
     def is_outdated(self, page: Page) -> bool:
         try:
             return page.failed or any(
-                _digest(self.library.view(make, *arguments)) != digest
+                _digest(self.context.view(make, *arguments)) != digest
                 for (make, arguments), digest in page.views.items()
             )
         except ApidocError:

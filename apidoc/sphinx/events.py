@@ -12,10 +12,10 @@ from sphinx.util import logging
 
 from apidoc.commands.check import check_release
 from apidoc.errors import ApidocError
+from apidoc.release.library import Library
 from apidoc.render.escaping import printable
 from apidoc.render.findings import grouped
 from apidoc.sphinx.domain import ApidocDomain
-from apidoc.sphinx.library import Library
 from apidoc.sphinx.views.reference import reference_view
 
 logger = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]
     domain = ApidocDomain.of(env)
     if app.parallel > 1 and any(b"apidoc:" in Path(env.doc2path(name)).read_bytes() for name in docnames):
         with suppress(ApidocError):  # the directive reports it, with its file and line
-            library = domain.library
+            library = domain.context.library
             _ = library.api, library.history, library.function_coverage, library.benchmarks
     domain.stop_processes()
 
@@ -75,10 +75,10 @@ def _all_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if any(page.failed for page in domain.pages.values()):
         app.statuscode = 1
     if any(make is reference_view for page in domain.pages.values() for make, _ in page.views):
-        _warn_of_gaps(domain.library)
+        _warn_of_gaps(domain.context.library)
     if app.config.apidoc_check:
         try:
-            _warn_of_findings(domain.library)
+            _warn_of_findings(domain.context.library)
         except ApidocError as error:
             logger.error("apidoc_check: %s", printable(str(error)))
             app.statuscode = 1
@@ -97,7 +97,7 @@ def _warn_of_gaps(library: Library) -> None:
 
 
 def _warn_of_findings(library: Library) -> None:
-    for finding in grouped(check_release(library.workspace).findings):
+    for finding in grouped(check_release(library.release()).findings):
         _warn(library, finding.rule, finding.message, finding.file, finding.line)
 
 
@@ -115,4 +115,4 @@ def _add_filter_script(
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:
-    ApidocDomain.of(app.env).forget_library()
+    ApidocDomain.of(app.env).forget_context()

@@ -11,14 +11,14 @@ from apidoc.sphinx.markup.markdown import markdown_nodes
 from apidoc.sphinx.markup.outline import Heading, nested, prose
 from apidoc.sphinx.markup.rst import rst_nodes
 from apidoc.sphinx.tables import chart_node
-from apidoc.sphinx.views.releases import CHART_ADDRESS, Checked, Release, Written
+from apidoc.sphinx.views.releases import CHART_ADDRESS, Checked, ReleaseView, Written
 from apidoc.sphinx.writer import Writer
 
 _MOST_FINDINGS = 100
 _MOST_NAMES = 50
 
 
-def release_section(writer: Writer, release: Release, checked: Checked, titled: bool) -> list[nodes.Node]:
+def release_section(writer: Writer, release: ReleaseView, checked: Checked, titled: bool) -> list[nodes.Node]:
     """Its notes, as the place that the release's labels link to."""
     content = release_nodes(writer, release, checked)
     if titled:
@@ -28,7 +28,7 @@ def release_section(writer: Writer, release: Release, checked: Checked, titled: 
     return [anchor, *content]
 
 
-def release_nodes(writer: Writer, release: Release, checked: Checked) -> list[nodes.Node]:
+def release_nodes(writer: Writer, release: ReleaseView, checked: Checked) -> list[nodes.Node]:
     made: list[nodes.Node] = []
     if release.date:
         made.append(nodes.paragraph("", release.date, classes=["apidoc-dateline"]))

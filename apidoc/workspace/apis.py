@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.public_headers import header_settings
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 _MOST_PARSERS = 8
 
@@ -62,7 +63,7 @@ def read_apis(
     workspace: Workspace, revisions: Sequence[Revision], peers: Sequence[Revision]
 ) -> Iterator[Api | ApidocError]:
     """In order, parsed in parallel, and only a few ahead so that memory stays flat."""
-    _ = workspace.settings, workspace.reader  # loaded once, before the threads share them
+    _ = workspace.settings  # loaded once, before the threads share them
     parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
 
     threads = ThreadPoolExecutor(parsers)

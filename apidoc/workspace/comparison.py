@@ -10,7 +10,8 @@ from apidoc.errors import ApidocError
 from apidoc.model.changes import Comparison
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.apis import diagnostics_of, read_apis
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 _MOST_SHOWN = 5
 

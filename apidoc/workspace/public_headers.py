@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
 from apidoc.cache import cache_key
 from apidoc.config import HeaderSettings
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.sources.tree import Tree
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from apidoc.headers.discovery import Discovered
+_DISCOVERED: "WeakKeyDictionary[Tree, Discovered]" = WeakKeyDictionary()
 
 
 def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
@@ -18,14 +22,14 @@ def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
     from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover
 
     tree = revision.tree
-    if tree not in workspace.discovered_headers:
+    if tree not in _DISCOVERED:
         key = cache_key("headers", tree.identity) if tree.identity else None
         if (found := workspace.cache.get(key, Discovered) if key else None) is None:
             found = discover(tree)
             if key and all(NOT_THE_LIBRARY.search(f"{path}/") for path in tree.absent_submodules):
                 workspace.cache.put(key, found)
-        workspace.discovered_headers[tree] = found
-    return workspace.discovered_headers[tree]
+        _DISCOVERED[tree] = found
+    return _DISCOVERED[tree]
 
 
 def header_settings(

@@ -6,7 +6,8 @@ from datetime import date
 from packaging.version import Version
 
 from apidoc.errors import ApidocError
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)

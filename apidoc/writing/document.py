@@ -1,37 +1,25 @@
 """A release's notes."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from apidoc import limits
 from apidoc.bench.report import notes as bench_report
-from apidoc.bench.results import release_results
-from apidoc.coverage.measure import release_coverage
+from apidoc.bench.report.notes import Links
 from apidoc.coverage.report.notes import coverage_sentences
 from apidoc.errors import ApidocError
 from apidoc.notes.headings import styles_below
-from apidoc.notes.sections import release_notes
-from apidoc.release.commits import release_commits
+from apidoc.release.release import Release
 from apidoc.render.phrases import phrase
 from apidoc.render.templating import Markup, TemplateSource
 from apidoc.sources import globs
-from apidoc.workspace.comparison import compare_revisions
-from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Revision, Workspace
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
 from apidoc.writing.markup import render_notes
 from apidoc.writing.view import NotesView, build_view, operator_of, without_written
 
-if TYPE_CHECKING:
-    from apidoc.bench.model import ReleaseResults
-
-LinkMaker = Callable[["ReleaseResults"], bench_report.Links]
-"""Writes the chart and the full table somewhere, and says where."""
-
 
 def notes_text(
-    workspace: Workspace,
-    span: Range,
+    release: Release,
     markup: Markup | None = None,
     language: str | None = None,
     *,
@@ -40,19 +28,18 @@ def notes_text(
     output: Path | None = None,
 ) -> str:
     """The hand-written section, where one has this markup and language, and then what apidoc adds."""
-    files = release_notes(workspace, span)
+    workspace, files = release.workspace, release.notes
     in_language = [notes for notes in files if language in (None, notes.file.language)]
     markups = [notes.file.markup for notes in in_language or files]
     markup = markup or ("rst" if markups[:1] == ["rst"] else "markdown")
     written = next((notes for notes in in_language if notes.file.markup == markup), None)
     language = language or next((notes.file.language for notes in ([written] if written else files)), "en")
-
-    def beside_output(results: "ReleaseResults") -> bench_report.Links:
+    links = Links()
+    if output and release.results:
         from apidoc.bench.report.files import write_beside
 
-        return write_beside(results, language, output) if output else bench_report.Links()
-
-    view = notes_view(workspace, span, language, beside_output, commits)
+        links = write_beside(release.results, language, output)
+    view = notes_view(release, language, links, commits)
     if generated or written is None or written.own is None:
         return render_notes(view, markup, language, own_templates(workspace))
     heading = written.own.heading
@@ -61,28 +48,20 @@ def notes_text(
     return render_notes(view, markup, language, own_templates(workspace), written=written.text, styles=styles)
 
 
-def notes_view(
-    workspace: Workspace,
-    span: Range,
-    language: str,
-    links: bench_report.Links | LinkMaker | None = None,
-    commits: bool = False,
-) -> NotesView:
-    _, api, comparison = compare_revisions(workspace, span.old, span.new)
-    shown_results = None
-    if results := release_results(workspace, span, api):
-        changed = {operator_of(change) for change in comparison.changes if change.kind == "function"}
-        made = links(results) if callable(links) else links
-        shown_results = bench_report.notes_view(results, language, changed=changed, links=made)
-    coverage = release_coverage(workspace, span)
-    title = f"{workspace.name} {span.release}" if span.release else phrase(language, "unreleased")
+def notes_view(release: Release, language: str, links: Links, commits: bool = False) -> NotesView:
+    span, changes = release.span, release.changes
+    changed = {operator_of(change) for change in changes if change.kind == "function"}
+    results = None
+    if release.results:
+        results = bench_report.notes_view(release.results, language, changed=changed, links=links)
+    title = f"{release.workspace.name} {release.name}" if release.name else phrase(language, "unreleased")
     return build_view(
         phrase(language, "title_date", title=title, date=span.date) if span.date else title,
-        comparison,
+        release.comparison,
         language,
-        shown_results,
-        coverage_sentences(coverage, language, comparison.changes) if coverage and span.old else (),
-        release_commits(workspace, span) if commits or workspace.settings.releases.commits else (),
+        results,
+        coverage_sentences(release.coverage, language, changes) if release.coverage and span.old else (),
+        release.commits if commits or release.settings.releases.commits else (),
     )
 
 

@@ -1,7 +1,6 @@
 """A release's new section, for `notes --write`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,27 +10,21 @@ from apidoc.notes.document import NotesFile
 from apidoc.notes.editing import with_section
 from apidoc.notes.headings import opening_lines, release_style, styles_below
 from apidoc.notes.wording import NotesWords
-from apidoc.workspace.ranges import Range
-from apidoc.workspace.workspace import Workspace
+from apidoc.release.release import Release
 from apidoc.writing.document import notes_view, own_templates
 from apidoc.writing.markup import render_notes
 from apidoc.writing.view import NotesView
 
-if TYPE_CHECKING:
-    from apidoc.bench.model import ReleaseResults
 
-
-def with_new_section(
-    workspace: Workspace, span: Range, file: NotesFile, place: Path | None, *, commits: bool
-) -> NotesFile:
+def with_new_section(release: Release, file: NotesFile, place: Path | None, *, commits: bool) -> NotesFile:
     """`place` is where the file will be saved, so that charts can be linked; None in a dry run."""
-
-    def links(results: "ReleaseResults") -> Links:
-        return write_with_results(workspace, results, file.language, place) if place else Links()
-
+    workspace, span = release.workspace, release.span
     style, words = release_style(file), NotesWords(file.markup, file.language)
     has_room = bool(style.level) and file.markup != "text"
-    view = notes_view(workspace, span, file.language, links if has_room else None, commits)
+    links = Links()
+    if has_room and place and release.results:
+        links = write_with_results(workspace, release.results, file.language, place)
+    view = notes_view(release, file.language, links, commits)
     if span.version is None:  # its counts would be out of date with the next pull request
         view = replace(view, summary="")
     if has_room and file.markup != "text":

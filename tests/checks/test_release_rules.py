@@ -5,13 +5,13 @@ from functools import cache
 import pytest
 from packaging.version import Version
 
-from apidoc.cache import Cache
-from apidoc.changes.compare import compare
+from apidoc import Project
 from apidoc.checks.engine import RULES, run_rules
-from apidoc.checks.subject import Subject
 from apidoc.config import parse_settings
-from apidoc.headers.reader import ApiReader
+from apidoc.release.release import Release
 from apidoc.sources.tree import FolderTree
+from apidoc.workspace.ranges import Range
+from apidoc.workspace.revisions import Revision
 from tests.notes.samples import first_section
 
 SETTINGS = '[headers]\npaths = ["k.h"]\n[docs]\nrequired_sections = ["Data Type", "@return"]\n'
@@ -32,29 +32,25 @@ VERSION = "#define K_MAJOR 1\n#define K_MINOR %d\n#define K_PATCH 0\n"
 
 @pytest.fixture(scope="module")
 def findings(tmp_path_factory):
-    folder, reader = tmp_path_factory.mktemp("headers"), ApiReader(Cache(None))
+    folder = tmp_path_factory.mktemp("headers")
 
     @cache
-    def read(declarations):
-        (folder / "k.h").write_text(f"{BASE}\n{declarations}\n")
-        return reader.read(FolderTree(folder), parse_settings(SETTINGS.encode(), "apidoc.toml").headers)
+    def tree(declarations):
+        place = tmp_path_factory.mktemp("revision")
+        (place / "k.h").write_text(f"{BASE}\n{declarations}\n")
+        return FolderTree(place)
 
     def run(rule, old, new, notes="", version="1.1.0", floor="1.0.0", settings=""):
-        subject = Subject(
-            parse_settings((settings + SETTINGS).encode(), "apidoc.toml"),
-            read(old),
-            read(new),
-            compare(read(old), read(new)),
-            previous=f"v{floor}",
-            floor=Version(floor),
-            release=f"v{version}",
-            version=Version(version),
-            notes=(first_section(f"## {version}\n{notes}\n"),),
+        workspace = library.workspace.with_settings(
+            parse_settings((settings + SETTINGS).encode(), "apidoc.toml")
         )
-        return run_rules(subject, [RULES[rule]]).findings
+        sides = Revision(f"v{floor}", tree(old)), Revision(f"v{version}", tree(new))
+        span = Range(*sides, Version(floor), Version(version), f"v{version}")
+        release = Release(workspace, span, given_notes=(first_section(f"## {version}\n{notes}\n"),))
+        return run_rules(release, [RULES[rule]]).findings
 
-    yield run
-    reader.close()
+    with Project(folder).opened() as library:
+        yield run
 
 
 # The old and new declarations, the notes, and what is found: a severity, a symbol and perhaps a suggestion.

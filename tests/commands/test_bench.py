@@ -142,7 +142,8 @@ def test_different_hardware_is_a_warning(released):
 
 
 def history_of(repo):
-    with Project(repo.path)._open() as workspace:
+    with Project(repo.path).opened() as library:
+        workspace = library.workspace
         return bench_history(workspace, read_api(workspace, workspace.current))
 
 
@@ -173,7 +174,8 @@ def test_the_trend_starts_again_where_the_hardware_changed(released):
 
 def test_benchmarked_functions_are_unknown_without_results(released):
     released.commit(tag="v2.1.0")
-    with Project(released.path)._open() as workspace:
+    with Project(released.path).opened() as library:
+        workspace = library.workspace
         api = read_api(workspace, workspace.current)
         assert list(benchmarked_functions(workspace, workspace.revision("v2.0.0"), api)) == ["k_run"]
         assert benchmarked_functions(workspace, workspace.revision("v2.1.0"), api) is None

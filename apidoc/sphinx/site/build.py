@@ -24,13 +24,15 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from apidoc.cache import cache_key
 from apidoc.errors import ApidocError
 from apidoc.notes.files import readable_notes
+from apidoc.project import Project
+from apidoc.release.library import Library
 from apidoc.render.escaping import one_line
 from apidoc.render.phrases import TEMPLATES
+from apidoc.sphinx.context import Context, code_digest
 from apidoc.sphinx.domain import ApidocDomain
-from apidoc.sphinx.library import Library, code_digest
 from apidoc.sphinx.site.pages import SOURCE
 from apidoc.sphinx.site.plan import site_pages
-from apidoc.sphinx.site.publish import publish, require_ours
+from apidoc.sphinx.site.publish import default_output, publish, require_ours
 from apidoc.sphinx.site.workers import supervised_workers
 from apidoc.sphinx.views.releases import Checked, checked_view, release_view
 from apidoc.workspace.workspace import Workspace
@@ -41,35 +43,43 @@ _SIDEBAR = ("brand", "search", "scroll-start", "apidoc", "scroll-end")
 
 
 class Built(NamedTuple):
+    """This tells what a build of the site did."""
+
+    folder: Path
     pages: int
     rebuilt: int
     problems: list[str]
     """Warnings, and what the check found or could not do."""
 
 
-def build_site(workspace: Workspace, output: Path) -> Built:
+def build_site(project: Project, output: Path | None) -> Built:
+    with project.opened() as library:
+        return _build(library.workspace, output or default_output(library.workspace))
+
+
+def _build(workspace: Workspace, output: Path) -> Built:
     require_ours(output)
-    library = _library(workspace)
-    pages = library.view(site_pages)
+    context = _context(workspace)
+    pages = context.view(site_pages)
     releases = [page.subject for page in pages.values() if page.kind == "release"]
     checked = {}
     with workspace.progress("Comparing releases", len(releases)) as advance:
         for release in releases:
-            library.view(release_view, release)
-            checked[release] = library.view(checked_view, release)
+            context.view(release_view, release)
+            checked[release] = context.view(checked_view, release)
             advance()
     key = cache_key(str(workspace.root), str(output.resolve()))
     try:
         with _work_folder(workspace.cache.folder, key) as folder:
             _write_sources(folder, pages)
-            rebuilt, warnings = _run_sphinx(library, folder)
+            rebuilt, warnings = _run_sphinx(context, folder)
             publish(folder / "html", output)
     except OSError as error:
         raise ApidocError(
             f"Could not build the site: {error}. It is built in apidoc's cache and then copied to "
             f"{output}, so both need room; APIDOC_CACHE_DIR moves the cache."
         ) from error
-    return Built(len(pages), rebuilt, [*warnings, *_told(checked)])
+    return Built(output, len(pages), rebuilt, [*warnings, *_told(checked)])
 
 
 def _told(checked: dict[str, Checked]) -> Iterator[str]:
@@ -80,13 +90,13 @@ def _told(checked: dict[str, Checked]) -> Iterator[str]:
         yield f"The check has findings, shown on these pages: {', '.join(counts)}."
 
 
-def _library(workspace: Workspace) -> Library:
+def _context(workspace: Workspace) -> Context:
     # A site is published, so only the command line can make it show what lies outside the repository.
     settings = workspace.settings
     named = {name: source for name, source in settings.sources.items() if name in workspace.overrides.sources}
     confined = workspace.with_settings(replace(settings, sources=named))
     notes = readable_notes(confined, confined.current)
-    return Library(confined, notes[0].language if notes else "en", outside_sources=False)
+    return Context(Library(confined, outside_sources=False), notes[0].language if notes else "en")
 
 
 @contextmanager
@@ -131,12 +141,12 @@ def _write_sources(folder: Path, docnames: Collection[str]) -> None:
         (sources / f"{docname}.rst").write_text(SOURCE, "utf-8")
 
 
-def _settings(library: Library) -> dict[str, object]:
-    name = one_line(library.workspace.name)
+def _settings(context: Context) -> dict[str, object]:
+    name = one_line(context.library.workspace.name)
     return {
         "extensions": ["apidoc.sphinx.site", "sphinx.ext.githubpages"],
         "project": name,
-        "language": "zh_CN" if library.language == "zh" else "en",
+        "language": "zh_CN" if context.language == "zh" else "en",
         "smartquotes": False,
         "templates_path": [str(TEMPLATES / "site")],
         "html_theme": "furo",
@@ -149,7 +159,7 @@ def _settings(library: Library) -> dict[str, object]:
     }
 
 
-def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
+def _run_sphinx(context: Context, folder: Path) -> tuple[int, list[str]]:
     """Gives the number of pages that it read, and its warnings."""
     source, log, read = folder / "source", io.StringIO(), []
     try:
@@ -161,12 +171,12 @@ def _run_sphinx(library: Library, folder: Path) -> tuple[int, list[str]]:
                 folder / "html",
                 folder / "doctrees",
                 "html",
-                _settings(library),
+                _settings(context),
                 status=None,
                 warning=log,
                 parallel=min(os.cpu_count() or 1, _MOST_PROCESSES),
             )
-            ApidocDomain.of(app.env).library = library
+            ApidocDomain.of(app.env).context = context
             app.connect("env-before-read-docs", lambda app, env, docnames: read.extend(docnames))
             with supervised_workers():
                 app.build()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from apidoc.model.changes import History
 from apidoc.model.symbols import Symbol
-from apidoc.sphinx.library import UNRELEASED, Library
+from apidoc.sphinx.context import UNRELEASED, Context
 from apidoc.sphinx.site.plan import Page, section_pages, site_pages
 from apidoc.sphinx.views.coverage import totals_table
 from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, release_cell, text_cell
@@ -13,47 +13,51 @@ from apidoc.sphinx.views.releases import release_view
 _RECENT_RELEASES = 5
 
 
-def overview_view(library: Library) -> tuple[Part, ...]:
-    say, parts = library.say, []
-    if library.has_api:
-        api = library.api
+def overview_view(context: Context) -> tuple[Part, ...]:
+    say, parts = context.say, []
+    if context.library.has_api:
+        api = context.library.api
         counts = say("api_size", n=len(api.functions), total=len(api.symbols))
-        parts.append(Part(paragraphs=tuple(filter(None, (counts, library.history_warning)))))
-    sections = (page for page in library.view(site_pages).values() if page.docname != "index")
+        parts.append(Part(paragraphs=tuple(filter(None, (counts, context.library.history_warning)))))
+    sections = (page for page in context.view(site_pages).values() if page.docname != "index")
     rows = (Row((_link(page), text_cell(say(f"about_{page.kind}")))) for page in sections if not page.subject)
     parts.append(Part(table=Table((say("page"), say("holds")), tuple(rows), "cards")))
-    if releases := library.view(section_pages, "releases"):
-        parts.append(Part(say("recent_releases"), table=_releases(library, releases[:_RECENT_RELEASES])))
-    if library.has_coverage:
-        parts.append(Part(say("page_coverage"), table=totals_table(library, library.coverage)))
+    if releases := context.view(section_pages, "releases"):
+        parts.append(Part(say("recent_releases"), table=_releases(context, releases[:_RECENT_RELEASES])))
+    if context.library.has_coverage:
+        parts.append(Part(say("page_coverage"), table=totals_table(context, context.library.coverage)))
     return tuple(parts)
 
 
-def releases_view(library: Library) -> tuple[Part, ...]:
-    return (Part(table=_releases(library, library.view(section_pages, "releases"))),)
+def releases_view(context: Context) -> tuple[Part, ...]:
+    return (Part(table=_releases(context, context.view(section_pages, "releases"))),)
 
 
-def _releases(library: Library, pages: Sequence[Page]) -> Table:
+def _releases(context: Context, pages: Sequence[Page]) -> Table:
     rows = []
     for page in pages:
-        release = library.view(release_view, page.subject)
-        summary = library.say("changes_unknown") if release.unknown else release.summary
+        release = context.view(release_view, page.subject)
+        summary = context.say("changes_unknown") if release.unknown else release.summary
         name = _link(page) if page.subject == UNRELEASED else release_cell(page.subject)
         rows.append(Row((name, text_cell(release.date, "date"), text_cell(summary))))
-    return Table(tuple(map(library.say, ("release", "date", "api_changes"))), tuple(rows))
+    return Table(tuple(map(context.say, ("release", "date", "api_changes"))), tuple(rows))
 
 
-def chapters_view(library: Library) -> tuple[Part, ...]:
-    say, rows = library.say, []
-    releases = library.history.releases if isinstance(library.history, History) else ()
-    for page in library.view(section_pages, "api"):
-        symbols = library.chapters[page.subject]
+def chapters_view(context: Context) -> tuple[Part, ...]:
+    say, rows = context.say, []
+    releases = context.library.history.releases if isinstance(context.library.history, History) else ()
+    for page in context.view(section_pages, "api"):
+        symbols = context.library.chapters[page.subject]
         functions = [symbol for symbol in symbols if symbol.kind == "function"]
-        added = [library.lives[symbol.key].added for symbol in symbols if symbol.key in library.lives]
+        added = [
+            context.library.lives[symbol.key].added
+            for symbol in symbols
+            if symbol.key in context.library.lives
+        ]
         since = min(filter(None, added), key=releases.index) if added and all(added) else None
         cells = (
             _link(page),
-            text_cell(_about(library, symbols), "prose"),
+            text_cell(_about(context, symbols), "prose"),
             text_cell(str(len(functions)), "figure"),
         )
         rows.append(Row((*cells, release_cell(since)), ((since,),)) if since else Row((*cells, ())))
@@ -64,7 +68,7 @@ def chapters_view(library: Library) -> tuple[Part, ...]:
     return (Part(table=Table(columns, tuple(rows), facets=facets)),)
 
 
-def _about(library: Library, symbols: Sequence[Symbol]) -> str:
+def _about(context: Context, symbols: Sequence[Symbol]) -> str:
     """The brief of a group's main function, where one is named after the group; else what it holds."""
     group = "".join(filter(str.isalnum, (symbols[0].group or "").lower()))
     functions = [symbol for symbol in symbols if symbol.kind == "function"]
@@ -77,7 +81,7 @@ def _about(library: Library, symbols: Sequence[Symbol]) -> str:
     if main and main.brief:
         return main.brief
     names = [symbol.name for symbol in functions or symbols]
-    return library.listed([*names[:3], "…"] if names[3:] else names)
+    return context.listed([*names[:3], "…"] if names[3:] else names)
 
 
 def _link(page: Page) -> Cell:

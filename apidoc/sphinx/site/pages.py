@@ -55,16 +55,16 @@ class SitePage(ViewDirective):
 
 
 def add_navigation(
-    app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+    app: Sphinx, pagename: str, template: str, variables: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     """In place of a toctree, which Sphinx and Furo would take longer over than the page itself."""
-    library = ApidocDomain.of(app.env).library
-    view = library.view(navigation_view, pagename)
+    context = ApidocDomain.of(app.env).context
+    view = context.view(navigation_view, pagename)
 
     def address(page: Page) -> str:
         return app.builder.get_relative_uri(pagename, page.docname) or "#"
 
-    context["apidoc_navigation"] = render_file("site/navigation.html.j2", view=view, address=address)
+    variables["apidoc_navigation"] = render_file("site/navigation.html.j2", view=view, address=address)
     if view.page and view.page.subject:
         own = view.neighbours.index(view.page)
         for key, pages in (
@@ -72,4 +72,4 @@ def add_navigation(
             ("next", view.neighbours[own + 1 : own + 2]),
         ):
             for page in pages:
-                context[key] = {"link": address(page), "title": html.escape(page.title)}
+                variables[key] = {"link": address(page), "title": html.escape(page.title)}

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from apidoc.model.changes import History
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.releases import release_names, release_title
 
 PageKind = Literal[
@@ -48,30 +48,30 @@ class Navigation(Struct, frozen=True):
     """The pages of its own section."""
 
 
-def site_pages(library: Library) -> dict[str, Page]:
-    return {page.docname: page for page in _pages(library)}
+def site_pages(context: Context) -> dict[str, Page]:
+    return {page.docname: page for page in _pages(context)}
 
 
-def _pages(library: Library) -> Iterator[Page]:
+def _pages(context: Context) -> Iterator[Page]:
     def page(docname: str, kind: PageKind) -> Page:
-        return Page(docname, kind, library.say(f"page_{kind}"))
+        return Page(docname, kind, context.say(f"page_{kind}"))
 
     yield page("index", "overview")
-    has_history = library.has_api and isinstance(library.history, History)
-    if library.has_api:
+    has_history = context.library.has_api and isinstance(context.library.history, History)
+    if context.library.has_api:
         yield page("api/index", "chapters")
-        yield from _children("api", "chapter", ((title, title) for title in library.chapters))
+        yield from _children("api", "chapter", ((title, title) for title in context.library.chapters))
     if has_history:
         yield page("releases/index", "releases")
-        names = library.view(release_names)
-        yield from _children("releases", "release", ((n, release_title(library, n)) for n in names))
-    if has_history and library.benchmarks:
+        names = context.view(release_names)
+        yield from _children("releases", "release", ((n, release_title(context, n)) for n in names))
+    if has_history and context.library.benchmarks:
         yield page("benchmarks", "benchmarks")
-    if library.has_coverage:
+    if context.library.has_coverage:
         yield page("coverage", "coverage")
-    if has_history and library.lives:
+    if has_history and context.library.lives:
         yield page("history", "history")
-    if library.has_api and any(symbol.deprecated for symbol in library.api.symbols):
+    if context.library.has_api and any(symbol.deprecated for symbol in context.library.api.symbols):
         yield page("deprecated", "deprecated")
 
 
@@ -89,16 +89,16 @@ def _children(folder: str, kind: PageKind, subjects: Iterable[tuple[str, str]]) 
         yield Page(f"{folder}/{name}", kind, title, subject)
 
 
-def section_pages(library: Library, folder: str) -> list[Page]:
-    return [page for page in library.view(site_pages).values() if page.subject and page.folder == folder]
+def section_pages(context: Context, folder: str) -> list[Page]:
+    return [page for page in context.view(site_pages).values() if page.subject and page.folder == folder]
 
 
-def _sections(library: Library) -> tuple[Page, ...]:
-    return tuple(page for page in library.view(site_pages).values() if not page.subject)
+def _sections(context: Context) -> tuple[Page, ...]:
+    return tuple(page for page in context.view(site_pages).values() if not page.subject)
 
 
-def navigation_view(library: Library, docname: str) -> Navigation:
-    page = library.view(site_pages).get(docname)
-    siblings = library.view(section_pages, page.folder) if page else []
+def navigation_view(context: Context, docname: str) -> Navigation:
+    page = context.view(site_pages).get(docname)
+    siblings = context.view(section_pages, page.folder) if page else []
     start = max(siblings.index(page) - _NEIGHBOURS, 0) if page and page.subject else 0
-    return Navigation(page, library.view(_sections), tuple(siblings[start : start + 2 * _NEIGHBOURS]))
+    return Navigation(page, context.view(_sections), tuple(siblings[start : start + 2 * _NEIGHBOURS]))

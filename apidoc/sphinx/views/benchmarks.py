@@ -8,34 +8,37 @@ from apidoc.bench.report.charts import changes_chart, trend_chart
 from apidoc.bench.results import release_results
 from apidoc.errors import ApidocError
 from apidoc.render.phrases import phrase
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context, revision_of
 from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, text_cell
 
 _MOST_BESIDE_A_FUNCTION = 8
 
 
-def benchmarks_view(library: Library, release: str | None = None) -> tuple[Part, ...]:
+def benchmarks_view(context: Context, release: str | None = None) -> tuple[Part, ...]:
     """Of a release; or of the latest that has results, with the trend that leads to it."""
+    library = context.library
     _ = library.required_history
     history = None if release else library.benchmarks
     results = history.latest if history else None
     if release:
-        results = release_results(library.workspace, library.range_of(release), library.api)
+        results = release_results(
+            library.workspace, library.range(None, revision_of(release), None), library.api
+        )
     if results is None:
         raise ApidocError(
             f"{library.workspace.settings.bench.results} holds no results for {release or 'any release'}. "
             "Measure with `apidoc bench run`, or put the result files in a folder named after the release."
         )
-    comparison, language = results.comparison, library.language
+    comparison, language = results.comparison, context.language
     cases = comparison.cases
     sentences = filter(None, (figures.tally(cases, language), figures.mean_sentence(cases, language)))
     title = " → ".join(filter(None, (comparison.old, comparison.new)))
-    paragraphs = (library.say("space").join(sentences), figures.method(comparison, language))
+    paragraphs = (context.say("space").join(sentences), figures.method(comparison, language))
     parts = [Part(title, paragraphs, chart_of(results, language))]
     if history and len(history.trend.releases) > 2 and history.trend.operators:
-        parts.append(Part(library.say("trend"), chart=trend_chart(history.trend, language)))
-    return (*parts, Part(library.say("all_cases"), table=_table(library, results, cases, whole=True)))
+        parts.append(Part(context.say("trend"), chart=trend_chart(history.trend, language)))
+    return (*parts, Part(context.say("all_cases"), table=_table(context, results, cases, whole=True)))
 
 
 def chart_of(results: ReleaseResults, language: str) -> str | None:
@@ -43,20 +46,20 @@ def chart_of(results: ReleaseResults, language: str) -> str | None:
     return changes_chart(comparison, language) if any(case.ratio for case in comparison.cases) else None
 
 
-def function_results(library: Library, names: Sequence[str]) -> tuple[Table | None, str | None]:
+def function_results(context: Context, names: Sequence[str]) -> tuple[Table | None, str | None]:
     """The latest figures of these functions, and the title that says whose they are."""
-    history = library.benchmarks if names else None
+    history = context.library.benchmarks if names else None
     cases = [case for name in names for case in history.functions.get(name, ())] if history else []
     if not (history and cases):
         return None, None
     shown = cases[:_MOST_BESIDE_A_FUNCTION]
     key = "results_at" if len(shown) == len(cases) else "some_results_at"
-    title = library.say(key, release=history.latest.comparison.new, n=len(shown), total=len(cases))
-    return _table(library, history.latest, shown, whole=False), title
+    title = context.say(key, release=history.latest.comparison.new, n=len(shown), total=len(cases))
+    return _table(context, history.latest, shown, whole=False), title
 
 
-def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> Table:
-    say, view = library.say, figures.table(cases, results.comparison, library.language)
+def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> Table:
+    say, view = context.say, figures.table(cases, results.comparison, context.language)
     compared = view.old is not None
     names_tell = all(owner.name in name for name, owner in results.owners.items()) if whole else True
     columns = [
@@ -84,6 +87,6 @@ def _table(library: Library, results: ReleaseResults, cases: Sequence[Case], who
             text_cell(row.details),
         )
         kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
-        rows.append(Row(kept, ((phrase(library.language, f"bench_{case.verdict}"),),) if whole else ()))
+        rows.append(Row(kept, ((phrase(context.language, f"bench_{case.verdict}"),),) if whole else ()))
     facets = (Facet(say("verdict"), tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
     return Table(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets)

@@ -7,7 +7,7 @@ from apidoc.coverage import model
 from apidoc.coverage.model import Coverage, Evidence
 from apidoc.coverage.report.sections import percent, place
 from apidoc.coverage.totals import narrowed
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.links import Target
 from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, symbol_cell, text_cell
 
@@ -25,18 +25,18 @@ _ASPECTS = ("documented", "tested", "benchmarked", "exported")
 _MOST_UNREADABLE = 5
 
 
-def coverage_view(library: Library, patterns: tuple[str, ...] = ()) -> tuple[Part, ...]:
-    coverage = narrowed(library.coverage, patterns) if patterns else library.coverage
-    parts = [Part(table=totals_table(library, coverage))]
+def coverage_view(context: Context, patterns: tuple[str, ...] = ()) -> tuple[Part, ...]:
+    coverage = narrowed(context.library.coverage, patterns) if patterns else context.library.coverage
+    parts = [Part(table=totals_table(context, coverage))]
     for title, make in (("matrix", _matrix), ("functions", _functions), ("reference_api", _reference)):
-        if (table := make(library, coverage)).rows:
-            parts.append(Part(library.say(title), table=table))
-    if gaps := _not_understood(library, coverage):
-        parts.append(Part(library.say("not_understood"), gaps))
+        if (table := make(context, coverage)).rows:
+            parts.append(Part(context.say(title), table=table))
+    if gaps := _not_understood(context, coverage):
+        parts.append(Part(context.say("not_understood"), gaps))
     return tuple(parts)
 
 
-def totals_table(library: Library, coverage: Coverage) -> Table:
+def totals_table(context: Context, coverage: Coverage) -> Table:
     counted = ["yes", "no", "unknown"]
     if any(total.backend_unstated for total in coverage.totals):
         counted.append("backend_unstated")
@@ -44,15 +44,15 @@ def totals_table(library: Library, coverage: Coverage) -> Table:
     for total in coverage.totals:
         counts = (getattr(total, state) for state in counted)
         figures = (percent(total.yes, total.count), *(f"{count:,}" for count in counts))
-        title = text_cell(library.say(f"total_{total.measure}"))
+        title = text_cell(context.say(f"total_{total.measure}"))
         rows.append(Row((title, *(text_cell(figure, "figure") for figure in figures))))
     titles = ("measure", "share", *(f"count_{state}" for state in counted))
-    return Table(tuple(map(library.say, titles)), tuple(rows), "totals")
+    return Table(tuple(map(context.say, titles)), tuple(rows), "totals")
 
 
-def _not_understood(library: Library, coverage: Coverage) -> tuple[str, ...]:
+def _not_understood(context: Context, coverage: Coverage) -> tuple[str, ...]:
     lines = [
-        library.say(
+        context.say(
             f"unknown_{found.role}",
             n=found.unknown,
             total=found.records,
@@ -76,8 +76,8 @@ def _state(cell: model.Cell) -> str:
     return {"yes": "tested", "no": "untested", "unknown": "offered"}.get(cell.tested, cell.tested)
 
 
-def _matrix(library: Library, coverage: Coverage) -> Table:
-    say = library.say
+def _matrix(context: Context, coverage: Coverage) -> Table:
+    say = context.say
     by_row: dict[tuple[str, str], dict[str, model.Cell]] = defaultdict(dict)
     for cell in coverage.cells:
         by_row[cell.op, cell.backend][cell.dtype] = cell
@@ -96,7 +96,7 @@ def _matrix(library: Library, coverage: Coverage) -> Table:
     rows = tuple(
         Row(
             (
-                _operator(library, op, cells.values()),
+                _operator(context, op, cells.values()),
                 *((Span(backend, "backend"),) for _ in by_backend),
                 *(mark(cells.get(dtype)) for dtype in dtypes),
             ),
@@ -109,10 +109,10 @@ def _matrix(library: Library, coverage: Coverage) -> Table:
     return Table(columns, rows, "matrix", facets, legend)
 
 
-def _operator(library: Library, name: str, cells: Iterable[model.Cell]) -> Cell:
+def _operator(context: Context, name: str, cells: Iterable[model.Cell]) -> Cell:
     target: Target | None = None
-    if library.has_api:
-        target = ("symbol", name) if name in library.current_names else ("group", name)
+    if context.library.has_api:
+        target = ("symbol", name) if name in context.library.current_names else ("group", name)
     return (Span(name, "code", target, _source(found for cell in cells for found in cell.evidence)),)
 
 
@@ -127,33 +127,33 @@ def _source(evidence: Iterable[Evidence], *aspects: str) -> str:
     )
 
 
-def _answer(library: Library, state: str, hint: str) -> Cell:
-    return (Span(library.say(state), state, hint=hint),)
+def _answer(context: Context, state: str, hint: str) -> Cell:
+    return (Span(context.say(state), state, hint=hint),)
 
 
-def _functions(library: Library, coverage: Coverage) -> Table:
-    say, functions = library.say, coverage.functions
+def _functions(context: Context, coverage: Coverage) -> Table:
+    say, functions = context.say, coverage.functions
     aspects = [aspect for aspect in _ASPECTS if any(getattr(f, aspect) != "unknown" for f in functions)]
     rows = []
     for function in functions:
         states = {aspect: getattr(function, aspect) for aspect in aspects}
         hints = {aspect: _source(function.evidence, aspect) for aspect in aspects}
         hints["documented"] = ", ".join(function.lacks)
-        cells = (_answer(library, state, hints[aspect]) for aspect, state in states.items())
+        cells = (_answer(context, state, hints[aspect]) for aspect, state in states.items())
         facts = tuple((say(f"not_{aspect}"),) for aspect, state in states.items() if state == "no")
         rows.append(Row((symbol_cell(function.name), *cells), facts))
     facet = Facet(say("gap"), tuple(say(f"not_{aspect}") for aspect in aspects))
     return Table((say("function"), *map(say, aspects)), tuple(rows), facets=(facet,))
 
 
-def _reference(library: Library, coverage: Coverage) -> Table:
-    say = library.say
+def _reference(context: Context, coverage: Coverage) -> Table:
+    say = context.say
     rows = tuple(
         Row(
             (
                 text_cell(function.name, "code"),
-                symbol_cell(function.offered_as) or _answer(library, function.offered, ""),
-                _answer(library, function.tested, _source(function.evidence, "tested")),
+                symbol_cell(function.offered_as) or _answer(context, function.offered, ""),
+                _answer(context, function.tested, _source(function.evidence, "tested")),
             ),
             ((say(function.offered), say(function.tested)),),
         )

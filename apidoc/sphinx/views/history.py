@@ -7,12 +7,12 @@ from apidoc.errors import ApidocError
 from apidoc.headers.comments import deprecation_of, plain_text
 from apidoc.model.changes import SymbolHistory, Verb
 from apidoc.model.symbols import Kind
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, release_cell, symbol_cell, text_cell
 
 
-def history_view(library: Library, patterns: tuple[str, ...] = ()) -> tuple[Part, ...]:
-    history, say = library.required_history, library.say
+def history_view(context: Context, patterns: tuple[str, ...] = ()) -> tuple[Part, ...]:
+    history, say = context.library.required_history, context.say
     lives = [
         life for life in history.symbols if any(fnmatchcase(life.name, glob) for glob in patterns or ["*"])
     ]
@@ -25,34 +25,34 @@ def history_view(library: Library, patterns: tuple[str, ...] = ()) -> tuple[Part
         Facet(say("event"), tuple(verbs)),
         Facet(say("release"), history.releases[::-1]),
     )
-    rows = tuple(_row(library, life) for life in lives)
+    rows = tuple(_row(context, life) for life in lives)
     table = Table((say("symbol"), say("kind"), *verbs), rows, facets=facets)
     gaps = (
-        (say("unreadable_releases", names=library.listed(history.unreadable)),) if history.unreadable else ()
+        (say("unreadable_releases", names=context.listed(history.unreadable)),) if history.unreadable else ()
     )
     return (Part(paragraphs=gaps, table=table),)
 
 
-def _row(library: Library, life: SymbolHistory) -> Row:
+def _row(context: Context, life: SymbolHistory) -> Row:
     def releases(verb: Verb) -> list[str]:
         return [event.release for event in life.events if event.change == verb]
 
-    kind = library.say(f"kind_{life.kind}")
-    is_gone = life.removed is not None and life.name not in library.current_names
+    kind = context.say(f"kind_{life.kind}")
+    is_gone = life.removed is not None and life.name not in context.library.current_names
     name = (Span(life.name, "code"), Span(life.declaration, "last")) if is_gone else symbol_cell(life.name)
     events = (release_cell(*releases(verb)) for verb in ("added", "changed", "deprecated", "removed"))
     return Row(
         (name, text_cell(kind), *events),
-        tuple((kind, library.say(event.change), event.release) for event in life.events),
+        tuple((kind, context.say(event.change), event.release) for event in life.events),
         life.name if is_gone else None,
     )
 
 
-def deprecated_view(library: Library) -> tuple[Part, ...]:
-    say, rows = library.say, []
-    for symbol in library.api.symbols:
+def deprecated_view(context: Context) -> tuple[Part, ...]:
+    say, rows = context.say, []
+    for symbol in context.library.api.symbols:
         if symbol.deprecated:
-            life = library.lives.get(symbol.key)
+            life = context.library.lives.get(symbol.key)
             advice = plain_text(deprecation_of(symbol.doc) or "").removeprefix("- ")
             instead = symbol_cell(symbol.replacement) or text_cell(advice)
             rows.append(

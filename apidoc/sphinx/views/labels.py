@@ -8,7 +8,7 @@ from apidoc.coverage.model import ANY, UNKNOWN
 from apidoc.model.changes import History
 from apidoc.model.symbols import Symbol
 from apidoc.sources.releases import find_releases, tag_prefix
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 
 _MOST_RELEASES = 5
 
@@ -20,23 +20,23 @@ class Label(Struct, frozen=True):
     releases: tuple[str, ...] = ()
 
 
-def labels_of(library: Library, symbol: Symbol) -> tuple[Label, ...]:
-    labels = list(_release_labels(library, symbol))
+def labels_of(context: Context, symbol: Symbol) -> tuple[Label, ...]:
+    labels = list(_release_labels(context, symbol))
     if symbol.deprecated and all(label.style != "deprecated" for label in labels):
-        labels.append(Label("deprecated", library.say("deprecated")))
+        labels.append(Label("deprecated", context.say("deprecated")))
     if symbol.profiles:
-        labels.append(Label("fact", library.say("only_with", names=library.listed(symbol.profiles))))
+        labels.append(Label("fact", context.say("only_with", names=context.listed(symbol.profiles))))
     if symbol.kind == "function":
-        labels += _coverage_labels(library, symbol.name)
+        labels += _coverage_labels(context, symbol.name)
     return tuple(labels)
 
 
-def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
-    if not isinstance(history := library.history, History):
+def _release_labels(context: Context, symbol: Symbol) -> Iterator[Label]:
+    if not isinstance(history := context.library.history, History):
         return
-    if (life := library.lives.get(symbol.key)) is None:
+    if (life := context.library.lives.get(symbol.key)) is None:
         if history.releases and history.releases[-1] not in history.unreadable:
-            yield Label("changed", library.say("not_released"))
+            yield Label("changed", context.say("not_released"))
         return
     # One that went and came back has been there only since it came back.
     position = -1
@@ -45,33 +45,33 @@ def _release_labels(library: Library, symbol: Symbol) -> Iterator[Label]:
         is_exact = (
             history.releases[position - 1] not in history.unreadable
             if position
-            else library.view(_starts_at_first_tag)
+            else context.view(_starts_at_first_tag)
         )
-        yield Label("added", library.say("added_in" if is_exact else "added_by"), (added,))
+        yield Label("added", context.say("added_in" if is_exact else "added_by"), (added,))
     if changed := tuple(release for release in life.changed if history.releases.index(release) > position):
         key = "changed_often" if changed[_MOST_RELEASES:] else "changed_in"
-        yield Label("changed", library.say(key, n=len(changed)), changed[-_MOST_RELEASES:])
+        yield Label("changed", context.say(key, n=len(changed)), changed[-_MOST_RELEASES:])
     if life.deprecated:
-        yield Label("deprecated", library.say("deprecated_in"), (life.deprecated,))
+        yield Label("deprecated", context.say("deprecated_in"), (life.deprecated,))
     if life.removed:  # the pages are those of an older branch
-        yield Label("deprecated", library.say("removed_in"), (life.removed,))
+        yield Label("deprecated", context.say("removed_in"), (life.removed,))
 
 
-def _starts_at_first_tag(library: Library) -> bool:
+def _starts_at_first_tag(context: Context) -> bool:
     """False where `releases.tags` leaves out earlier releases."""
-    first, tags = library.workspace.releases[0], library.workspace.repository.tags.values()
+    first, tags = context.library.workspace.releases[0], context.library.workspace.repository.tags.values()
     return all(
         release.version >= first.version for release in find_releases(tags, f"{tag_prefix(first.tag)}[0-9]*")
     )
 
 
-def _coverage_labels(library: Library, name: str) -> Iterator[Label]:
-    functions = library.function_coverage
+def _coverage_labels(context: Context, name: str) -> Iterator[Label]:
+    functions = context.library.function_coverage
     if not isinstance(functions, dict) or (function := functions.get(name)) is None:
         return
     for key, values in (("on_backends", function.backends), ("in_dtypes", function.dtypes)):
         if named := [value for value in values if value not in (ANY, UNKNOWN)]:
-            yield Label("fact", library.say(key, names=library.listed(named)))
+            yield Label("fact", context.say(key, names=context.listed(named)))
     if function.tested != "unknown":
         style = "tested" if function.tested == "yes" else "untested"
-        yield Label(style, library.say(f"label_{style}"))
+        yield Label(style, context.say(f"label_{style}"))

@@ -1,6 +1,5 @@
 """The API reference."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +8,9 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from apidoc.errors import ApidocError
+from apidoc.errors import ApidocError, did_you_mean
 from apidoc.model.symbols import TYPE_KINDS, Field, Symbol
-from apidoc.sphinx.library import Library
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.benchmarks import function_results
 from apidoc.sphinx.views.labels import Label, labels_of
 from apidoc.sphinx.views.parts import Table, named_in
@@ -47,20 +46,20 @@ class Chapter(Struct, frozen=True):
 
 
 def reference_view(
-    library: Library, names: tuple[str, ...], group: str | None, kinds: tuple[str, ...]
+    context: Context, names: tuple[str, ...], group: str | None, kinds: tuple[str, ...]
 ) -> tuple[Chapter, ...]:
-    chapters = library.chapters
+    chapters = context.library.chapters
     if group is not None and group not in chapters:
         raise ApidocError(f"The headers have no group {group!r}. {_nearest(group, chapters)}")
-    symbols = _named(library.api.symbols if group is None else chapters[group], names)
+    symbols = _named(context.library.api.symbols if group is None else chapters[group], names)
     symbols = [symbol for symbol in symbols if not kinds or symbol.kind in kinds]
     if not symbols:
         raise ApidocError("No symbol fits all of these names, groups and kinds. Leave one out.")
     if names or group is not None:
-        return (_chapter(library, None if names else group, False, symbols),)
+        return (_chapter(context, None if names else group, False, symbols),)
     chosen = {symbol.key for symbol in symbols}
     return tuple(
-        _chapter(library, title, len(chapters) > 1, wanted)
+        _chapter(context, title, len(chapters) > 1, wanted)
         for title, members in chapters.items()
         if (wanted := [symbol for symbol in members if symbol.key in chosen])
     )
@@ -78,11 +77,10 @@ def _named(symbols: Sequence[Symbol], patterns: Sequence[str]) -> Sequence[Symbo
 
 
 def _nearest(wanted: str, names: Iterable[str]) -> str:
-    close = difflib.get_close_matches(wanted, list(names), n=1)
-    return f"Did you mean {close[0]}?" if close else "`apidoc show` lists what there is."
+    return did_you_mean(wanted, names, "`apidoc show` lists what there is.")
 
 
-def _chapter(library: Library, name: str | None, is_titled: bool, symbols: Sequence[Symbol]) -> Chapter:
+def _chapter(context: Context, name: str | None, is_titled: bool, symbols: Sequence[Symbol]) -> Chapter:
     enums = {symbol.name for symbol in symbols if symbol.kind == "enum"}
     families: list[list[Symbol]] = []
     for symbol in symbols:
@@ -92,8 +90,8 @@ def _chapter(library: Library, name: str | None, is_titled: bool, symbols: Seque
             families[-1].append(symbol)
         else:
             families.append([symbol])
-    entries = tuple(_entry(library, family) for family in families)
-    return Chapter(name, is_titled, entries, named_in(_texts(entries), library.names))
+    entries = tuple(_entry(context, family) for family in families)
+    return Chapter(name, is_titled, entries, named_in(_texts(entries), context.library.names))
 
 
 def _is_one_family(first: Symbol, second: Symbol) -> bool:
@@ -113,36 +111,36 @@ def _texts(entries: Iterable[Entry]) -> Iterator[str]:
         yield from _texts(entry.members)
 
 
-def _entry(library: Library, family: Sequence[Symbol]) -> Entry:
+def _entry(context: Context, family: Sequence[Symbol]) -> Entry:
     first = family[0]
     declared = tuple(
         Declared(
             symbol.name,
             symbol.kind,
             symbol.declaration,
-            labels_of(library, symbol),
-            symbol.kind in TYPE_KINDS and (symbol.name, False) in library.symbols,
+            labels_of(context, symbol),
+            symbol.kind in TYPE_KINDS and (symbol.name, False) in context.library.symbols,
         )
         for symbol in family
     )
     members = [_member(declared[0], field) for field in first.layout.fields] if first.layout else []
     if first.kind == "enum":
-        members += (_enumerator(library, declared[0], s) for s in library.view(_enumerators)[first.name])
-    results = function_results(library, [symbol.name for symbol in family if symbol.kind == "function"])
+        members += (_enumerator(context, declared[0], s) for s in context.view(_enumerators)[first.name])
+    results = function_results(context, [symbol.name for symbol in family if symbol.kind == "function"])
     return Entry(declared, first.doc, first.replacement, tuple(members), *results)
 
 
-def _enumerators(library: Library) -> dict[str | None, list[Symbol]]:
+def _enumerators(context: Context) -> dict[str | None, list[Symbol]]:
     by_enum = defaultdict(list)
-    for symbol in library.api.symbols:
+    for symbol in context.library.api.symbols:
         if symbol.kind == "enumerator":
             by_enum[symbol.parent].append(symbol)
     return by_enum
 
 
-def _enumerator(library: Library, enum: Declared, symbol: Symbol) -> Entry:
+def _enumerator(context: Context, enum: Declared, symbol: Symbol) -> Entry:
     """With only the labels that its enum does not have."""
-    entry = _entry(library, [symbol])
+    entry = _entry(context, [symbol])
     (declared,) = entry.declared
     own = tuple(label for label in declared.labels if label not in enum.labels)
     return replace(entry, declared=(replace(declared, labels=own),))

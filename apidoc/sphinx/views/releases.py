@@ -2,20 +2,16 @@
 
 from dataclasses import replace
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from apidoc.bench.model import ReleaseResults
 from apidoc.bench.report.notes import Links
-from apidoc.commands.check import check_range
+from apidoc.commands.check import check_release
 from apidoc.errors import ApidocError
 from apidoc.model.findings import Finding
-from apidoc.notes.sections import release_notes
-from apidoc.release.ranges import choose_range
-from apidoc.sphinx.library import UNRELEASED, Library
+from apidoc.release.release import Release
+from apidoc.sphinx.context import UNRELEASED, Context, revision_of
 from apidoc.sphinx.views.benchmarks import chart_of
 from apidoc.sphinx.views.parts import named_in
-from apidoc.workspace.comparison import compare_revisions
-from apidoc.workspace.ranges import Range
 from apidoc.writing.document import notes_view, own_templates
 from apidoc.writing.markup import render_notes
 
@@ -32,7 +28,7 @@ class Written(Struct, frozen=True):
     """Its own, where that is a version with no tag that came out with the release."""
 
 
-class Release(Struct, frozen=True, kw_only=True):
+class ReleaseView(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     date: str | None = None
@@ -53,102 +49,97 @@ class Checked(Struct, frozen=True):
     known: frozenset[str] = frozenset()
 
 
-def release_names(library: Library) -> tuple[str, ...]:
-    """Newest first, led by the work tree where it has changes or notes of its own."""
-    tags = library.required_history.releases[::-1]
-    span = library.range_of(UNRELEASED)
-    if span.new.release:
+def release_names(context: Context) -> tuple[str, ...]:
+    """List the releases newest first, led by the work tree where it has changes or notes of its own."""
+    tags = context.library.required_history.releases[::-1]
+    pending = context.library.release()
+    if pending.span.new.release:
         return tags
     try:
-        changes = compare_revisions(library.workspace, span.old, span.new).comparison.changes
+        is_new = any(not change.routine for change in pending.changes)
     except ApidocError:
         return UNRELEASED, *tags  # its page says why the changes are unknown
-    is_new = any(not change.routine for change in changes) or _written(library, span)
-    return (UNRELEASED, *tags) if is_new else tags
+    return (UNRELEASED, *tags) if is_new or _written(context, pending) else tags
 
 
-def release_title(library: Library, name: str) -> str:
+def release_title(context: Context, name: str) -> str:
     if name != UNRELEASED:
         return name
-    version = library.range_of(name).release
-    return library.say("unreleased_as", version=version) if version else library.say("unreleased")
+    version = context.library.release().name
+    return context.say("unreleased_as", version=version) if version else context.say("unreleased")
 
 
-def release_view(library: Library, name: str) -> Release:
-    _ = library.required_history
-    span = library.range_of(name)
-    if name == UNRELEASED and span.new.release:
-        return Release(name=name, title=library.say("unreleased"), generated=library.say("nothing_new"))
-    title = release_title(library, name)
-    written = _written(library, span)
+def release_view(context: Context, name: str) -> ReleaseView:
+    library = context.library
+    unreadable, release = library.required_history.unreadable, library.release(None, revision_of(name))
+    if name == UNRELEASED and release.span.new.release:
+        return ReleaseView(name=name, title=context.say("unreleased"), generated=context.say("nothing_new"))
+    title, written = release_title(context, name), _written(context, release)
     try:
-        return _release(library, name, title, span, written)
+        return _view(context, name, title, release, written)
     except ApidocError as error:
-        if not {span.new.label, span.old and span.old.label} & set(library.required_history.unreadable):
+        if not {release.span.new.label, release.previous} & set(unreadable):
             raise
-        # A tag cannot be mended, so it must not keep the other releases from being shown.
+        # A tag cannot be fixed, so it must not keep the other releases from being shown.
         known = named_in((section.text for section in written), library.names)
-        return Release(
-            name=name, title=title, date=_date(span), written=written, unknown=str(error), known=known
+        return ReleaseView(
+            name=name, title=title, date=_date(release), written=written, unknown=str(error), known=known
         )
 
 
-def changes_view(library: Library, old: str, new: str | None = None) -> Release:
-    span = choose_range(library.workspace, old, new)
-    return _release(library, span.new.label, span.new.label, span, ())
+def changes_view(context: Context, old: str, new: str | None = None) -> ReleaseView:
+    release = context.library.release(old, new)
+    return _view(context, release.span.new.label, release.span.new.label, release, ())
 
 
-def checked_view(library: Library, name: str) -> Checked:
-    if name == UNRELEASED and library.range_of(name).new.release:
+def checked_view(context: Context, name: str) -> Checked:
+    release = context.library.release(None, revision_of(name))
+    if name == UNRELEASED and release.span.new.release:
         return Checked()
-    workspace, settings = library.workspace, library.workspace.settings
-    if settings.libraries and name != library.view(release_names)[0]:  # they are builds of the newest only
-        workspace = workspace.with_settings(structs.replace(settings, libraries=()))
+    if release.settings.libraries and name != context.view(release_names)[0]:
+        release = release.variant(is_built=False)
     try:
-        findings = check_range(workspace, library.range_of(name), needs_notes=bool(settings.notes)).findings
+        findings = check_release(release, needs_notes=bool(release.settings.notes)).findings
     except ApidocError as error:
         return Checked(failure=str(error))
-    return Checked(
-        findings, known=named_in((f"{f.symbol} {f.message} {f.cause}" for f in findings), library.names)
-    )
+    texts = (f"{finding.symbol} {finding.message} {finding.cause}" for finding in findings)
+    return Checked(findings, known=named_in(texts, context.library.names))
 
 
-def _release(library: Library, name: str, title: str, span: Range, written: tuple[Written, ...]) -> Release:
-    workspace, language = library.workspace, library.language
-    charts: list[str | None] = []
-
-    def draw(results: ReleaseResults) -> Links:
-        charts.append(chart_of(results, language))
-        return Links(chart=charts[0] and CHART_ADDRESS)
-
-    view = notes_view(workspace, span, language, draw)
-    generated = render_notes(view, "markdown", language, own_templates(workspace), title=False)
-    return Release(
+def _view(
+    context: Context, name: str, title: str, release: Release, written: tuple[Written, ...]
+) -> ReleaseView:
+    language = context.language
+    chart = chart_of(release.results, language) if release.results else None
+    view = notes_view(release, language, Links(chart=chart and CHART_ADDRESS))
+    generated = render_notes(view, "markdown", language, own_templates(release.workspace), title=False)
+    return ReleaseView(
         name=name,
         title=title,
-        date=_date(span),
+        date=_date(release),
         written=written,
         generated=generated,
         summary=view.summary,
-        chart=next(iter(charts), None),
-        known=named_in((generated, *(section.text for section in written)), library.names),
+        chart=chart,
+        known=named_in((generated, *(section.text for section in written)), context.library.names),
     )
 
 
-def _date(span: Range) -> str | None:
-    """Only a tag's: today's date would rebuild the page every day."""
-    return span.new.release.date if span.new.release else None
+def _date(release: Release) -> str | None:
+    """Only a tag has a date here, as today's would rebuild the page every day."""
+    tag = release.span.new.release
+    return tag.date if tag else None
 
 
-def _written(library: Library, span: Range) -> tuple[Written, ...]:
+def _written(context: Context, release: Release) -> tuple[Written, ...]:
     found = (
         Written(
             notes.path,
             notes.file.markup,
             replace(notes, own=section).text,
-            None if section is notes.own else str(section.version or library.say("unreleased")),
+            None if section is notes.own else str(section.version or context.say("unreleased")),
         )
-        for notes in release_notes(library.workspace, span)
+        for notes in release.notes
         for section in notes.sections
     )
     return tuple(section for section in found if section.text.strip())

@@ -1,0 +1,48 @@
+"""This module holds what the views of one build share."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from apidoc.release.library import Library
+from apidoc.render.phrases import TEMPLATES, phrase
+
+T = TypeVar("T")
+UNRELEASED = "unreleased"
+"""Where a release is named, this is the work tree."""
+
+
+class Context:
+    """A build's context is its library, its language, and the views that were made so far."""
+
+    def __init__(self, library: Library, language: str) -> None:
+        self.library = library
+        self.language = language
+        self._views: dict[Hashable, Any] = {}
+
+    def say(self, key: str, /, **values: object) -> str:
+        return phrase(self.language, f"site_{key}", **values)
+
+    def listed(self, words: Iterable[str]) -> str:
+        return self.say("comma").join(words)
+
+    def view(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        if (make, arguments) not in self._views:
+            self._views[make, arguments] = make(self, *arguments)
+        made: T = self._views[make, arguments]
+        return made
+
+
+def revision_of(release: str) -> str | None:
+    return None if release == UNRELEASED else release
+
+
+@cache
+def code_digest() -> str:
+    """Of all of apidoc's code and templates, because installs from git share a version number."""
+    digest = hashlib.sha256()
+    for path in sorted({*Path(__file__).parent.parent.rglob("*.py"), *TEMPLATES.rglob("*.*")}):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,92 @@
+"""This module finds the repository, and the revision that a name stands for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from packaging.version import Version
+
+from apidoc.errors import ApidocError, did_you_mean
+from apidoc.sources.releases import ReleaseTag, as_release
+from apidoc.sources.repository import Repository
+from apidoc.sources.tree import FolderTree, Tree
+
+WORK_TREE = "."
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    """A revision is one state of the library's files: a commit, the work tree or a folder."""
+
+    label: str
+    """What reports call it: a tag, the user's own spelling, or "work tree"."""
+    tree: Tree
+    commit: str | None = None
+    """For the work tree, HEAD. None for a folder."""
+    release: ReleaseTag | None = None
+    is_work_tree: bool = False
+
+    @property
+    def version(self) -> Version | None:
+        return self.release.version if self.release else None
+
+
+class Revisions:
+    """These are the revisions that can be named from a folder. Each is resolved once."""
+
+    def __init__(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise ApidocError(f"{folder} is not a folder. Give the library's repository.")
+        self.folder = folder.resolve()
+        self._opened: Repository | None = None
+        self._by_name: dict[str, Revision] = {}
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+
+    @cached_property
+    def found_repository(self) -> Repository | None:
+        self._opened = Repository.find(self.folder)
+        return self._opened
+
+    @property
+    def repository(self) -> Repository:
+        if self.found_repository is None:
+            raise ApidocError(
+                f"{self.folder} is not in a git repository. Run apidoc in a clone, name one with -C DIR, "
+                "or give two folders to compare."
+            )
+        return self.found_repository
+
+    @cached_property
+    def current(self) -> Revision:
+        """The work tree, or HEAD in a bare repository: where settings, notes and results are read."""
+        repository = self.found_repository
+        if repository is None:
+            return Revision("work tree", FolderTree(self.folder), is_work_tree=True)
+        if repository.bare:
+            return self.named("HEAD")
+        return Revision("work tree", repository.work_tree(), repository.commit("HEAD"), is_work_tree=True)
+
+    def named(self, name: str | None) -> Revision:
+        """A tag, anything else that git resolves, or a folder. None and `.` are `current`."""
+        if name is None or name == WORK_TREE:
+            return self.current
+        if name not in self._by_name:
+            self._by_name[name] = self._resolve(name)
+        return self._by_name[name]
+
+    def _resolve(self, name: str) -> Revision:
+        repository = self.found_repository
+        if repository and (commit := repository.commit(name)):
+            tag = repository.tags.get(name.removeprefix("refs/").removeprefix("tags/"))
+            label = name[:12] if name == commit else name
+            return Revision(
+                tag.name if tag else label, repository.tree(commit), commit, tag and as_release(tag)
+            )
+        if (folder := self.folder / name).is_dir():
+            return Revision(folder.resolve().name, FolderTree(folder))
+        hint = did_you_mean(name, self.repository.tags, cutoff=0.8)
+        problem = f"{name!r} is neither a revision of this repository nor a folder. {hint}".rstrip()
+        raise ApidocError(f"{problem} If this clone lacks it, run: {self.repository.fetch_command}")
