@@ -1,7 +1,8 @@
-"""Results by the hash of their inputs. The cache is disposable: any fault in it is a miss."""
+"""This module keeps results by the hash of their inputs. Any fault in the cache is a miss."""
 
 import contextlib
 import hashlib
+import importlib.util
 import os
 import threading
 import zlib
@@ -11,7 +12,7 @@ from typing import TypeVar
 
 import msgspec
 
-from apidoc import __version__, limits
+from apidoc import limits
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
@@ -34,27 +35,24 @@ def default_folder() -> Path:
 
 
 def cache_key(*inputs: object) -> str:
-    """Hash anything that msgspec can encode, together with apidoc's own version and code."""
-    return hashlib.sha256(
-        msgspec.msgpack.encode((_code_version(), inputs), order="deterministic")
-    ).hexdigest()
+    """Hash anything that msgspec can encode, together with apidoc's own code."""
+    return hashlib.sha256(msgspec.msgpack.encode((code_digest(), inputs), order="deterministic")).hexdigest()
 
 
 @cache
-def _code_version() -> str:
-    # Installs from git share a version number, so the code that computes cached values counts too.
-    digest = hashlib.sha256(__version__.encode())
-    packages = ("model", "headers", "changes", "coverage", "sources")
-    for path in [
-        *(p for name in packages for p in sorted((_PACKAGE / name).rglob("*"))),
-    ]:
-        if path.suffix in (".py", ".h"):
-            digest.update(path.read_bytes())
+def code_digest(*other_folders: Path) -> str:
+    """Hash every file of apidoc and of the other folders, because installs from git share a version."""
+    digest = hashlib.sha256()
+    for top in (_PACKAGE, *other_folders):
+        for folder, subfolders, names in os.walk(top):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            for name in sorted(names):
+                digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()
 
 
 class Cache:
-    """One checksummed MessagePack file per key. With no folder, nothing is kept."""
+    """A cache keeps one checksummed MessagePack file for each key. With no folder, it keeps nothing."""
 
     def __init__(self, folder: Path | None, max_bytes: int = limits.CACHE_BYTES) -> None:
         self.folder = folder
@@ -95,6 +93,19 @@ class Cache:
             finally:
                 draft.unlink(missing_ok=True)
             self._trim(self._records, len(body))
+
+    def libclang_version(self) -> str:
+        """Return the installed version, which is kept because importlib.metadata is slow to import."""
+        spec = importlib.util.find_spec("clang")
+        if spec is None or spec.origin is None:
+            return ""
+        key = cache_key("libclang", spec.origin, Path(spec.origin).stat().st_ctime_ns)
+        if (version := self.get(key, str)) is None:
+            from importlib.metadata import distributions
+
+            version = " ".join(found.version for found in distributions(name="libclang"))
+            self.put(key, version)
+        return version
 
     def _trim(self, folder: Path, written: int) -> None:
         """Drop old records, on the first write and again after each tenth of the bound."""

@@ -1,9 +1,13 @@
+import importlib.metadata
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import apidoc
 from apidoc.cache import Cache, cache_key
 
 
@@ -52,6 +56,25 @@ def test_an_answer_follows_included_files_and_settings(repo):
     repo.write({"n.h": "#define N 2\n"})
     os.utime(repo.path / "n.h", ns=(stamp, stamp))
     assert (value("-DM=0"), value("-DM=5"), value("HEAD", "-DM=5")) == (2, 7, 6)
+
+
+@pytest.mark.parametrize("changed", ["__init__.py", "headers/standard/stdint.h", "new_package/words.toml"])
+def test_a_key_follows_every_file_of_apidoc(tmp_path, changed):
+    def key():
+        code = "from apidoc.cache import cache_key; print(cache_key(1))"
+        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip()
+
+    shutil.copytree(Path(apidoc.__file__).parent, tmp_path / "apidoc")
+    assert key() == cache_key(1)
+    (tmp_path / "apidoc" / changed).parent.mkdir(exist_ok=True)
+    with (tmp_path / "apidoc" / changed).open("a") as file:
+        file.write("# changed\n")
+    assert key() != cache_key(1)
+
+
+def test_the_version_of_libclang_is_the_installed_one(tmp_path):
+    cache = Cache(tmp_path)
+    assert cache.libclang_version() == cache.libclang_version() == importlib.metadata.version("libclang")
 
 
 def test_no_cache_writes_nothing(repo, tmp_path, monkeypatch):
