@@ -1,4 +1,4 @@
-"""This module finds a library's tests, when no setting names them."""
+"""This module finds a library's tests when no setting names them."""
 
 import re
 

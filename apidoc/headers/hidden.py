@@ -1,4 +1,4 @@
-"""Declarations in the regions that the preprocessor skipped, and the macros that would reveal them."""
+"""This module finds the declarations that the preprocessor skipped, and the macros that hide them."""
 
 import re
 from collections.abc import Container, Iterator

@@ -1,4 +1,4 @@
-"""Findings for CI systems, each within its platform's limits."""
+"""This module writes findings for CI systems, each within its platform's limits."""
 
 import hashlib
 import json
@@ -112,7 +112,7 @@ def gitlab_report(result: CheckResult) -> str:
 
 
 def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
-    """Each cause with a fingerprint that survives moved lines, and that no other has."""
+    """Yield each cause with a fingerprint that survives moved lines, and that no other has."""
     seen: Counter[str] = Counter()
     for group, finding in zip(groups_of(findings), grouped(findings), strict=True):
         identity = repr(

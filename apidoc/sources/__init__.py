@@ -1,1 +1,1 @@
-"""Trees of files (a revision, the work tree, a folder), and release tags. Alone imports git."""
+"""This package reads trees of files and release tags. It alone imports git."""

@@ -1,4 +1,4 @@
-"""Blobs through one `git cat-file`. GitPython's reader knows only SHA-1, and cannot skip a large blob."""
+"""This module reads blobs. GitPython's own reader knows only SHA-1, and cannot skip a large blob."""
 
 import contextlib
 import threading
@@ -10,6 +10,8 @@ from apidoc.errors import ApidocError
 
 
 class BlobReader:
+    """A blob reader keeps one `git cat-file --batch` process, which threads take turns to use."""
+
     def __init__(self, start: Callable[[], Any]) -> None:
         self._start = start
         self._process: Any = None
@@ -25,7 +27,7 @@ class BlobReader:
                 raise
 
     def close(self) -> None:
-        """The process starts again when needed."""
+        """End the process. It starts again when needed."""
         with self._lock:
             process, self._process = self._process, None
             if process is not None:

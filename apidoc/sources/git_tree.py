@@ -1,34 +1,36 @@
-"""The files of a commit, read from git's objects with no checkout."""
+"""This module reads the files of a commit from git's objects with no checkout."""
 
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.sources import globs
+from apidoc.sources.objects import ObjectStore
 from apidoc.sources.tree import Tree
-
-if TYPE_CHECKING:
-    from apidoc.sources.repository import Repository
 
 _EXECUTABLE, _SYMLINK, _SUBMODULE = "100755", "120000", "160000"
 
 
 class _Listing(NamedTuple):
+    """A listing holds every path of a commit, with those of its submodules and symlinks."""
+
     blobs: dict[str, str]
-    owners: dict[str, "Repository"]
-    """The repository that holds a blob id, for those of submodules."""
+    owners: dict[str, ObjectStore]
+    """The store that holds a blob id, for those of submodules."""
     real_paths: dict[str, str]
     absent_submodules: list[str]
     executables: set[str]
 
 
 class GitTree(Tree):
-    def __init__(self, repository: "Repository", commit: str) -> None:
-        self._repository = repository
+    """A git tree holds the files of one commit."""
+
+    def __init__(self, store: ObjectStore, commit: str) -> None:
+        self._store = store
         self._commit = commit
         self.identity = commit
 
@@ -56,7 +58,7 @@ class GitTree(Tree):
 
     def read(self, path: str, limit: int) -> bytes:
         blob = self.content_id(path)
-        return self._listing.owners.get(blob, self._repository).read_blob(blob, path, limit)
+        return self._listing.owners.get(blob, self._store).blobs.read(blob, path, limit)
 
     def real_path(self, path: str) -> str:
         return self._listing.real_paths.get(path, path)
@@ -66,13 +68,13 @@ class GitTree(Tree):
 
     @cached_property
     def _top_names(self) -> set[str]:
-        return set(self._repository.run("ls-tree", "-z", "--name-only", self._commit).split("\0"))
+        return set(self._store.run("ls-tree", "-z", "--name-only", self._commit).split("\0"))
 
     @cached_property
     def _listing(self) -> _Listing:
         listing = _Listing({}, {}, {}, [], set())
         links = {}
-        for entry in self._repository.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
+        for entry in self._store.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
             details, path = entry.split("\t", 1)
             mode, _, object_id = details.split(" ")
             if mode == _SYMLINK:
@@ -87,7 +89,7 @@ class GitTree(Tree):
         return listing
 
     def _add_submodule(self, listing: _Listing, path: str, commit: str) -> None:
-        submodule = self._repository.submodule(path)
+        submodule = self._store.submodule(path)
         if submodule is None or submodule.commit(commit) is None:
             listing.absent_submodules.append(path)
             return
@@ -102,7 +104,7 @@ class GitTree(Tree):
         """List what each symlink points at under the link's name. Links that leave the tree are dropped."""
         targets = {}
         for path, blob in links.items():
-            text = self._repository.read_blob(blob, path, limits.MEGABYTE).decode(errors="replace")
+            text = self._store.blobs.read(blob, path, limits.MEGABYTE).decode(errors="replace")
             targets[path] = globs.normalise(posixpath.join(posixpath.dirname(path), text))
         files = sorted(listing.blobs) if links else []
         for path, target in targets.items():

@@ -1,4 +1,4 @@
-"""Which tags are releases, and their order: by version, never by ancestry."""
+"""This module says which tags are releases, and orders them by version, never by ancestry."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,13 +10,22 @@ from packaging.version import InvalidVersion, Version
 
 from apidoc.sources.repository import Tag
 
-_TAG = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<numbers>\d{1,9}(?:[._]\d{1,9})+)(?P<suffix>.*)", re.ASCII)
+_TAG = re.compile(
+    r"""
+    (?P<prefix> .*? ) (?<![\d.])               # curl-
+    (?P<numbers> \d{1,9} (?:[._]\d{1,9})+ )    # 8_5_0
+    (?P<suffix> .* )                           # -rc1
+    """,
+    re.ASCII | re.VERBOSE,
+)
 _SINGLE_NUMBER = re.compile(r"(?P<prefix>[vVrR]?)(?P<numbers>\d{1,5})(?P<suffix>)", re.ASCII)
 _PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightly)[-_/.]v?$", re.IGNORECASE)
 _RECENT_TAGS = 20
 
 
 class ReleaseTag(NamedTuple):
+    """A release tag is a tag whose name holds a version."""
+
     tag: str
     version: Version
     commit: str
@@ -25,7 +34,7 @@ class ReleaseTag(NamedTuple):
 
 
 def split_version(text: str) -> tuple[str, Version] | None:
-    """The prefix and version of a tag such as `curl-8_5_0`; None for one such as `v3.9-pc`."""
+    """Return the prefix and version of a tag such as `curl-8_5_0`, or None for one such as `v3.9-pc`."""
     parts = _TAG.fullmatch(text) or _SINGLE_NUMBER.fullmatch(text)
     if parts is None:
         return None
@@ -54,7 +63,7 @@ def as_release(tag: Tag) -> ReleaseTag | None:
 
 
 def find_releases(tags: Iterable[Tag], pattern: str | None = None) -> list[ReleaseTag]:
-    """Final releases, lowest first. With no pattern, the tags spelt as most recent ones are."""
+    """Return the final releases, lowest first. With no pattern, they are spelt as most recent tags are."""
     releases = [r for r in map(as_release, tags) if r is not None and not r.version.is_prerelease]
     chosen = [r for r in releases if fnmatchcase(r.tag, pattern)] if pattern else _main_line(releases)
     # Of v1.2 and v1.2.0, the longer name stands for the version.
@@ -78,7 +87,8 @@ def _main_line(releases: list[ReleaseTag]) -> list[ReleaseTag]:
     recent = sorted(releases, key=lambda r: (r.time, r.version), reverse=True)[:_RECENT_TAGS]
     if not recent:
         return []
-    line = families.pop(Counter(tag_family(r.tag) for r in recent).most_common(1)[0][0])
+    [(commonest, _)] = Counter(tag_family(r.tag) for r in recent).most_common(1)
+    line = families.pop(commonest)
     # A project that changed its spelling has one family end where the next begins.
     for family in sorted(families.values(), key=len, reverse=True):
         if _precedes(family, line) or _precedes(line, family):

@@ -1,4 +1,4 @@
-"""A set of files that can be listed and read, and nothing outside it."""
+"""This module lists and reads the files below a root, and nothing outside it."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ FETCH_SUBMODULES = "git submodule update --init --recursive && git fetch --recur
 
 
 class Tree(ABC):
-    """Paths are relative to the root and use `/`."""
+    """A tree is a set of files that can be listed and read. Paths start at its root, and use `/`."""
 
     identity: str | None = None
     """A hash of everything in the tree, where one is known without reading it."""
@@ -29,29 +29,29 @@ class Tree(ABC):
 
     @abstractmethod
     def read(self, path: str, limit: int) -> bytes:
-        """The file's content. An absent file, or one larger than `limit` bytes, is an ApidocError."""
+        """Return the file's content. An absent file, or one of over `limit` bytes, is an ApidocError."""
 
     @abstractmethod
     def content_id(self, path: str) -> str:
-        """A hash of the file's content: its git blob id."""
+        """Return a hash of the file's content: its git blob id."""
 
     @abstractmethod
     def real_path(self, path: str) -> str:
-        """The path with symlinks followed."""
+        """Return the path with symlinks followed."""
 
     @abstractmethod
     def is_executable(self, path: str) -> bool: ...
 
     @property
     def absent_submodules(self) -> Collection[str]:
-        """Submodules whose files this clone lacks."""
+        """These are the submodules whose files this clone lacks."""
         return ()
 
     def exists(self, path: str) -> bool:
         return path in self.paths
 
     def glob(self, patterns: Sequence[str], exclude: Sequence[str] = ()) -> list[str]:
-        """The sorted files that match, or that lie in a folder that matches."""
+        """Return the sorted files that match, or that lie in a folder that matches."""
         excluded = globs.matcher(exclude)
         return sorted(
             {path for pattern in patterns for path in self._matching(pattern) if not excluded(path)}
@@ -71,7 +71,7 @@ class Tree(ABC):
 
 
 class FolderTree(Tree):
-    """Files on disk. `listing` names the files of a work tree, so that build folders are not searched."""
+    """A folder tree holds files on disk. A work tree has a `listing`, which leaves out its build folders."""
 
     def __init__(self, root: Path, listing: Callable[[], Iterable[str]] | None = None) -> None:
         self.root = root.resolve()
@@ -95,7 +95,7 @@ class FolderTree(Tree):
         return [folder for folder in folders if not any((self.root / folder).iterdir())]
 
     def place(self, path: str) -> Path:
-        """Where a path lies on disk, whether or not it exists. One that leads out of the tree is refused."""
+        """Return where a path lies on disk, whether or not it exists. One that leaves the tree is refused."""
         if (place := self._inside(path)) is None:
             raise ApidocError(
                 f"{path} leads outside the repository or into .git, where settings and symlinks may not "
@@ -140,7 +140,7 @@ class FolderTree(Tree):
         return None if ".git" in map(str.lower, place.relative_to(self.root).parts) else place
 
     def _walk(self, start: str, follow_links: bool = True) -> Iterator[str]:
-        """Files at or below `start`. One linked folder on a path is followed, so that loops end."""
+        """Yield the files at or below `start`. One linked folder on a path is followed, so loops end."""
         if self.exists(start):
             yield start
         elif (place := self._inside(start)) is not None:
