@@ -1,4 +1,4 @@
-"""API comparison and checked release notes for C libraries.
+"""apidoc compares a C library's API between releases, and checks its release notes.
 
 The names in ``__all__`` are public. Every module below this package is private, apart from
 ``apidoc.sphinx`` as the name of the Sphinx extension.

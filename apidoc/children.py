@@ -1,4 +1,4 @@
-"""Python child processes, for work on untrusted input that may crash, hang or exhaust memory."""
+"""Child processes do the work on untrusted input that may crash, hang or exhaust memory."""
 
 import signal
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def child_command(module: str) -> list[str]:
-    """Runs the module's `serve()`. It cannot import from the current folder, which may be a stranger's."""
+    """Give a command that runs the module's `serve()`. It cannot import from a stranger's current folder."""
     folders = [
         *(path for path in sys.path if path and Path(path) != Path.cwd()),
         str(Path(__file__).parents[1]),

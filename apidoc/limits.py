@@ -1,4 +1,4 @@
-"""Bounds on untrusted input, well above real use. docs/limits.md lists them."""
+"""These bounds on untrusted input are well above real use. docs/limits.md lists them."""
 
 from apidoc.errors import ApidocError
 

@@ -1,4 +1,4 @@
-"""The `apidoc` command. Argument handling only."""
+"""This package is the `apidoc` command. It only handles arguments."""
 
 import atexit
 import gc
@@ -18,7 +18,7 @@ _CANNOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
 class _LazyCommands(click.Group):
-    """Imports only the command that runs, which keeps start-up short."""
+    """This group imports only the command that runs, which keeps start-up short."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

@@ -1,4 +1,4 @@
-"""Where output goes: results to standard output or a file, all else to standard error."""
+"""Results go to standard output or a file, and all else to standard error."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ def notify_all(messages: Iterable[str]) -> None:
 
 @contextmanager
 def progress(label: str, steps: int) -> Iterator[Callable[[], None]]:
-    """A progress bar on a terminal's standard error."""
+    """Show a progress bar on a terminal's standard error."""
     if not sys.stderr.isatty():
         yield lambda: None
         return

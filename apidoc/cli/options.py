@@ -1,4 +1,4 @@
-"""The options that commands share, and the Project that they describe."""
+"""These are the options that commands share, and that describe a Project."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -38,7 +38,7 @@ output_option = click.option(
 
 
 def format_option(*formats: str) -> Decorator:
-    """`--format`, as the parameter `style`. The first is the default."""
+    """Add `--format`, as the parameter `style`. The first is the default."""
     choices = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "style", type=choices, default=formats[0], show_default=True)
 

@@ -1,4 +1,4 @@
-"""apidoc.toml as typed settings."""
+"""This package turns apidoc.toml into typed settings."""
 
 from apidoc.config.load import SETTINGS_FILES, parse_settings
 from apidoc.config.overrides import Overrides

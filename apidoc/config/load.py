@@ -1,4 +1,4 @@
-"""Reading settings, with errors that name the file, the line and the setting."""
+"""This module reads settings, with errors that name the file, the line and the setting."""
 
 import re
 import tomllib
@@ -23,7 +23,7 @@ _TYPE_WORDS = {
 
 
 def parse_settings(content: bytes, name: str) -> Settings | None:
-    """The settings in a file; None for a pyproject.toml that has no `[tool.apidoc]`."""
+    """Read a file's settings. A pyproject.toml with no `[tool.apidoc]` gives None."""
     shared_file = name.endswith("pyproject.toml")
     if shared_file and b"apidoc" not in content:
         return None
@@ -37,7 +37,7 @@ def parse_settings(content: bytes, name: str) -> Settings | None:
         ) from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ApidocError(
-            f"{name} is not valid TOML: {error}. Mend that line; text needs quotes, and paths need / not \\."
+            f"{name} is not valid TOML: {error}. Fix that line; text needs quotes, and paths need / not \\."
         ) from error
     tools = table.get("tool")
     if isinstance(tools, dict) and "apidoc" in tools:
@@ -111,7 +111,7 @@ def _shape_at(path: str) -> Any:
 
 
 def _inside(shape: Any, key: str) -> Any:
-    """The type of a table's key, or of a list's items."""
+    """Give the type of a table's key, or of a list's items."""
     if isinstance(shape, msgspec.inspect.StructType):
         shape = next((f.type for f in shape.fields if f.encode_name == key), None)
     else:
@@ -125,7 +125,7 @@ def _nearest(key: str, shape: Any) -> str:
 
 
 def _line_of(path: str, text: str) -> str:
-    """`:LINE` for a dotted path, found by following its keys down the text."""
+    """Give `:LINE` for a dotted path, by following its keys down the text."""
     position = None
     for key, index in re.findall(r"([^.\[\]]+)(?:\[(\d+)\])?", path):
         pattern = re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?[ \t]*[=\].]")

@@ -1,4 +1,4 @@
-"""What the command line, or a Python caller, puts in place of the settings."""
+"""The command line, or a Python caller, can put values in place of the settings."""
 
 from typing import TypeVar
 

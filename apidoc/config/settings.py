@@ -1,4 +1,4 @@
-"""apidoc.toml as typed values. docs/settings.md explains each key."""
+"""This module holds apidoc.toml as typed values. docs/settings.md explains each key."""
 
 import codecs
 import re
@@ -17,8 +17,10 @@ _DEFINE = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=.*)?", re.ASCII)
 
 
 class HeaderSettings(Table, frozen=True):
+    """`[headers]` says which headers are public, and how they are read."""
+
     paths: tuple[str, ...] | None = None
-    """None to detect them; empty for a library that has no public header."""
+    """With None they are detected. It is empty for a library that has no public header."""
     exclude: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
@@ -34,6 +36,8 @@ class HeaderSettings(Table, frozen=True):
 
 
 class ReleaseSettings(Table, frozen=True):
+    """`[releases]` says which tags are releases, and where their version is stated."""
+
     tags: str | None = None
     baseline: str | None = None
     version_macros: tuple[str, ...] | None = None
@@ -41,6 +45,8 @@ class ReleaseSettings(Table, frozen=True):
 
 
 class LeadIns(Table, frozen=True):
+    """These are a project's own words for each kind of change."""
+
     added: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
     deprecated: tuple[str, ...] = ()
@@ -48,6 +54,8 @@ class LeadIns(Table, frozen=True):
 
 
 class NotesSettings(Table, frozen=True):
+    """Each `[[notes]]` table describes one notes file."""
+
     path: str
     language: Language | None = None
     encoding: str = "utf-8"
@@ -62,10 +70,14 @@ class NotesSettings(Table, frozen=True):
 
 
 class DocSettings(Table, frozen=True):
+    """`[docs]` says what the documentation must hold."""
+
     required_sections: tuple[str, ...] = ()
 
 
 class Waiver(Table, frozen=True):
+    """A waiver silences one rule for some symbols and releases, and says why."""
+
     rule: str
     reason: Annotated[str, Meta(pattern=r"\S")]
     symbols: tuple[str, ...] = ("*",)
@@ -73,6 +85,8 @@ class Waiver(Table, frozen=True):
 
 
 class Settings(Table, frozen=True):
+    """This is the whole of apidoc.toml."""
+
     schema: Literal[1] = 1
     name: str | None = None
     templates: str | None = None

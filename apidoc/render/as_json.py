@@ -1,4 +1,4 @@
-"""The JSON envelope that every command shares."""
+"""Every command's JSON has this envelope."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The sentences of templates/phrases/, in each language."""
+"""This module looks up the sentences of templates/phrases/, in each language."""
 
 import tomllib
 from functools import cache
@@ -24,11 +24,11 @@ def _wording(language: str, key: str) -> str:
 
 
 def phrase(language: str, key: str, /, **values: object) -> str:
-    """A sentence of templates/phrases/. One written as `singular|plural` is chosen by the value `n`."""
+    """Fill in a sentence of templates/phrases/. Of `singular|plural`, the value `n` picks one."""
     forms = _wording(language, key).split("|")
     return forms[0 if values.get("n") == 1 else -1].format(**values)
 
 
 def counted(number: int, noun: str) -> str:
-    """For messages, which are always English: "1 line", "2 lines"."""
+    """Write "1 line" or "2 lines" for a message, which is always English."""
     return f"{number} {noun}{'s' * (number != 1)}"

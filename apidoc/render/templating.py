@@ -1,4 +1,4 @@
-"""The Jinja environment: sandboxed, with a project's own templates ahead of the shipped ones."""
+"""Templates are rendered in a sandbox, with a project's own templates ahead of the shipped ones."""
 
 import traceback
 from collections.abc import Mapping
@@ -11,8 +11,6 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from apidoc.errors import ApidocError
 from apidoc.render import escaping
 from apidoc.render.phrases import TEMPLATES, phrase
-
-__all__ = ["TEMPLATES", "Markup", "TemplateSource", "phrase", "render", "render_file"]
 
 Markup = Literal["markdown", "rst"]
 TemplateSource = Mapping[str, str]
@@ -50,7 +48,7 @@ def _render_own(file: str, language: str, own: dict[str, str], variables: dict[s
         place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else file
         problem = f"there is no template {error}" if isinstance(error, jinja2.TemplateNotFound) else error
         raise ApidocError(
-            f"Template {place}: {str(problem)[:500].rstrip('.')}. Mend it; the manual's page on templates "
+            f"Template {place}: {str(problem)[:500].rstrip('.')}. Fix it; the manual's page on templates "
             "lists the variables."
         ) from error
 

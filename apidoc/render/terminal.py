@@ -1,4 +1,4 @@
-"""Reports for a person at a terminal, as lines of styled text."""
+"""A report for a terminal is lines of styled text."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ _MOST_DIAGNOSTICS = 6
 
 
 def diagnostic_texts(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
-    """All that is unreadable, and the first few guesses and notes; JSON has each one."""
+    """Word all that is unreadable, and the first few guesses and notes; JSON has each one."""
     for level in ("guess", "note", "unreadable"):
         alike = [diagnostic for diagnostic in diagnostics if diagnostic.level == level]
         shown = alike if level == "unreadable" else alike[:_MOST_DIAGNOSTICS]
