@@ -1,4 +1,4 @@
-"""Writing files so that a kill or a full disk leaves the old content whole."""
+"""This module writes files so that a kill or a full disk leaves the old content whole."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise ApidocError(
-            f"Could not write {path}: {error.strerror}. It is as it was; mend that and run again."
+            f"Could not write {path}: {error.strerror}. It is as it was; fix that and run again."
         ) from error
 
 

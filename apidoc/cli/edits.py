@@ -1,4 +1,4 @@
-"""Telling the user about edits to their notes."""
+"""This module tells the user about edits to their notes."""
 
 from collections.abc import Sequence
 from pathlib import Path

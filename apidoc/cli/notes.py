@@ -1,3 +1,5 @@
+"""This module is the command `apidoc notes`."""
+
 from pathlib import Path
 from typing import Literal
 

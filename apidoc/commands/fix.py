@@ -1,4 +1,4 @@
-"""Completing the notes files of the work tree: `check --fix` and `notes --write`."""
+"""This module completes the notes files of the work tree, for `check --fix` and `notes --write`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Fixes and other changes, from commit subjects."""
+"""This module makes entries for fixes and other changes from commit subjects."""
 
 import re
 from collections.abc import Container, Iterable, Sequence
@@ -24,6 +24,8 @@ _LONGEST_SUBJECT = 500
 
 
 class LoggedCommit(NamedTuple):
+    """A logged commit is what `git log` says of one commit."""
+
     id: str
     parents: tuple[str, ...]
     subject: str
@@ -31,6 +33,8 @@ class LoggedCommit(NamedTuple):
 
 
 class CommitNote(Struct, frozen=True):
+    """A commit note is the entry that one commit gets in the notes."""
+
     is_fix: bool
     scope: str | None
     text: str

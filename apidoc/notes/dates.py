@@ -1,4 +1,4 @@
-"""Dates as release headings spell them."""
+"""This module finds and writes dates as release headings spell them."""
 
 import re
 from datetime import date

@@ -1,4 +1,4 @@
-"""Adds lines to a notes file. Every line that it has stays as it is, bar a renamed "Unreleased"."""
+"""This module adds lines to a notes file, and alters none but a renamed heading."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -19,6 +19,8 @@ from apidoc.notes.outline import Section
 
 
 class Insertion(NamedTuple):
+    """An insertion is a run of new lines, and their place in a file."""
+
     before: int
     """The index of the line that these go before."""
     lines: list[str]

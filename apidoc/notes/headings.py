@@ -1,4 +1,4 @@
-"""New headings in a notes file's own style, and where a new section goes."""
+"""This module writes headings in a notes file's own style, and finds the place for a new section."""
 
 import re
 from datetime import date

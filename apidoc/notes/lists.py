@@ -1,4 +1,4 @@
-"""How a list in a notes file is written, so that new entries look like their neighbours."""
+"""This module learns how a list is written, so that new entries look like their neighbours."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from apidoc.notes.vocabulary import Vocabulary
 
 
 class ListStyle(NamedTuple):
+    """A list style says how the entries of one list are marked and worded."""
+
     marker: str = "- "
     """That of the entry before, with its indentation."""
     is_loose: bool = False

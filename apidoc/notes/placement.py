@@ -1,4 +1,4 @@
-"""Where the missing entries belong in a section."""
+"""This module finds where the missing entries belong in a section."""
 
 import re
 from collections import Counter, defaultdict
@@ -19,7 +19,7 @@ _ORDER_OF_LISTS: tuple[Verb, ...] = ("added", "changed", "deprecated", "removed"
 
 
 class Wording(Protocol):
-    """Text in the file's markup and language."""
+    """A wording gives text in the file's markup and language."""
 
     def entry(self, change: Change, *, quoted: bool, described: bool) -> str: ...
     def sentence(self, change: Change) -> str: ...
@@ -29,6 +29,8 @@ class Wording(Protocol):
 
 
 class Placement:
+    """A placement finds the place in one section for each new entry."""
+
     def __init__(self, file: NotesFile, section: Section, vocabulary: Vocabulary, wording: Wording) -> None:
         self._file = file
         self._section = section

@@ -1,4 +1,4 @@
-"""A release's notes."""
+"""This module gathers and renders a release's notes."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""An edit to a notes file, as a unified diff and in words."""
+"""This module shows an edit to a notes file, as a unified diff and in words."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""Release notes as Markdown or reST."""
+"""This module renders release notes as Markdown or reST."""
 
 import re
 import textwrap

@@ -1,4 +1,4 @@
-"""A release's new section, for `notes --write`."""
+"""This module writes a release's new section, for `notes --write`."""
 
 from pathlib import Path
 

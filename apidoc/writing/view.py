@@ -1,4 +1,4 @@
-"""The values that the notes templates are given. docs/templates.md lists them."""
+"""This module builds the values that the notes templates are given; docs/templates.md lists them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -16,6 +16,8 @@ from apidoc.render.phrases import phrase
 
 
 class Entry(Struct, frozen=True):
+    """An entry is one item of the rendered notes."""
+
     change: Change
     along: tuple[str, ...] = ()
     """The types and macros that came or went with it."""
@@ -24,6 +26,8 @@ class Entry(Struct, frozen=True):
 
 
 class Operator(Struct, frozen=True):
+    """An operator is the entries and results of one group of symbols."""
+
     name: str | None
     """None for the symbols of no group."""
     entries: tuple[Entry, ...]
@@ -35,13 +39,15 @@ class Operator(Struct, frozen=True):
 
 
 class Renumbered(Struct, frozen=True):
-    """The changed values of one enum."""
+    """This is an enum with several new values."""
 
     enum: str
     changes: tuple[Change, ...]
 
 
 class NotesView(Struct, frozen=True):
+    """This is all that a release's notes say, part by part."""
+
     title: str
     summary: str
     removed: tuple[Operator, ...]
