@@ -1,3 +1,5 @@
+"""This module defines `apidoc check`."""
+
 import os
 from collections.abc import Mapping
 from pathlib import Path

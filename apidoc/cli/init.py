@@ -1,3 +1,5 @@
+"""This module defines `apidoc init`."""
+
 import click
 
 from apidoc.cli import console

@@ -1,4 +1,4 @@
-"""Writes a first apidoc.toml from what the repository holds."""
+"""This module writes a first apidoc.toml from what the repository holds."""
 
 import json
 import posixpath
@@ -69,7 +69,7 @@ def _patterns(roots: Iterable[str], headers: Iterable[str]) -> list[str]:
 
 
 def _earlier_places(workspace: Workspace, headers: Iterable[str], patterns: list[str]) -> list[str]:
-    """Where the public headers were in earlier releases, unless something else is there now."""
+    """Return where the public headers were in earlier releases, unless something else is there now."""
     is_covered = globs.matcher(patterns)
     places: set[str] = set()
     names = {posixpath.basename(generated_name(path)) for path in headers}

@@ -1,4 +1,4 @@
-"""Checking what a pull request adds to the findings, so that an old backlog blocks nobody."""
+"""This module checks what a pull request adds to the findings, so that an old backlog blocks nobody."""
 
 import shlex
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The commits of a release, as entries for its notes."""
+"""This module turns the commits of a release into entries for its notes."""
 
 from apidoc.errors import ApidocError
 from apidoc.notes.commits import CommitNote, LoggedCommit, commit_notes
@@ -23,7 +23,7 @@ def release_commits(workspace: Workspace, span: Range) -> list[CommitNote]:
 
 
 def _log(repository: Repository, span: str) -> list[LoggedCommit]:
-    """Oldest first."""
+    """Return the commits, oldest first."""
     log = repository.run("log", "-z", "--reverse", "--topo-order", "--format=%H%n%P%n%s%n%b", span, "--")
     entries = (entry.split("\n", 3) for entry in log.split("\0") if entry)
     return [LoggedCommit(id, tuple(parents.split()), subject, body) for id, parents, subject, body in entries]

@@ -1,4 +1,4 @@
-"""Which two revisions a command is about. docs/releases.md states these rules for users."""
+"""This module chooses the two revisions that a command is about. docs/releases.md states its rules."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ def choose_sides(
     release: str | None = None,
     merge_base: str | None = None,
 ) -> tuple[Revision | None, Revision]:
-    """OLD and NEW. With the merge base of a pull request, NEW is not taken for the release of its commit."""
+    """Return OLD and NEW. In a pull request, NEW is not taken for the release that its commit has."""
     workspace.reader.expect(2)
     new_side = workspace.revision(new)
     if merge_base is None and release is None:
@@ -89,7 +89,7 @@ def _as_release(workspace: Workspace, revision: Revision) -> Revision:
 
 
 def _not_newer(workspace: Workspace, new: Revision) -> list[ReleaseTag]:
-    """So that a later backport changes nothing."""
+    """Return the releases that are not newer than NEW, so that a later backport changes nothing."""
     if new.commit is None:
         return []
     releases = workspace.releases
@@ -137,7 +137,7 @@ def previous_release(
 
 
 def _likeliest(workspace: Workspace, new: Revision, candidates: list[ReleaseTag]) -> ReleaseTag:
-    """The release that an untagged revision follows, on a maintenance branch as on the main one."""
+    """Return the release that an untagged revision follows, on a maintenance branch as on the main one."""
     assert new.commit is not None
     behind = workspace.repository.tags_behind(new.commit)
     if candidates[-1].tag in behind:
@@ -169,7 +169,7 @@ def _stated_version(workspace: Workspace, revision: Revision) -> Version | None:
 
 
 def _versions_in_notes(workspace: Workspace, revision: Revision) -> list[Version]:
-    """Newest first, also where the file has them oldest first."""
+    """Return the versions newest first, also where the file has them oldest first."""
     from apidoc.notes.files import readable_notes
 
     versions = []

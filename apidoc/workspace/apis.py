@@ -17,7 +17,7 @@ _MOST_PARSERS = 8
 
 
 def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api | None:
-    """None where the revision has no public header."""
+    """Return the revision's API, or None if it has no public header."""
     _ = workspace.settings  # their errors are not the revision's
     try:
         api = workspace.reader.read(revision.tree, header_settings(workspace, revision, peers))
@@ -46,7 +46,7 @@ def read_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]
 
 
 def reported_api(workspace: Workspace, ref: str | None) -> Api:
-    """With its unreadable text among its diagnostics."""
+    """Return the API with its unreadable text among its diagnostics."""
     revision = workspace.revision(ref)
     api = read_api(workspace, revision)
     return replace(api, diagnostics=diagnostics_of(api, revision))
@@ -62,7 +62,7 @@ def attempt_api(workspace: Workspace, revision: Revision, peers: Sequence[Revisi
 def read_apis(
     workspace: Workspace, revisions: Sequence[Revision], peers: Sequence[Revision]
 ) -> Iterator[Api | ApidocError]:
-    """In order, parsed in parallel, and only a few ahead so that memory stays flat."""
+    """Yield the APIs in order. They are parsed in parallel, and only a few ahead so memory stays flat."""
     _ = workspace.settings  # loaded once, before the threads share them
     parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
 

@@ -17,13 +17,15 @@ _MOST_SHOWN = 5
 
 
 class Compared(NamedTuple):
+    """This is a comparison together with the two APIs that it was made from."""
+
     old: Api
     new: Api
     comparison: Comparison
 
 
 def compare_revisions(workspace: Workspace, old: Revision | None, new: Revision) -> Compared:
-    """With no OLD, NEW is a first release."""
+    """Compare two revisions. With no OLD, NEW is a first release."""
     sides = [old, new] if old else [new]
     apis = []
     for api in list(read_apis(workspace, sides, sides)):
@@ -47,7 +49,7 @@ def compare_apis(
         raise ApidocError(
             "Text that cannot be read differs between the revisions, so what changed is unknown:\n"
             + "\n".join(lines)
-            + f"{more}\nMend the header; or define the macro that it needs (-D, headers.defines), add its "
+            + f"{more}\nFix the header; or define the macro that it needs (-D, headers.defines), add its "
             "include folder (-I, headers.include_dirs), or leave it out (--exclude, headers.exclude)."
         )
     changes = compare(old_api, new_api, workspace.settings.releases.version_macros)

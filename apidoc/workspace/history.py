@@ -1,4 +1,4 @@
-"""The history of the API across all releases."""
+"""This module traces the history of the API across all releases."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from apidoc.cache import cache_key
 from apidoc.changes.history import trace
 from apidoc.errors import ApidocError
-from apidoc.headers.reader import libclang_version
 from apidoc.model.changes import History
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.apis import diagnostics_of, read_apis
@@ -19,7 +18,7 @@ def read_history(workspace: Workspace) -> History:
     revisions = all_releases(workspace)
     settings = workspace.settings
     tags = [(revision.label, revision.commit) for revision in revisions]
-    key = cache_key("history", tags, settings.headers, settings.releases, libclang_version())
+    key = cache_key("history", tags, settings.headers, settings.releases, workspace.cache.libclang_version())
     if settings.headers.paths and (known := workspace.cache.get(key, History)):
         return known
     diagnostics: list[Diagnostic] = []

@@ -12,6 +12,8 @@ from apidoc.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Range:
+    """A range is the two revisions that a release lies between, with their versions."""
+
     old: Revision | None
     """None for a first release."""
     new: Revision

@@ -61,7 +61,7 @@ class Revisions:
 
     @cached_property
     def current(self) -> Revision:
-        """The work tree, or HEAD in a bare repository: where settings, notes and results are read."""
+        """This is the work tree, or HEAD in a bare repository: where settings, notes and results are read."""
         repository = self.found_repository
         if repository is None:
             return Revision("work tree", FolderTree(self.folder), is_work_tree=True)
@@ -70,7 +70,7 @@ class Revisions:
         return Revision("work tree", repository.work_tree(), repository.commit("HEAD"), is_work_tree=True)
 
     def named(self, name: str | None) -> Revision:
-        """A tag, anything else that git resolves, or a folder. None and `.` are `current`."""
+        """Resolve a tag, anything else that git resolves, or a folder. None and `.` are `current`."""
         if name is None or name == WORK_TREE:
             return self.current
         if name not in self._by_name:

@@ -74,7 +74,7 @@ class Workspace:
 
     @property
     def name(self) -> str:
-        """The library's name."""
+        """The library is named by the settings, by its remote or by its folder."""
         if self.settings.name:
             return self.settings.name
         url = self.found_repository and self.found_repository.remote_url()
@@ -100,12 +100,12 @@ class Workspace:
 
     @cached_property
     def releases(self) -> list[ReleaseTag]:
-        """The final releases, lowest first."""
+        """These are the final releases, lowest first."""
         tags = self.found_repository.tags.values() if self.found_repository else ()
         return find_releases(tags, self.settings.releases.tags)
 
     def place(self, path: str, *, from_command_line: bool = False) -> Path:
-        """Where a path lies on disk. Only the command line may name a place outside the repository."""
+        """Return where a path lies on disk. Only the command line may name a place outside the repository."""
         if from_command_line:
             return self.root / path
         return FolderTree(self.root).place(globs.normalise(path))

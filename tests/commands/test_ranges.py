@@ -101,7 +101,7 @@ def test_a_fixed_baseline(branched):
 
 
 @pytest.mark.parametrize("command", ["diff", "history"])
-def test_a_shallow_clone_names_the_commands_that_mend_it(repo, tmp_path, command):
+def test_a_shallow_clone_names_the_commands_that_fix_it(repo, tmp_path, command):
     repo.commit(header("a"), tag="v1.0.0")
     repo.commit(header("a", "b"), tag="v1.1.0")
     clone = repo.clone(tmp_path / "clone", "--depth=1")
