@@ -1,4 +1,4 @@
-"""Rules for the doc comments of new and changed API. The backlog is left alone."""
+"""These rules check the doc comments of new and changed API. The backlog is left alone."""
 
 import re
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ def dead_reference(release: Release) -> Iterator[Finding]:
         for name in links(symbol.doc):
             if name in removed or (symbol.key in fresh and _is_dead(name, symbol, release)):
                 nearest = None if name in removed else release.vocabulary.nearest(name)
-                remedy = f"Did you mean {nearest}?" if nearest else "Mend the link."
+                remedy = f"Did you mean {nearest}?" if nearest else "Fix the link."
                 yield Finding(
                     symbol=symbol.name,
                     kind=symbol.kind,

@@ -1,4 +1,4 @@
-"""The directives. Each reads its arguments, asks for a view, and has nodes made of it."""
+"""Each directive reads its arguments, asks for a view, and has nodes made of it."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import ClassVar, TypeVar, get_args
@@ -36,6 +36,8 @@ def _kinds(text: str | None) -> tuple[str, ...]:
 
 
 class ViewDirective(SphinxDirective):
+    """A directive of this kind notes the views that it shows, so that a stale page can be found."""
+
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         raise NotImplementedError
 
@@ -68,7 +70,9 @@ class ViewDirective(SphinxDirective):
         return made
 
 
-class Reference(ViewDirective):
+class ReferenceDirective(ViewDirective):
+    """This directive describes the symbols of the work tree."""
+
     optional_arguments = _ANY_NUMBER
     option_spec: ClassVar[OptionSpec] = {
         "group": directives.unchanged_required,
@@ -82,7 +86,9 @@ class Reference(ViewDirective):
         return reference_nodes(writer, chapters, indexed="no-index" not in self.options)
 
 
-class Notes(ViewDirective):
+class NotesDirective(ViewDirective):
+    """This directive shows the notes of one release, or of all."""
+
     optional_arguments = 1
     option_spec: ClassVar[OptionSpec] = {"findings": directives.flag, "no-title": directives.flag}
 
@@ -96,7 +102,9 @@ class Notes(ViewDirective):
         return made
 
 
-class Changes(ViewDirective):
+class ChangesDirective(ViewDirective):
+    """This directive shows what changed between two revisions."""
+
     required_arguments = 1
     optional_arguments = 1
 
@@ -104,30 +112,46 @@ class Changes(ViewDirective):
         return release_nodes(writer, self.view(changes_view, *self.arguments), Checked())
 
 
-class Benchmarks(ViewDirective):
+class BenchmarksDirective(ViewDirective):
+    """This directive shows the benchmark results of a release."""
+
     optional_arguments = 1
 
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         return part_nodes(writer, self.view(benchmarks_view, *self.arguments))
 
 
-class History(ViewDirective):
+class HistoryDirective(ViewDirective):
+    """This directive shows when each symbol came, changed and went."""
+
     optional_arguments = _ANY_NUMBER
 
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         return part_nodes(writer, self.view(history_view, tuple(self.arguments)))
 
 
-class Deprecated(ViewDirective):
+class DeprecatedDirective(ViewDirective):
+    """This directive lists the deprecated symbols and their replacements."""
+
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         return part_nodes(writer, self.view(deprecated_view))
 
 
-class Coverage(ViewDirective):
+class CoverageDirective(ViewDirective):
+    """This directive shows which operators and functions are implemented and tested."""
+
     optional_arguments = _ANY_NUMBER
 
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         return part_nodes(writer, self.view(coverage_view, tuple(self.arguments)))
 
 
-BY_NAME = {directive.__name__.lower(): directive for directive in ViewDirective.__subclasses__()}
+BY_NAME = {
+    "reference": ReferenceDirective,
+    "notes": NotesDirective,
+    "changes": ChangesDirective,
+    "benchmarks": BenchmarksDirective,
+    "history": HistoryDirective,
+    "deprecated": DeprecatedDirective,
+    "coverage": CoverageDirective,
+}

@@ -1,4 +1,4 @@
-"""The `apidoc` domain: what each page showed, defines and links to, kept from one build to the next."""
+"""The `apidoc` domain remembers what each page shows, defines and links to, between builds."""
 
 import hashlib
 from collections.abc import Callable, Hashable, Set
@@ -25,18 +25,20 @@ from apidoc.sphinx.links import Target
 
 logger = logging.getLogger(__name__)
 
-Place = tuple[str, str]
+Address = tuple[str, str]
 """A page and an anchor on it."""
 Query = tuple[Callable[..., object], tuple[Hashable, ...]]
 """A view's function and its arguments."""
 
 
 @dataclass
-class Page:
+class PageRecord:
+    """This is what a build remembers of one page."""
+
     views: dict[Query, bytes] = field(default_factory=dict)
     """The hash of each view that it shows."""
     anchors: dict[Target, str] = field(default_factory=dict)
-    links: dict[Target, Place | None] = field(default_factory=dict)
+    links: dict[Target, Address | None] = field(default_factory=dict)
     """Where each of its links led when it was last written."""
     written_to: set[str] = field(default_factory=set)
     """The output folders that have it as it is now. Builders may share one environment."""
@@ -44,6 +46,8 @@ class Page:
 
 
 class ApidocDomain(Domain):
+    """This domain holds the pages' records, and resolves the links that apidoc makes."""
+
     name = "apidoc"
     label = "apidoc"
     initial_data: ClassVar[dict[str, Any]] = {"pages": {}}
@@ -54,7 +58,7 @@ class ApidocDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         self._opened = ExitStack()
-        self._places: dict[Target, Place] = {}
+        self._places: dict[Target, Address] = {}
 
     @classmethod
     def of(cls, env: BuildEnvironment) -> "ApidocDomain":
@@ -63,12 +67,12 @@ class ApidocDomain(Domain):
         return domain
 
     @property
-    def pages(self) -> dict[str, Page]:
-        pages: dict[str, Page] = self.data["pages"]
+    def pages(self) -> dict[str, PageRecord]:
+        pages: dict[str, PageRecord] = self.data["pages"]
         return pages
 
-    def page(self, docname: str) -> Page:
-        return self.pages.setdefault(docname, Page())
+    def page(self, docname: str) -> PageRecord:
+        return self.pages.setdefault(docname, PageRecord())
 
     @property
     def language(self) -> str:
@@ -96,7 +100,7 @@ class ApidocDomain(Domain):
     def note_view(self, docname: str, query: Query, view: object) -> None:
         self.page(docname).views[query] = _digest(view)
 
-    def is_outdated(self, page: Page) -> bool:
+    def is_outdated(self, page: PageRecord) -> bool:
         try:
             return page.failed or any(
                 _digest(self.context.view(make, *arguments)) != digest
@@ -126,7 +130,7 @@ class ApidocDomain(Domain):
                 stale.append(docname)
         return stale
 
-    def place_of(self, target: Target) -> Place | None:
+    def place_of(self, target: Target) -> Address | None:
         return self._places.get(target)
 
     def resolve_xref(

@@ -1,4 +1,4 @@
-"""What the extension does at each stage of a build."""
+"""This module says what the extension does at each stage of a build."""
 
 from collections.abc import Iterable, Set
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Links to symbols, groups and releases. One whose target no page shows stays plain text, with no warning."""
+"""This module makes links. One whose target no page shows stays plain text, with no warning."""
 
 from collections.abc import Container
 from typing import Literal
@@ -15,13 +15,13 @@ def link(kind: LinkKind, target: str, content: nodes.Node) -> addnodes.pending_x
 
 
 def code(text: str, known: Container[str]) -> nodes.Element:
-    """Inline code, which links to the symbol if it is a known name."""
+    """Make inline code, which links to the symbol if it is a known name."""
     literal, name = nodes.literal("", text), text.removesuffix("()")
     return link("symbol", name, literal) if name in known else literal
 
 
 def web_link(address: str, *content: nodes.Node) -> list[nodes.Node]:
-    """Only the content where the address could run a script or lead to a local file."""
+    """Give only the content where the address could run a script or lead to a local file."""
     if address.lower().startswith(("https://", "http://", "mailto:")):
         return [nodes.reference("", "", *content, refuri=address)]
     return list(content)

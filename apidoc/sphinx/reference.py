@@ -1,4 +1,4 @@
-"""The API reference as nodes."""
+"""This module makes the nodes of the API reference."""
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence

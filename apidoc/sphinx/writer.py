@@ -1,4 +1,4 @@
-"""The page that a directive is adding to."""
+"""This module holds `Writer`, through which nodes are added to a page."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from apidoc.sphinx.domain import Page
+from apidoc.sphinx.domain import PageRecord
 from apidoc.sphinx.links import Target
 
 
 @dataclass(frozen=True)
 class Writer:
+    """A writer is the page that a directive is adding to, with the words of its language."""
+
     env: BuildEnvironment
     document: nodes.document
-    page: Page
+    page: PageRecord
     say: Callable[..., str]
     source: tuple[str | None, int | None]
     """The directive's file and line."""

@@ -30,6 +30,8 @@ _SAMPLE_INDENT = 4
 
 
 class _Line(NamedTuple):
+    """This is a line of prose, or a whole region such as a code sample."""
+
     indent: int
     text: str = ""
     region: Sequence[nodes.Element] = ()

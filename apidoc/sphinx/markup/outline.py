@@ -1,4 +1,4 @@
-"""What the readers of markup share: headings, code blocks, formulas, and names in prose."""
+"""This module makes what all markup has: headings, code blocks, formulas, and names in prose."""
 
 import re
 from collections.abc import Callable, Container, Iterable
@@ -22,6 +22,8 @@ _BEYOND_MATHEMATICS = re.compile(
 
 
 class Heading(NamedTuple):
+    """A heading starts a section, which `nested` closes at the next heading of its level."""
+
     level: int
     title: str
 
@@ -44,12 +46,12 @@ def nested(
 
 
 def code_block(text: str, language: str = "") -> nodes.literal_block:
-    """Forced, because samples are often not valid code, and that is not worth a warning."""
+    """Highlighting is forced, because samples are often not valid code, which is worth no warning."""
     return nodes.literal_block(text, text, language=_LEXERS.get(language.lower(), "none"), force=True)
 
 
 def formula_node(formula: str, is_block: bool = False) -> nodes.Element:
-    """As code where it would define a macro, make a link, or have TeX read or write a file."""
+    """Show it as code where it would define a macro, make a link, or have TeX read or write a file."""
     if _BEYOND_MATHEMATICS.search(formula):
         return code_block(formula) if is_block else nodes.literal("", formula)
     if not is_block:
@@ -60,7 +62,7 @@ def formula_node(formula: str, is_block: bool = False) -> nodes.Element:
 
 
 def prose(text: str, known: Container[str]) -> list[nodes.Node]:
-    """Plain text, in which the library's names become links."""
+    """Make plain text, in which the library's names become links."""
     made: list[nodes.Node] = []
     start = 0
     for word in _NAME_LIKE.finditer(text):

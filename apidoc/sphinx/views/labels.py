@@ -1,4 +1,4 @@
-"""The labels under a signature: its releases, and what coverage knows of it."""
+"""This module works out the labels under a signature: its releases, and what coverage knows of it."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,8 @@ _MOST_RELEASES = 5
 
 
 class Label(Struct, frozen=True):
+    """A label is one short fact about a symbol."""
+
     style: str
     text: str
     """With releases, `{}` stands for them."""

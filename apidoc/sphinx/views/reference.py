@@ -1,4 +1,4 @@
-"""The API reference."""
+"""This module works out what the API reference shows."""
 
 import re
 from collections import defaultdict
@@ -17,6 +17,8 @@ from apidoc.sphinx.views.parts import Table, named_in
 
 
 class Declared(Struct, frozen=True):
+    """This is one declaration, as its signature shows it."""
+
     name: str
     kind: str
     """A symbol's kind, or `member`."""
@@ -27,7 +29,7 @@ class Declared(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One comment, and the declarations that it documents."""
+    """An entry is one comment, and the declarations that it documents."""
 
     declared: tuple[Declared, ...]
     doc: str
@@ -38,6 +40,8 @@ class Entry(Struct, frozen=True):
 
 
 class Chapter(Struct, frozen=True):
+    """A chapter holds the entries of one group or header."""
+
     name: str | None
     """Its group or header; None for symbols that were picked by name."""
     is_titled: bool
