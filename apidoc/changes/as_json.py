@@ -24,6 +24,17 @@ _FIELDS_BY_KIND = {
     "enumerator": ("value", "parent"),
     "macro": ("value",),
 }
+_HISTORY_FIELDS = (
+    "name",
+    "kind",
+    "added",
+    "deprecated",
+    "removed",
+    "changed",
+    "events",
+    "declaration",
+    "group",
+)
 
 
 def symbols_json(symbols: Iterable[Symbol], diagnostics: Iterable[Diagnostic]) -> str:
@@ -69,6 +80,7 @@ def _change(change: Change) -> dict[str, object]:
 
 
 def history_json(history: History) -> str:
+    rows = [{name: getattr(symbol, name) for name in _HISTORY_FIELDS} for symbol in history.symbols]
     return document(
-        history.diagnostics, releases=history.releases, unreadable=history.unreadable, symbols=history.symbols
+        history.diagnostics, releases=history.releases, unreadable=history.unreadable, symbols=rows
     )

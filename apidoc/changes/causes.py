@@ -15,9 +15,9 @@ def attribute_causes(changes: list[Change], old: Api, new: Api) -> list[Change]:
     changed = {change.name for change in changes if change.change == "changed"}
     users: dict[str, dict[str, Symbol]] = defaultdict(dict)
     if changed:
-        kept = {symbol.key for symbol in old.symbols}
+        kept = {symbol.id for symbol in old.symbols}
         for symbol in new.symbols:
-            for name in symbol.uses if symbol.key in kept else ():
+            for name in symbol.uses if symbol.id in kept else ():
                 users[name][symbol.name] = symbol
     reached = {name: _reached(name, users) for name in changed}
     knock_on = {name for symbols in reached.values() for name in symbols}

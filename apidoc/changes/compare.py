@@ -11,17 +11,17 @@ from apidoc.changes.differences import differences
 from apidoc.changes.renames import Successors
 from apidoc.changes.version_macros import is_version_macro
 from apidoc.model.changes import Change, Detail
-from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, Unreadable
+from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, SymbolId, Unreadable
 
 _VERB_ORDER = ("removed", "changed", "deprecated", "added")
 
 
 def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> tuple[Change, ...]:
     """Sorted by verb and name. Ask `unreadable_differences` first: what could not be read is not here."""
-    before, after = ({symbol.key: symbol for symbol in api.symbols} for api in (old, new))
+    before, after = ({symbol.id: symbol for symbol in api.symbols} for api in (old, new))
     # A symbol that moved to or from a header which the public ones include has not gone anywhere.
-    before |= {symbol.key: symbol for symbol in old.included if symbol.key in after}
-    after |= {symbol.key: symbol for symbol in new.included if symbol.key in before}
+    before |= {symbol.id: symbol for symbol in old.included if symbol.id in after}
+    after |= {symbol.id: symbol for symbol in new.included if symbol.id in before}
     added = _not_in(before, after, old)
     removed = _not_in(after, before, new)
     successors = Successors(new, added, removed)
@@ -45,13 +45,11 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
                 Change(symbol.name, symbol.kind, "deprecated", False, earlier, symbol, (), replacement)
             )
     changes.sort(key=lambda change: (_VERB_ORDER.index(change.change), change.name, change.kind))
-    names = {name for name, _ in (*before, *after)}
+    names = {symbol.name for symbol in (*before.values(), *after.values())}
     return tuple(_marked_if_routine(c, names, version_macros) for c in attribute_causes(changes, old, new))
 
 
-def _not_in(
-    other: dict[tuple[str, bool], Symbol], side: dict[tuple[str, bool], Symbol], other_api: Api
-) -> list[Symbol]:
+def _not_in(other: dict[SymbolId, Symbol], side: dict[SymbolId, Symbol], other_api: Api) -> list[Symbol]:
     """A name that the other side uses, from a header that it lacks, is unknown there and not absent."""
     return [
         symbol for key, symbol in side.items() if key not in other and symbol.name not in other_api.assumed

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from apidoc.changes.compare import compare, unreadable_differences
 from apidoc.model.changes import Event, History, SymbolHistory, Verb
-from apidoc.model.symbols import Api, Symbol
+from apidoc.model.symbols import Api, Symbol, SymbolId
 
 
 def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[str] | None = None) -> History:
     """Follow the releases in order. An Api of None is a release that could not be read."""
-    events: dict[tuple[str, bool], list[Event]] = defaultdict(list)
-    latest: dict[tuple[str, bool], Symbol] = {}
-    included_since: dict[tuple[str, bool], str] = {}
+    events: dict[SymbolId, list[Event]] = defaultdict(list)
+    latest: dict[SymbolId, Symbol] = {}
+    included_since: dict[SymbolId, str] = {}
     tags, unreadable = [], []
     previous = Api()
     for tag, api in releases:
@@ -26,17 +26,17 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
             continue
         api = _with_unknowns_kept(previous, api, newly_unreadable)
         # A symbol is also followed through the headers that the public ones include.
-        api = replace(api, symbols=(*api.symbols, *(s for s in api.included if s.key in latest)))
-        for key in (symbol.key for symbol in api.symbols if symbol.key not in latest):
+        api = replace(api, symbols=(*api.symbols, *(s for s in api.included if s.id in latest)))
+        for key in (symbol.id for symbol in api.symbols if symbol.id not in latest):
             events[key] += [Event(included_since[key], "added")] if key in included_since else []
-        included_since = {symbol.key: included_since.get(symbol.key, tag) for symbol in api.included}
+        included_since = {symbol.id: included_since.get(symbol.id, tag) for symbol in api.included}
         for change in compare(previous, api, version_macros):
             verbs: list[Verb] = [change.change]
             if change.change == "added" and change.symbol.deprecated:
                 verbs.append("deprecated")
-            events[change.symbol.key] += (Event(tag, verb) for verb in verbs)
+            events[change.id] += (Event(tag, verb) for verb in verbs)
         for symbol in api.symbols:
-            latest[symbol.key] = symbol
+            latest[symbol.id] = symbol
         previous = api
     symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
     return History(tuple(tags), tuple(symbols), tuple(unreadable))
@@ -46,9 +46,9 @@ def _with_unknowns_kept(previous: Api, api: Api, newly_unreadable: bool) -> Api:
     """A symbol that unreadable text may hold stays as it was last seen."""
     if not api.unreadable:
         return api
-    present = {symbol.key for symbol in api.symbols}
+    present = {symbol.id for symbol in api.symbols}
     named = {word for part in api.unreadable for word in part.text.split()}
-    kept = [s for s in previous.symbols if s.key not in present and (newly_unreadable or s.name in named)]
+    kept = [s for s in previous.symbols if s.id not in present and (newly_unreadable or s.name in named)]
     return replace(api, symbols=(*api.symbols, *kept))
 
 
@@ -66,4 +66,5 @@ def _summary(symbol: Symbol, events: list[Event]) -> SymbolHistory:
         events=tuple(events),
         declaration=symbol.declaration,
         group=symbol.group,
+        signature=symbol.signature,
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.wording import Words
 from apidoc.model.changes import Change, Comparison, History
 from apidoc.model.symbols import Symbol
@@ -44,19 +45,17 @@ def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
 def comparison_lines(comparison: Comparison) -> Iterator[Line]:
     words = Words()
     yield [(f"{comparison.old or 'First release'} -> {comparison.new}", "bold")]
-    followers: dict[str, list[str]] = defaultdict(list)
+    followers = followers_by_leader(comparison.changes)
     parts: dict[str, list[Change]] = {title: [] for title in _PARTS}
     for change in comparison.changes:
-        if change.follows:
-            followers[change.follows] += [change.name] * (change.kind != "enumerator")
-        else:
+        if not change.follows:
             parts[_part_of(change)].append(change)
     for title, changes in parts.items():
         if changes:
             yield []
             yield [(title, "bold underline")]
         for change in sorted(changes, key=lambda change: (change.change, change.kind != "function")):
-            yield from _change_lines(change, followers[change.name], words)
+            yield from _change_lines(change, followers.get(change.name, []), words)
     yield []
     counts = words.counts(comparison.changes)
     verdict = f"{counts}. Smallest fitting version bump: {comparison.bump}."

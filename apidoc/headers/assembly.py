@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from apidoc.headers.found import Found
-from apidoc.model.symbols import TYPE_KINDS, CType, Symbol
+from apidoc.model.symbols import TYPE_KINDS, CType, Symbol, SymbolId
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}
 _ADVICE = re.compile(
@@ -24,23 +24,23 @@ _ADVICE_REACH = 60
 
 
 def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> list[Symbol]:
-    by_key: dict[tuple[str, bool], Found] = {}
+    by_id: dict[SymbolId, Found] = {}
     families = defaultdict(list)
     for found in declarations:
-        earlier = by_key.get(found.symbol.key)
-        by_key[found.symbol.key] = _merged(earlier, found) if earlier else found
+        earlier = by_id.get(found.symbol.id)
+        by_id[found.symbol.id] = _merged(earlier, found) if earlier else found
         if found.family is not None and found.symbol.kind == "function":
             families[found.symbol.file, found.family].append(found.symbol.name)
-    names = {name for name, _ in by_key}
+    names = {found.symbol.name for found in by_id.values()}
     by_role = defaultdict(set)
-    for found in by_key.values():
+    for found in by_id.values():
         by_role[_role(found.symbol)].add(found.symbol.name)
     behind_typedef = {
-        name for f in by_key.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
+        name for f in by_id.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
     }
     symbols = []
     for symbol, _, family, advice in sorted(
-        by_key.values(), key=lambda found: (found.symbol.file, found.offset)
+        by_id.values(), key=lambda found: (found.symbol.file, found.offset)
     ):
         if (
             symbol.kind in _TAG_KINDS

@@ -11,7 +11,7 @@ from apidoc.headers.hidden import hidden_declarations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import identifiers_in
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
-from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, Unreadable
+from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, SymbolId, Unreadable
 
 
 class Parser:
@@ -90,15 +90,17 @@ class Parser:
         candidates = [symbol for symbol in symbols if symbol.file not in self._unit.excluded]
         if not any(symbol.kind in LINKED_KINDS and symbol.file in files for symbol in symbols):
             files = {symbol.file for symbol in candidates}  # an umbrella header stands for what it includes
-        types = {symbol.name: symbol for symbol in candidates if symbol.kind in TYPE_KINDS}
+        types = {symbol.id: symbol for symbol in candidates if symbol.kind in TYPE_KINDS}
         waiting = [symbol for symbol in candidates if symbol.file in files]
-        keys = {symbol.key for symbol in waiting}
+        public = {symbol.id for symbol in waiting}
         for symbol in waiting:
-            reached = [types[name] for name in symbol.uses if name in types and types[name].key not in keys]
-            keys.update(used.key for used in reached)
-            waiting += reached
-        keys.update(symbol.key for symbol in candidates if (symbol.parent, True) in keys)
-        left_out = Counter(s.file for s in candidates if s.kind in LINKED_KINDS and s.key not in keys)
+            reached = [
+                used for used in map(SymbolId.of_type, symbol.uses) if used in types and used not in public
+            ]
+            public.update(reached)
+            waiting += (types[used] for used in reached)
+        public.update(s.id for s in candidates if s.parent and SymbolId.of_type(s.parent) in public)
+        left_out = Counter(s.file for s in candidates if s.kind in LINKED_KINDS and s.id not in public)
         for path, count in left_out.items():
             self._note(f"{count} of its functions or variables would count if headers.paths named it.", path)
-        return [s for s in symbols if s.key in keys], [s for s in symbols if s.key not in keys]
+        return [s for s in symbols if s.id in public], [s for s in symbols if s.id not in public]

@@ -10,19 +10,19 @@ from apidoc.model.symbols import Api, Diagnostic, Symbol
 
 
 def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
-    symbols = {symbol.key: symbol for symbol in default.api.symbols}
+    symbols = {symbol.id: symbol for symbol in default.api.symbols}
     in_default = set(symbols)
     for name, parsed in profiles.items():
         for symbol in parsed.api.symbols:
-            known = symbols.setdefault(symbol.key, symbol)
-            if symbol.key not in in_default:
+            known = symbols.setdefault(symbol.id, symbol)
+            if symbol.id not in in_default:
                 known = replace(known, profiles=(*known.profiles, name))
             if _shape(symbol) != _shape(known):
                 known = replace(known, variants=(*known.variants, replace(symbol, doc="", profiles=(name,))))
-            symbols[symbol.key] = known
+            symbols[symbol.id] = known
     parses = [default, *profiles.values()]
-    included = {s.key: s for parsed in parses for s in parsed.api.included if s.key not in symbols}
-    names = {name for name, _ in (*symbols, *included)}
+    included = {s.id: s for parsed in parses for s in parsed.api.included if s.id not in symbols}
+    names = {symbol.name for symbol in (*symbols.values(), *included.values())}
     hidden = {d.name: d for parsed in reversed(parses) for d in parsed.hidden if d.name not in names}
     diagnostics = (d for parsed in parses for d in parsed.api.diagnostics)
     was_read = {symbol.file for symbol in symbols.values()}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from apidoc.model.symbols import Diagnostic, Kind, Symbol
+from apidoc.model.symbols import Diagnostic, Kind, Symbol, SymbolId
 
 Verb = Literal["added", "removed", "changed", "deprecated"]
 
@@ -43,6 +43,10 @@ class Change(Struct, frozen=True):
         assert symbol is not None
         return symbol
 
+    @property
+    def id(self) -> SymbolId:
+        return self.symbol.id
+
 
 class Comparison(Struct, frozen=True):
     old: str | None
@@ -69,6 +73,11 @@ class SymbolHistory(Struct, frozen=True):
     declaration: str
     """Its latest declaration: for a removed symbol, the last one that was released."""
     group: str | None = None
+    signature: str = ""
+
+    @property
+    def id(self) -> SymbolId:
+        return SymbolId.of(self.name, self.kind, self.signature)
 
 
 class History(Struct, frozen=True):

@@ -10,6 +10,26 @@ TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum"})
 LINKED_KINDS = frozenset({"function", "variable"})
 
 
+class SymbolId(Struct, frozen=True, order=True, gc=False):
+    """A symbol keeps this identity across releases. For C, the scope and the signature are empty."""
+
+    scope: str
+    name: str
+    namespace: Literal["ordinary", "tag"]
+    """C lets `struct stat` and `stat()` share a name. A typedef counts as a tag, since
+    `typedef struct point point;` declares one thing."""
+    signature: str = ""
+
+    @classmethod
+    def of(cls, qualified_name: str, kind: Kind, signature: str = "") -> "SymbolId":
+        scope, _, name = qualified_name.rpartition("::")
+        return cls(scope, name, "tag" if kind in TYPE_KINDS else "ordinary", signature)
+
+    @classmethod
+    def of_type(cls, qualified_name: str) -> "SymbolId":
+        return cls.of(qualified_name, "typedef")
+
+
 class Diagnostic(Struct, frozen=True):
     """Something that was guessed, left out or could not be read."""
 
@@ -89,10 +109,16 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     """The names of the other symbols that its declaration holds."""
     ctype: CType | None = None
     layout: Layout | None = None
+    signature: str = ""
+    """Tells the overloads of a C++ function apart."""
+
+    @property
+    def id(self) -> SymbolId:
+        return SymbolId.of(self.name, self.kind, self.signature)
 
     @property
     def key(self) -> tuple[str, bool]:
-        """Its identity across releases. C lets `struct stat` and `stat()` share a name."""
+        """Use `id`, which also tells overloads apart."""
         return self.name, self.kind in TYPE_KINDS
 
 

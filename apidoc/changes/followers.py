@@ -1,0 +1,21 @@
+"""A change that came or went with another one is shown beside it, and gets no line of its own."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from apidoc.model.changes import Change
+from apidoc.model.symbols import TYPE_KINDS
+
+
+def followers_by_leader(changes: Sequence[Change]) -> dict[str, list[str]]:
+    """List the names to show beside each name that a `Change.follows` holds.
+
+    Readers know an enumerator by its enum, and a struct or an enum by its typedef, so those are left out.
+    """
+    behind_typedef = {name for change in changes if change.kind == "typedef" for name in change.symbol.uses}
+    followers = defaultdict(list)
+    for change in changes:
+        is_tag = change.kind in TYPE_KINDS - {"typedef"} and change.name in behind_typedef
+        if change.follows and change.kind != "enumerator" and not is_tag:
+            followers[change.follows].append(change.name)
+    return dict(followers)
