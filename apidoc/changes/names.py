@@ -1,4 +1,4 @@
-"""How an API's names are built: their words, their prefixes and their near misses."""
+"""This module takes an API's names apart into prefixes and words, and measures how far apart two are."""
 
 import re
 from collections import Counter
@@ -6,7 +6,22 @@ from collections.abc import Sequence
 
 from apidoc.model.symbols import Api
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*(?:(?<=\d)[a-z](?![a-z]))?|\d+[a-z]?(?![a-z])|\d+")
+_WORD = re.compile(
+    r"""  [A-Z]+(?![a-z])\d*                            # DCN
+        | [A-Z]?[a-z]+\d*(?:(?<=\d)[a-z](?![a-z]))?     # Get, v2, Pool3d
+        | \d+[a-z]?(?![a-z])                            # 64, 2d
+        | \d+""",
+    re.VERBOSE,
+)
+_PREFIX = re.compile(
+    r"""_*(?:
+          [A-Z][A-Z\d]*_                    # ZSTD_ of ZSTD_compressBound
+        | [a-z][a-z\d]*_                    # k_ of k_run
+        | [A-Z]+(?=[A-Z][a-z])              # KN of KNOpen
+        | [A-Za-z][^_A-Z]*(?:_|(?=[A-Z]))   # kn of knMul_v2
+    )""",
+    re.VERBOSE,
+)
 
 
 def words(name: str) -> list[str]:
@@ -15,27 +30,19 @@ def words(name: str) -> list[str]:
 
 
 def squashed(name: str) -> str:
-    """What `border_align`, `BorderAlign` and "Border align" have in common."""
+    """Return what `border_align`, `BorderAlign` and "Border align" have in common."""
     return re.sub(r"[\W_]", "", name).lower()
 
 
 def prefixes(api: Api, configured: Sequence[str] = ()) -> tuple[str, ...]:
-    """The starts that mark a function as this library's, the commonest first."""
+    """Return the starts that mark a function as this library's, the commonest first."""
     if configured:
         return tuple(configured)
     linked = [function for function in api.functions if not function.inline]
     names = [symbol.name for symbol in linked or api.functions or api.symbols]
-    starts = Counter(filter(None, map(_start, names)))
+    starts = Counter(found[0] for found in map(_PREFIX.match, names) if found)
     common = [start for start, count in starts.most_common() if count >= len(names) / 10]
     return tuple(_lengthened(start, [name for name in names if name.startswith(start)]) for start in common)
-
-
-def _start(name: str) -> str | None:
-    """`ZSTD_` of `ZSTD_compressBound`, and `kn` of `knMul_v2`."""
-    found = re.match(
-        r"_*(?:[A-Z][A-Z\d]*_|[a-z][a-z\d]*_|[A-Z]+(?=[A-Z][a-z])|[A-Za-z][^_A-Z]*(?:_|(?=[A-Z])))", name
-    )
-    return found[0] if found else None
 
 
 def _lengthened(start: str, names: list[str]) -> str:
@@ -54,8 +61,8 @@ def without_prefix(name: str, known_prefixes: Sequence[str]) -> str:
     return name
 
 
-def slips_between(first: str, second: str, at_most: int) -> int:
-    """How many letters are dropped, added, mistyped or swapped; `at_most` + 1 if more."""
+def edit_distance(first: str, second: str, at_most: int) -> int:
+    """Count the letters that are dropped, added, mistyped or swapped. Past `at_most`, return one more."""
     shared = 0
     while shared < min(len(first), len(second)) and first[shared] == second[shared]:
         shared += 1
@@ -65,4 +72,7 @@ def slips_between(first: str, second: str, at_most: int) -> int:
     rests = [(first[1:], second), (first, second[1:]), (first[1:], second[1:])]
     if first[:2] == second[:2][::-1]:
         rests.append((first[2:], second[2:]))
-    return 1 + min(slips_between(*rest, at_most - 1) for rest in rests)
+    return 1 + min(edit_distance(*rest, at_most - 1) for rest in rests)
+
+
+slips_between = edit_distance

@@ -1,4 +1,4 @@
-"""The macros that state a library's version."""
+"""This module finds the macros that state a library's version."""
 
 import re
 from collections.abc import Container, Sequence
@@ -11,17 +11,26 @@ from apidoc.sources.releases import parse_version
 _PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")
 _MINOR_SPELLINGS = ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
 _STATES_A_VERSION = re.compile(
-    r"(?:^|_)(?:(?:SO)?VERSION|VER|VERNUM|MAJOR|MINOR|PATCH(?:LEVEL)?|MICRO|TWEAK|TIMESTAMP|COPYRIGHT"
-    r"|COMMIT_(?:ID|HASH)|GIT_(?:REVISION|HASH|SHA|COMMIT))(?=_|$)"
+    r"""(?:^|_)(?:
+          (?:SO)?VERSION | VER | VERNUM
+        | MAJOR | MINOR | PATCH(?:LEVEL)? | MICRO | TWEAK
+        | TIMESTAMP | COPYRIGHT
+        | COMMIT_(?:ID|HASH) | GIT_(?:REVISION|HASH|SHA|COMMIT)
+    )(?=_|$)""",
+    re.VERBOSE,
 )
 _ITS_FORM = re.compile(
-    r"(?:_(?:LEVEL|(?:IS_)?RELEASE|PRERELEASE|(?:SUB)?REVISION|BUILD|STR|STRING|NUM|NUMBER|HEX|CODE|SUFFIX|HASH"
-    r"|DATE|FULL|LIB|LIBRARY|TRIPLET|API|ABI))*"
+    r"""(?:_(?:
+          LEVEL | (?:IS_)?RELEASE | PRERELEASE | (?:SUB)?REVISION | BUILD | SUFFIX | HASH | DATE
+        | STR | STRING | NUM | NUMBER | HEX | CODE | FULL | TRIPLET
+        | LIB | LIBRARY | API | ABI
+    ))*""",
+    re.VERBOSE,
 )
 
 
 def find_version_macros(api: Api, configured: Sequence[str] | None) -> list[Symbol]:
-    """Major, minor and patch, or one string. Empty unless all have known values."""
+    """Return major, minor and patch, or one string. Return none unless all have known values."""
     constants = {s.name: s for s in (*api.included, *api.symbols) if s.value is not None}
     if configured is not None:
         return [constants[name] for name in configured] if constants.keys() >= set(configured) else []

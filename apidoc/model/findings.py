@@ -11,7 +11,7 @@ Severity = Literal["error", "warning"]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """One thing that a rule objects to. The engine fills in `rule`, `release` and a configured severity."""
+    """This is one fault that a rule found. The engine fills in `rule`, `release` and a configured level."""
 
     rule: str = ""
     severity: Severity = "warning"
@@ -28,6 +28,8 @@ class Finding(Struct, frozen=True, kw_only=True):
 
 
 class CheckedRelease(Struct, frozen=True):
+    """This counts the changes and findings of one release."""
+
     old: str | None
     new: str
     changes: int | None
@@ -37,6 +39,8 @@ class CheckedRelease(Struct, frozen=True):
 
 
 class CheckResult(Struct, frozen=True):
+    """This is all that a check found, in one release or in several."""
+
     findings: tuple[Finding, ...]
     releases: tuple[CheckedRelease, ...]
     not_run: tuple[str, ...] = ()
@@ -51,7 +55,7 @@ class CheckResult(Struct, frozen=True):
 
 
 class Edit(Struct, frozen=True):
-    """A change to a notes file."""
+    """This is a change to a notes file."""
 
     path: str
     before: str

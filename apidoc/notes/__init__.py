@@ -1,1 +1,1 @@
-"""Hand-written release notes: their outline, what they mention and claim, and additions to them."""
+"""This package reads hand-written release notes: their sections, and what they mention and claim."""

@@ -1,4 +1,4 @@
-"""The names that `k_{get,set}_mode`, `k_(get|set)_mode`, `k_set/getmode` and `k_Xgemv` may stand for."""
+"""This module expands abbreviations such as `k_{get,set}_mode`, `k_set/getmode` and `k_Xgemv`."""
 
 import re
 from collections.abc import Iterator
@@ -8,15 +8,28 @@ from math import prod
 from apidoc import limits
 
 PRECISIONS = ("s", "d", "c", "z", "h", "b", "i", "cs", "zd", "sc", "dz", "bf")
-_CHOICE = r"\{[\w, |]*+\}|\((?=\w*+\||_\w++\))[\w|]++\)|\[[\w|,]++\]|<[a-zA-Z]{1,4}>"
-SPELLING = re.compile(rf"(?:\w++|{_CHOICE}|[*?](?=\w)|(?<=\w)\*|(?<=[\w}})])/(?=\w))++", re.ASCII)
-"""A name, or an abbreviation of several."""
-_PARTS = re.compile(rf"({_CHOICE}|\?)", re.ASCII)
+_CHOICE = r"""
+      \{[\w, |]*+\}                     # {get,set}
+    | \((?=\w*+\||_\w++\))[\w|]++\)     # (get|set), or an optional (_batched)
+    | \[[\w|,]++\]                      # [sdcz]
+    | <[a-zA-Z]{1,4}>                   # <T>
+"""
+SPELLING = re.compile(
+    rf"""(?:
+          \w++
+        | {_CHOICE}
+        | [*?](?=\w) | (?<=\w)\*        # a wildcard
+        | (?<=[\w}})])/(?=\w)           # the slash of set/get
+    )++""",
+    re.ASCII | re.VERBOSE,
+)
+"""This matches a name, or an abbreviation of several."""
+_PARTS = re.compile(rf"({_CHOICE}|\?)", re.ASCII | re.VERBOSE)
 _LONGEST_SPELLING = 500
 
 
 def is_past_limit(text: str) -> bool:
-    """The choices of one spelling in the text multiply to more names than are expanded."""
+    """Say whether the choices of one spelling in the text multiply to more names than are expanded."""
     return bool(re.search(r"[,|]", text)) and any(
         prod(len(re.split("[,|]", choice)) for choice in _PARTS.findall(spelling)[:64])
         > limits.ABBREVIATION_EXPANSIONS
@@ -26,7 +39,7 @@ def is_past_limit(text: str) -> bool:
 
 
 def expansions(spelling: str) -> list[str]:
-    """Candidates: only those that the API has mean anything. A `*` is left in them."""
+    """Return the names that a spelling may stand for, whether or not the API has them. A `*` stays."""
     if len(spelling) > _LONGEST_SPELLING:
         return []
     parts = _PARTS.split(spelling)

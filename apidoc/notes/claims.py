@@ -1,4 +1,4 @@
-"""What an entry says happened to the names that are its subject. Strict: a doubtful claim is none."""
+"""This module reads what an entry says happened to its subject. A doubtful claim counts as none."""
 
 import re
 from typing import NamedTuple
@@ -7,55 +7,46 @@ from apidoc.config import LeadIns
 from apidoc.model.changes import Verb
 from apidoc.notes.abbreviations import SPELLING
 from apidoc.notes.items import Item
-from apidoc.notes.lead_ins import NOUNS, ONCE_DEPRECATED, grammar
+from apidoc.notes.lead_ins import CODE_LABEL, grammar
 from apidoc.notes.vocabulary import without_markup
+from apidoc.notes.words import any_of, has, pattern
 
-_FLAGS = re.IGNORECASE | re.ASCII
 _END_OF_NAME = r"(?:\(\)|\([\w\s,*]*+\)(?=`)|[`\s])*+"
-_BETWEEN_NAMES = re.compile(rf"{_END_OF_NAME}(?:[,，、/&]|and\b|以及|[和及与])(?:[\s`]|and\b)*+", re.ASCII)
-_AFTER_NAMES = re.compile(rf"{_END_OF_NAME}(?P<noun>(?:(?:{NOUNS})\s*+)*+)", _FLAGS)
-_BEFORE_NAMES = re.compile(rf"(?:(?:the\b|{ONCE_DEPRECATED}|{NOUNS})\s*+)*+", _FLAGS)
-_ENDS_SUBJECT = re.compile(
-    r"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s"
-    r"|(?:in favou?r of|from the (?:public )?api|which|that|because|since|by @)\b",
-    re.IGNORECASE,
-)
+_NOUN = any_of("symbol_noun")
+_BETWEEN_NAMES = re.compile(rf"{_END_OF_NAME}(?:[,，、/&]|{any_of('and')})(?:[\s`]|and\b)*+", re.ASCII)
+_AFTER_NAMES = re.compile(rf"{_END_OF_NAME}(?P<noun>(?:{_NOUN}\s*+)*+)", re.ASCII)
+_BEFORE_NAMES = re.compile(rf"(?:(?:(?i:the)\b|{any_of('once_deprecated')}|{_NOUN})\s*+)*+", re.ASCII)
+_ENDS_SUBJECT = re.compile(rf"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s|{any_of('ends_subject')}")
 _ENDS_PREDICATE = re.compile(r"\s*+(?:\Z|[^\w\s`]|(?:and|in|as)\b)")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:to|for|[a-z]+s) ")
-_DECLARATION = re.compile(r"(?<=`)(?:\w++[ *]++){1,8}(\w++) ?\([^`]*\);?(?=`)", re.ASCII)
-_IS_GONE = re.compile(
-    r"(?:, [^,]{1,60}, )?"  # "k_old, deprecated since 1.0, is gone"
-    r"(?:(?:is|are) (?:now )?(?:gone|removed|no longer (?:declared|exported|part of the api))"
-    r"|no longer exists?)",
-    _FLAGS,
+_DECLARATION = re.compile(
+    r"""(?<=`)
+        (?:\w++[ *]++){1,8}     # const k_t *
+        (\w++)                  # k_run
+        [ ]?\([^`]*\);?         # (int n);
+    (?=`)""",
+    re.ASCII | re.VERBOSE,
 )
-# These say the verb again under its heading, and too little elsewhere.
+_IS_GONE = re.compile(rf"(?:, [^,]{{1,60}}, )?{any_of('is_gone')}")
+"""This allows for an aside, as in "k_old, deprecated since 1.0, is gone"."""
 _RESTATES: dict[Verb | None, re.Pattern[str]] = {
-    "removed": re.compile(r"(?:is|are) no longer (?:available|provided|supported)|不再(?:提供|支持)", _FLAGS),
-    "deprecated": re.compile(
-        r"(?:should|must) (?:no longer|not) be (?:used|called)(?: any ?more| in new code)?"
-        r"|(?:is|are) (?:now )?(?:obsolete|discouraged|no longer recommended)|不再?(?:建议|推荐)使用",
-        _FLAGS,
-    ),
+    "removed": pattern("restates_removal"),
+    "deprecated": pattern("restates_deprecation"),
 }
-_LABEL = re.compile(r"\[[\w ,/-]{1,24}\]:?\s*|(?!\w+_\w)(?![a-z]+[A-Z])[\w ,/()-]{1,24}:\s+", re.ASCII)
-_NO_CLAIMS_BELOW = re.compile(
-    r"known (?:issue|problem|bug|limitation)|upcoming|future|planned|roadmap|已知|遗留|计划"
-    r"|\A(?:fixes|other changes|问题修复|其他变更)[:：]?\Z",
-    re.IGNORECASE,
-)
-_OTHER_TOPIC = re.compile(
-    r"\b(?:fix\w*|bugs?|resolved|improve\w*|optimi[sz]\w*|perf\w*|support\w*|tests?|doc\w*|examples?|samples?"
-    r"|bench\w*|build|ci|cli|internal|to|for|from|on|use|instead|faster|speed\w*|alternatives?"
-    r"|replace\w*|successors?|migrat\w*|see|kept|unchanged)\b"
-    r"|修复|优化|支持|测试|文档|特性|问题|性能|替代|代替|改用|请使用",
-    re.IGNORECASE,
+_LABEL = re.compile(
+    r"""  \[[\w ,/-]{1,24}\]:?\s*           # [windows]
+        | (?!\w+_\w)(?![a-z]+[A-Z])         # not a symbol's name, but
+          [\w ,/()-]{1,24}:\s+              # unix, win:
+    """,
+    re.ASCII | re.VERBOSE,
 )
 _LONGEST_LABEL = 60
 _LONGEST_ENTRY = 2000
 
 
 class Claim(NamedTuple):
+    """An entry says that a name was added, removed, deprecated or changed."""
+
     name: str
     """As it is written, so perhaps an abbreviation."""
     verb: Verb | None
@@ -68,6 +59,8 @@ class Claim(NamedTuple):
 
 
 class ClaimReader:
+    """This finds the claims of entries, and the verb that a heading passes on to them."""
+
     def __init__(self, extra: LeadIns) -> None:
         self._grammar = grammar(extra)
         self._verbs_below: dict[Item, Verb | None] = {}
@@ -76,11 +69,11 @@ class ClaimReader:
     def claims(self, item: Item) -> list[Claim]:
         if item.form in ("literal", "heading") or (item.parent and self.is_exempt(item.parent)):
             return []
-        text, declarations = _DECLARATION.subn(r"\1", without_markup(item.text[:_LONGEST_ENTRY]))
+        text, declarations = _DECLARATION.subn(r"\1", _plain(item))
         label = None if self._grammar.opening.match(text) else _LABEL.match(text)
-        if label and _OTHER_TOPIC.search(label[0]):
+        if label and has("other_topic", label[0]):
             return []
-        is_scoped = label is not None and not re.search(r"\b(?:api|breaking)\b", label[0], re.IGNORECASE)
+        is_scoped = label is not None and not has("api_label", label[0])
         verb, has_own_verb, text = self._leading_verb(item, text[label.end() :] if label else text)
         names, rest, is_called_a_function = _subject(text)
         is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
@@ -98,7 +91,7 @@ class ClaimReader:
         return [Claim(name, verb, item, remark, is_scoped or not is_whole) for name in names]
 
     def _leading_verb(self, item: Item, text: str) -> tuple[Verb | None, bool, str]:
-        """The verb, whether the entry has it itself, and the text from the subject on."""
+        """Return the verb, whether the entry has it itself, and the text from the subject on."""
         before = _BEFORE_NAMES.match(text)
         assert before is not None
         opening = self._grammar.opening.match(text)
@@ -118,14 +111,14 @@ class ClaimReader:
         return "removed" if is_gone else self._grammar.verb_in(closing)
 
     def is_exempt(self, item: Item) -> bool:
-        """It heads, or stands in, a list such as "Known issues", whose entries claim nothing."""
+        """Say whether it heads, or stands in, a list such as "Known issues", whose entries claim nothing."""
         if item not in self._exempt:
-            heads_one = len(item.text) < _LONGEST_LABEL and _NO_CLAIMS_BELOW.search(without_markup(item.text))
+            heads_one = len(item.text) < _LONGEST_LABEL and has("heading_without_claims", _plain(item))
             self._exempt[item] = bool(heads_one or (item.parent and self.is_exempt(item.parent)))
         return self._exempt[item]
 
     def verb_below(self, item: Item) -> Verb | None:
-        """What the entries under a heading or lead-in are said to be. The nearest such word decides."""
+        """Return the verb of the entries under a heading or lead-in. The nearest verb decides."""
         if item not in self._verbs_below:
             verb = self.own_verb(item)
             if verb is None and item.parent and self._only_groups(item):
@@ -134,22 +127,26 @@ class ClaimReader:
         return self._verbs_below[item]
 
     def own_verb(self, item: Item) -> Verb | None:
-        return self._grammar.lead_in(without_markup(item.text[:_LONGEST_ENTRY]))
+        return self._grammar.lead_in(_plain(item))
 
     def starts_with_verb(self, item: Item) -> bool:
-        return bool(self._grammar.opening.match(without_markup(item.text[:_LONGEST_ENTRY])))
+        return bool(self._grammar.opening.match(_plain(item)))
 
     def _only_groups(self, item: Item) -> bool:
-        """It is an operator's name or the like, and neither an entry nor another topic."""
-        text = without_markup(item.text[:_LONGEST_ENTRY])
-        if re.fullmatch(r"`++[^`]++`++[:：]?", text):
+        """Say whether it is an operator's name or the like, and neither an entry nor another topic."""
+        text = _plain(item)
+        if CODE_LABEL.fullmatch(text):
             return True
         if _follows_a_list(item):
             return False
         is_entry = re.search(r"\w_\w|[a-z][A-Z]", text) and re.search(r"(?:[:：(;,，。]|\. ) *+[\w`]", text)
         return len(text.split()) <= 4 and not (
-            is_entry or self._grammar.opening.match(text) or _OTHER_TOPIC.search(text)
+            is_entry or self._grammar.opening.match(text) or has("other_topic", text)
         )
+
+
+def _plain(item: Item) -> str:
+    return without_markup(item.text[:_LONGEST_ENTRY])
 
 
 def _follows_a_list(item: Item) -> bool:
@@ -159,14 +156,14 @@ def _follows_a_list(item: Item) -> bool:
 
 
 def _after(predicate: re.Pattern[str] | None, rest: str) -> str:
-    """Less the predicate, if that is the whole of its clause."""
+    """Return the rest without the predicate, if that is the whole of its clause."""
     found = predicate.match(rest) if predicate else None
     more = rest[found.end() :].lstrip() if found else rest
     return more if _ENDS_SUBJECT.match(more) else rest
 
 
 def _subject(text: str) -> tuple[list[str], str, bool]:
-    """The names that the text starts with, what follows them, and whether that calls them functions."""
+    """Return the names that start the text, what follows them, and whether that calls them functions."""
     names: list[str] = []
     position = end = len(text) - len(text.lstrip("` "))
     while name := SPELLING.match(text, position):

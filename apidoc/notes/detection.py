@@ -1,4 +1,4 @@
-"""Finds a library's notes files, when no setting names them."""
+"""This module finds a library's notes files, when no setting names them."""
 
 import re
 
@@ -7,18 +7,23 @@ from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.headers.discovery import NOT_THE_LIBRARY
 from apidoc.notes.document import NotesFile
+from apidoc.notes.words import entries
 from apidoc.sources.tree import Tree
 
-_NAMES = r"(?:change[_-]?log|changes|news|history|releases?(?:[_ -]?notes?)?|whats[_-]?new|update|更新日志)"
 _NOTES_PATH = re.compile(
-    rf"(?:docs?/(?:[^/]+/){{0,2}})?(?:{_NAMES}(?:[._-](?:zh|cn|en|zh[_-]cn))?|release[_-]?notes/[^/.]+)"
-    r"(?:\.(?:md|markdown|rst|txt))?",
-    re.IGNORECASE,
+    rf"""(?:docs?/(?:[^/]+/){{0,2}})?                   # at the root, or not far down in docs/
+        (?:
+            (?:{"|".join(entries("file_name"))})
+            (?:[._-](?:zh|cn|en|zh[_-]cn))?             # CHANGELOG_zh
+          | release[_-]?notes/[^/.]+                    # release_notes/kernels
+        )
+        (?:\.(?:md|markdown|rst|txt))?""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
-    """For each language, the file that has the latest releases."""
+    """Choose, for each language, the file that has the latest releases."""
     files = []
     for path in sorted(filter(_NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree):
         try:
@@ -44,7 +49,7 @@ def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
 
 
 def _in_one_subfolder(tree: Tree) -> list[str]:
-    """Where the whole project lies a folder down."""
+    """Find the notes of a project that lies wholly in one subfolder."""
     nested = (path for path in tree.paths if path.count("/") == 1 and not NOT_THE_LIBRARY.search(path))
     found = [path for path in nested if _NOTES_PATH.fullmatch(path.partition("/")[2])]
     return sorted(found) if len({path.partition("/")[0] for path in found}) == 1 else []

@@ -1,4 +1,4 @@
-"""A notes file, and the part of it that belongs to one release."""
+"""This module holds a notes file, and the part of it that belongs to one release."""
 
 import re
 import textwrap
@@ -14,14 +14,15 @@ from apidoc.notes.items import Item, items_of
 from apidoc.notes.layout import BYTE_ORDER_MARK, split_lines
 from apidoc.notes.outline import Outline, Section
 from apidoc.notes.vocabulary import Vocabulary
+from apidoc.notes.words import entries
 from apidoc.render.escaping import FileMarkup
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-_CHINESE_NOTES = re.compile("新增|修复|移除|删除|废弃|支持|优化|版本|变更|更新|发布")
-_ENGLISH_NOTES = re.compile(r"\b(?:added|fixed|removed|changed|deprecated|improved|release)\b", re.IGNORECASE)
 
 
 class NotesFile:
+    """This is the text of one notes file, with its outline."""
+
     def __init__(self, settings: NotesSettings, text: str, tag_prefix: str = "") -> None:
         self.settings = settings
         self.path = settings.path
@@ -72,9 +73,11 @@ class NotesFile:
 
     @cached_property
     def language(self) -> Language:
-        """By the words that notes are made of, as Chinese notes quote many English names and comments."""
-        sample = self.text[:20_000]
-        is_chinese = len(_CHINESE_NOTES.findall(sample)) > len(_ENGLISH_NOTES.findall(sample))
+        """The usual words of notes decide, as Chinese notes quote many English names and comments."""
+        sample = self.text[:20_000].lower()
+        words = re.findall(r"\w+", sample)
+        english = sum(map(words.count, entries("usual_in_notes", ("en",))))
+        is_chinese = sum(map(sample.count, entries("usual_in_notes", ("zh",)))) > english
         return self.settings.language or ("zh" if is_chinese else "en")
 
     def items(self, section: Section) -> list[Item]:
@@ -100,6 +103,8 @@ def _markup_of(path: str) -> FileMarkup:
 
 @dataclass(frozen=True, eq=False)
 class ReleaseNotes:
+    """These are the sections of one notes file that describe a release."""
+
     file: NotesFile
     sections: tuple[Section, ...]
     """All that count for the release, in the file's order."""

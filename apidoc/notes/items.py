@@ -1,4 +1,4 @@
-"""The entries of a section, each under the heading, lead-in or list item that introduces it."""
+"""This module splits a section into entries, each under the heading or item that introduces it."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ _SHORTEST_WRAPPED_LINE = 60
 
 @dataclass(eq=False)
 class Item:
+    """This is a heading, list item, paragraph or line of code in a section."""
+
     line: int
     """Counted from 1."""
     text: str
@@ -99,7 +101,7 @@ def _blocks(outline: Outline, section: Section) -> list[Item]:
 
 
 def _item_at(outline: Outline, index: int) -> Item | None:
-    """None for a line that is blank, or only draws."""
+    """Return None for a line that is blank, or only draws."""
     line, number = outline.lines[index], index + 1
     if not re.search(r"[^\W_]", line):
         return None

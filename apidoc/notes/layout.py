@@ -1,4 +1,4 @@
-"""The lines of a notes file: which are headings, which are code, and which are not published.
+"""This module tells which lines of a notes file are headings, which are code, and which are not published.
 
 It is read line by line, and not with markdown-it-py or docutils. Many changelogs are plain text, and many
 others are valid in neither markup; a parser drops or reshapes what it rejects, and a mention lost that way
@@ -25,6 +25,8 @@ _LINK_DEFINITION = re.compile(r"\s*+\[[^\]]++\]: \S++")
 
 @dataclass(frozen=True)
 class Heading:
+    """This is a title in a notes file, with the markup that makes it one."""
+
     line: int
     """The index of the line with its title."""
     title: str
@@ -43,8 +45,8 @@ class Heading:
         return self.line + 1 + (self.form == "underlined")
 
 
-class Layout:
-    """`lines` have no ends, and are empty where nothing of them is published."""
+class NotesLayout:
+    """This classifies a file's lines. `lines` have no ends, and are empty where nothing is published."""
 
     def __init__(self, text: str, markup: FileMarkup) -> None:
         self.markup = markup
@@ -57,7 +59,7 @@ class Layout:
         self.headings = {heading.line: heading for heading in self._headings()}
 
     def _mark_fenced_blocks(self) -> None:
-        """A fence or comment that is never closed is a slip, and hides nothing."""
+        """A fence or comment that is never closed is a mistake, and hides nothing."""
         unclosed: set[str] = set()
         index = self._hide_front_matter()
         while index < len(self.lines):
@@ -151,5 +153,5 @@ def indent_of(line: str) -> int:
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends. Unlike `str.splitlines`, a form feed ends no line, as in an editor."""
+    """Return the lines with their ends. As in an editor, a form feed ends no line."""
     return re.findall(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+", text)

@@ -1,4 +1,4 @@
-"""The release sections of a notes file."""
+"""This module finds the release sections of a notes file."""
 
 import re
 from collections import Counter
@@ -8,19 +8,16 @@ from functools import cached_property
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
-from apidoc.notes.layout import BULLET, Heading, Layout
+from apidoc.notes.layout import BULLET, Heading, NotesLayout
 from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare
+from apidoc.notes.words import has
 from apidoc.render.escaping import FileMarkup
-
-_PART_OF_A_RELEASE = re.compile(
-    r"\b(?:add|new|remov|deprecat|chang(?!elog)|fix|bug|feature|improve|optimi|break|securit|known|perf|api"
-    r"|highlight)|新增|移除|删除|废弃|变更|修复|优化|特性|问题",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 @dataclass(frozen=True)
 class Section:
+    """This is the part of a notes file below the heading of one release."""
+
     heading: Heading
     version: Version | None
     """None for "Unreleased"."""
@@ -32,7 +29,9 @@ class Section:
         return not self.version or self.version.is_devrelease or bool(NO_DATE_YET.search(self.heading.title))
 
 
-class Outline(Layout):
+class Outline(NotesLayout):
+    """This is the division of a notes file into sections."""
+
     def __init__(self, text: str, markup: FileMarkup, tag_prefix: str = "") -> None:
         super().__init__(text, markup)
         self.titles = TitleReader(tag_prefix)
@@ -60,7 +59,7 @@ class Outline(Layout):
         return versions
 
     def _release_headings(self) -> list[Heading]:
-        """Those with markup, unless the file mostly begins its releases with a plain line or a bullet."""
+        """Return those with markup, unless most releases begin with a plain line or a bullet."""
         marked, unmarked = self._marked_releases(), self._unmarked_releases()
         plain = [heading for heading in unmarked if heading.form == "plain"]
         bullets = [heading for heading in unmarked if heading.form == "bullet"]
@@ -110,5 +109,5 @@ class Outline(Layout):
 def _ends(release: Heading, heading: Heading) -> bool:
     """People write `## Added` under `## 1.2.0`. Only a release ends the section of an unmarked heading."""
     if heading.level == release.level:
-        return not _PART_OF_A_RELEASE.search(heading.title)
+        return not has("part_of_a_release", heading.title)
     return heading.level < release.level

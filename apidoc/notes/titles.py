@@ -1,38 +1,50 @@
-"""What the title of a section says about its release."""
+"""This module reads what the title of a section says about its release."""
 
 import re
 
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
+from apidoc.notes.words import any_of
 from apidoc.sources.releases import parse_version
 
-UNRELEASED = re.compile(
-    r"\b(?:unreleased|not yet released|next (?:release|version))\b|未发布|待发布|\brelease \?\.\?",
-    re.IGNORECASE | re.ASCII,
-)
-NO_DATE_YET = re.compile(
-    rf"{UNRELEASED.pattern}|\btb[ad]\b|\b[xy]{{3,4}}(?:[ -][xymd]{{2,}})+\b", UNRELEASED.flags
-)
+UNRELEASED = re.compile(rf"{any_of('unreleased')}(?: \?\.\?)?")
+NO_DATE_YET = re.compile(f"{UNRELEASED.pattern}|{any_of('no_date_yet')}")
 DEBIAN = re.compile(
-    r"[a-z\d][\w.+-]* \((?:\d+:)?(?P<upstream>[^\s()]+?)(?:-\d[\w.+~]*)?\) [\w .-]+; *urgency=.*"
+    r"""[a-z\d][\w.+-]*[ ]              # the package
+        \((?:\d+:)?                     # an epoch
+        (?P<upstream>[^\s()]+?)
+        (?:-\d[\w.+~]*)?\)              # Debian's revision
+        [ ][\w .-]+;[ ]*urgency=.*""",
+    re.VERBOSE,
 )
 VERSION = re.compile(
-    r"(?<![\d.])\d{1,9}(?:\.\d{1,9})+(?:[-.]?(?:a|b|rc|alpha|beta|pre|dev)[.-]?\d*|-\d{1,2}|[a-z])?(?![\w.]*\w)",
-    re.ASCII,
+    r"""(?<![\d.])\d{1,9}(?:\.\d{1,9})+
+        (?:
+            [-.]?(?:a|b|rc|alpha|beta|pre|dev)[.-]?\d*
+          | -\d{1,2}                    # 1.2.0-1
+          | [a-z]                       # 1.1.1w
+        )?
+        (?![\w.]*\w)""",
+    re.ASCII | re.VERBOSE,
 )
 _LINK_TARGET = re.compile(r"\]\([^)]*\)|<https?:[^>]*>|</?\w+[^>]*>")
 _LIBRARY_NAME = re.compile(r"\A[\w+-]+(?: and [\w+-]+)?(?=\s+(?:(?:version|release) )?v?\d)", re.IGNORECASE)
 _AROUND_A_VERSION = re.compile(
-    r"\[(?:alpha|beta)\]|\([^()]*\)|（[^（）]*）|\b(?:v|version|release[ds]?|changes|changelog|notes|in|for|of|on"
-    r"|what's new|fixed|stable|yanked|noteworthy)\b|\b[0-9a-f]{7,40}\b|版本|发布|[\W_]",
-    re.IGNORECASE,
+    rf"""{any_of("around_a_version")}
+        | \[(?:alpha|beta)\] | \([^()]*\) | （[^（）]*）
+        | \b[0-9a-f]{{7,40}}\b          # a commit
+        | [\W_]""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _LONGEST = 200
 
 
 class TitleReader:
-    """`tag_prefix` picks the version where a title has two: "rocm" in "rocBLAS 4.0.0 for ROCm 6.0"."""
+    """This reads the version in a title.
+
+    Where there are two, `tag_prefix` picks one: "rocm" in "rocBLAS 4.0.0 for ROCm 6.0".
+    """
 
     def __init__(self, tag_prefix: str) -> None:
         word = re.sub(r"[^a-z]", "", tag_prefix.lower()).removesuffix("v")
@@ -74,7 +86,7 @@ def _versions(title: str) -> list[re.Match[str]]:
 
 
 def is_bare(title: str, may_have_name: bool = False) -> bool:
-    """It holds a version, a date and words such as "release", and nothing else."""
+    """Say whether it holds a version, a date and words such as "release", and nothing else."""
     if DEBIAN.fullmatch(title):
         return True
     rest = _LINK_TARGET.sub(" ", title)

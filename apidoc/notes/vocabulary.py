@@ -1,4 +1,4 @@
-"""Which symbols a piece of notes mentions. Generous: a doubtful mention counts."""
+"""This module finds the symbols that a piece of notes mentions. A doubtful mention counts."""
 
 import re
 from bisect import bisect_left
@@ -12,15 +12,24 @@ from apidoc.model.symbols import TYPE_KINDS, Api
 from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
 from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
+from apidoc.notes.words import has
 
 _CODE_SPAN = re.compile(r"(?<!`)`++([^`]{1,200})`++")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])([^*\n]{1,300}?)(?<=[^\s_])\1(?![\w*])", re.ASCII)
+_EMPHASIS = re.compile(
+    r"""(?<![\w*])(\*{1,3}|_{1,2})(?=[\w`])     # the opening mark
+        ([^*\n]{1,300}?)
+        (?<=[^\s_])\1(?![\w*])""",
+    re.ASCII | re.VERBOSE,
+)
 _LINK = re.compile(
-    r"\[([^\[\]]{1,300}+)\]\([^()\s]*+\)|https?://\S+|:[\w:]{1,30}:(?=`)|\{[\w:]+\}(?=`)"
-    r"|</?(?:code|tt|b|em|strong)>"
+    r"""  \[([^\[\]]{1,300}+)\]\([^()\s]*+\)    # [text](target)
+        | https?://\S+
+        | :[\w:]{1,30}:(?=`)                    # a role of reST
+        | \{[\w:]+\}(?=`)                       # a role of MyST
+        | </?(?:code|tt|b|em|strong)>""",
+    re.VERBOSE,
 )
 _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)", re.ASCII)
-_SPEAKS_OF_A_SUFFIX = re.compile("suffix|后缀", re.IGNORECASE)
 _POINTER_OR_PRODUCT = re.compile(r"\*++(?!_|[A-Z][a-z])\w+|[a-z\d*]+|[A-Z*]+")
 """`*size`, `int*` and `m*n`."""
 _LONGEST_NAME = 200
@@ -28,13 +37,13 @@ _LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
 
 
 def without_markup(text: str) -> str:
-    """Less emphasis, links, roles and escapes. Backticks stay."""
+    """Remove emphasis, links, roles and escapes. Backticks stay."""
     text = _LINK.sub(lambda link: link[1] or "", text.replace("\\_", "_").replace("\\ ", ""))
     return _EMPHASIS.sub(r"\2", text)
 
 
 class Vocabulary:
-    """The names of two releases, and the ways in which people shorten them."""
+    """This knows the names of two releases, and the ways in which people shorten them."""
 
     def __init__(self, old: Api, new: Api, configured_prefixes: Sequence[str] = ()) -> None:
         self.symbols = {symbol.name: symbol for symbol in (*old.symbols, *new.symbols)}
@@ -60,7 +69,7 @@ class Vocabulary:
     def mentioned(self, item: Item, by_group: bool = False) -> set[str]:
         text = without_markup(item.text)
         names: set[str] = set()
-        has_suffixes = bool(_SPEAKS_OF_A_SUFFIX.search(text))  # "64-bit forms, with the suffix _64"
+        has_suffixes = has("suffix", text)
         for found in SPELLING.finditer(text):
             if not _BENCHMARK_CASE.match(text, found.start()):
                 spelling = f"*{found[0]}" if has_suffixes and found[0].startswith("_") else found[0]
@@ -84,7 +93,7 @@ class Vocabulary:
         }
 
     def meanings(self, spelling: str, is_code: bool = False) -> set[str]:
-        """The symbols that one word stands for. Outside code, a plain word such as "run" is just a word."""
+        """Return the symbols that one word stands for. Outside code, a word such as "run" is just a word."""
         if spelling in self.symbols:
             return {spelling}
         if (spelling, is_code) not in self._meanings:
@@ -143,7 +152,7 @@ class Vocabulary:
             yield from (name for name in within if fnmatchcase(name, full))
 
     def is_unknown(self, word: str) -> bool:
-        """It looks like a name of this API, and no header of either release has it."""
+        """Say whether it looks like a name of this API, and no header of either release has it."""
         if not self._has_prefix.match(word) or "__" in word or word.endswith("_"):
             return False
         return word.isidentifier() and word not in self._in_headers and not self.meanings(word)
@@ -155,11 +164,11 @@ class Vocabulary:
         return re.compile("|".join(starts) or "(?!)")
 
     def nearest(self, word: str, changed: Collection[str] = ()) -> str | None:
-        """The name that a misspelt word most likely means. One that changed may also lack a word."""
+        """Return the name that a misspelt word most likely means. One that changed may also lack a word."""
         if len(word) > _LONGEST_NAME:
             return None
-        for slips in range(2 if len(without_prefix(word, self.prefixes)) < 8 else 3):
-            if names := self._speller.within(word, slips):
+        for edits in range(2 if len(without_prefix(word, self.prefixes)) < 8 else 3):
+            if names := self._speller.within(word, edits):
                 return min(
                     names, key=lambda name: (name not in changed, name.isupper() != word.isupper(), name)
                 )

@@ -1,4 +1,4 @@
-"""Findings with one cause, as one."""
+"""This module groups the findings that have one cause, so that they are shown as one."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,7 +10,9 @@ from apidoc.model.findings import CheckResult, Finding, Severity
 from apidoc.render.phrases import counted
 
 
-class Group(NamedTuple):
+class FindingGroup(NamedTuple):
+    """These findings have one cause."""
+
     findings: list[Finding]
 
     @property
@@ -35,15 +37,15 @@ class Group(NamedTuple):
         return ":".join(str(part) for part in (self.first.file, self.first.line) if part)
 
 
-def groups_of(findings: Iterable[Finding]) -> list[Group]:
+def groups_of(findings: Iterable[Finding]) -> list[FindingGroup]:
     by_cause = defaultdict(list)
     for number, finding in enumerate(findings):
         by_cause[finding.release, finding.rule, finding.file, finding.cause or number].append(finding)
-    return [Group(members) for members in by_cause.values()]
+    return [FindingGroup(members) for members in by_cause.values()]
 
 
 def grouped(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each cause, whose message names all its symbols."""
+    """Return one finding for each cause, whose message names all its symbols."""
     return [
         replace(
             group.first, severity=group.severity, message=f"{group.headline} {', '.join(group.names)}".strip()

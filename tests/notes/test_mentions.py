@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from apidoc.changes.names import slips_between
+from apidoc.changes.names import edit_distance
 from apidoc.config import LeadIns
 from apidoc.model.symbols import Api, Param, Symbol
 from apidoc.notes.misspellings import Speller
@@ -84,8 +84,8 @@ def test_a_project_may_list_by_group():
 
 
 @given(st.lists(st.text("abc", max_size=6), min_size=10), st.text("abc", max_size=6), st.integers(0, 2))
-def test_the_speller_finds_what_comparing_each_name_would(names, word, slips):
-    assert Speller(names).within(word, slips) == {n for n in names if slips_between(word, n, slips) <= slips}
+def test_the_speller_finds_what_comparing_each_name_would(names, word, edits):
+    assert Speller(names).within(word, edits) == {n for n in names if edit_distance(word, n, edits) <= edits}
 
 
 def claims(body, path="CHANGELOG.md", **settings):
