@@ -1,1 +1,1 @@
-"""One small function per rule, with its id, default level and explanation."""
+"""This package holds one small function for each rule, with its id, default level and explanation."""

@@ -1,4 +1,4 @@
-"""The claims of a notes file that the headers contradict."""
+"""This module finds the claims of a notes file that the headers contradict."""
 
 import re
 from collections.abc import Iterator
@@ -8,17 +8,13 @@ from apidoc.model.findings import Finding
 from apidoc.model.symbols import Symbol
 from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
+from apidoc.notes.words import has
 from apidoc.release.release import Release
-
-# Under "Added", "`k_run`: now takes float16" is about a feature of k_run.
-_ABOUT_A_FEATURE = re.compile(
-    r"\b(?:support\w*|now|new|also|can|add\w*|accept\w*|options?|param\w*|arguments?|flags?|modes?|faster"
-    r"|improve\w*|optimi[sz]\w*|fix\w*|b?float\d+|[bf][fp]\d+|int\d+)\b|支持|新增|增加|参数|优化|修复",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 class ClaimAudit:
+    """This holds each claim of one notes file against the headers of both sides."""
+
     def __init__(self, release: Release, notes: ReleaseNotes) -> None:
         self._release, self._path = release, notes.path
         self._old, self._new = ({s.name: s for s in api.symbols} for api in (release.old, release.new))
@@ -53,7 +49,7 @@ class ClaimAudit:
                 )
 
     def _is_fair(self, claim: Claim, name: str) -> bool:
-        """There is a true reading of it."""
+        """Say whether there is a true reading of the claim."""
         if (name, claim.verb) in self._happened:
             return True
         if name not in self._new:  # between two tags, one section may deprecate what a later one removes
@@ -64,9 +60,7 @@ class ClaimAudit:
             return claim.is_hedged or (name, "changed") in self._happened
         if claim.remark and (name, "changed") in self._happened:
             return True
-        return claim.verb == "added" and (
-            bool(_ABOUT_A_FEATURE.search(claim.remark)) or self._backported(name)
-        )
+        return claim.verb == "added" and (has("extends_a_function", claim.remark) or self._backported(name))
 
     def _backported(self, name: str) -> bool:
         """What 1.2.0 added is still news there after it was backported to 1.1.1."""

@@ -1,4 +1,4 @@
-"""Runs the rules, at the levels and with the waivers of the settings."""
+"""This module runs the rules, at the levels and with the waivers of the settings."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy
+from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy, spelling
 from apidoc.checks.rule import Input, Rule
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError, did_you_mean
@@ -16,13 +16,15 @@ from apidoc.release.release import Release
 
 RULES: dict[str, Rule] = {
     value.id: value
-    for module in (notes, policy, doc_comments, exports, benchmarks, coverage)
+    for module in (notes, policy, spelling, doc_comments, exports, benchmarks, coverage)
     for value in vars(module).values()
     if isinstance(value, Rule)
 }
 
 
 class Outcome(NamedTuple):
+    """This is what running the rules on one release gave."""
+
     findings: list[Finding]
     used_waivers: set[Waiver]
     not_run: set[str]
@@ -44,7 +46,7 @@ def validate(settings: Settings) -> None:
 
 
 def is_needed(needs: Input, settings: Settings) -> bool:
-    """Whether any rule that is switched on looks at this input."""
+    """Say whether any rule that is switched on looks at this input."""
     return any(rule.needs == needs and settings.rules.get(rule.id) != "off" for rule in RULES.values())
 
 

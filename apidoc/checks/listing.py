@@ -1,4 +1,4 @@
-"""The rules, explained."""
+"""This module lists and explains the rules, for `apidoc rules`."""
 
 import textwrap
 from collections.abc import Iterator, Sequence

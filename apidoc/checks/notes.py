@@ -1,4 +1,4 @@
-"""Rules that hold the hand-written notes against the headers."""
+"""These rules hold the hand-written notes against the headers."""
 
 import re
 from collections import defaultdict
@@ -16,15 +16,11 @@ from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
+from apidoc.notes.words import has
 from apidoc.release.release import Release
 
 _GOES_ON = re.compile(r"[-(/.]\w|[*{]")
 """After a word: it is only the start of a file name or an abbreviation."""
-_SPEAKS_OF_REMOVAL = re.compile(
-    r"remov|delet|drop|gone|retire|renam|replac|supersed|breaking|no longer (?:exist|avail|provid|support)"
-    r"|移除|删除|替换|重命名|不兼容",
-    re.IGNORECASE,
-)
 
 
 @rule("missing-from-notes", None, needs="notes")
@@ -47,7 +43,7 @@ def missing_from_notes(release: Release) -> Iterator[Finding]:
 
 
 def _missing_entry(change: Change, release: Release, notes: ReleaseNotes) -> tuple[str, str]:
-    """The message and the cause."""
+    """Return the message and the cause."""
     section = f"the section for {release.name}" if release.name else 'the "Unreleased" section'
     fact = f"{change.name} was {change.change} since {release.previous}"
     if notes.sections:
@@ -88,7 +84,7 @@ def _unannounced_removals(release: Release, notes: ReleaseNotes) -> Iterator[tup
     fresh: set[str] = set()
     for item in notes.items if removals else ():
         says_so = item in told or any(
-            _SPEAKS_OF_REMOVAL.search(each.text) or reader.own_verb(each) == "removed"
+            has("speaks_of_removal", each.text) or reader.own_verb(each) == "removed"
             for each in (item, *item.ancestors)
         )
         names = release.vocabulary.mentioned(item, by_group)
@@ -136,7 +132,7 @@ def _unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
 
 
 def _unknown_words(release: Release, notes: ReleaseNotes) -> dict[str, Item]:
-    """Each with the first item that has it."""
+    """Return each unknown name, with the first item that has it."""
     found: dict[str, Item] = {}
     subjects = {(claim.item, claim.name) for claim in notes.claims}  # as in `int k_run(void)`
     for item in notes.items:

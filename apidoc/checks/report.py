@@ -9,6 +9,7 @@ from apidoc.changes.wording import Words
 from apidoc.model.findings import CheckResult
 from apidoc.render.as_json import document
 from apidoc.render.findings import groups_of, tally
+from apidoc.render.tables import aligned
 from apidoc.render.terminal import Line
 
 COMMENT_CHARACTERS = 65_536
@@ -45,27 +46,22 @@ def check_lines(result: CheckResult) -> Iterator[Line]:
 
 
 def _audit_table(result: CheckResult) -> Iterator[Line]:
-    width = max(len("Release"), *(len(release.new) for release in result.releases))
-    yield [(f"{'Release':{width}}  {'Against':{width}}  Changes  Errors  Warnings", "bold")]
+    rows = [["Release", "Against", "Changes", "Errors", "Warnings"]]
     for release in result.releases:
-        figures = (
-            "not checked"
-            if release.changes is None
-            else f"{release.changes:7}  {release.errors:6}  {release.warnings:8}"
-        )
-        yield [
-            (
-                f"{release.new:{width}}  {release.old or '-':{width}}  {figures}",
-                "red" if release.errors else "",
-            )
-        ]
+        counts = [str(count) for count in (release.changes, release.errors, release.warnings)]
+        figures = ["not checked", "", ""] if release.changes is None else counts
+        rows.append([release.new, release.old or "-", *figures])
+    header, *lines = aligned(rows, right=(2, 3, 4))
+    yield [(header, "bold")]
+    for line, release in zip(lines, result.releases, strict=True):
+        yield [(line, "red" if release.errors else "")]
     yield []
 
 
 def markdown_comment(
     result: CheckResult, own: Mapping[str, str] | None = None, limit: int = COMMENT_CHARACTERS
 ) -> str:
-    """The findings, the API change and the lines to paste, with fewer of each until it fits."""
+    """Render the findings, the API change and the lines to paste, with fewer of each until it fits."""
     from apidoc.render.templating import render
 
     changes = [change for change in result.changes if not (change.routine or change.follows)]

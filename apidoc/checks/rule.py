@@ -1,4 +1,4 @@
-"""What a rule is, and what it is given to look at."""
+"""This module defines what a rule is."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ Check = Callable[[Release], Iterable[Finding]]
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule is a function that yields the findings of a release, with the text that explains it."""
+
     id: str
     level: Severity | None
     """The default. None where each finding carries its own."""
@@ -37,7 +39,7 @@ def rule(id: str, level: Severity | None, needs: Input | None = None) -> Callabl
 
 
 def about(change: Change, message: str, cause: str | None = None, suggestion: str | None = None) -> Finding:
-    """A finding at the declaration that changed."""
+    """Make a finding at the declaration that changed."""
     return Finding(
         symbol=change.name,
         kind=change.kind,

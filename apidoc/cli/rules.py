@@ -1,3 +1,5 @@
+"""This is the command `apidoc rules`."""
+
 from pathlib import Path
 
 import click

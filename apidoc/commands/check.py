@@ -1,4 +1,4 @@
-"""Checking one release, or all of them."""
+"""This module checks one release, or all of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -91,7 +91,7 @@ def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
 def _each_comparison(
     workspace: Workspace, revisions: Sequence[Revision]
 ) -> Iterator[tuple[Range, Compared | ApidocError]]:
-    """Each release against the one before it, with only two Apis held at a time."""
+    """Compare each release with the one before it, holding only two Apis at a time."""
     peers = revisions[-1:]
     previous: dict[str, Api | ApidocError] = {}
     with workspace.progress("Checking releases", len(revisions)) as advance:

@@ -1,4 +1,4 @@
-"""Opens the notes files of a revision."""
+"""This module opens the notes files of a revision."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -21,7 +21,7 @@ _decode = lru_cache(maxsize=8)(NotesFile.decode)
 
 
 def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSettings, ...]:
-    """The configured files, or else those that the revision seems to have."""
+    """Return the configured files, or else those that the revision seems to have."""
     configured = workspace.settings.notes or detect_notes(revision.tree, _tag_prefix(workspace))
     return tuple(replace(notes, path=_from_root(workspace, notes.path)) for notes in configured)
 
@@ -34,7 +34,7 @@ def _from_root(workspace: Workspace, path: str) -> str:
 
 
 def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision) -> NotesFile | None:
-    """None if the revision has no such file."""
+    """Return None if the revision has no such file."""
     if globs.is_outside(settings.path):
         place = workspace.place(settings.path, from_command_line=bool(workspace.overrides.notes))
         content = read_file(place, limits.NOTES_BYTES) if place.exists() else None
@@ -47,7 +47,7 @@ def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision
 
 
 def readable_notes(workspace: Workspace, revision: Revision) -> list[NotesFile]:
-    """For choosing a baseline, which a broken notes file must not stop."""
+    """Leave out broken files, which must not stop the choice of a baseline."""
     files = []
     for settings in notes_settings(workspace, revision):
         try:

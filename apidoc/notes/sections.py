@@ -1,4 +1,4 @@
-"""Which notes files a release is checked against, and which of their sections."""
+"""This module chooses the notes files that a release is checked against, and their sections."""
 
 from collections.abc import Iterable, Sequence
 
