@@ -1,4 +1,4 @@
-"""A header's text, split into comments, directives and statements without a compiler."""
+"""This module splits a header's text into comments, directives and statements without a compiler."""
 
 import io
 import re
@@ -9,21 +9,35 @@ from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
+from apidoc.syntax.tokens import COMMENT, LITERAL
+from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
+
 Span = tuple[int, int]
 _START = itemgetter(0)
-IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
-LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,8}'"""
-_COMMENT_OR_LITERAL = re.compile(
-    rf"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//(?:[^\\\n]++|\\.)*+|{LITERAL}", re.DOTALL
+_COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}", re.VERBOSE | re.DOTALL)
+_STRUCTURE = re.compile(rf"; | \{{ | \}} | {LITERAL}", re.VERBOSE | re.DOTALL)
+_DIRECTIVE = re.compile(
+    r"""
+    \n [ \t\f]*+
+    ( \# [ \t]*+ (\w*+)                       # its name
+      ( (?: [^\\\n]++ | \\[ \t]*\n | \\ )*+ )  # the rest, with continuation lines
+    )""",
+    re.VERBOSE,
 )
-_DIRECTIVE = re.compile(r"\n[ \t\f]*+(#[ \t]*+(\w*+)((?:[^\\\n]++|\\[ \t]*\n|\\)*+))")
-_STRUCTURE = re.compile(rf";|\{{|\}}|{LITERAL}")
 _SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:]*)\s*\Z')
 _FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
-_TAG_HEAD = re.compile(r"\b(?:struct|union|enum|class)\b(?:\s*+\w++\s*+\([^;{]*?\))*+[\w\s:]*+\Z")
+_TAG_HEAD = re.compile(
+    r"""
+    \b(?:struct|union|enum|class)\b
+    (?: \s*+ \w++ \s*+ \( [^;{]*? \) )*+  # attributes
+    [\w\s:]*+ \Z""",
+    re.VERBOSE,
+)
 
 
 class Directive(NamedTuple):
+    """This is a preprocessor directive, with its offsets in the header."""
+
     start: int
     end: int
     name: str
@@ -31,16 +45,16 @@ class Directive(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """A top-level declaration. It starts where the one before it ended."""
+    """This is a top-level declaration. It starts where the one before it ended."""
 
     start: int
     end: int
     scope: str = ""
-    """"C" inside `extern "C" {}`, "C++" inside a namespace."""
+    """It is "C" inside `extern "C" {}`, and "C++" inside a namespace."""
 
 
 class Source:
-    """All of `text`, `code` and `active` share their offsets."""
+    """This is one header. All of `text`, `code` and `active` share their offsets."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -61,7 +75,7 @@ class Source:
         ]
         self.skipped: list[Span] = []
         self.active = ""
-        """The declarations alone: no comment, directive or skipped region."""
+        """This holds the declarations alone, with no comment, directive or skipped region."""
         self.statements: list[Statement] = []
 
     def skip(self, regions: list[Span]) -> None:
@@ -84,7 +98,7 @@ class Source:
         return self.directives[index - 1] if index and offset <= self.directives[index - 1].end else None
 
     def is_unbalanced(self, statement: Statement) -> bool:
-        """For one with a function body, which clang does not check."""
+        """Tells whether a bracket stays open in a function's body, which clang does not check."""
         text = self.active[statement.start : statement.end]
         return text.endswith("}") and (text.count("(") > text.count(")") or text.count("[") > text.count("]"))
 
@@ -100,7 +114,7 @@ class Source:
 
     @cached_property
     def guards(self) -> set[str]:
-        """Include guards: macros defined right inside the `#ifndef` that tests them, around other text."""
+        """An include guard is a macro defined right inside the `#ifndef` that tests it, around other text."""
         found = set()
         for test, define, following in zip(
             self.directives, self.directives[1:], self.directives[2:], strict=False
@@ -122,7 +136,7 @@ class Source:
         return found
 
     def conditions_at(self, offset: int) -> tuple[Directive, ...]:
-        """The `#if` and `#elif` lines that decide whether an offset is read."""
+        """Gives the `#if` and `#elif` lines that decide whether an offset is read."""
         index = bisect_right(self.directives, offset, key=_START)
         return self._conditions_after[index]
 
@@ -148,7 +162,7 @@ def identifiers_in(code: str) -> set[str]:
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:
-    """The text with spaces in place of the spans, which are in order."""
+    """Gives the text with spaces in place of the spans, which are in order."""
     parts: list[str] = []
     position = 0
     for start, end in spans:

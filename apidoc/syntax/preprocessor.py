@@ -1,0 +1,150 @@
+"""This module expands one file's macros, keeps every branch of its `#if`s, and follows no include."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import repeat
+
+from apidoc import limits
+from apidoc.syntax.branches import Branches
+from apidoc.syntax.conditions import Condition, both, is_impossible
+from apidoc.syntax.errors import UnreadableSource
+from apidoc.syntax.expansion import Expander
+from apidoc.syntax.macros import Macro, parse_macro
+from apidoc.syntax.tokens import CodeLine, DirectiveLine, Token, join, scan, tokens_of
+
+# Macros that walk lists copy their tokens many times over.
+TOKENS_PER_FILE = 5 * limits.MACRO_EXPANSION_TOKENS
+
+Definitions = Mapping[str, tuple[Macro, ...]]
+"""A macro has several definitions where the branches of an `#if` define it differently."""
+
+_MOST_DEFINITIONS = 8
+
+
+@dataclass(frozen=True)
+class _Undefine:
+    """This is an `#undef`."""
+
+    name: str
+    condition: Condition
+
+
+_Step = list[Token] | Macro | _Undefine
+
+
+@dataclass
+class Preprocessed:
+    """This is one file with its macros expanded."""
+
+    variants: list[list[Token]]
+    """The file's tokens are here once for each choice among the definitions of its macros."""
+    macros: list[Macro]
+    """These are the macros that the file defines."""
+    expanded: set[str]
+
+
+def definitions_in(text: str, known: Definitions) -> Definitions:
+    """Adds the macros of a header to those already known."""
+    definitions = dict(known)
+    for step in _steps(text):
+        if not isinstance(step, list):
+            _apply(step, definitions)
+    return definitions
+
+
+def preprocess(
+    text: str, known: Definitions, keep: Callable[[str], object] = lambda name: False
+) -> Preprocessed:
+    """`keep` tells the macros whose calls are to stay as they are."""
+    steps = _steps(text)
+    variants: list[list[Token]] = []
+    definitions: dict[str, tuple[Macro, ...]] = {}
+    macros = [step for step in steps if isinstance(step, Macro)]
+    # Macros that walk a list copy each item's text many times, so a kept call's long wrappers go last.
+    wrappers = macros_that_reach(macros, keep) if known else set()
+    choices = 1
+
+    def find(token: Token) -> Macro | None:
+        nonlocal choices
+        if keep(token.text):
+            return None
+        options = [macro for macro in definitions[token.text] if _may_apply(macro, token)]
+        choices = max(choices, len(options))
+        return options[min(len(variants), len(options) - 1)] if options else None
+
+    expanded: set[str] = set()
+    while len(variants) < choices:
+        expander = Expander(definitions, find, TOKENS_PER_FILE)
+        definitions.clear()
+        definitions.update(known)
+        tokens: list[Token] = []
+        for step in steps:
+            if isinstance(step, list):
+                tokens += expander.expand(expander.expand(step, but=wrappers) if wrappers else step)
+            else:
+                _apply(step, definitions)
+        variants.append(tokens)
+        expanded |= expander.expanded
+    return Preprocessed(variants, macros, expanded)
+
+
+def macros_that_reach(macros: Iterable[Macro], wanted: Callable[[str], object]) -> set[str]:
+    """Gives the macros that hold a wanted name, or a macro that does."""
+    users: dict[str, set[str]] = {}
+    for macro in macros:
+        for word in macro.words:
+            users.setdefault(word, set()).add(macro.name)
+    reached: set[str] = set()
+    pending = [word for word in users if wanted(word)]
+    while pending:
+        found = users.get(pending.pop(), set()) - reached
+        reached |= found
+        pending += found
+    return {name for name in reached if not wanted(name)}
+
+
+def _may_apply(macro: Macro, token: Token) -> bool:
+    return not (macro.condition and is_impossible(both(token.condition, macro.condition)))
+
+
+def _apply(step: Macro | _Undefine, definitions: dict[str, tuple[Macro, ...]]) -> None:
+    # An earlier definition lives on where this step's condition may not hold.
+    others = tuple(m for m in definitions.get(step.name, ()) if not set(step.condition) <= set(m.condition))
+    definitions[step.name] = (*others, step)[-_MOST_DEFINITIONS:] if isinstance(step, Macro) else others
+
+
+def _steps(text: str) -> list[_Step]:
+    """Gives the runs of code, and the definitions between them. Text under `#if 0` is left out."""
+    branches = Branches()
+    code: list[Token] = []
+    steps: list[_Step] = [code]
+    previous = None
+    size = 0
+    for item in scan(text):
+        condition, line = branches.condition, item.line
+        if isinstance(item, CodeLine):
+            if branches.live:
+                if (size := size + len(item.words)) > TOKENS_PER_FILE:
+                    raise UnreadableSource(f"it is longer than the limit of {TOKENS_PER_FILE:,} tokens", line)
+                code += map(Token, item.words, repeat(line), repeat(condition), item.spaced)
+        elif item.name.startswith(("if", "el", "endif")):
+            branches.follow(item.name, join(tokens_of(item.rest)), line)
+        elif _is_include_guard(previous, item):
+            branches.ignore_innermost()
+        elif (
+            branches.live
+            and item.name in ("define", "undef")
+            and (macro := parse_macro(item.rest, line, condition))
+        ):
+            code = []
+            steps += [macro if item.name == "define" else _Undefine(macro.name, condition), code]
+        previous = item
+    return steps
+
+
+def _is_include_guard(previous: CodeLine | DirectiveLine | None, directive: DirectiveLine) -> bool:
+    follows_test = isinstance(previous, DirectiveLine) and (previous.name, previous.rest) == (
+        "ifndef",
+        directive.rest,
+    )
+    return directive.name == "define" and follows_test

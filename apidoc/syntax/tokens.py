@@ -1,0 +1,132 @@
+"""This is the lexer for C, C++ and CUDA. Any text gives tokens, and none is an error."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from apidoc.syntax.conditions import Condition
+
+IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
+
+# These parts are for verbose patterns in which a dot matches a line end. A string or comment that is
+# never closed ends with its line or the file, so no text is searched twice.
+COMMENT = r"""
+    //(?:[^\\\n]++|\\.)*+
+  | /\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)
+"""
+LITERAL = r"""
+    "(?<=R")(?P<delimiter>[^\s()\\"]{0,16})\(.*?(?:\)(?P=delimiter)"|\Z)  # R"x(raw)x"
+  | "(?:[^"\\\n]++|\\.)*+"?
+  | '(?<!\d')(?:[^'\\\n]|\\.){1,8}'                                       # not in 1'000'000, or don't
+"""
+_TOKEN = re.compile(
+    rf"""
+    ([^\S\n]*+)
+    (   [(),;{{}}\n]
+      | (?:u8|[uUL])?R?(?:{LITERAL})
+      | [^\W\d]\w*+
+      | \.?\d(?:[eEpP][+-]|'?\w|\.)*+
+      | {COMMENT}
+      | \\\n
+      | \#\# | :: | -> | \.\.\. | && | \|\| | \+\+ | -- | <<=? | >>=? | [-+*/%&|^!=<>]=
+      | \S
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_NOT_CODE = ("//", "/*", "\\\n", "\n")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Token(Struct, frozen=True, gc=False):
+    """This is one word, literal or punctuator, with the place and the `#if`s under which it stands."""
+
+    text: str
+    line: int = 0
+    condition: Condition = ()
+    spaced: bool = False
+    """White space comes before it, which matters to `#x`."""
+    final: bool = False
+    """It is a macro's name met in its own expansion, which is never expanded again."""
+
+
+class CodeLine(Struct, frozen=True, gc=False):
+    """This is a line that is no directive: its tokens, and whether white space comes before each."""
+
+    line: int
+    words: list[str]
+    spaced: list[bool]
+
+
+class DirectiveLine(Struct, frozen=True, gc=False):
+    """This is a directive, with its continuation lines joined and its comments taken out."""
+
+    line: int
+    name: str
+    rest: str
+
+
+def scan(text: str) -> Iterator[CodeLine | DirectiveLine]:
+    """Yields each line that holds a token. Lines must end in `\\n`."""
+    line = first_line = 1
+    words: list[str] = []
+    spaced: list[bool] = []
+    after_space = True
+    for match in _TOKEN.finditer(text + "\n"):
+        word = match[2]
+        if not word.startswith(_NOT_CODE):
+            if not words:
+                first_line = line
+            words.append(word)
+            spaced.append(after_space or match[1] != "")
+            after_space = False
+        else:
+            is_splice = word == "\\\n"
+            after_space = after_space or not is_splice or match[1] != ""
+            if words and (word == "\n" or (is_splice and words[0] != "#")):
+                yield _line(first_line, words, spaced)
+                words, spaced = [], []
+        if "\n" in word:
+            line += word.count("\n")
+    if words:
+        yield _line(first_line, words, spaced)
+
+
+def _line(number: int, words: list[str], spaced: list[bool]) -> CodeLine | DirectiveLine:
+    if words[0] != "#":
+        return CodeLine(number, words, spaced)
+    rest = "".join(" " + word if space else word for word, space in zip(words[2:], spaced[2:], strict=True))
+    return DirectiveLine(number, "".join(words[1:2]), rest.lstrip())
+
+
+def tokens_of(text: str) -> list[str]:
+    """Gives the tokens of a piece of code, in which a `#` starts no directive."""
+    return [word for _, word, _ in _TOKEN.findall(text.strip()) if not word.startswith(_NOT_CODE)]
+
+
+def spaced_tokens(code: str) -> list[Token]:
+    """Gives the tokens of code that holds no comment, each with its spacing."""
+    found = _TOKEN.findall(code.replace("\n", " ").strip())
+    return [Token(word, 0, (), space != "") for space, word, _ in found]
+
+
+def closing(words: Sequence[str], opening: int) -> int | None:
+    """Gives the index of the bracket that closes the one at `opening`."""
+    opener, closer, depth = words[opening], _CLOSERS[words[opening]], 0
+    for index in range(opening, len(words)):
+        depth += (words[index] == opener) - (words[index] == closer)
+        if depth == 0:
+            return index
+    return None
+
+
+def join(words: Iterable[str]) -> str:
+    """Writes tokens as text, with a space only between two words."""
+    parts = []
+    after_word = False
+    for word in words:
+        if after_word and (word[0].isalnum() or word[0] == "_"):
+            parts.append(" ")
+        parts.append(word)
+        after_word = word[-1].isalnum() or word[-1] == "_"
+    return "".join(parts)
