@@ -1,4 +1,4 @@
-"""Rules that hold the headers against the built library."""
+"""These rules hold the headers against the built library."""
 
 import re
 from collections.abc import Iterator
@@ -86,6 +86,6 @@ def _diagnose(symbol: Symbol, exports: Exports, mangled: set[str | None]) -> tup
 
 
 def _unmangled(name: str) -> str | None:
-    """The name of a C++ function that is in no namespace."""
+    """Gives the name of a C++ function that is in no namespace."""
     found = _MANGLED_FUNCTION.match(name)
     return found and (found["name"] or found["rest"][: int(found["length"])])

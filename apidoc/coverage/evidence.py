@@ -1,4 +1,4 @@
-"""Finding what vouches for the public functions: tests, benchmarks, stored results, the built library."""
+"""This module finds the tests, benchmarks, results and exports that cover the public functions."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""For each public function: is it documented, tested, benchmarked and exported?"""
+"""This module says whether each public function is documented, tested, benchmarked and exported."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from apidoc.model.symbols import Symbol
 
 @dataclass(frozen=True)
 class Witnesses:
-    """What can vouch for a function. Each is None where it is not configured."""
+    """These can show that a function is covered. Each is None where it is not configured."""
 
     tests: Usage | None = None
     benchmarks: Usage | None = None
     results: Mapping[str, Use] | None = None
     exports: Mapping[str, str] | None = None
-    """Each exported name, with its library."""
+    """Each exported name comes with its library."""
 
 
 def cover_functions(

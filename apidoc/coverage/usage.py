@@ -1,4 +1,4 @@
-"""Which functions the test or benchmark sources call. A name in a comment or a string is no call."""
+"""This module finds which functions some sources call. A name in a comment or a string is no call."""
 
 import ast
 import re
@@ -24,18 +24,20 @@ _OTHER_LANGUAGES = re.compile(r"\.(f|f90|f03|rs|go|java|cs|jl|lua|pyx|swift|zig|
 
 
 class _FileUsage(Struct, frozen=True, array_like=True):
-    """Names, each with the first line on which it is used in that way."""
+    """These are the names in one file, each with the first line on which it is used in that way."""
 
     called: dict[str, int] = field(default_factory=dict)
     named: dict[str, int] = field(default_factory=dict)
-    """Used as a value or a member, which may or may not lead to a call."""
+    """These are used as a value or a member, which may or may not lead to a call."""
     macros: dict[str, "_FileUsage"] = field(default_factory=dict)
-    """What each macro would add to another file that used it."""
+    """This is what each macro would add to another file that used it."""
     pasted: dict[str, int] = field(default_factory=dict)
-    """The start of a name that a macro completes with `##`."""
+    """Each is the start of a name that a macro completes with `##`."""
 
 
 class Use(NamedTuple):
+    """This says whether a function is used, and where."""
+
     state: State
     file: str | None = None
     line: int | None = None
@@ -47,7 +49,10 @@ def source_files(paths: Iterable[str]) -> list[str]:
 
 
 class Usage:
-    """`wrappers` gives, for each macro and inline function of the public headers, the names that it holds."""
+    """This knows which functions a set of test or benchmark sources calls.
+
+    `wrappers` gives, for each macro and inline function of the public headers, the names that it holds.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The symbols that a built library exports, read with LIEF. The library is never loaded."""
+"""This module reads with LIEF the symbols that a built library exports. The library is never loaded."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,15 +18,17 @@ _CALLING_CONVENTION = re.compile(r"[_@]?(\w+?)@@?\d+")
 
 
 class Exports(Struct, frozen=True):
+    """These are the symbols that some built libraries export."""
+
     names: dict[str, str]
-    """What a program can link against, each with the library that has it."""
+    """A program can link against these. Each comes with the library that has it."""
     libraries: tuple[str, ...]
     old_versions_only: frozenset[str] = frozenset()
-    """Kept under a symbol version for programs that are already linked, and hidden from new ones."""
+    """These are kept for programs that are already linked, and hidden from new ones."""
 
 
 def read_libraries(libraries: Iterable[tuple[str, Path]]) -> Exports:
-    """The exports of all the libraries together, given the name to show and the place of each."""
+    """Reads all the libraries together, given the name to show and the place of each."""
     names: dict[str, str] = {}
     shown, hidden = [], set()
     for library, place in libraries:

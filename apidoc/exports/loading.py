@@ -1,4 +1,4 @@
-"""Reading the built libraries that the settings or the command line name."""
+"""This module reads the built libraries that the settings or the command line name."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from apidoc.workspace.workspace import Workspace
 
 
 def read_exports(workspace: Workspace) -> Exports | None:
-    """None where no library is named."""
+    """Gives None where no library is named."""
     paths, from_command_line = workspace.settings.libraries, bool(workspace.overrides.libraries)
     if not paths:
         return None

@@ -1,4 +1,4 @@
-"""Parser processes, so that a crash or a hang in libclang is an error and not the end of apidoc."""
+"""Parsing runs in other processes, so that a crash or a hang in libclang does not end apidoc."""
 
 import contextlib
 import os
@@ -15,6 +15,8 @@ from apidoc.headers.worker import receive, send
 
 
 class _Worker:
+    """This is one parser process."""
+
     def __init__(self) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed in stop)
         self._process = subprocess.Popen(
@@ -26,7 +28,7 @@ class _Worker:
         )
 
     def parse(self, unit: Unit) -> Parsed | None:
-        """None if the process died."""
+        """Gives None if the process died."""
         assert self._process.stdin and self._process.stdout
         try:
             send(self._process.stdin, unit)
@@ -60,7 +62,7 @@ class _Worker:
 
 
 class ParserPool:
-    """As many processes as there are threads that parse at once."""
+    """This keeps as many processes as there are threads that parse at once."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -90,7 +92,7 @@ class ParserPool:
         worker.stop()
         more = f" and {len(unit.public) - 3} more" if unit.public[3:] else ""
         raise ApidocError(
-            f"Could not read {', '.join(unit.public[:3])}{more}: {cause}. Mend the header, or name it in "
+            f"Could not read {', '.join(unit.public[:3])}{more}: {cause}. Fix the header, or name it in "
             "headers.exclude."
         )
 

@@ -1,4 +1,4 @@
-"""Reads the Api of a tree, from the cache where it can."""
+"""This module reads the Api of a tree, from the cache where it can."""
 
 import importlib.util
 from functools import cache
@@ -16,7 +16,7 @@ from apidoc.sources.tree import FETCH_SUBMODULES, Tree
 
 
 class ApiReader:
-    """Safe to call from several threads, which then parse in parallel."""
+    """This reads trees. Several threads may call it at once, and they then parse in parallel."""
 
     def __init__(self, store: Cache) -> None:
         self._cache = store
@@ -34,9 +34,11 @@ class ApiReader:
         self._pool.close()
 
     def read(self, tree: Tree, settings: HeaderSettings) -> Api:
-        """An Api with no `headers` if the tree has none."""
+        """Gives an Api with no `headers` if the tree has none."""
         # A commit fixes the content of every file, so a known one need not be listed or read again.
-        shortcut = tree.identity and cache_key("commit", tree.identity, settings, libclang_version())
+        shortcut = tree.identity and cache_key(
+            "commit", tree.identity, settings, self._cache.libclang_version()
+        )
         known_key = self._cache.get(shortcut, str) if shortcut else None
         if known_key and (api := self._cache.get(known_key, Api)):
             return api
@@ -46,7 +48,7 @@ class ApiReader:
         if not public:
             return Api()
         unit = gather(tree, public, settings)
-        key = cache_key("api", unit, list(settings.profiles.items()), libclang_version())
+        key = cache_key("api", unit, list(settings.profiles.items()), self._cache.libclang_version())
         if (api := self._cache.get(key, Api)) is None:
             profiles = {
                 name: self._pool.parse(replace(unit, defines=unit.defines + defines))

@@ -1,4 +1,4 @@
-"""The messages between apidoc and its parser process."""
+"""These are the messages between apidoc and its parser process."""
 
 from msgspec import Struct
 
@@ -8,14 +8,16 @@ NOT_READ = "Not read: the other headers include it only for another platform or 
 
 
 class Header(Struct, frozen=True):
+    """This is the text of one file that a parse may read."""
+
     path: str
     text: str
     includes: dict[str, str]
-    """The path in the tree of each include that has one, by its spelling with quotes or brackets."""
+    """This is the path in the tree of each include that has one, by its spelling with quotes or brackets."""
 
 
 class Unit(Struct, frozen=True):
-    """Everything that one parse reads. The parser sees no other file."""
+    """This is everything that one parse reads. The parser sees no other file."""
 
     headers: tuple[Header, ...]
     public: tuple[str, ...]
@@ -26,7 +28,7 @@ class Unit(Struct, frozen=True):
 
 
 class HiddenDeclaration(Struct, frozen=True):
-    """A declaration in a region that the preprocessor skipped."""
+    """This is a declaration in a region that the preprocessor skipped."""
 
     name: str
     file: str
@@ -35,7 +37,9 @@ class HiddenDeclaration(Struct, frozen=True):
 
 
 class Parsed(Struct, frozen=True):
+    """This is the result of parsing a unit."""
+
     api: Api = Api()
     hidden: tuple[HiddenDeclaration, ...] = ()
     refusal: str | None = None
-    """Why there is no result."""
+    """This says why there is no result."""

@@ -1,4 +1,4 @@
-"""The parser process: units on standard input, results on standard output, each after its length."""
+"""This is the parser process. It reads units and writes results, each after its length in bytes."""
 
 import faulthandler
 import gc
@@ -23,7 +23,7 @@ def send(stream: IO[bytes], value: object) -> None:
 
 
 def receive(stream: IO[bytes]) -> bytes:
-    """Empty when the other side has gone."""
+    """Gives no bytes when the other side has gone."""
     length = int.from_bytes(stream.read(_LENGTH_BYTES))
     message = stream.read(length)
     return message if len(message) == length else b""
