@@ -100,8 +100,8 @@ def _line(number: int, words: list[str], spaced: list[bool]) -> CodeLine | Direc
 
 
 def tokens_of(text: str) -> list[str]:
-    """Gives the tokens of a piece of code, in which a `#` starts no directive."""
-    return [word for _, word, _ in _TOKEN.findall(text.strip()) if not word.startswith(_NOT_CODE)]
+    """Gives the tokens of a piece of code. A `#` starts no directive here, and a comment is one token."""
+    return [word for _, word, _ in _TOKEN.findall(text.replace("\n", " ").strip())]
 
 
 def spaced_tokens(code: str) -> list[Token]:

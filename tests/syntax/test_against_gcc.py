@@ -66,6 +66,6 @@ def test_a_comment_in_a_quoted_argument_is_one_space():
 
 
 def test_punctuators_and_literals_are_whole():
-    assert tokens_of('a<<=b->c>=1\'000 /* x */ u8"s"&&R"x()")x"') == [
+    assert tokens_of('a<<=b->c>=1\'000 u8"s"&&R"x()")x"') == [
         *("a", "<<=", "b", "->", "c", ">=", "1'000", 'u8"s"', "&&", 'R"x()")x"')
     ]
