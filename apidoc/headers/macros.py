@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from apidoc import limits
 from apidoc.errors import ApidocError
-from apidoc.headers.source import LITERAL
 
+LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,8}'"""
 TOKEN = re.compile(rf"\s*+([A-Za-z_]\w*|{LITERAL}|\.?\d(?:[eEpP][+-]|[\w.])*|\w+|##|::|\.\.\.|<<|>>|\S)")
 _DEFINITION = re.compile(r"(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
