@@ -1,1 +1,1 @@
-"""From two Apis to their changes, and from many to a history."""
+"""This package compares two Apis, and follows symbols through many."""

@@ -1,4 +1,4 @@
-"""The JSON of `show`, `diff`, `history` and `check`. Its fields are a public contract."""
+"""This module writes the JSON of `show`, `diff` and `history`. Its fields are a public contract."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Whether two C types are the same to a caller."""
+"""This module decides whether two C types are the same to a caller."""
 
 from enum import IntEnum
 
@@ -8,7 +8,7 @@ from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol
 
 
 class Relation(IntEnum):
-    """In order of harm."""
+    """A relation says how a new type stands to an old one. The members are in order of harm."""
 
     SAME = 0
     GAINED_CONST = 1
@@ -17,7 +17,7 @@ class Relation(IntEnum):
 
 
 class TypeComparer:
-    """Reads both types with the new release's typedefs.
+    """This comparer reads both types with the new release's typedefs.
 
     A changed typedef is then one change of its own, and not one for each declaration that uses it.
     """

@@ -1,4 +1,4 @@
-"""The changes between two Apis."""
+"""This module finds the changes between two Apis."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal

@@ -1,4 +1,4 @@
-"""What differs between two forms of one symbol, and whether each difference breaks callers."""
+"""This module lists what differs between two forms of one symbol, and whether each breaks callers."""
 
 import re
 from array import array
@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 
 from apidoc.changes.c_types import Relation, TypeComparer
 from apidoc.headers.macros import closing, tokens_of
-from apidoc.headers.written import declare
+from apidoc.headers.written import declare, declare_field
 from apidoc.model.changes import Detail
-from apidoc.model.symbols import TYPE_KINDS, Field, Layout, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Layout, Symbol
 
 _BREAKS = {Relation.GAINED_CONST: False, Relation.UNKNOWN: None, Relation.DIFFERENT: True}
 _SPARE_FIELD = re.compile(r"reserved|unused|pad|spare", re.IGNORECASE)
@@ -99,9 +99,9 @@ def _layout(old: Layout, new: Layout, types: TypeComparer) -> Iterator[Detail]:
     reshaped = bool(moved) or old.size != new.size or not sizes_known
     for name, field in before.items():
         if name not in after:
-            yield Detail("field-removed", reshaped or not _SPARE_FIELD.search(name), _field(field))
+            yield Detail("field-removed", reshaped or not _SPARE_FIELD.search(name), declare_field(field))
         elif field.bit_width != after[name].bit_width:
-            yield Detail("field", True, name, _field(field), _field(after[name]))
+            yield Detail("field", True, name, declare_field(field), declare_field(after[name]))
         elif relation := types.relation(field.ctype, after[name].ctype):
             is_spare = bool(_SPARE_FIELD.search(name)) and old.size == new.size and sizes_known
             yield Detail(
@@ -112,7 +112,7 @@ def _layout(old: Layout, new: Layout, types: TypeComparer) -> Iterator[Detail]:
             displaces = (
                 not sizes_known or old.size != new.size or any(not _SPARE_FIELD.search(n) for n in moved)
             )
-            yield Detail("field-added", displaces, _field(field))
+            yield Detail("field-added", displaces, declare_field(field))
     if moved := [name for name in moved if not _SPARE_FIELD.search(name)]:
         yield Detail("fields-moved", True, ", ".join(moved[:6]) + (", …" if moved[6:] else ""))
     elif not sizes_known and kept != [name for name in after if name in before]:
@@ -121,10 +121,6 @@ def _layout(old: Layout, new: Layout, types: TypeComparer) -> Iterator[Detail]:
         yield Detail("size", True, old=str(old.size), new=str(new.size))
     elif sizes_known and old.alignment != new.alignment:
         yield Detail("alignment", True, old=str(old.alignment), new=str(new.alignment))
-
-
-def _field(field: Field) -> str:
-    return declare(field.type, field.name) + ("" if field.bit_width is None else f" : {field.bit_width}")
 
 
 def _constant(old: Symbol, new: Symbol) -> Iterator[Detail]:

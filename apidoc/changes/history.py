@@ -1,4 +1,4 @@
-"""When each symbol came, changed, was deprecated and went."""
+"""This module traces when each symbol came, changed, was deprecated and went."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,11 +1,11 @@
-"""What took the place of a removed or deprecated symbol. A wrong pairing is worse than none."""
+"""This module finds what replaced a removed or deprecated symbol. A wrong pairing is worse than none."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from apidoc.changes.names import slips_between, squashed, words
+from apidoc.changes.names import edit_distance, squashed, words
 from apidoc.model.symbols import Api, Symbol
 
 _VERSIONED = re.compile(r"(.*?)(?:_?[vV](\d+))?")
@@ -25,6 +25,8 @@ _MOST_LOOKALIKES = 32
 
 
 class Successors:
+    """This index holds the symbols of a new release that may replace an old one."""
+
     def __init__(self, new: Api, added: Iterable[Symbol], removed: Iterable[Symbol]) -> None:
         self._names = {symbol.name for symbol in new.symbols}
         self._versions = defaultdict(list)
@@ -91,7 +93,7 @@ def _is_renamed(old: Symbol, new: Symbol, is_distinctive: bool) -> bool:
             and min(len(first), len(second)) > 2
         )
         if is_spelling and (
-            slips_between(first, second, 1) == 1 or second.startswith(first) or first.startswith(second)
+            edit_distance(first, second, 1) == 1 or second.startswith(first) or first.startswith(second)
         ):
             return True
     if len(old.brief) > 15 and old.doc.replace(old.name, "") == new.doc.replace(new.name, ""):

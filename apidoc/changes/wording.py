@@ -1,4 +1,4 @@
-"""Changes in words, in a language and a markup."""
+"""This module puts changes into words."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,6 +23,8 @@ _MARKED_AS_CODE = re.compile(r"(?<!\S)(?=(\S++)\s++(?:[@\\][abcp]\s++|`)(\w++))"
 
 
 class Words:
+    """This writer words changes in one language, escaped for one markup."""
+
     def __init__(self, markup: escaping.FileMarkup = "text", language: str = "en") -> None:
         self.markup, self.language = markup, language
         self.text, self.code = _ESCAPES[markup]

@@ -1,3 +1,5 @@
+"""This module defines `apidoc diff`."""
+
 from pathlib import Path
 
 import click

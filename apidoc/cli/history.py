@@ -1,3 +1,5 @@
+"""This module defines `apidoc history`."""
+
 from fnmatch import fnmatchcase
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""This module defines `apidoc show`."""
+
 from fnmatch import fnmatchcase
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""From a tree to an Api. Alone imports clang, and only inside the worker process."""
+"""This package reads a tree into an Api. It alone imports clang, and only in the parser process."""

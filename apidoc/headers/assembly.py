@@ -1,4 +1,4 @@
-"""From the declarations of a parse to one symbol per name."""
+"""This module merges the declarations of a parse into one symbol for each identity."""
 
 import re
 from collections import defaultdict

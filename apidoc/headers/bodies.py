@@ -1,4 +1,4 @@
-"""What stands between the braces of structs, unions and enums, and which of it rests on a guess."""
+"""This module reads what stands between the braces of structs, unions and enums."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -19,6 +19,8 @@ _ENUMERATOR_TEXT = re.compile(r"(?:[^,(){}]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\)
 
 
 class Bodies:
+    """This reader gives layouts and enumerators, and leaves unknown the figures that rest on a guess."""
+
     def __init__(self, recovery: Recovery, types: Types, comments: Mapping[Source, Comments]) -> None:
         self._compilation = recovery.compilation
         self._decorations = recovery.decorations

@@ -1,4 +1,4 @@
-"""Lays a unit out as the in-memory files of one translation unit, and parses it."""
+"""This module lays a unit out as the in-memory files of one translation unit, and parses it."""
 
 import os
 import re

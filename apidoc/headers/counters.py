@@ -1,4 +1,4 @@
-"""Tells an enum's closing counter, such as K_MODE_COUNT, from a last member that only sounds like one."""
+"""This module tells an enum's closing counter, such as K_MODE_COUNT, from a member that sounds alike."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Turns the cursors of a mended parse into symbols."""
+"""This module turns the cursors of a finished parse into symbols."""
 
 import re
 from collections import Counter
@@ -39,7 +39,7 @@ _CLASS_MEMBERS = (CursorKind.METHOD, CursorKind.CONSTRUCTOR, CursorKind.DESTRUCT
 
 
 class Site(NamedTuple):
-    """Where a cursor stands."""
+    """A site is a cursor, with the file and the statement that it stands in."""
 
     cursor: Cursor
     source: Source
@@ -48,6 +48,8 @@ class Site(NamedTuple):
 
 
 class Declarations:
+    """This iterable gives a `Found` for each declaration and macro of a parse."""
+
     def __init__(self, recovery: Recovery) -> None:
         self._recovery = recovery
         self._compilation = recovery.compilation

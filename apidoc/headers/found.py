@@ -1,4 +1,4 @@
-"""A symbol as one declaration gives it, before those of the same name are merged."""
+"""This module holds a symbol as one declaration gives it, before its redeclarations are merged."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from apidoc.model.symbols import Symbol
 
 
 class Found(NamedTuple):
+    """This is one declaration of a symbol, with what merging and sorting need to know of it."""
+
     symbol: Symbol
     offset: int
     family: int | None = None

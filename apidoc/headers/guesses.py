@@ -1,4 +1,4 @@
-"""What apidoc made up for the words that the headers use and do not declare."""
+"""This module keeps what apidoc made up for the words that the headers use and do not declare."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
@@ -29,12 +29,16 @@ _FORMS: dict[Guessed, tuple[str, str]] = {
 
 
 class Guess(NamedTuple):
+    """A guess says what an undeclared word was taken for, and where it was first met."""
+
     kind: Guessed
     file: str
     line: int
 
 
 class Guesses:
+    """This table holds the guesses of a parse, and writes them as the C text that clang reads first."""
+
     def __init__(self) -> None:
         self.by_name: dict[str, Guess] = {}
         self.standard_headers: dict[str, None] = {}

@@ -1,4 +1,4 @@
-"""The few calls into libclang that apidoc makes.
+"""This module holds the few calls into libclang that apidoc makes.
 
 They go straight to the C interface. The classes of `clang.cindex` raise on kinds that they lack, assert
 on `int f();`, misread unsigned enumerators and cost several times as much per call.
@@ -11,10 +11,12 @@ from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_longl
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from clang.cindex import conf
+from clang.cindex import Config, conf
 
 
 class CursorKind(IntEnum):
+    """These are the values of CXCursorKind that apidoc tests for."""
+
     UNEXPOSED = 1
     STRUCT = 2
     UNION = 3
@@ -38,6 +40,8 @@ class CursorKind(IntEnum):
 
 
 class TypeKind(IntEnum):
+    """These are the values of CXTypeKind that apidoc tests for."""
+
     BOOL = 3
     POINTER = 101
     REFERENCE = 103
@@ -53,6 +57,8 @@ class TypeKind(IntEnum):
 
 
 class Cursor(Structure):
+    """This is a CXCursor: a node of the syntax tree."""
+
     _fields_ = (
         ("kind", c_int),
         ("extra", c_int),
@@ -63,29 +69,45 @@ class Cursor(Structure):
 
 
 class Type(Structure):
+    """This is a CXType."""
+
     _fields_ = (("kind", c_int), ("node", c_void_p), ("unit", c_void_p))
 
 
 class _String(Structure):
+    """This is a CXString."""
+
     _fields_ = (("data", c_void_p), ("flags", c_uint))
 
 
 class _Location(Structure):
+    """This is a CXSourceLocation."""
+
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("position", c_uint))
 
 
 class _Range(Structure):
+    """This is a CXSourceRange."""
+
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("start", c_uint), ("end", c_uint))
 
 
 class _Ranges(Structure):
+    """This is a CXSourceRangeList."""
+
     _fields_ = (("count", c_uint), ("ranges", POINTER(_Range)))
 
 
 class _UnsavedFile(Structure):
+    """This is a CXUnsavedFile: a file that exists only in memory."""
+
     _fields_ = (("name", c_char_p), ("content", c_char_p), ("length", c_ulong))
 
 
+if (
+    Config.library_path is None
+):  # PyPI's clang package would load the system's library
+    raise ImportError("clang.cindex is not that of the libclang package")
 _library = conf.get_cindex_library()
 _Visitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
 _FieldVisitor = ctypes.CFUNCTYPE(c_int, Cursor, c_void_p)
@@ -96,18 +118,18 @@ _INTEGER, _FLOAT = 1, 2
 _PARSE_OPTIONS = 0x01 | 0x40 | 0x200
 
 
-def _call(name: str, result: Any, *arguments: Any) -> Any:
+def bind(name: str, result: Any, *arguments: Any) -> Any:
     function = getattr(_library, f"clang_{name}")
     function.restype, function.argtypes = result, arguments
     return function
 
 
-_string_bytes = _call("getCString", c_char_p, _String)
-_dispose_string = _call("disposeString", None, _String)
+_string_bytes = bind("getCString", c_char_p, _String)
+_dispose_string = bind("disposeString", None, _String)
 
 
-def _text_call(name: str, *arguments: Any) -> Any:
-    function = _call(name, _String, *arguments)
+def bind_text(name: str, *arguments: Any) -> Any:
+    function = bind(name, _String, *arguments)
 
     def text(*values: Any) -> str:
         string = function(*values)
@@ -118,67 +140,67 @@ def _text_call(name: str, *arguments: Any) -> Any:
     return text
 
 
-name_of = _text_call("getCursorSpelling", Cursor)
-pretty_printed = _text_call("getCursorPrettyPrinted", Cursor, c_void_p)
-spelling_of = _text_call("getTypeSpelling", Type)
-type_of = _call("getCursorType", Type, Cursor)
-declaration_of = _call("getTypeDeclaration", Cursor, Type)
-is_definition = _call("isCursorDefinition", c_uint, Cursor)
-is_inline = _call("Cursor_isFunctionInlined", c_uint, Cursor)
-storage_class = _call("Cursor_getStorageClass", c_int, Cursor)
-typedef_target = _call("getTypedefDeclUnderlyingType", Type, Cursor)
-parameter = _call("Cursor_getArgument", Cursor, Cursor, c_uint)
-bit_offset = _call("Cursor_getOffsetOfField", c_longlong, Cursor)
-bit_width = _call("getFieldDeclBitWidth", c_int, Cursor)
-enum_base = _call("getEnumDeclIntegerType", Type, Cursor)
-signed_value = _call("getEnumConstantDeclValue", c_longlong, Cursor)
-unsigned_value = _call("getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong, Cursor)
-canonical = _call("getCanonicalType", Type, Type)
-unqualified = _call("getUnqualifiedType", Type, Type)
-named_type = _call("Type_getNamedType", Type, Type)
-pointee = _call("getPointeeType", Type, Type)
-element = _call("getArrayElementType", Type, Type)
-array_length = _call("getArraySize", c_longlong, Type)
-result_type = _call("getResultType", Type, Type)
-parameter_count = _call("getNumArgTypes", c_int, Type)
-parameter_type = _call("getArgType", Type, Type, c_uint)
-is_variadic = _call("isFunctionTypeVariadic", c_uint, Type)
-is_const = _call("isConstQualifiedType", c_uint, Type)
-is_volatile = _call("isVolatileQualifiedType", c_uint, Type)
-size_of = _call("Type_getSizeOf", c_longlong, Type)
-alignment_of = _call("Type_getAlignOf", c_longlong, Type)
+name_of = bind_text("getCursorSpelling", Cursor)
+pretty_printed = bind_text("getCursorPrettyPrinted", Cursor, c_void_p)
+spelling_of = bind_text("getTypeSpelling", Type)
+type_of = bind("getCursorType", Type, Cursor)
+declaration_of = bind("getTypeDeclaration", Cursor, Type)
+is_definition = bind("isCursorDefinition", c_uint, Cursor)
+is_inline = bind("Cursor_isFunctionInlined", c_uint, Cursor)
+storage_class = bind("Cursor_getStorageClass", c_int, Cursor)
+typedef_target = bind("getTypedefDeclUnderlyingType", Type, Cursor)
+parameter = bind("Cursor_getArgument", Cursor, Cursor, c_uint)
+bit_offset = bind("Cursor_getOffsetOfField", c_longlong, Cursor)
+bit_width = bind("getFieldDeclBitWidth", c_int, Cursor)
+enum_base = bind("getEnumDeclIntegerType", Type, Cursor)
+signed_value = bind("getEnumConstantDeclValue", c_longlong, Cursor)
+unsigned_value = bind("getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong, Cursor)
+canonical = bind("getCanonicalType", Type, Type)
+unqualified = bind("getUnqualifiedType", Type, Type)
+named_type = bind("Type_getNamedType", Type, Type)
+pointee = bind("getPointeeType", Type, Type)
+element = bind("getArrayElementType", Type, Type)
+array_length = bind("getArraySize", c_longlong, Type)
+result_type = bind("getResultType", Type, Type)
+parameter_count = bind("getNumArgTypes", c_int, Type)
+parameter_type = bind("getArgType", Type, Type, c_uint)
+is_variadic = bind("isFunctionTypeVariadic", c_uint, Type)
+is_const = bind("isConstQualifiedType", c_uint, Type)
+is_volatile = bind("isVolatileQualifiedType", c_uint, Type)
+size_of = bind("Type_getSizeOf", c_longlong, Type)
+alignment_of = bind("Type_getAlignOf", c_longlong, Type)
 STATIC = 3
 
-_index = _call("createIndex", c_void_p, c_int, c_int)(0, 0)
-_parse = _call(
+_index = bind("createIndex", c_void_p, c_int, c_int)(0, 0)
+_parse = bind(
     "parseTranslationUnit", c_void_p, c_void_p, c_char_p, POINTER(c_char_p), c_int, c_void_p, c_uint, c_uint
 )
-_dispose_unit = _call("disposeTranslationUnit", None, c_void_p)
-_unit_cursor = _call("getTranslationUnitCursor", Cursor, c_void_p)
-_visit_children = _call("visitChildren", c_uint, Cursor, _Visitor, c_void_p)
-_visit_fields = _call("Type_visitFields", c_uint, Type, _FieldVisitor, c_void_p)
-_visit_inclusions = _call("getInclusions", None, c_void_p, _InclusionVisitor, c_void_p)
-_cursor_location = _call("getCursorLocation", _Location, Cursor)
-_file_location = _call("getFileLocation", None, _Location, c_void_p, c_void_p, c_void_p, c_void_p)
-_file_name = _text_call("getFileName", c_void_p)
-_skipped_ranges = _call("getAllSkippedRanges", POINTER(_Ranges), c_void_p)
-_dispose_ranges = _call("disposeSourceRangeList", None, POINTER(_Ranges))
-_range_start = _call("getRangeStart", _Location, _Range)
-_range_end = _call("getRangeEnd", _Location, _Range)
-_diagnostic_count = _call("getNumDiagnostics", c_uint, c_void_p)
-_diagnostic = _call("getDiagnostic", c_void_p, c_void_p, c_uint)
-_severity = _call("getDiagnosticSeverity", c_int, c_void_p)
-_diagnostic_location = _call("getDiagnosticLocation", _Location, c_void_p)
-_diagnostic_text = _text_call("getDiagnosticSpelling", c_void_p)
-_mangled_name = _text_call("Cursor_getMangling", Cursor)
-_availability = _call("getCursorAvailability", c_int, Cursor)
-_evaluate = _call("Cursor_Evaluate", c_void_p, Cursor)
-_result_kind = _call("EvalResult_getKind", c_int, c_void_p)
-_result_is_unsigned = _call("EvalResult_isUnsignedInt", c_uint, c_void_p)
-_result_signed = _call("EvalResult_getAsLongLong", c_longlong, c_void_p)
-_result_unsigned = _call("EvalResult_getAsUnsigned", ctypes.c_ulonglong, c_void_p)
-_result_float = _call("EvalResult_getAsDouble", c_double, c_void_p)
-_dispose_result = _call("EvalResult_dispose", None, c_void_p)
+_dispose_unit = bind("disposeTranslationUnit", None, c_void_p)
+_unit_cursor = bind("getTranslationUnitCursor", Cursor, c_void_p)
+_visit_children = bind("visitChildren", c_uint, Cursor, _Visitor, c_void_p)
+_visit_fields = bind("Type_visitFields", c_uint, Type, _FieldVisitor, c_void_p)
+_visit_inclusions = bind("getInclusions", None, c_void_p, _InclusionVisitor, c_void_p)
+_cursor_location = bind("getCursorLocation", _Location, Cursor)
+_file_location = bind("getFileLocation", None, _Location, c_void_p, c_void_p, c_void_p, c_void_p)
+_file_name = bind_text("getFileName", c_void_p)
+_skipped_ranges = bind("getAllSkippedRanges", POINTER(_Ranges), c_void_p)
+_dispose_ranges = bind("disposeSourceRangeList", None, POINTER(_Ranges))
+_range_start = bind("getRangeStart", _Location, _Range)
+_range_end = bind("getRangeEnd", _Location, _Range)
+_diagnostic_count = bind("getNumDiagnostics", c_uint, c_void_p)
+_diagnostic = bind("getDiagnostic", c_void_p, c_void_p, c_uint)
+_severity = bind("getDiagnosticSeverity", c_int, c_void_p)
+_diagnostic_location = bind("getDiagnosticLocation", _Location, c_void_p)
+_diagnostic_text = bind_text("getDiagnosticSpelling", c_void_p)
+_mangled_name = bind_text("Cursor_getMangling", Cursor)
+_availability = bind("getCursorAvailability", c_int, Cursor)
+_evaluate = bind("Cursor_Evaluate", c_void_p, Cursor)
+_result_kind = bind("EvalResult_getKind", c_int, c_void_p)
+_result_is_unsigned = bind("EvalResult_isUnsignedInt", c_uint, c_void_p)
+_result_signed = bind("EvalResult_getAsLongLong", c_longlong, c_void_p)
+_result_unsigned = bind("EvalResult_getAsUnsigned", ctypes.c_ulonglong, c_void_p)
+_result_float = bind("EvalResult_getAsDouble", c_double, c_void_p)
+_dispose_result = bind("EvalResult_dispose", None, c_void_p)
 
 
 def children(parent: Cursor) -> list[Cursor]:
@@ -226,13 +248,15 @@ def constant_value(variable: Cursor) -> int | float | None:
     return value
 
 
-class Place(NamedTuple):
+class FileOffset(NamedTuple):
+    """This is a position in a file, under clang's name for that file."""
+
     file: str
     offset: int
 
 
 class TranslationUnit:
-    """One parse of files held in memory."""
+    """This is one parse of files that are held in memory."""
 
     def __init__(self, main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> None:
         entries = [_UnsavedFile(name.encode(), text, len(text)) for name, text in files.items()]
@@ -248,11 +272,11 @@ class TranslationUnit:
     def close(self) -> None:
         _dispose_unit(self._unit)
 
-    def place(self, cursor: Cursor) -> Place:
+    def place(self, cursor: Cursor) -> FileOffset:
         """Where a cursor's name is written; for one that a macro makes, where the macro is used."""
         return self._place(_cursor_location(cursor))
 
-    def errors(self) -> list[tuple[Place, str]]:
+    def errors(self) -> list[tuple[FileOffset, str]]:
         diagnostics = (_diagnostic(self._unit, index) for index in range(_diagnostic_count(self._unit)))
         return [
             (self._place(_diagnostic_location(diagnostic)), _diagnostic_text(diagnostic))
@@ -275,12 +299,12 @@ class TranslationUnit:
             file: _covered(edges[file], times) for file, times in Counter(map(_file_name, entered)).items()
         }
 
-    def _place(self, location: _Location) -> Place:
+    def _place(self, location: _Location) -> FileOffset:
         _file_location(location, byref(self._file), None, None, byref(self._offset))
         file = self._file.value
         if file not in self._names:
             self._names[file] = _file_name(file)
-        return Place(self._names[file], self._offset.value)
+        return FileOffset(self._names[file], self._offset.value)
 
 
 def _covered(edges: list[tuple[int, int]], times: int) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""One unit in, one Api out. This runs in the worker process."""
+"""This module parses one unit into one Api. It runs in the parser process."""
 
 from collections import Counter
 from contextlib import closing
@@ -15,7 +15,7 @@ from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symb
 
 
 class Parser:
-    """Reads as C what is C, and as C++ the headers that only parse so."""
+    """The parser reads as C what is C, and as C++ the headers that only parse so."""
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit

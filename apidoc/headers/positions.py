@@ -1,4 +1,4 @@
-"""Tells from its position in a declaration whether an unknown word is a type or a macro.
+"""This module tells from its position in a declaration whether an unknown word is a type or a macro.
 
 A reading that could hide a declaration, such as one that takes a missing semicolon for a macro, is
 refused: the text is then unreadable, which is reported, rather than misread.
@@ -35,20 +35,22 @@ _ATTRIBUTE_NAME = re.compile(
 _GENERATOR_NAME = re.compile("DECLARE|DEFINE", re.IGNORECASE)
 
 
-class Group(NamedTuple):
+class Brackets(NamedTuple):
+    """These are the items between a pair of brackets."""
+
     bracket: str
     items: list["Item"]
 
 
-Item = str | Group
+Item = str | Brackets
 
 
 class Refused(Exception):
-    """No safe reading exists."""
+    """This is raised for a statement that has no safe reading."""
 
 
-class Reading:
-    """The roles of the unknown words in one statement. Its tokens have their known macros expanded."""
+class WordRoles:
+    """This gives a role to each unknown word of one statement, whose known macros are expanded."""
 
     def __init__(self, tokens: Sequence[str], types: Container[str], evidence: dict[str, Role]) -> None:
         self._types = types
@@ -84,7 +86,7 @@ class Reading:
     def _declarator(self, items: list[Item], context: Context) -> str | None:
         items = self._without_prototype_macro(items)
         for index, (item, following) in enumerate(pairwise(items)):
-            if isinstance(item, Group) and self._is_declarator_in_parentheses(item, following):
+            if isinstance(item, Brackets) and self._is_declarator_in_parentheses(item, following):
                 self._specifiers(items[:index], context)
                 before = str(items[index - 1])
                 if (
@@ -104,13 +106,13 @@ class Reading:
     def _without_prototype_macro(self, items: list[Item]) -> list[Item]:
         """`k_run OF((int n))` is `k_run(int n)`."""
         for index, (word, group) in enumerate(pairwise(items)):
-            inner = group.items[0] if isinstance(group, Group) and len(group.items) == 1 else None
-            if self._is_unknown(word) and isinstance(inner, Group) and self._is_parameter_list(inner):
+            inner = group.items[0] if isinstance(group, Brackets) and len(group.items) == 1 else None
+            if self._is_unknown(word) and isinstance(inner, Brackets) and self._is_parameter_list(inner):
                 self._assign(str(word), "wrapper", certain=True)
                 return [*items[:index], inner, *items[index + 2 :]]
         return items
 
-    def _is_declarator_in_parentheses(self, item: Group, following: Item) -> bool:
+    def _is_declarator_in_parentheses(self, item: Brackets, following: Item) -> bool:
         return item.bracket == "(" and (
             _is(following, "(") or (_is(following, "[") and item.items[:1] == ["*"])
         )
@@ -126,7 +128,7 @@ class Reading:
         calls = [
             (index, group)
             for index, (word, group) in enumerate(pairwise(items))
-            if index and self._is_unknown(word) and isinstance(group, Group) and group.bracket == "("
+            if index and self._is_unknown(word) and isinstance(group, Brackets) and group.bracket == "("
             if not any(map(self._is_type, items[index:])) and not _has_literal(group)
         ]
         plain = [(index, group) for index, group in calls if not self._looks_like_macro(str(items[index]))]
@@ -138,7 +140,7 @@ class Reading:
         return evident[-1] if evident else next((index for index, _ in plain or calls), None)
 
     def _after_name(self, items: list[Item]) -> None:
-        if isinstance(parameters := items[0], Group) and parameters.bracket == "(":
+        if isinstance(parameters := items[0], Brackets) and parameters.bracket == "(":
             for parameter in _split(parameters.items, ","):
                 self._declaration(parameter, "parameter")
         if any(map(self._is_type, items)):
@@ -186,14 +188,14 @@ class Reading:
                 raise Refused
             self._macro(word, arguments, certain=any(map(self._is_type, items)))
 
-    def _may_declare(self, word: str, arguments: Group, context: Context) -> bool:
+    def _may_declare(self, word: str, arguments: Brackets, context: Context) -> bool:
         """Whether a macro call before a declaration may be a declaration itself: `K_HANDLE(k_queue)`."""
         if self._is_parameter_list(arguments) or _GENERATOR_NAME.search(word):
             return True
         takes_a_name = any(map(self._is_plain_word, arguments.items))
         return context == "file" and takes_a_name and word[0] != "_" and not _ATTRIBUTE_NAME.search(word)
 
-    def _choose_type(self, words: list[tuple[str, Group | None]], context: Context) -> None:
+    def _choose_type(self, words: list[tuple[str, Brackets | None]], context: Context) -> None:
         """Take out of `words` the one that gives the type."""
         wrappers = [(w, group) for w, group in words if group and self._is_parameter_list(group)]
         plain = [(word, group) for word, group in words if not group]
@@ -223,7 +225,7 @@ class Reading:
         if end is None:
             return [*items[:start], _TAGGED_TYPE, *items[start + 2 :]]
         head, body = items[start + 1 : end], items[end]
-        assert isinstance(body, Group)
+        assert isinstance(body, Brackets)
         if ":" in head:
             self._declaration(head[head.index(":") + 1 :], "parameter")
             head = head[: head.index(":")]
@@ -250,16 +252,16 @@ class Reading:
                     raise Refused  # as likely a missing comma
                 self._macro(word, arguments)
 
-    def _words(self, items: Sequence[Item]) -> Iterator[tuple[str, Group | None]]:
+    def _words(self, items: Sequence[Item]) -> Iterator[tuple[str, Brackets | None]]:
         """Each unknown word, with its arguments if it is called."""
         for item, following in zip(items, [*items[1:], ""], strict=False):
             if self._is_unknown(item):
                 yield (
                     str(item),
-                    following if isinstance(following, Group) and following.bracket == "(" else None,
+                    following if isinstance(following, Brackets) and following.bracket == "(" else None,
                 )
 
-    def _macro(self, word: str, arguments: Group | None, certain: bool = True) -> None:
+    def _macro(self, word: str, arguments: Brackets | None, certain: bool = True) -> None:
         self._assign(word, "macro-with-arguments" if arguments else "macro", certain)
 
     def _assign(self, word: str, role: Role, certain: bool) -> None:
@@ -294,7 +296,7 @@ class Reading:
     def _is_plain_word(self, item: Item) -> bool:
         return self._is_unknown(item) and not self._looks_like_macro(str(item))
 
-    def _is_parameter_list(self, group: Group) -> bool:
+    def _is_parameter_list(self, group: Brackets) -> bool:
         first = _split(group.items, ",")[0]
         typed = any(map(self._is_type, first)) or "*" in first or sum(map(_is_word, first)) > 1
         return typed and not _has_literal(group)
@@ -309,10 +311,10 @@ def _is_word(item: Item) -> bool:
 
 
 def _is(item: Item, bracket: str) -> bool:
-    return isinstance(item, Group) and item.bracket == bracket
+    return isinstance(item, Brackets) and item.bracket == bracket
 
 
-def _has_literal(group: Group) -> bool:
+def _has_literal(group: Brackets) -> bool:
     arguments = (part for part in _split(group.items, ",") if "=" not in part)
     return any(isinstance(item, str) and item[0] in '"0123456789' for part in arguments for item in part)
 
@@ -338,7 +340,7 @@ def _nest(tokens: Sequence[str], depth: int) -> list[Item]:
             if index and tokens[index - 1] in _TYPE_OPERATORS:
                 items[-1] = _TAGGED_TYPE
             else:
-                items.append(Group(tokens[index], _nest(tokens[index + 1 : end], depth + 1)))
+                items.append(Brackets(tokens[index], _nest(tokens[index + 1 : end], depth + 1)))
             index = end
         else:
             items.append(tokens[index])

@@ -1,4 +1,4 @@
-"""One Api from the parses of several sets of defines."""
+"""This module merges the parses under several sets of defines into one Api."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The macros that are API: not include guards, nor those that only decorate declarations."""
+"""This module finds the macros that are API, which include guards and export macros are not."""
 
 import re
 from collections.abc import Iterator, Mapping

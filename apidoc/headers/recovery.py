@@ -1,4 +1,4 @@
-"""Parses, mends one class of error, and parses again, until clang reads all that can be read."""
+"""This module parses, fixes one class of error, and parses again, until clang reads all that it can."""
 
 import contextlib
 import re
@@ -11,7 +11,7 @@ from apidoc.headers.compilation import Compilation
 from apidoc.headers.guesses import Guessed, Guesses
 from apidoc.headers.libclang import CursorKind
 from apidoc.headers.macros import Macro, parse_macro, tokens_of
-from apidoc.headers.positions import Reading, Refused, Role
+from apidoc.headers.positions import Refused, Role, WordRoles
 from apidoc.headers.source import IDENTIFIER, Source
 from apidoc.headers.triage import Faults, Faulty, Triage
 from apidoc.headers.written import Decorations, without_attributes
@@ -33,6 +33,8 @@ _TAG_CURSORS = (CursorKind.STRUCT, CursorKind.UNION, CursorKind.ENUM, CursorKind
 
 
 class Recovery:
+    """A recovery drives the parses of one compilation, and holds the guesses that they needed."""
+
     def __init__(self, compilation: Compilation) -> None:
         self.compilation = compilation
         self.guesses = Guesses()
@@ -57,13 +59,13 @@ class Recovery:
                 }
                 if self.cplusplus_files:
                     return
-            self._mend_trailing_macros()
+            self._fix_trailing_macros()
             # One absent macro may break a thousand declarations alike, and a few of them tell enough.
-            self._mend_words(_samples(faults), faults)
+            self._fix_words(_samples(faults), faults)
             if self._progress() == before:
-                self._mend_words(faults, faults)
+                self._fix_words(faults, faults)
             if self._progress() == before:
-                self._mend_values(faults)
+                self._fix_values(faults)
             if self._progress() == before:
                 # What is cut short also breaks the start of the next file, so it goes first.
                 self._give_up({fault: faults[fault] for fault in cut_short} or faults)
@@ -115,7 +117,7 @@ class Recovery:
             not is_type or bool(re.search(r"::|\b(?:public|private|operator)\b", text))
         )
 
-    def _mend_trailing_macros(self) -> None:
+    def _fix_trailing_macros(self) -> None:
         """To clang, `struct a { ... } K_PACKED;` declares a variable."""
         for source in self.compilation.read:
             for found in re.finditer(r"\}\s*+([A-Z_][A-Z0-9_]{2,})\s*+;", source.active):
@@ -125,7 +127,7 @@ class Recovery:
                 if not {"typedef", "extern", "static"} & set(self._tokens(Faulty(source, statement))):
                     self.guesses.add(found[1], "macro", source, found.start(1))
 
-    def _mend_words(self, faults: Faults, all_faults: Container[Faulty]) -> None:
+    def _fix_words(self, faults: Faults, all_faults: Container[Faulty]) -> None:
         if not faults:
             return
         declared = dict(self._declared_types(all_faults))
@@ -166,7 +168,7 @@ class Recovery:
         if self.compilation.cplusplus:
             yield from (("bool", None), ("wchar_t", None))
 
-    def _mend_values(self, faults: Faults) -> None:
+    def _fix_values(self, faults: Faults) -> None:
         for fault, messages in faults.items():
             if self._is_out_of_scope(fault):
                 continue
@@ -197,7 +199,7 @@ class Recovery:
             order.insert(order.index(user.path), needed.path)
 
     def _give_up(self, faults: Faults) -> None:
-        """Hide what cannot be mended, so that it does not take its neighbours with it."""
+        """Hide what cannot be fixed, so that it does not take its neighbours with it."""
         spans = defaultdict(list)
         for fault, messages in faults.items():
             source, statement = fault
@@ -254,8 +256,8 @@ def _readings(
     declared: Container[str],
     defined_by: dict[str, Faulty],
     evidence: dict[str, Role],
-) -> Iterator[tuple[Faulty, Reading]]:
+) -> Iterator[tuple[Faulty, WordRoles]]:
     for fault, words in tokens.items():
         types = {word for word in words if word in declared or defined_by.get(word, fault) != fault}
         with contextlib.suppress(Refused):
-            yield fault, Reading(words, types, evidence)
+            yield fault, WordRoles(words, types, evidence)

@@ -1,4 +1,4 @@
-"""apidoc's own small standard headers, which make the answer the same on every machine."""
+"""apidoc's own small standard headers make the answer the same on every machine."""
 
 import re
 from functools import cache

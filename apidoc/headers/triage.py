@@ -1,4 +1,4 @@
-"""Sorts clang's errors: those of directives are settled here, and the rest go by statement."""
+"""This module sorts clang's errors: it settles those of directives, and groups the rest by statement."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,8 @@ _KNOCK_ON = re.compile(r"parameter named '\w+' is missing|expected function body
 
 
 class Faulty(NamedTuple):
+    """This is a statement in which clang found an error."""
+
     source: Source
     statement: Statement
 
@@ -25,6 +27,8 @@ Faults = dict[Faulty, list[str]]
 
 
 class Triage:
+    """This sorter groups the errors of a parse, and keeps the notes and unreadable text that they leave."""
+
     def __init__(self, compilation: Compilation, guesses: Guesses) -> None:
         self._compilation = compilation
         self._guesses = guesses

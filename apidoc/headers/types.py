@@ -1,4 +1,4 @@
-"""Clang's types and record layouts as plain values."""
+"""This module turns clang's types and record layouts into plain values."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,12 +13,16 @@ _FUNCTIONS = (TypeKind.FUNCTION, TypeKind.FUNCTION_WITHOUT_PROTOTYPE)
 
 
 class Member(NamedTuple):
+    """This is a field of a record, under its dotted path and at its offset in the outermost record."""
+
     name: str
     cursor: Cursor
     bit_offset: int
 
 
 class Types:
+    """This converter describes each clang type once."""
+
     def __init__(self, parsed: TranslationUnit) -> None:
         self._parsed = parsed
         self._described: dict[int, CType] = {}

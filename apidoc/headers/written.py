@@ -1,4 +1,4 @@
-"""Declarations as their author wrote them, less the macros and attributes that only decorate them."""
+"""This module gives declarations as written, less the macros and attributes that only decorate them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from apidoc.errors import ApidocError
 from apidoc.headers.configure import as_template
 from apidoc.headers.macros import Expander, Macro, closing, tokens_of
-from apidoc.model.symbols import Param
+from apidoc.model.symbols import Field, Param
 
 ATTRIBUTE_CALLS = frozenset(
     {"__attribute__", "__attribute", "__declspec", "_Alignas"}
@@ -27,19 +27,21 @@ _NOT_DEPRECATION = re.compile(
 )
 _ARGUMENT = "__apidoc_argument"
 _TYPE_OPERATOR = re.compile(r"[\w ]*?\b(?:typeof|_Atomic|_BitInt) ?\((?:[^()]|\([^()]*\))*\)")
-_DECLARATOR_PLACE = re.compile(r"\(\*[^()\[]*(?=[)\[])|(?=[\[(])|$")
+_DECLARATOR_PLACE = re.compile(r"\([*^][^()\[]*(?=[)\[])|(?=[\[(])|$")
 _TIGHT_AFTER = frozenset({"(", "[", ".", "~", "!", "::"})
 _TIGHT_BEFORE = frozenset({")", "[", "]", ",", ";", ".", "::"})
 
 
 class Bare(NamedTuple):
+    """This is a declaration split into its own tokens and its decorations."""
+
     tokens: list[str]
     decorations: list[str]
     """What was taken from around the declaration itself, not from its parameters or members."""
 
 
 class Decorations:
-    """Knows which macros stand for nothing but attributes, and which merely wrap a type."""
+    """This classifier knows which macros stand for nothing but attributes, and which only wrap a type."""
 
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         self.macros = macros
@@ -169,6 +171,8 @@ _spell_type = lru_cache(maxsize=4096)(spell)  # an API has few types and many pa
 
 
 class Signature(NamedTuple):
+    """This is a function's result, parameters and whole declaration, as text."""
+
     returns: str
     params: tuple[Param, ...]
     declaration: str
@@ -202,3 +206,8 @@ def declare(type_spelling: str, declarator: str) -> str:
     assert place is not None
     before, after = type_spelling[: place.end()].rstrip(), type_spelling[place.end() :]
     return f"{before}{'' if before.endswith('*') or not declarator else ' '}{declarator}{after}"
+
+
+def declare_field(field: Field) -> str:
+    width = "" if field.bit_width is None else f" : {field.bit_width}"
+    return declare(field.type, field.name) + width

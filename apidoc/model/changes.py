@@ -10,7 +10,7 @@ Verb = Literal["added", "removed", "changed", "deprecated"]
 
 
 class Detail(Struct, frozen=True):
-    """One difference between two forms of a symbol. `what` picks its sentence in templates/phrases/."""
+    """A detail is one difference between two forms of a symbol. `what` picks its sentence in phrases/."""
 
     what: str
     breaking: bool | None
@@ -21,6 +21,8 @@ class Detail(Struct, frozen=True):
 
 
 class Change(Struct, frozen=True):
+    """A change says that one symbol was added, removed, changed or deprecated."""
+
     name: str
     kind: Kind
     change: Verb
@@ -49,6 +51,8 @@ class Change(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
+    """A comparison holds all the changes between two revisions."""
+
     old: str | None
     """None for a first release."""
     new: str
@@ -58,11 +62,15 @@ class Comparison(Struct, frozen=True):
 
 
 class Event(Struct, frozen=True):
+    """An event is one change to a symbol, in one release."""
+
     release: str
     change: Verb
 
 
 class SymbolHistory(Struct, frozen=True):
+    """This is the life of one symbol across the releases."""
+
     name: str
     kind: Kind
     added: str | None
@@ -81,6 +89,8 @@ class SymbolHistory(Struct, frozen=True):
 
 
 class History(Struct, frozen=True):
+    """A history holds the life of every symbol that was ever released."""
+
     releases: tuple[str, ...]
     symbols: tuple[SymbolHistory, ...]
     unreadable: tuple[str, ...] = ()

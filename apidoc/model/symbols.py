@@ -31,7 +31,7 @@ class SymbolId(Struct, frozen=True, order=True, gc=False):
 
 
 class Diagnostic(Struct, frozen=True):
-    """Something that was guessed, left out or could not be read."""
+    """A diagnostic tells of something that was guessed, left out or could not be read."""
 
     level: Literal["guess", "note", "unreadable"]
     message: str
@@ -41,7 +41,7 @@ class Diagnostic(Struct, frozen=True):
 
 
 class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """A type as the compiler sees it, with its typedef names kept.
+    """This is a type as the compiler sees it, with its typedef names kept.
 
     `parts` holds a pointer's pointee, an array's element, a typedef's target, or a function's
     result and then its parameters. An array's `name` is its length; a function's is "..." when it is
@@ -56,12 +56,14 @@ class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
 
 class Param(Struct, frozen=True, gc=False):
+    """This is a parameter of a function or a macro, with its type as written."""
+
     name: str
     type: str
 
 
 class Field(Struct, frozen=True, gc=False):
-    """A member of a struct or union. Members of nested anonymous types are flattened to `outer.inner`."""
+    """A field is a member of a struct or union. Those of a nested unnamed type are called `outer.inner`."""
 
     name: str
     type: str
@@ -72,7 +74,7 @@ class Field(Struct, frozen=True, gc=False):
 
 
 class Layout(Struct, frozen=True, gc=False):
-    """The body of a struct, union or enum. Figures are None where it holds an unknown type."""
+    """A layout is the body of a struct, union or enum. Figures are None where it holds an unknown type."""
 
     size: int | None
     alignment: int | None
@@ -80,6 +82,8 @@ class Layout(Struct, frozen=True, gc=False):
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A symbol is one thing that the headers declare, such as a function, a type or a macro."""
+
     name: str
     kind: Kind
     declaration: str
@@ -123,7 +127,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Unreadable(Struct, frozen=True):
-    """Header text that still has an error in it after every guess."""
+    """This is header text that still has an error in it after every guess."""
 
     file: str
     line: int
@@ -132,7 +136,7 @@ class Unreadable(Struct, frozen=True):
 
 
 class Api(Struct, frozen=True):
-    """What the public headers declare at one revision, in the order of the headers."""
+    """An Api is what the public headers declare at one revision, in the order of the headers."""
 
     symbols: tuple[Symbol, ...] = ()
     included: tuple[Symbol, ...] = ()

@@ -2,18 +2,8 @@
 
 import pytest
 
-from apidoc.changes.compare import compare, smallest_bump
+from apidoc.changes.compare import smallest_bump
 from apidoc.changes.wording import Words
-
-
-@pytest.fixture
-def changes(parse):
-    def between(old, new, **settings):
-        apis = [parse(text, **settings) for text in (old, new)]
-        assert [api.unreadable for api in apis] == [(), ()]
-        return compare(*apis)
-
-    return between
 
 
 def told(change):
