@@ -1,1 +1,1 @@
-"""Benchmark results: one reader per format, the statistics, and running a project's benchmarks."""
+"""This package reads benchmark results, judges which cases got faster or slower, and reports that."""

@@ -1,4 +1,4 @@
-"""Whose speed-up an entry of the notes claims, and whether results contradict it.
+"""This module finds the speed-ups that notes claim, and tells whether results contradict them.
 
 A false alarm is worse than a missed claim, so only plain statements about this release count.
 """
@@ -9,24 +9,20 @@ from typing import NamedTuple
 
 from apidoc.bench import wording
 from apidoc.bench.model import Case, Owner
+from apidoc.bench.words import any_of
 
 Lookup = Callable[[str], Owner | None]
 
 _SENTENCE_END = re.compile(r"[;；。!！]|\.(?=\s|$)(?<!\bvs\.)")
-_CLAUSE_END = re.compile(r"[,，、]|\b(?:and|but|while|whereas)\b|以及|并且?|但是?", re.A)
-# What follows these is the means of a speed-up, not its subject.
-_MEANS = re.compile(
-    r"\b(by [a-z]+ing|using|via|through|thanks to|because|when|after|instead of|like)\b", re.A
-)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.A)
-_FILLER = frozenset({"the", "both", "also", "operator", "operators", "kernel", "kernels", "functions"})
-_CHINESE_FILLER = re.compile("算子|接口|[和与及：。]")
 _LONGEST_SENTENCE = 1000
 # Notes round their figures: 1.8× passes for "2x".
 _SHARE_OF_GAIN_NEEDED = 0.8
 
 
 class SpeedClaim(NamedTuple):
+    """A speed claim is a sentence which says that a function or an operator got faster."""
+
     subject: Owner
     factor: float | None
     """How many times faster. None where the words give no figure."""
@@ -34,13 +30,15 @@ class SpeedClaim(NamedTuple):
 
 
 class _Clause(NamedTuple):
+    """A clause is a part of a sentence, with the functions and operators that it names."""
+
     text: str
     subjects: list[Owner]
     is_only_names: bool
 
 
 def find_claims(text: str, lead_in: str, lookup: Lookup) -> Iterator[SpeedClaim]:
-    """The claims of one entry. `lead_in` is the entry or heading that it stands under."""
+    """Yield the claims of one entry. `lead_in` is the entry or heading that it stands under."""
     above = _clause(lead_in, lookup)
     last_named = above.subjects if above.is_only_names else []
     for sentence in _sentences(text):
@@ -59,7 +57,7 @@ def find_claims(text: str, lead_in: str, lookup: Lookup) -> Iterator[SpeedClaim]
 
 
 def bearing_on(claim: SpeedClaim, cases: Sequence[Case]) -> list[Case]:
-    """The subject's compared cases, less those of data types other than the claim names."""
+    """Return the subject's compared cases, less those of data types other than the claim names."""
     claimed = wording.data_types(claim.text)
     return [
         case
@@ -69,7 +67,7 @@ def bearing_on(claim: SpeedClaim, cases: Sequence[Case]) -> list[Case]:
 
 
 def contradicts(cases: Sequence[Case], claim: SpeedClaim, threshold: float) -> bool:
-    """Whether the subject's cases all rule the claim out. One that may bear it out is enough to let it be."""
+    """Tell whether every case of the subject rules the claim out."""
     compared = bearing_on(claim, cases)
     needed = 1 + (claim.factor - 1) * _SHARE_OF_GAIN_NEEDED if claim.factor else 1 / (1 - threshold)
     best_ratios = (case.interval[0] if case.interval else case.ratio or 1 for case in compared)
@@ -93,20 +91,21 @@ def _sentences(text: str) -> list[str]:
 
 
 def _clauses(sentence: str, lookup: Lookup) -> list[_Clause]:
-    return [_clause(part, lookup) for part in _CLAUSE_END.split(sentence) if part.strip()]
+    return [_clause(part, lookup) for part in any_of("notes.clause_end").split(sentence) if part.strip()]
 
 
 def _clause(text: str, lookup: Lookup) -> _Clause:
-    names = _NAME.findall(_MEANS.split(text)[0])
-    others = (name for name in names if not lookup(name) and name.lower() not in _FILLER)
+    filler = any_of("notes.filler")
+    names = _NAME.findall(any_of("notes.means").split(text)[0])
+    others = (name for name in names if not lookup(name) and not filler.fullmatch(name))
     # An unknown name, unlike a plain word, does not end a list.
     has_words = any(re.fullmatch("[A-Za-z][a-z]*", word) for word in others)
-    is_only_names = not has_words and _CHINESE_FILLER.sub("", text).isascii()
+    is_only_names = not has_words and filler.sub("", text).isascii()
     return _Clause(text, list(filter(None, map(lookup, names))), is_only_names)
 
 
 def _listed(clauses: Sequence[_Clause]) -> Iterator[Owner]:
-    """The names that continue a list, as in "a, b and c are faster"."""
+    """Yield the names that continue a list, as in "a, b and c are faster"."""
     for clause in clauses:
         if not clause.is_only_names:
             return

@@ -1,4 +1,4 @@
-"""Running a project's own shell commands, so that none outlives its time or an interrupt."""
+"""This module runs a project's own shell commands, so that none outlives its time or an interrupt."""
 
 import os
 import shlex
@@ -49,13 +49,13 @@ def run_command(command: str, folder: Path, *, what: str, timeout: float, stdout
     if status:
         ending = f"was ended by signal {-status}" if status < 0 else f"failed with exit status {status}"
         raise ApidocError(
-            f"{what} {ending}: {command}{_tail(log)}\nMend that and run again. Nothing was filed."
+            f"{what} {ending}: {command}{_tail(log)}\nFix that and run again. Nothing was filed."
         )
 
 
 @contextmanager
 def termination_as_interrupt() -> Iterator[None]:
-    """A cancelled CI job or a closed terminal then cleans up as Ctrl-C does."""
+    """Make a cancelled CI job or a closed terminal clean up as Ctrl-C does."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     numbers = [
         getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if in_main_thread and hasattr(signal, name)

@@ -1,4 +1,4 @@
-"""Two sides' results, matched by case and judged."""
+"""This module matches the cases of two sides, and judges each."""
 
 import re
 import statistics
@@ -14,21 +14,21 @@ from apidoc.model.symbols import Diagnostic
 
 
 class _Found(NamedTuple):
-    """A case on one side: the first file that has it, and its measurement in each such file."""
+    """This holds a case on one side: the first file that has it, and its measurement in each file."""
 
     file: str | None = None
     runs: Sequence[Measurement] = ()
 
     @property
     def timed(self) -> list[Measurement]:
-        """Nothing if any run failed: those that happened to finish are no fair sample."""
+        """No run counts if any failed: those that happened to finish are no fair sample."""
         if any(run.failure and not run.skipped for run in self.runs):
             return []
         return [run for run in self.runs if not run.failure]
 
 
 def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = None) -> BenchComparison:
-    """With no old side, every case is a first measurement."""
+    """Compare two sides. With no old side, every case is a first measurement."""
     names: dict[str, str] = {}
     after, before = _by_name(new, names), _by_name(old, names)
     notes = [note for side in filter(None, (old, new)) for note in _side_diagnostics(side)]
@@ -59,13 +59,13 @@ def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = 
 
 
 def mean_ratio(cases: Iterable[Case]) -> float | None:
-    """The geometric mean over the cases that both sides timed."""
+    """Return the geometric mean over the cases that both sides timed."""
     ratios = [case.ratio for case in cases if case.ratio]
     return statistics.geometric_mean(ratios) if ratios else None
 
 
 def remarks(comparison: BenchComparison) -> list[str]:
-    """Its diagnostics as lines for standard error."""
+    """Return the comparison's diagnostics as lines for standard error."""
     return [f"{d.file}:{d.line}: {d.message}" if d.file else d.message for d in comparison.diagnostics]
 
 
@@ -84,7 +84,7 @@ def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
 
 
 def _natural_order(name: str) -> tuple[str, str]:
-    """Puts k/64 before k/1024, and k/0.25 before k/0.5."""
+    """This key puts k/64 before k/1024, and k/0.25 before k/0.5."""
     return re.sub(r"(\d+)(\.\d+)?", lambda number: number[1].zfill(20) + (number[2] or ""), name), name
 
 

@@ -1,4 +1,4 @@
-"""Putting a finished run in its place: all of it, or none."""
+"""This module puts a finished run in its place, either whole or not at all."""
 
 import os
 import shutil
@@ -35,7 +35,7 @@ def file_run(staged: Path, folder: Path, shown: str, *, force: bool) -> None:
     except OSError as error:
         reason = error.args[0][0][2] if isinstance(error, shutil.Error) else error.strerror
         raise ApidocError(
-            f"Could not write {shown}: {reason}. It is as it was; mend that and run again."
+            f"Could not write {shown}: {reason}. It is as it was; fix that and run again."
         ) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)

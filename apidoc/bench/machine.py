@@ -1,4 +1,4 @@
-"""What `bench run` records of the machine. Its name and address are private, and stay out."""
+"""This module describes the machine for `bench run`. Its name and address are private, and stay out."""
 
 import os
 import platform
@@ -26,7 +26,7 @@ def system() -> str:
 
 
 def default_compiler() -> str | None:
-    """The one that make and CMake take unless told otherwise."""
+    """Name the compiler that make and CMake take unless told otherwise."""
     return _first_line(f"{os.environ.get('CC') or 'cc'} --version")
 
 

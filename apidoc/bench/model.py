@@ -1,4 +1,4 @@
-"""Benchmark results as plain values. Times are in seconds."""
+"""This module holds benchmark results as plain values. Times are in seconds."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ Metrics = dict[Metric, float]
 
 
 class Summary(Struct, frozen=True, gc=False):
-    """What a harness reports in place of its samples."""
+    """A summary is what a harness reports in place of its samples."""
 
     mean: float
     cv: float
@@ -29,7 +29,7 @@ class Summary(Struct, frozen=True, gc=False):
 
 
 class Measurement(Struct, frozen=True, gc=False):
-    """One case in one file. It has samples, a summary or a failure."""
+    """A measurement is one case in one file. It has samples, a summary or a failure."""
 
     name: str
     samples: tuple[float, ...] = ()
@@ -46,7 +46,7 @@ class Measurement(Struct, frozen=True, gc=False):
 
 
 class Run(Struct, frozen=True):
-    """One result file, which is taken to come from one process."""
+    """A run is one result file, which is taken to come from one process."""
 
     file: str
     measurements: tuple[Measurement, ...]
@@ -55,7 +55,7 @@ class Run(Struct, frozen=True):
 
 
 class Side(Struct, frozen=True):
-    """All the results of one revision."""
+    """A side holds all the benchmark results of one revision."""
 
     label: str
     runs: tuple[Run, ...] = ()
@@ -66,7 +66,7 @@ class Side(Struct, frozen=True):
 
 
 class Case(Struct, frozen=True, kw_only=True, gc=False):
-    """One case on both sides."""
+    """A case is one benchmark, with its time on each side and the verdict."""
 
     name: str
     verdict: Verdict
@@ -90,6 +90,8 @@ class Case(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class BenchComparison(Struct, frozen=True, kw_only=True):
+    """A benchmark comparison holds every case of two sides, and how they were measured."""
+
     old: str | None
     """None where there are no earlier results."""
     new: str
@@ -106,7 +108,7 @@ class BenchComparison(Struct, frozen=True, kw_only=True):
 
 
 class Owner(Struct, frozen=True, gc=False):
-    """What a case measures."""
+    """An owner is the function or operator that a case measures."""
 
     operator: str
     """A group, or the name of a function that has none."""
@@ -119,6 +121,8 @@ class Owner(Struct, frozen=True, gc=False):
 
 
 class ReleaseResults(Struct, frozen=True):
+    """A release's results are its benchmark comparison, with the owner of each case."""
+
     comparison: BenchComparison
     owners: dict[str, Owner]
     """By case name. Cases that belong to nothing are absent."""
@@ -126,7 +130,7 @@ class ReleaseResults(Struct, frozen=True):
     """Where the release's results lie, from the repository's root."""
 
     def by_operator(self) -> dict[str | None, list[Case]]:
-        """Under None are the cases that belong to nothing."""
+        """Group the cases. Under None are those that belong to nothing."""
         cases: dict[str | None, list[Case]] = {}
         for case in self.comparison.cases:
             owner = self.owners.get(case.name)
@@ -135,7 +139,7 @@ class ReleaseResults(Struct, frozen=True):
 
 
 class Trend(Struct, frozen=True):
-    """Each operator's time at each release, relative to its first measurement."""
+    """A trend gives each operator's time at each release, relative to its first measurement."""
 
     releases: tuple[str, ...]
     operators: dict[str, tuple[float | None, ...]]
@@ -145,6 +149,8 @@ class Trend(Struct, frozen=True):
 
 
 class BenchHistory(Struct, frozen=True):
+    """A benchmark history holds the latest results, and the trend that leads to them."""
+
     latest: ReleaseResults
     """Of the highest release that has results."""
     functions: dict[str, tuple[Case, ...]]

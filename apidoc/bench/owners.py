@@ -1,4 +1,4 @@
-"""Which function or operator a case measures: the one whose name it holds."""
+"""This module finds the function or operator that a case measures, which is the one whose name it holds."""
 
 import re
 from collections import defaultdict
@@ -44,7 +44,7 @@ def find_owners(
 
 
 def owners_by_spelling(functions: Sequence[Symbol], prefixes: Sequence[str]) -> dict[str, Owner]:
-    """By the squashed name of each group, and of each function with and without the library's prefix."""
+    """Index each group by its squashed name, and each function with and without its prefix."""
     candidates = defaultdict(set)
     for function in functions:
         for spelling in (function.name, without_prefix(function.name, prefixes)):
@@ -59,7 +59,7 @@ def owners_by_spelling(functions: Sequence[Symbol], prefixes: Sequence[str]) -> 
 
 
 def _subjects(case: str) -> list[str]:
-    """The parts that say what is measured. Arguments, such as `real_time` or `mode=max`, do not."""
+    """Return the parts that say what is measured. Arguments, such as `real_time` or `mode=max`, do not."""
     if "::" in case and case.partition("::")[0].endswith(".py"):
         return case.partition("[")[0].split("::")[::-1]
     head, *rest = re.sub(r"<[^/]*", "", case).split("/")
@@ -68,7 +68,7 @@ def _subjects(case: str) -> list[str]:
 
 
 def _longest_name(part: str, spellings: Mapping[str, Owner]) -> Owner | None:
-    """Whole words only, so that `min` is not found in `BM_Argmin`."""
+    """Only whole words count, so that `min` is not found in `BM_Argmin`."""
     found = [word for identifier in _IDENTIFIER.findall(part) for word in words(identifier)]
     runs = (
         "".join(found[start:end])

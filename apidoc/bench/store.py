@@ -1,4 +1,4 @@
-"""The folder of a release's results: the harness's files, the record of their run, and the baseline."""
+"""This module reads a release's folder: the harness's files, the record of their run, and the baseline."""
 
 import posixpath
 import re
@@ -24,7 +24,7 @@ _NOT_RESULTS = re.compile(r"(^|/)(\.|~\$|readme|__macosx/)|\.(md|rst|html|svg|pn
 
 
 class Measured(msgspec.Struct, frozen=True):
-    """A revision that `bench run` built."""
+    """This names a revision that `bench run` built."""
 
     label: str
     commit: str | None = None
@@ -32,8 +32,8 @@ class Measured(msgspec.Struct, frozen=True):
     work_tree: bool = False
 
 
-class Record(msgspec.Struct, frozen=True, kw_only=True):
-    """run.json"""
+class RunRecord(msgspec.Struct, frozen=True, kw_only=True):
+    """A run record is the content of run.json, which says what `bench run` measured, and on what."""
 
     schema: int = _SCHEMA
     new: Measured | None = None
@@ -46,6 +46,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class ResultFolder:
+    """A result folder holds the result files of one side, in a git tree or on disk."""
+
     tree: Tree
     inside: str
     """Its path in the tree; empty for the tree's root."""
@@ -73,8 +75,8 @@ class ResultFolder:
         return [path for path in own if not _NOT_RESULTS.search(path) and (path != RECORD or not self.record)]
 
     @cached_property
-    def record(self) -> Record | None:
-        """None also where run.json is a harness's own output."""
+    def record(self) -> RunRecord | None:
+        """There is no record where run.json is absent, or is a harness's own output."""
         if RECORD not in self.files:
             return None
         content = self._read(RECORD).removeprefix(b"\xef\xbb\xbf")
@@ -87,14 +89,14 @@ class ResultFolder:
         if bytes(schema) != b"%d" % _SCHEMA:
             raise ApidocError(f"{self.shown}/{RECORD} is not of schema {_SCHEMA}. Upgrade apidoc to read it.")
         try:
-            return msgspec.json.decode(content, type=Record)
+            return msgspec.json.decode(content, type=RunRecord)
         except (ValueError, msgspec.DecodeError) as error:
             raise ApidocError(f"{self.shown}/{RECORD}: {error}. Restore it, or take it out.") from error
 
     def subfolder(self, name: str) -> "ResultFolder":
         return ResultFolder(self.tree, posixpath.join(self.inside, name), f"{self.shown}/{name}")
 
-    def read(self, label: str, settings: BenchSettings, record: Record | None = None) -> Side:
+    def read(self, label: str, settings: BenchSettings, record: RunRecord | None = None) -> Side:
         """A damaged result file is an error, because its cases would pass for ones that were not measured."""
         runs, passed_over = [], []
         for path in self.result_files:
@@ -108,7 +110,7 @@ class ResultFolder:
         if not runs:
             reasons = "".join(f"\n{note.message}" for note in passed_over)
             raise ApidocError(f"{self.shown} holds no result files. Put the harness's output there.{reasons}")
-        record = record or self.record or Record()
+        record = record or self.record or RunRecord()
         return Side(label, tuple(runs), record.hardware, record.compiler, tuple(passed_over))
 
     def _read(self, path: str) -> bytes:

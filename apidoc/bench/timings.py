@@ -1,4 +1,4 @@
-"""From a case's measurements in several files to the samples that are compared."""
+"""This module turns a case's measurements in several files into the samples that are compared."""
 
 import math
 import statistics
@@ -12,7 +12,7 @@ Timings = tuple[float, ...] | Summary
 
 
 class Pair(NamedTuple):
-    """Both sides of a case, either both as samples or both as summaries."""
+    """A pair holds both sides of a case, either both as samples or both as summaries."""
 
     old: Timings
     new: Timings
@@ -30,12 +30,12 @@ def pair_up(old: Sequence[Measurement], new: Sequence[Measurement]) -> Pair:
 
 
 def timings_of(runs: Sequence[Measurement]) -> Timings:
-    """The same for a case that only one side has."""
+    """Return the samples of a case that only one side has."""
     return pair_up(runs, runs).new
 
 
 def centre(timings: Timings) -> float:
-    """The time that reports show: the median, or the mean where the harness gives no samples."""
+    """Return the time that reports show: the median, or the mean where the harness gives no samples."""
     return timings.mean if isinstance(timings, Summary) else statistics.median(timings)
 
 
@@ -50,7 +50,7 @@ def summarise(timings: Sequence[float] | Summary) -> Summary:
 
 
 def pool(parts: Sequence[Summary]) -> Summary:
-    """The summary of all the samples behind several summaries."""
+    """Return the summary of all the samples behind several summaries."""
     if len(parts) == 1:
         return parts[0]
     total = sum(part.count for part in parts)

@@ -1,4 +1,4 @@
-"""Which differences are real. docs/benchmarks.md states the rule."""
+"""This module decides which differences are real. docs/benchmarks.md states the rule."""
 
 import math
 from collections import defaultdict
@@ -24,12 +24,14 @@ _ROUNDING_NOISE = 1e-12
 
 
 class Judgement(NamedTuple):
+    """A judgement is a verdict, with the 95% interval of the ratio that it rests on."""
+
     verdict: Verdict
     interval: tuple[float, float] | None = None
 
 
 class _LogMean(NamedTuple):
-    """The mean of a side's log times."""
+    """This is the mean of a side's log times, with its variance."""
 
     value: float
     variance: float
@@ -40,7 +42,7 @@ class _LogMean(NamedTuple):
 
 
 class _Tests(NamedTuple):
-    """One entry per case, on the scale of log(new ÷ old)."""
+    """These arrays hold the outcome of the test for each case, on the scale of log(new ÷ old)."""
 
     p_values: Floats
     lows: Floats
@@ -114,7 +116,7 @@ def _welch(means: list[tuple[_LogMean, _LogMean]], signs: Floats, margins: Float
 
 
 def _rank_batches(pairs: list[Pair], means: list[tuple[_LogMean, _LogMean]]) -> list[list[int]]:
-    """The cases that the rank test suits, in batches with the same numbers of samples."""
+    """Return the cases that the rank test suits, in batches with the same numbers of samples."""
     by_size = defaultdict(list)
     for position, (pair, (old, new)) in enumerate(zip(pairs, means, strict=True)):
         if isinstance(pair.old, tuple) and not (old.coarse or new.coarse):
@@ -140,7 +142,7 @@ def _rank_deviation(old_count: int, new_count: int) -> float:
 def _replace_by_ranks(
     tests: _Tests, batch: list[int], pairs: list[Pair], signs: Floats, margins: Floats
 ) -> None:
-    """Mann-Whitney's test and its interval, which a few disturbed samples do not move."""
+    """Use Mann-Whitney's test and its interval, which a few disturbed samples do not move."""
     old, new = (np.log(np.array(side)) for side in ([p.old for p in pairs], [p.new for p in pairs]))
     sizes = old.shape[1], new.shape[1]
     exact = max(sizes) <= _MOST_FOR_EXACT_RANKS

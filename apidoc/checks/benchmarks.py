@@ -1,4 +1,4 @@
-"""Rules that read a release's benchmark results."""
+"""These rules read a release's benchmark results."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ def slower(release: Release) -> Iterator[Finding]:
     It fires on the verdict `slower` of `apidoc bench compare`, once for each function or operator. It
     stays silent where there are too few samples, or where the two sides ran on different hardware.
 
-    Mend the regression and measure again. If it is the price of something else, add a waiver that says so.
+    Fix the regression and measure again. If it is the price of something else, add a waiver that says so.
     """
     results = release.results
     assert results is not None
@@ -44,7 +44,7 @@ def slower(release: Release) -> Iterator[Finding]:
             line=worst.line or 1,
             message=(
                 f"{owner.name} is slower than in {results.comparison.old}: {_outcome(worst)}{others}. "
-                "Mend that and measure again, or waive it with the reason."
+                "Fix that and measure again, or waive it with the reason."
             ),
         )
 

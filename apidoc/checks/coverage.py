@@ -1,4 +1,4 @@
-"""Rules that hold new API to account for its coverage. They leave the backlog alone."""
+"""These rules hold new API to account for its coverage. They leave the backlog alone."""
 
 from collections.abc import Iterable, Iterator
 

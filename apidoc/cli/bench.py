@@ -1,4 +1,4 @@
-"""`apidoc bench`"""
+"""This module defines `apidoc bench`."""
 
 from pathlib import Path
 
@@ -40,18 +40,14 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
     """
     from apidoc.bench.compare import remarks
     from apidoc.bench.report import charts
-    from apidoc.bench.report import comparison as bench_compare
+    from apidoc.bench.report.comparison import to_json, to_markdown, to_terminal
 
     comparison = project.bench_compare(old, new)
     console.notify_all(remarks(comparison))
     if style == "text":
-        console.emit_lines(([line] for line in bench_compare.to_terminal(comparison)), output)
+        console.emit_lines(([line] for line in to_terminal(comparison)), output)
     else:
-        writers = {
-            "markdown": bench_compare.to_markdown,
-            "json": bench_compare.to_json,
-            "svg": charts.changes_chart,
-        }
+        writers = {"markdown": to_markdown, "json": to_json, "svg": charts.changes_chart}
         console.emit(writers[style](comparison), output)
 
 

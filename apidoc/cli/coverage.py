@@ -1,4 +1,4 @@
-"""`apidoc coverage`."""
+"""This module defines `apidoc coverage`."""
 
 import math
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 from apidoc.cli import console
 from apidoc.cli.options import format_option, output_option, with_project
 from apidoc.coverage.model import Measure
-from apidoc.coverage.report import formats as coverage_formats
+from apidoc.coverage.report import formats
 from apidoc.coverage.report.sections import total_row
 from apidoc.coverage.totals import narrowed, shortfalls
 from apidoc.errors import ApidocError
@@ -77,20 +77,16 @@ def coverage(
     found = project.coverage(ref, since=since)
     found = narrowed(found, names) if names else found
     if style == "text":
-        console.emit_lines(coverage_formats.as_text(found, in_full=bool(names)), output)
+        console.emit_lines(formats.as_text(found, in_full=bool(names)), output)
     else:
-        formats = {
-            "markdown": coverage_formats.as_markdown,
-            "json": coverage_formats.as_json,
-            "csv": coverage_formats.as_csv,
-        }
-        console.emit(formats[style](found), output)
+        writers = {"markdown": formats.as_markdown, "json": formats.as_json, "csv": formats.as_csv}
+        console.emit(writers[style](found), output)
     if style != "json":
         console.notify_all(diagnostic_texts(found.diagnostics))
     if found.since and found.since.unreadable:
         raise ApidocError(
             f"The comparison is incomplete: {', '.join(found.since.unreadable[:5])} changed and cannot "
-            "be read. Mend that, or leave it out in the settings."
+            "be read. Fix that, or leave it out in the settings."
         )
     missed = [(total, percent) for measure, percent in bars for total in shortfalls(found, measure, percent)]
     for total, percent in missed:

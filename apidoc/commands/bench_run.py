@@ -13,7 +13,7 @@ from apidoc.bench.commands import quoted, run_command, termination_as_interrupt
 from apidoc.bench.filing import file_run, require_vacant
 from apidoc.bench.readers import read_run
 from apidoc.bench.results import release_paths, results_path
-from apidoc.bench.store import BASELINE, RECORD, Measured, Record
+from apidoc.bench.store import BASELINE, RECORD, Measured, RunRecord
 from apidoc.bench.timings import FEWEST_SAMPLES
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
@@ -131,7 +131,7 @@ def _run_once(contender: _Contender, command: str, settings: BenchSettings) -> b
         stdout=None if _OUTPUT in command else output,
     )
     if not output.exists():
-        raise ApidocError(f"The benchmark of {label} wrote nothing to {_OUTPUT}. Mend [bench] run: {command}")
+        raise ApidocError(f"The benchmark of {label} wrote nothing to {_OUTPUT}. Fix [bench] run: {command}")
     name = f"The output of {label}"
     content = read_file(output, limits.RESULT_BYTES, name)
     try:
@@ -143,8 +143,8 @@ def _run_once(contender: _Contender, command: str, settings: BenchSettings) -> b
     return content
 
 
-def _record(old: Revision | None, new: Revision, settings: BenchSettings, rounds: int) -> Record:
-    return Record(
+def _record(old: Revision | None, new: Revision, settings: BenchSettings, rounds: int) -> RunRecord:
+    return RunRecord(
         new=Measured(new.label, new.commit, new.is_work_tree),
         old=Measured(old.label, old.commit, old.is_work_tree) if old else None,
         rounds=rounds,

@@ -1,4 +1,4 @@
-"""The `[bench]` table."""
+"""This module types the `[bench]` table."""
 
 from typing import Annotated, Literal
 
@@ -8,7 +8,7 @@ from apidoc.config.base import Table
 
 
 class PropertyNames(Table, frozen=True):
-    """The GoogleTest properties that hold results."""
+    """These settings name the GoogleTest properties that hold results."""
 
     time: str = "hardware_time_mlu"
     time_unit: Literal["s", "ms", "us", "ns"] = "us"
@@ -23,7 +23,7 @@ class PropertyNames(Table, frozen=True):
 
 
 class TableLayout(Table, frozen=True):
-    """What to read from a table whose header leaves it in doubt."""
+    """These settings say what to read from a table whose header leaves it in doubt."""
 
     time_column: str | None = None
     key_columns: tuple[str, ...] = ()
@@ -31,6 +31,8 @@ class TableLayout(Table, frozen=True):
 
 
 class BenchSettings(Table, frozen=True):
+    """These settings say how benchmarks are run, where their results lie and how they are read."""
+
     results: str = "benchmarks"
     threshold: Annotated[float, Meta(ge=0, lt=1)] = 0.02
     names: dict[str, str] = field(default_factory=dict)

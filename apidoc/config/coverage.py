@@ -1,4 +1,4 @@
-"""The `[coverage]` and `[sources]` tables. docs/coverage.md explains each key."""
+"""This module types the `[coverage]` and `[sources]` tables. docs/coverage.md explains each key."""
 
 import math
 import re
@@ -19,12 +19,14 @@ _LONGEST_UNROLLED = 200_000
 
 
 class SourceSettings(Table, frozen=True):
+    """A source is another repository or folder that facts are read from."""
+
     path: str | None = None
     revision: str | None = None
 
 
 class Search(Table, frozen=True):
-    """Every match of a regular expression in a part of a record."""
+    """A search picks every match of a regular expression in a part of a record."""
 
     find: str
     part: str = field(name="in", default="$0")
@@ -40,7 +42,7 @@ Pick = str | Search | tuple[str | Search, ...]
 
 
 class Extractor(Table, frozen=True):
-    """One `[[coverage.facts]]`: which files, how they are cut into records, and what a record says."""
+    """An extractor is one `[[coverage.facts]]`: it cuts files into records, and says what each means."""
 
     role: Role
     paths: tuple[str, ...]
@@ -78,7 +80,7 @@ class Extractor(Table, frozen=True):
 
     @property
     def parts(self) -> set[str]:
-        """The parts of a record that it reads, without their `$`."""
+        """Name the parts of a record that it reads, without their `$`."""
         picks = (self.op, self.backend, self.dtype, self.to, self.where)
         texts = (part_of(choice) for pick in picks for choice in choices(pick))
         return {text[1:] for text in texts if text.startswith("$")}
@@ -93,7 +95,7 @@ class Extractor(Table, frozen=True):
 
 
 class Selection(Table, frozen=True):
-    """Cells of the matrix, by globs. An axis that is left out selects all."""
+    """A selection chooses cells of the matrix by globs. An axis that is left out selects all."""
 
     op: str | tuple[str, ...] = "*"
     backend: str | tuple[str, ...] = "*"
@@ -101,7 +103,7 @@ class Selection(Table, frozen=True):
 
 
 class Requirement(Table, frozen=True):
-    """The cells that must go with a selected one. An axis that is left out stays as it is."""
+    """A requirement names the cells that must go with a selected one. Other axes stay as they are."""
 
     backend: str | tuple[str, ...] = ()
     dtype: str | tuple[str, ...] = ()
@@ -112,11 +114,15 @@ class Requirement(Table, frozen=True):
 
 
 class Target(Table, frozen=True):
+    """A target asks for certain cells wherever the library has certain others."""
+
     require: Requirement
     when: Selection = field(default_factory=Selection)
 
 
 class CoverageSettings(Table, frozen=True):
+    """These settings say where tests, benchmarks, kernels and claims are found."""
+
     tests: tuple[str, ...] = ()
     benchmarks: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -140,7 +146,7 @@ class CoverageSettings(Table, frozen=True):
 
 
 def as_tuple(value: str | tuple[str, ...]) -> tuple[str, ...]:
-    """A setting that takes one text or a list."""
+    """Read a setting that takes one text or a list."""
     return value if isinstance(value, tuple) else (value,)
 
 
@@ -149,12 +155,12 @@ def choices(pick: Pick) -> tuple[str | Search, ...]:
 
 
 def part_of(choice: str | Search) -> str:
-    """The `$part` that a choice reads, or its constant."""
+    """Return the `$part` that a choice reads, or its constant."""
     return choice if isinstance(choice, str) else choice.part
 
 
 def part_number(part: str) -> int | None:
-    """The number of `$2` or `$2+`; None for a part with a name."""
+    """Return the number of `$2` or `$2+`, and None for a part with a name."""
     return int(part.rstrip("+")) if re.fullmatch(r"[0-9]{1,4}\+?", part) else None
 
 
@@ -181,6 +187,6 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 def _unrolled_length(pattern: str) -> int:
-    """An upper bound. Repeats are written out when a search is prepared, before its time limit applies."""
+    """Give an upper bound. Repeats are written out before a search's time limit applies."""
     counts = (int(count) + 1 for count in re.findall(r"\{(\d+)", pattern))
     return len(pattern) * math.prod(counts) << pattern.count(")+")

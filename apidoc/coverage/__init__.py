@@ -1,1 +1,1 @@
-"""What is claimed, implemented and tested, read from sources as facts; and exported symbols."""
+"""This package works out from a library's sources what it claims, implements, documents and tests."""

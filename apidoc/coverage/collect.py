@@ -1,4 +1,4 @@
-"""Running extractors over a tree. What each file says is cached by its content."""
+"""This module runs extractors over a tree. What each file says is cached by its content."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -15,12 +15,16 @@ from apidoc.sources.tree import Tree
 
 
 class _Stored(Struct, frozen=True, array_like=True):
+    """This is the cache's record of one file."""
+
     readings: tuple[Reading, ...]
     imports: tuple[tuple[int, str, str, str | None], ...]
     """What a Python file drew on: the extractor, the importer, the module and that module's content."""
 
 
 class FactCollector:
+    """A fact collector reads each file of a tree once, for all the extractors that name it."""
+
     def __init__(
         self, tree: Tree, extractors: Sequence[Extractor], settings: CoverageSettings, cache: Cache
     ) -> None:
@@ -41,7 +45,7 @@ class FactCollector:
                 self.files[path].append(index)
 
     def collect(self, advance: Callable[[], None]) -> list[Findings]:
-        """What each extractor finds. `advance` is called after each file."""
+        """Return what each extractor finds. `advance` is called after each file."""
         found: list[list[FileReading]] = [[] for _ in self._extractors]
         for path, indices in sorted(self.files.items()):
             for index, reading in zip(indices, self._readings(path, indices), strict=True):

@@ -1,4 +1,4 @@
-"""From records to facts, as one `[[coverage.facts]]` table says."""
+"""This module turns records into facts, as one `[[coverage.facts]]` table says."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from apidoc.config.coverage import CoverageSettings, Extractor, Pick, Search, choices, part_of
 from apidoc.coverage.conditions import both, is_impossible
 from apidoc.coverage.model import ANY, UNKNOWN
-from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary, operator_in, renamed
+from apidoc.coverage.names import BACKENDS, DTYPES, Spellings, operator_in, renamed
 from apidoc.coverage.patterns import Searcher
 from apidoc.coverage.records import (
     EVERY_OPERATOR,
@@ -25,12 +25,14 @@ _LONGEST_SAMPLE = 60
 
 
 class Interpreter:
+    """An interpreter picks the operator, backend and data type out of one extractor's records."""
+
     def __init__(self, extractor: Extractor, settings: CoverageSettings, searcher: Searcher) -> None:
         self.extractor = extractor
         self._searcher = searcher
         self._operators = (settings.operators, extractor.operators)
-        self._backends = Vocabulary(BACKENDS, settings.backends, extractor.backends)
-        self._dtypes = Vocabulary(DTYPES, settings.dtypes, extractor.dtypes)
+        self._backends = Spellings(BACKENDS, settings.backends, extractor.backends)
+        self._dtypes = Spellings(DTYPES, settings.dtypes, extractor.dtypes)
         self._found: dict[tuple[str, str], list[str]] = {}
 
     def read(self, records: Iterable[Record], path: str, text: str) -> Reading:
@@ -60,7 +62,7 @@ class Interpreter:
         return Reading(suspects=self._suspects(path, text), problem=(error.line, str(error)))
 
     def fixed_backends(self) -> Sequence[str] | None:
-        """The only backends that its facts can have, where the settings give them as a constant."""
+        """Name the only backends that its facts can have, where the settings give them as a constant."""
         backend = self.extractor.backend
         if not isinstance(backend, str) or backend.startswith("$") or backend == ANY:
             return None
@@ -73,7 +75,7 @@ class Interpreter:
         return (replace(fact, to=name) for fact in facts for name in renamed(fact.op, *self._operators))
 
     def _suspects(self, path: str, text: str | None) -> tuple[str, ...]:
-        """The operators that a file may speak of: the one that its path gives, or any word in it."""
+        """Name the operators that a file may speak of: the one that its path gives, or any word in it."""
         names = [value.text for value in self._pick(self.extractor.op, Record(0), path)[0]]
         if not names and (text is None or self.extractor.table):
             return (EVERY_OPERATOR,)
@@ -83,19 +85,19 @@ class Interpreter:
         return tuple(sorted({name for word in words for name in renamed(word, *self._operators)}))
 
     def _axes(self, record: Record, path: str) -> tuple[list[list[Value]], list[tuple[str, str]]]:
-        """The record's operators, backends, data types and alias targets; and what was not understood."""
+        """Return the record's operators, backends, data types and alias targets, and what is unknown."""
         extractor = self.extractor
         keeps_spelling = extractor.role == "declared"
         problems: list[tuple[str, str]] = []
 
-        def names(axis: str, pick: Pick, vocabulary: Vocabulary | None, fallback: str | None) -> list[Value]:
+        def names(axis: str, pick: Pick, spellings: Spellings | None, fallback: str | None) -> list[Value]:
             values, constant = self._pick(pick, record, path)
             found = [] if values or fallback is None else [Value(fallback)]
             if found == [Value(UNKNOWN)]:
                 problems.append((axis, ""))
             for value in values:
-                if vocabulary:
-                    spelt = vocabulary.names_in(value.text) or [value.text if constant else UNKNOWN]
+                if spellings:
+                    spelt = spellings.names_in(value.text) or [value.text if constant else UNKNOWN]
                 else:
                     op = operator_in(value.text)
                     spelt = [op] if op == UNKNOWN or keeps_spelling else renamed(op, *self._operators)
@@ -114,7 +116,7 @@ class Interpreter:
         return [ops, backends, dtypes, targets], problems
 
     def _pick(self, pick: Pick, record: Record, path: str) -> tuple[Sequence[Value], bool]:
-        """What the first choice that finds anything finds, and whether that is a constant."""
+        """Return what the first choice that finds anything finds, and whether that is a constant."""
         for choice in choices(pick):
             part = part_of(choice)
             if not part.startswith("$"):

@@ -1,4 +1,4 @@
-"""The operator × backend × data type matrix of one revision."""
+"""This module builds the operator × backend × data type matrix of one revision."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from apidoc.config.coverage import CoverageSettings, Target, as_tuple
 from apidoc.coverage.conditions import describe
-from apidoc.coverage.ledger import Answer, CellRole, Ledger
+from apidoc.coverage.index import Answer, CellRole, FactIndex
 from apidoc.coverage.model import ANY, UNKNOWN, Cell, Evidence, Gap, State
-from apidoc.coverage.names import BACKENDS, DTYPES, Vocabulary, name_matcher
+from apidoc.coverage.names import BACKENDS, DTYPES, Spellings, name_matcher
 from apidoc.coverage.operators import Operators
 from apidoc.coverage.records import Findings
 
@@ -22,18 +22,20 @@ _EVIDENCE_PER_ROLE = 3
 
 
 class Matrix:
+    """The matrix joins what is claimed, implemented and tested into cells, and finds their gaps."""
+
     def __init__(
         self, findings: Sequence[Findings], settings: CoverageSettings, operators: Operators
     ) -> None:
         self._settings = settings
         self.operators = operators
-        self.implemented = Ledger("implemented", findings, operators)
-        self.claimed = Ledger("claimed", findings, operators, kernels=self.implemented)
-        self.tested = Ledger("tested", findings, operators)
+        self.implemented = FactIndex("implemented", findings, operators)
+        self.claimed = FactIndex("claimed", findings, operators, kernels=self.implemented)
+        self.tested = FactIndex("tested", findings, operators)
 
     @cached_property
     def cells(self) -> dict[Key, Cell]:
-        """Those that are claimed, implemented or asked for by a target, in order. A test alone makes none."""
+        """A cell is listed if it is claimed, implemented or targeted. A test alone makes none."""
         cells = {key: self.cell(key) for key in self._stated_keys()}
         offered = [key for key, cell in cells.items() if cell.offered]
         for key in {key for target in self._settings.targets for key in self._required(target, offered)}:
@@ -53,7 +55,7 @@ class Matrix:
         return tuple(_ranks((key[2] for key in self.cells), DTYPES))
 
     def cell(self, key: Key) -> Cell:
-        """The states of any cell, also of one that is not in `cells`."""
+        """Work out the states of any cell, also of one that is not in `cells`."""
         claimed = self.claimed.answer(*key)
         implemented = self.implemented.answer(*key)
         tested = self.tested.answer(*key, is_claimed=claimed.state == "yes")
@@ -92,8 +94,8 @@ class Matrix:
 
     def _required(self, target: Target, offered: Iterable[Key]) -> Iterator[Key]:
         settings = self._settings
-        spelt_backend = Vocabulary(BACKENDS, settings.backends).name_of
-        spelt_dtype = Vocabulary(DTYPES, settings.dtypes).name_of
+        spelt_backend = Spellings(BACKENDS, settings.backends).name_of
+        spelt_dtype = Spellings(DTYPES, settings.dtypes).name_of
         op_fits = name_matcher(as_tuple(target.when.op))
         backend_fits = name_matcher(tuple(map(spelt_backend, as_tuple(target.when.backend))))
         dtype_fits = name_matcher(tuple(map(spelt_dtype, as_tuple(target.when.dtype))))
@@ -105,7 +107,7 @@ class Matrix:
 
 
 def _ranks(names: Iterable[str], first: Iterable[str]) -> dict[str, int]:
-    """The names in order: those in `first`, the others by the alphabet, then `any` and `unknown`."""
+    """Order the names: those in `first`, the others by the alphabet, then `any` and `unknown`."""
     present = set(names)
     known = [name for name in dict.fromkeys([*first, *sorted(present)]) if name not in (ANY, UNKNOWN)]
     return {name: rank for rank, name in enumerate([*known, ANY, UNKNOWN]) if name in present}

@@ -1,4 +1,4 @@
-"""Coverage at one revision, as reports, rules and Sphinx see it. Data only."""
+"""This module holds coverage at one revision as the plain values that reports, rules and Sphinx see."""
 
 from typing import Final, Literal
 
@@ -20,7 +20,7 @@ UNKNOWN: Final = "unknown"
 
 
 class Evidence(Struct, frozen=True, gc=False):
-    """Where a state comes from. For an unknown state, the text that leaves it open."""
+    """Evidence is the line that a state comes from or, for an unknown state, that leaves it open."""
 
     of: Aspect
     file: str
@@ -32,6 +32,8 @@ class Evidence(Struct, frozen=True, gc=False):
 
 
 class FunctionCoverage(Struct, frozen=True, gc=False):
+    """This says whether one public function is documented, tested, benchmarked and exported."""
+
     name: str
     group: str | None
     file: str
@@ -50,7 +52,7 @@ class FunctionCoverage(Struct, frozen=True, gc=False):
 
 
 class Cell(Struct, frozen=True, gc=False):
-    """An operator on a backend in a data type, which is claimed, implemented or asked for by a target."""
+    """A cell is an operator on a backend in a data type, which is claimed, implemented or targeted."""
 
     op: str
     backend: str
@@ -66,12 +68,12 @@ class Cell(Struct, frozen=True, gc=False):
 
     @property
     def offered(self) -> bool:
-        """Whether the library has it: it is implemented, or claimed with nothing to say otherwise."""
+        """The library has a cell that is implemented, or claimed with nothing to say otherwise."""
         return self.implemented == "yes" or (self.claimed == "yes" and self.implemented == "unknown")
 
 
 class ReferenceFunction(Struct, frozen=True, gc=False):
-    """A function of another API, which this library is measured against."""
+    """A reference function belongs to another API, which this library is measured against."""
 
     name: str
     offered: State
@@ -81,6 +83,8 @@ class ReferenceFunction(Struct, frozen=True, gc=False):
 
 
 class Total(Struct, frozen=True):
+    """A total counts the functions or cells in each state of one measure."""
+
     measure: Measure
     yes: int
     no: int
@@ -93,7 +97,7 @@ class Total(Struct, frozen=True):
 
 
 class Cause(Struct, frozen=True):
-    """Text that was not understood as an operator, a backend or a data type; empty if there was none."""
+    """A cause is text, possibly empty, that was not understood as an operator, a backend or a data type."""
 
     axis: str
     text: str
@@ -103,7 +107,7 @@ class Cause(Struct, frozen=True):
 
 
 class Resolution(Struct, frozen=True):
-    """How many registrations, claims or tests were found, and how many of them were not understood."""
+    """This counts the registrations, claims or tests that were found, and those not understood."""
 
     role: str
     records: int
@@ -113,7 +117,7 @@ class Resolution(Struct, frozen=True):
 
 
 class Shift(Struct, frozen=True, gc=False):
-    """One state that differs between two revisions."""
+    """A shift is one state that differs between two revisions."""
 
     kind: Literal["function", "cell", "reference"]
     name: str
@@ -127,7 +131,7 @@ class Shift(Struct, frozen=True, gc=False):
 
 
 class Since(Struct, frozen=True):
-    """What was gained and lost since an earlier revision."""
+    """This says what was gained and lost since an earlier revision."""
 
     revision: str
     shifts: tuple[Shift, ...] = ()
@@ -145,6 +149,8 @@ class Since(Struct, frozen=True):
 
 
 class Coverage(Struct, frozen=True):
+    """Coverage holds the states of every function and cell at one revision, with their totals."""
+
     revision: str
     functions: tuple[FunctionCoverage, ...] = ()
     cells: tuple[Cell, ...] = ()

@@ -1,4 +1,4 @@
-"""From the spellings in sources to the names in reports: data types, backends and operators."""
+"""This module turns the spellings in sources into the names of data types, backends and operators."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,24 +7,9 @@ from functools import cache
 
 from apidoc.config.coverage import Names
 from apidoc.coverage.model import ANY, UNKNOWN
+from apidoc.model.data_types import DATA_TYPES
 
-DTYPES: Names = {
-    "float16": ("half", "__half", "fp16", "f16", "_Float16", "float16_t"),
-    "bfloat16": ("bf16", "nv_bfloat16", "__nv_bfloat16", "__bf16", "bfloat16_t"),
-    "float32": ("float", "fp32", "f32", "float32_t"),
-    "float64": ("double", "fp64", "f64", "float64_t"),
-    "complex32": ("complex_half", "complex<half>", "complex<float16>"),
-    "complex64": ("complex_float", "complex<float>", "float _Complex", "cuComplex", "cuFloatComplex"),
-    "complex128": ("complex_double", "complex<double>", "double _Complex", "cuDoubleComplex"),
-    "int8": ("int8_t", "i8", "signed char"),
-    "int16": ("int16_t", "i16", "short", "short int"),
-    "int32": ("int32_t", "i32", "int"),
-    "int64": ("int64_t", "i64", "long long", "long long int"),
-    "uint8": ("uint8_t", "u8", "unsigned char"),
-    "uint16": ("uint16_t", "u16", "unsigned short", "unsigned short int"),
-    "uint32": ("uint32_t", "u32", "unsigned", "unsigned int"),
-    "uint64": ("uint64_t", "u64", "unsigned long long", "unsigned long long int"),
-    "bool": ("_Bool", "bool_"),
+DTYPES: Names = DATA_TYPES | {
     # Their size depends on the platform. Listed so that no shorter spelling is found in them.
     UNKNOWN: ("long double", "long int", "unsigned long", "unsigned long int", "complex"),
 }
@@ -36,8 +21,8 @@ _AROUND_STRINGS = re.compile(r"(?:[\w:]++\(|[()+\s])*+")
 _OPERATOR = re.compile(r"\w(?:[\w./: -]{0,198}\w)?")
 
 
-class Vocabulary:
-    """Finds the names of one axis in text, whatever their case. Later maps overrule earlier ones."""
+class Spellings:
+    """This finds the names of one axis in text, whatever their case. Later maps overrule earlier ones."""
 
     def __init__(self, *maps: Names) -> None:
         self._names: dict[tuple[str, ...], str] = {}
@@ -50,13 +35,13 @@ class Vocabulary:
         self._found: dict[str, tuple[str, ...]] = {}
 
     def names_in(self, text: str) -> tuple[str, ...]:
-        """Every name spelt in the text, but of a template's arguments only the first."""
+        """Return every name spelt in the text, but of a template's arguments only the first."""
         if text not in self._found:
             self._found[text] = tuple(dict.fromkeys(self._search(_words(text))))
         return self._found[text]
 
     def name_of(self, spelling: str) -> str:
-        """The name for a spelling in the settings, which may also be a glob or a name of its own."""
+        """Return the name for a spelling in the settings, which may also be a glob or a name of its own."""
         return spelling if "*" in spelling else self._names.get(_words(spelling), spelling)
 
     def _search(self, words: tuple[str, ...]) -> Iterator[str]:
@@ -83,7 +68,7 @@ def name_matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
 
 
 def operator_in(text: str) -> str:
-    """The operator that a name or a sum of strings spells; unknown for any other expression."""
+    """Return the operator that a name or a sum of strings spells. Any other expression is unknown."""
     text = text.strip().strip("`'")
     if '"' in text:
         strings_only = _AROUND_STRINGS.fullmatch(_STRING.sub(" ", text))
@@ -92,7 +77,7 @@ def operator_in(text: str) -> str:
 
 
 def renamed(op: str, *maps: Names) -> list[str]:
-    """The names that the last map to list this spelling gives it. What a `*` matches carries over."""
+    """Return the names that the last map to list this spelling gives it. What a `*` matches carries over."""
     for names in reversed(maps):
         found = [
             name.replace("*", middle)

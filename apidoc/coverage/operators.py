@@ -1,4 +1,4 @@
-"""Which row of the matrix a fact belongs in: aliases, groups, and operators to ignore."""
+"""This module finds the row of the matrix for a fact, through aliases, groups and operators to ignore."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from apidoc.model.symbols import Symbol
 
 
 class Operators:
-    """Both revisions of a comparison share one, so that a rename is no loss and no gain."""
+    """This maps names to rows. Both sides of a comparison share one, so that a rename is no loss."""
 
     def __init__(
         self,
@@ -33,13 +33,13 @@ class Operators:
         self._earlier_aliases = _live_aliases(earlier, ())
 
     def as_they_were(self) -> "Operators":
-        """For the earlier revision: its own aliases, and the later ones for the names that had none."""
+        """Use the earlier revision's own aliases, and the later ones for the names that had none."""
         operators = copy(self)
         operators._aliases = self._aliases | self._earlier_aliases
         return operators
 
     def names(self, op: str, follow_aliases: bool = True) -> list[str]:
-        """The operators or functions that a fact's name stands for."""
+        """Return the operators or functions that a fact's name stands for."""
         names = self._aliases.get(op, [op]) if follow_aliases else [op]
         return [self._as_function(self._old_names.get(name, name)) for name in names]
 
@@ -49,7 +49,7 @@ class Operators:
         return next(iter(functions)) if len(functions) == 1 and name not in self._exact else name
 
     def row(self, name: str) -> str | None:
-        """None for one that is ignored."""
+        """An operator that is ignored has no row."""
         row = self._groups.get(name, name)
         return None if self._ignored(name) or self._ignored(row) else row
 
@@ -69,7 +69,7 @@ def _live_aliases(present: Sequence[Findings], earlier: Iterable[Findings]) -> d
 
 
 def _names_in_use(aliases: dict[str, list[str]], present: Sequence[Findings]) -> dict[str, str]:
-    """For a new name, the old one, if a kernel is still registered under that and it is not reused."""
+    """Map a new name to the old one, if a kernel is still registered under that and it is not reused."""
     taken = {new for names in aliases.values() for new in names}
     taken |= _names((found for found in present if not found.extractor.aliases), ("implemented",))
     registered = _names((found for found in present if found.extractor.aliases), ("implemented",)) - taken

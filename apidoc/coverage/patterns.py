@@ -1,4 +1,4 @@
-"""The settings' regular expressions, run under a time limit; and the `pattern` reader."""
+"""This module runs the settings' regular expressions under a time limit, and is the `pattern` reader."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,7 @@ _SECONDS_PER_SEARCH = 1e-4
 
 
 class Searcher:
-    """Shares one allowance among all the searches of a run. It grows with the text searched."""
+    """A searcher shares one allowance of time, which grows with the text, among all searches of a run."""
 
     def __init__(self) -> None:
         self._seconds_left = float(SEARCH_SECONDS)
@@ -42,7 +42,7 @@ class Searcher:
             self._seconds_left -= time.thread_time() - started
 
     def find(self, pattern: str, text: str) -> list[str]:
-        """The text of each match: its first group that took part, if it has groups."""
+        """Return the text of each match: its first group that took part, if it has groups."""
         found = (
             next(filter(None, match.groups() or [match[0]]), "") for match in self.matches(pattern, text)
         )

@@ -1,4 +1,4 @@
-"""Cutting a tree's files into records, with the reader that each extractor names."""
+"""This module cuts a tree's files into records, with the reader that each extractor names."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ def _suits(extractor: Extractor, path: str) -> bool:
 
 
 class Readers:
-    """Extractors are known by their position. Those that read a file alike share the work."""
+    """This reads files for extractors, which it knows by position. Those that read alike share the work."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Readers:
         return any(clue in text for clue in self._clues(index, "##" in text))
 
     def _find_clues(self, index: int, pastes: bool) -> set[str]:
-        """Pieces of text, of which a file must hold one to be worth taking apart."""
+        """Return pieces of text, of which a file must hold one to be worth taking apart."""
         extractor = self._extractors[index]
         if extractor.python:
             parts = map(part_of, choices(extractor.op))

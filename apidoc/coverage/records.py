@@ -1,4 +1,4 @@
-"""What every reader cuts a file into, and the facts that settings make of it."""
+"""This module defines the records that readers cut a file into, and the facts that are made of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ class UnreadableSource(ApidocError):
 
 
 class Value(Struct, frozen=True, gc=False):
+    """A value is a piece of a record's text, with the `#if` that it stands under."""
+
     text: str
     condition: Condition = ()
     row: tuple[int, int] | None = None
@@ -34,7 +36,7 @@ class Value(Struct, frozen=True, gc=False):
 
 @dataclass
 class Record:
-    """A call, a match, a table's row or a test."""
+    """A record is a call, a match, a table's row or a test."""
 
     line: int
     numbered: Sequence[Value | None] = ()
@@ -53,6 +55,8 @@ class Record:
 
 
 class Fact(Struct, frozen=True, array_like=True, gc=False):
+    """A fact says that one line names an operator on a backend in a data type."""
+
     op: str
     backend: str
     dtype: str
@@ -63,7 +67,7 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Reading(Struct, frozen=True, array_like=True):
-    """What one extractor finds in one file."""
+    """This is what one extractor finds in one file."""
 
     facts: tuple[Fact, ...] = ()
     records: int = 0
@@ -76,12 +80,14 @@ class Reading(Struct, frozen=True, array_like=True):
 
 
 class FileReading(Struct, frozen=True):
+    """This pairs a file with what one extractor found in it."""
+
     path: str
     reading: Reading
 
 
 class Findings(Struct, frozen=True):
-    """What one extractor finds in all its files."""
+    """This is what one extractor finds in all its files."""
 
     extractor: Extractor
     files: tuple[FileReading, ...] = ()

@@ -1,4 +1,4 @@
-"""Which functions of a reference API the library offers, and which of those a test calls."""
+"""This module finds which functions of a reference API the library offers, and which are tested."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from apidoc.coverage.records import Findings
 def cover_reference(
     findings: Iterable[Findings], functions: Sequence[FunctionCoverage], matrix: Matrix, api_is_whole: bool
 ) -> tuple[ReferenceFunction, ...]:
-    """`api_is_whole`: all of the library's headers could be read, so a function that is absent is missing."""
+    """With `api_is_whole`, all headers could be read, so a function that is absent is missing."""
     candidates: dict[str, dict[str, Evidence]] = {}
     for found in findings:
         if found.extractor.role == "declared":

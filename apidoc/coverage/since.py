@@ -1,4 +1,4 @@
-"""What was gained and lost between two revisions. A step to or from unknown is neither."""
+"""This module finds what was gained and lost between two revisions. A step to or from unknown is neither."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -10,6 +10,8 @@ _TEST_RANKS = {"no": 0, "unknown": 0, "backend-unstated": 1, "yes": 2}
 
 
 class Side(NamedTuple):
+    """This is one revision's coverage, with the matrix that can answer for the cells that it lacks."""
+
     coverage: Coverage
     matrix: Matrix
     unreadable: dict[str, str]
@@ -85,14 +87,14 @@ def _reference_shifts(old: Coverage, new: Coverage) -> Iterator[Shift]:
 
 
 def _operators_only_in(here: Matrix, there: Matrix) -> tuple[str, ...]:
-    """Those that are certainly offered here and certainly not there."""
+    """Name those that are certainly offered here and certainly not there."""
     offers = here.implemented if here.implemented.rows else here.claimed
     other = there.implemented if here.implemented.rows else there.claimed
     return tuple(sorted(op for op in offers.rows if other.answer(op, ANY, ANY).state == "no"))
 
 
 def _opens(before: Cell, after: Cell) -> bool:
-    """Whether the gap is new, and did not merely come to light."""
+    """Tell whether the gap is new, and did not merely come to light."""
     if after.gap is None or after.gap == before.gap:
         return False
     if after.gap == "untested":

@@ -1,4 +1,4 @@
-"""Reading source files, where one that cannot be had must not end the run."""
+"""This module reads source files, where one that cannot be had must not end the run."""
 
 from apidoc import limits
 from apidoc.coverage.records import UnreadableSource
@@ -11,7 +11,7 @@ C_SUFFIXES = (*HEADER_SUFFIXES, *_UNIT_SUFFIXES)
 
 
 def read_text(tree: Tree, path: str) -> str:
-    """The file's text, with `\\n` for each line end."""
+    """Return the file's text, with its line ends made uniform."""
     try:
         content = tree.read(path, limits.SOURCE_BYTES)
     except ApidocError as error:

@@ -1,7 +1,6 @@
-"""The `table` reader: the rows of a CSV file or of Markdown tables, as records."""
+"""This module is the `table` reader, which makes a record of each row of a CSV file or a Markdown table."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
@@ -9,18 +8,18 @@ from itertools import pairwise
 
 from apidoc.config.coverage import part_number
 from apidoc.coverage.records import Record, UnreadableSource, Value
+from apidoc.render.delimited import DelimitedRow, find_header, split_rows
 
-_Rows = list[tuple[int, list[str]]]
-_SEPARATORS = ",;\t|"
+_Rows = list[DelimitedRow]
 _TOTAL = re.compile(r"(Grand )?Total:?|TOTAL|合计|总计")
 
 
 def read_table(text: str, path: str, heading: str, parts: Collection[str]) -> Iterator[Record]:
-    """The rows of each table that has the columns in `parts`. In Markdown, `heading` chooses the tables."""
+    """Read each table that has the columns in `parts`. In Markdown, `heading` chooses the tables."""
     columns = {part: _plain(part) for part in parts if part != "path" and part_number(part) is None}
     wanted = set(columns.values())
     if path.lower().endswith((".md", ".markdown")):
-        tables = [rows for rows in _markdown_tables(text, heading) if _has_columns(rows[0][1], wanted)]
+        tables = [rows for rows in _markdown_tables(text, heading) if _has_columns(rows[0].cells, wanted)]
         place = f" under a heading like {heading!r}"
     else:
         tables, place = _csv_tables(text, wanted), ""
@@ -30,7 +29,7 @@ def read_table(text: str, path: str, heading: str, parts: Collection[str]) -> It
     for (_, header), *rows in tables:
         titles = [_plain(title) for title in header]
         positions = {part: titles.index(title) + 1 for part, title in columns.items()}
-        if rows and _TOTAL.fullmatch(rows[-1][1][0]):
+        if rows and _TOTAL.fullmatch(rows[-1].cell(0)):
             rows.pop()
         for line, cells in rows:
             if cells != header:
@@ -49,20 +48,16 @@ def _has_columns(cells: list[str], wanted: set[str]) -> bool:
 
 
 def _csv_tables(text: str, wanted: set[str]) -> list[_Rows]:
-    """The rows from the header down, split by the separator that gives the header the most columns."""
-    readings = []
-    for separator in _SEPARATORS:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [
-                (reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()
-            ]
-        except csv.Error as error:
-            raise UnreadableSource(f"it is not CSV: {error}", reader.line_num) from None
-        header = next((at for at, (_, cells) in enumerate(rows) if _has_columns(cells, wanted)), None)
-        if header is not None:
-            readings.append(rows[header:])
-    return sorted(readings, key=lambda rows: -len(rows[0][1]))[:1]
+    found = find_header(
+        text, lambda rows: next((row for row in rows if _has_columns(row.cells, wanted)), None)
+    )
+    if found is None:
+        return []
+    delimiter, header = found
+    try:
+        return [[header, *split_rows(text, delimiter, header.line)]]
+    except csv.Error as error:
+        raise UnreadableSource(f"it is not CSV: {error}") from None
 
 
 def _markdown_tables(text: str, heading: str) -> list[_Rows]:
@@ -77,16 +72,14 @@ def _markdown_tables(text: str, heading: str) -> list[_Rows]:
             pieces = (piece for piece in following.children or () if piece.type in ("text", "code_inline"))
             content = "".join(piece.content for piece in pieces).strip()
         if token.type == "heading_open":
-            above = {level: title for level, title in above.items() if level < token.tag} | {
-                token.tag: content
-            }
+            above = {level: title for level, title in above.items() if level < token.tag}
+            above[token.tag] = content
         elif token.type == "table_open":
-            if chosen := any(
-                fnmatchcase(title.casefold(), heading.casefold()) for title in ("", *above.values())
-            ):
+            titles = ("", *above.values())
+            if chosen := any(fnmatchcase(title.casefold(), heading.casefold()) for title in titles):
                 tables.append([])
         elif chosen and token.type == "tr_open" and token.map:
-            tables[-1].append((token.map[0] + 1, []))
+            tables[-1].append(DelimitedRow(token.map[0] + 1, []))
         elif chosen and token.type in ("th_open", "td_open"):
-            tables[-1][-1][1].append(content)
+            tables[-1][-1].cells.append(content)
     return tables

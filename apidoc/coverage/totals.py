@@ -1,4 +1,4 @@
-"""Counting states, and what the extractors could not understand."""
+"""This module counts states, and what the extractors could not understand."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,7 +36,7 @@ def _target_met(cell: Cell) -> str:
 
 
 def narrowed(coverage: Coverage, globs: Sequence[str]) -> Coverage:
-    """Only the functions and operators whose names match."""
+    """Keep only the functions and operators whose names match."""
     fits = name_matcher(tuple(globs))
     since = coverage.since and replace(
         coverage.since,
@@ -59,7 +59,7 @@ def narrowed(coverage: Coverage, globs: Sequence[str]) -> Coverage:
 
 
 def shortfalls(coverage: Coverage, measure: Measure | None, percent: float) -> Iterator[Total]:
-    """The totals that are under the bar. With no measure, those of tested functions and tested cells."""
+    """Yield the totals that are under the bar. The default measures are tested functions and cells."""
     totals = [
         t for t in coverage.totals if t.measure in ((measure,) if measure else ("tested", "cells-tested"))
     ]

@@ -1,4 +1,4 @@
-"""Cells in few words, for reports and findings alike: "float16 and bfloat16 on GPU"."""
+"""This module names cells in few words, such as "float16 and bfloat16 on GPU", for reports and findings."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +11,7 @@ Block = tuple[list[str], list[str]]
 
 
 def blocks(places: Iterable[tuple[str, str]]) -> list[Block]:
-    """Pairs of backend and data type, gathered so that backends with the same types are named together."""
+    """Gather pairs of backend and data type, so that backends with the same types are named together."""
     dtypes_on: dict[str, dict[str, None]] = {}
     for backend, dtype in places:
         dtypes_on.setdefault(backend, {})[dtype] = None
@@ -29,7 +29,7 @@ def listed(words: list[str], comma: str = ", ", conjunction: str = " and ") -> s
 
 
 def in_english(places: Iterable[tuple[str, str]]) -> str:
-    """Empty where neither axis is told apart."""
+    """The text is empty where neither axis is told apart."""
     phrases = (
         f"{listed(dtypes)} on {listed(backends)}" if backends else listed(dtypes)
         for backends, dtypes in blocks(places)
@@ -38,7 +38,7 @@ def in_english(places: Iterable[tuple[str, str]]) -> str:
 
 
 def lacking(parts: Sequence[str]) -> str:
-    """What a doc comment lacks, with many parameters counted rather than named."""
+    """Say what a doc comment lacks, with many parameters counted rather than named."""
     params = [part for part in parts if part.startswith("param ")]
     if len(params) <= _MOST_NAMED:
         return ", ".join(parts)
@@ -46,7 +46,7 @@ def lacking(parts: Sequence[str]) -> str:
 
 
 def lines_by_name(entries: Iterable[tuple[str, str, str, str]]) -> list[str]:
-    """One line for each name and remark, from entries of a name, a backend, a data type and a remark."""
+    """Write a line for each name and remark. An entry is a name, backend, data type and remark."""
     places: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for name, backend, dtype, remark in entries:
         places.setdefault((name, remark), []).append((backend, dtype))

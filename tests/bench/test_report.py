@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from apidoc.bench.model import BenchComparison, Case, Owner, ReleaseResults, Trend
-from apidoc.bench.report import figures as bench_figures
+from apidoc.bench.report import figures
 from apidoc.bench.report.charts import changes_chart, trend_chart
 from apidoc.bench.report.comparison import to_markdown, to_terminal
 from apidoc.bench.report.files import write_beside
@@ -144,11 +144,11 @@ def test_the_linked_files_are_written_beside_the_notes(tmp_path):
 
 def test_a_mean_of_unclear_changes_says_so():
     cases = [case("k/1", 1.1, "no-clear-change"), case("k/2", 1.1, "no-clear-change")]
-    assert bench_figures.mean_sentence(cases, "en").endswith("time +10.0%; none changed clearly.")
+    assert figures.mean_sentence(cases, "en").endswith("time +10.0%; none changed clearly.")
 
 
 @pytest.mark.parametrize(
     ("seconds", "text"), [(4e-10, "0.400 ns"), (9.996e-7, "1.00 µs"), (0.25, "250 ms"), (4321, "4,320 s")]
 )
 def test_durations(seconds, text):
-    assert bench_figures.duration(seconds) == text
+    assert figures.duration(seconds) == text

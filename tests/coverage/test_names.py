@@ -1,6 +1,6 @@
 import pytest
 
-from apidoc.coverage.names import DTYPES, Vocabulary, operator_in, renamed
+from apidoc.coverage.names import DTYPES, Spellings, operator_in, renamed
 
 
 @pytest.mark.parametrize(
@@ -18,11 +18,11 @@ from apidoc.coverage.names import DTYPES, Vocabulary, operator_in, renamed
     ],
 )
 def test_data_types_in_text(text, expected):
-    assert Vocabulary(DTYPES).names_in(text) == expected
+    assert Spellings(DTYPES).names_in(text) == expected
 
 
 def test_a_later_map_overrules_an_earlier_one():
-    assert Vocabulary(DTYPES, {"bfloat16": ("uint16",)}).names_in("np.uint16") == ("bfloat16",)
+    assert Spellings(DTYPES, {"bfloat16": ("uint16",)}).names_in("np.uint16") == ("bfloat16",)
 
 
 @pytest.mark.parametrize(

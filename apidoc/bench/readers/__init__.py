@@ -1,4 +1,4 @@
-"""Result files, recognised by their content. One module per format."""
+"""This package recognises result files by their content, and has one module for each format."""
 
 import json
 
@@ -75,7 +75,7 @@ def _read_json(text: str, collector: Collector) -> None:
         reader.read(document, collector)
     except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise collector.error(
-            f"this is not as its harness writes it ({error}). Mend that, or run the benchmarks again."
+            f"this is not as its harness writes it ({error}). Fix that, or run the benchmarks again."
         ) from error
 
 

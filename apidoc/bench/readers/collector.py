@@ -1,4 +1,4 @@
-"""What every reader reports its cases to, and what keeps an unusable number from becoming a timing."""
+"""This module gathers the cases that a reader finds, and keeps an unusable number from becoming a timing."""
 
 import math
 import statistics
@@ -25,6 +25,8 @@ class UnknownFormat(ApidocError):
 
 @dataclass(slots=True)
 class _Draft:
+    """A draft holds what has been read of one case so far."""
+
     line: int | None
     samples: list[float] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
@@ -36,7 +38,7 @@ class _Draft:
 
 
 class Collector:
-    """The cases of one file. Reporting a name again adds to its case."""
+    """A collector gathers the cases of one file. Reporting a name again adds to its case."""
 
     def __init__(self, file: str, settings: BenchSettings) -> None:
         self.file = file
@@ -54,7 +56,7 @@ class Collector:
             self.fail(name, "no usable time")
 
     def summary(self, name: str, mean: float | None, cv: float | None, count: float | None) -> None:
-        """A mean, with its relative standard deviation and number of samples where they are known."""
+        """Add a mean, with its relative standard deviation and number of samples where they are known."""
         if mean is None or not _SHORTEST <= mean <= _LONGEST:
             self.fail(name, "no usable time")
         elif cv and count and 0 < cv <= _LARGEST_CV and 2 <= count <= _LARGEST_COUNT:
@@ -101,7 +103,7 @@ class Collector:
 
 
 def as_number(value: object) -> float | None:
-    """A number that a harness may have written as a string."""
+    """Read a number that a harness may have written as a string."""
     try:
         number = float(str(value))
     except ValueError:

@@ -1,4 +1,4 @@
-"""Google Benchmark's JSON and CSV."""
+"""This module reads Google Benchmark's JSON and CSV."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +17,9 @@ _COMPLEXITY = ("BigO", "RMS")
 _UNDIVIDED_SINCE = (1, 9)
 
 
-class _Row(Struct):
+class _ReportRow(Struct):
+    """A row is one repetition of a case, or one statistic over its repetitions."""
+
     name: str
     run_name: str | None = None
     run_type: Literal["iteration", "aggregate"] | None = None
@@ -40,18 +42,24 @@ class _Row(Struct):
 
 
 class _Cache(Struct):
+    """This is one level of the processor's caches."""
+
     level: int = 0
     size: Annotated[int, Meta(ge=0, le=2**62)] = 0
 
 
 class _Context(Struct):
+    """The context describes the machine and the library that ran the benchmarks."""
+
     num_cpus: int | None = None
     caches: tuple[_Cache, ...] = ()
     library_version: str | None = None
 
 
-class _File(Struct):
-    benchmarks: list[_Row]
+class _BenchmarkReport(Struct):
+    """This is the whole of Google Benchmark's JSON file."""
+
+    benchmarks: list[_ReportRow]
     context: _Context = field(default_factory=_Context)
 
 
@@ -60,7 +68,7 @@ def recognises(document: dict[str, Any]) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    file = convert(document, _File)
+    file = convert(document, _BenchmarkReport)
     collector.hardware = _hardware(file.context)
     _read_rows(file.benchmarks, collector, _divides_by_threads(file.context.library_version))
 
@@ -75,7 +83,7 @@ def read_csv(grid: Grid, collector: Collector) -> None:
     times = [(row.line, record.get("real_time", "")) for row, record in zip(grid.rows, records, strict=True)]
     number = number_parser(times, grid.delimiter, collector)
     rows = [
-        _Row(
+        _ReportRow(
             record["name"],
             iterations=number(record.get("iterations", "")),
             real_time=number(record.get("real_time", "")),
@@ -100,7 +108,7 @@ def read_csv(grid: Grid, collector: Collector) -> None:
 
 
 def _hardware(context: _Context) -> str | None:
-    """Neither the host's name, which is private, nor the clock rate, which varies with load."""
+    """This leaves out the host's name, which is private, and the clock rate, which varies with load."""
     if not context.num_cpus:
         return None
     last = max(context.caches, key=lambda cache: cache.level, default=None)
@@ -115,7 +123,7 @@ def _divides_by_threads(library_version: str | None) -> bool | None:
     return (int(numbers[1]), int(numbers[2])) < _UNDIVIDED_SINCE if numbers else None
 
 
-def _read_rows(rows: list[_Row], collector: Collector, divides_by_threads: bool | None) -> None:
+def _read_rows(rows: list[_ReportRow], collector: Collector, divides_by_threads: bool | None) -> None:
     cases = _group(rows)
     uses = Counter(_RUN_OPTIONS.sub("", run_name) for run_name in cases)
     for run_name, by_statistic in cases.items():
@@ -127,11 +135,11 @@ def _read_rows(rows: list[_Row], collector: Collector, divides_by_threads: bool 
             collector.divided(name, threads if divides_by_threads else 1)
 
 
-def _group(rows: list[_Row]) -> dict[str, dict[str, list[_Row]]]:
-    """The rows of each case by their statistic, which is "" for a sample."""
+def _group(rows: list[_ReportRow]) -> dict[str, dict[str, list[_ReportRow]]]:
+    """Group the rows of each case by their statistic, which is "" for a sample."""
     # Where rows do not say what they are, only a _stddev row shows that `reduce_mean` is an aggregate.
     repeated = {row.name.removesuffix("_stddev") for row in rows if row.name.endswith("_stddev")}
-    cases: dict[str, dict[str, list[_Row]]] = defaultdict(lambda: defaultdict(list))
+    cases: dict[str, dict[str, list[_ReportRow]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         stem, _, suffix = row.name.rpartition("_")
         by_suffix = suffix in _COMPLEXITY or (stem in repeated and row.name not in repeated)
@@ -146,8 +154,10 @@ def _group(rows: list[_Row]) -> dict[str, dict[str, list[_Row]]]:
     return cases
 
 
-def _read_case(name: str, run_name: str, by_statistic: dict[str, list[_Row]], collector: Collector) -> None:
-    usable: dict[str, list[_Row]] = defaultdict(list)
+def _read_case(
+    name: str, run_name: str, by_statistic: dict[str, list[_ReportRow]], collector: Collector
+) -> None:
+    usable: dict[str, list[_ReportRow]] = defaultdict(list)
     for statistic, rows in by_statistic.items():
         for row in rows:
             if row.skipped:
@@ -173,7 +183,7 @@ def _read_case(name: str, run_name: str, by_statistic: dict[str, list[_Row]], co
         )
 
 
-def _repetitions(run_name: str, aggregate: _Row, has_cv: bool) -> float | None:
+def _repetitions(run_name: str, aggregate: _ReportRow, has_cv: bool) -> float | None:
     """An aggregate's `iterations` counts repetitions only since 1.5; `cv` rows came later still."""
     if aggregate.aggregate_name or has_cv:
         return aggregate.iterations

@@ -1,4 +1,4 @@
-"""GoogleTest's XML and JSON reports, with timings recorded as properties."""
+"""This module reads GoogleTest's XML and JSON reports, whose timings are recorded as properties."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ _NOT_RUN = ("notrun", "skipped", "suppressed")
 
 
 class _Test(NamedTuple):
+    """This is one test of a report, whether that was XML or JSON."""
+
     properties: Mapping[str, object]
     """Its attributes, such as `name` and `status`, and what it recorded."""
     failed: bool
@@ -31,10 +33,14 @@ class _Test(NamedTuple):
 
 
 class _Suite(Struct):
+    """A suite lists its tests."""
+
     testsuite: tuple[dict[str, Any], ...] = ()
 
 
-class _File(Struct):
+class _TestReport(Struct):
+    """This is the whole of GoogleTest's JSON file."""
+
     testsuites: list[_Suite]
 
 
@@ -45,7 +51,7 @@ def recognises(document: dict[str, Any]) -> bool:
 def read(document: dict[str, Any], collector: Collector) -> None:
     tests = [
         _Test(test, bool(test.get("failures")), bool(test.get("skipped")))
-        for suite in convert(document, _File).testsuites
+        for suite in convert(document, _TestReport).testsuites
         for test in suite.testsuite
     ]
     _read_tests(tests, document, collector)
@@ -118,7 +124,7 @@ def _read_tests(tests: list[_Test], root: Mapping[str, object], collector: Colle
 
 
 def _case_names(tests: list[_Test], keys: PropertyNames) -> list[str]:
-    """Operator and case file where they are recorded, because the names of such tests are mere indexes."""
+    """Name tests by operator and case file where those are recorded, as their own names are indexes."""
     paths = defaultdict(set)
     for test in tests:
         paths[test.text(keys.operator)].add(test.text(keys.case))
@@ -133,7 +139,7 @@ def _case_names(tests: list[_Test], keys: PropertyNames) -> list[str]:
 
 
 def _relative_paths(paths: set[str], operator: str) -> dict[str, str]:
-    """Each path from its operator's folder on, or from as far above it as tells the paths apart.
+    """Give each path from its operator's folder on, or from as far above as tells the paths apart.
 
     What lies further up is the checkout's place, which differs between runs and is not for publishing.
     """

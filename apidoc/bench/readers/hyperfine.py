@@ -1,4 +1,4 @@
-"""hyperfine's `--export-json`."""
+"""This module reads the file of hyperfine's `--export-json`."""
 
 from collections import Counter
 from typing import Any
@@ -10,6 +10,8 @@ from apidoc.bench.readers.grid import Grid
 
 
 class _Result(Struct):
+    """A result holds the runs of one command."""
+
     command: str
     mean: float | None = None
     times: tuple[float | None, ...] | None = None
@@ -22,7 +24,9 @@ class _Result(Struct):
         return next(("ended by a signal" if code is None else f"exit status {code}" for code in codes), None)
 
 
-class _File(Struct):
+class _HyperfineExport(Struct):
+    """This is the whole of hyperfine's file."""
+
     results: list[_Result]
 
 
@@ -36,7 +40,7 @@ def recognises_csv(grid: Grid) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    results = convert(document, _File).results
+    results = convert(document, _HyperfineExport).results
     uses = Counter(result.command for result in results)
     timed = {result.command for result in results if not result.failure}
     for result in results:

@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets write them, with either decimal mark and with thousands grouped."""
+"""This module reads numbers as spreadsheets write them, with either decimal mark and grouped thousands."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -19,7 +19,7 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def number_parser(cells: Iterable[tuple[int, str]], delimiter: str, collector: Collector) -> NumberParser:
-    """A parser for the decimal mark that a column uses, given its lines and cells. Other text gives None."""
+    """Return a parser for the decimal mark that a column's cells use. It gives None for other text."""
     mark = collector.settings.table.decimal_mark or _decimal_mark(cells, delimiter, collector)
     pattern, grouping = _NUMBERS[mark], _OTHER_MARK[mark]
 

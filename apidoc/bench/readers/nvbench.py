@@ -1,4 +1,4 @@
-"""nvbench's JSON. Files from 2021 have dictionaries by display name where later ones have lists."""
+"""This module reads nvbench's JSON. Files from 2021 have dictionaries where later ones have lists."""
 
 from typing import Any
 
@@ -21,21 +21,29 @@ _METRICS: dict[Metric, str] = {
 
 
 class _Value(Struct):
+    """This is a typed value of an axis or a summary."""
+
     name: str = ""
     type: str = ""
     value: str | float | None = None
 
 
 class _Summary(Struct):
+    """This is one figure of a state, which its tag identifies."""
+
     tag: str = ""
     data: list[_Value] | None = None
 
 
 class _LegacySummary(Struct):
+    """This is one figure of a state in a file from 2021."""
+
     value: _Value | None = None
 
 
-class _State(Struct):
+class _AxisState(Struct):
+    """A state is a benchmark on one device, with one value for each axis."""
+
     device: int | None = None
     axis_values: list[_Value] | dict[str, _Value] | None = None
     summaries: list[_Summary] | dict[str, _LegacySummary] | None = None
@@ -44,15 +52,21 @@ class _State(Struct):
 
 
 class _Benchmark(Struct):
+    """A benchmark has a state for each combination of its axes."""
+
     name: str
-    states: list[_State] | dict[str, _State] | None = None
+    states: list[_AxisState] | dict[str, _AxisState] | None = None
 
 
 class _Device(Struct):
+    """This is a GPU that the benchmarks ran on."""
+
     name: str = ""
 
 
-class _File(Struct):
+class _NvbenchReport(Struct):
+    """This is the whole of nvbench's file."""
+
     benchmarks: list[_Benchmark]
     devices: list[_Device] | None = None
 
@@ -63,7 +77,7 @@ def recognises(document: dict[str, Any]) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    file = convert(document, _File)
+    file = convert(document, _NvbenchReport)
     # Only some drivers put the maker in front.
     devices = dict.fromkeys(device.name.removeprefix("NVIDIA ") for device in file.devices or ())
     collector.hardware = ", ".join(devices) or None
@@ -73,7 +87,7 @@ def read(document: dict[str, Any], collector: Collector) -> None:
             _read_state(_case_name(benchmark.name, state), state, collector)
 
 
-def _read_state(name: str, state: _State, collector: Collector) -> None:
+def _read_state(name: str, state: _AxisState, collector: Collector) -> None:
     if state.is_skipped:
         collector.skip(name, state.skip_reason or "skipped")
         return
@@ -83,7 +97,7 @@ def _read_state(name: str, state: _State, collector: Collector) -> None:
     collector.metrics(name, {metric: figures.get(tag) for metric, tag in _METRICS.items()})
 
 
-def _case_name(benchmark: str, state: _State) -> str:
+def _case_name(benchmark: str, state: _AxisState) -> str:
     values = state.axis_values or []
     axes = values.items() if isinstance(values, dict) else [(axis.name, axis) for axis in values]
     device = [] if state.device is None else [f"Device={state.device}"]
@@ -96,7 +110,7 @@ def _spelling(axis: _Value) -> str:
     return str(axis.value) if number is None else f"{number:.12g}"
 
 
-def _figures(state: _State) -> dict[str, float | None]:
+def _figures(state: _AxisState) -> dict[str, float | None]:
     if isinstance(state.summaries, dict):
         return {name: as_number(entry.value.value) for name, entry in state.summaries.items() if entry.value}
     return {

@@ -1,4 +1,4 @@
-"""pytest-benchmark's `--benchmark-json` and saved runs."""
+"""This module reads pytest-benchmark's `--benchmark-json` and saved runs."""
 
 from typing import Any
 
@@ -8,29 +8,39 @@ from apidoc.bench.readers.collector import Collector, as_number
 
 
 class _Stats(Struct):
+    """These are a test's samples, if they were kept, and their summary."""
+
     mean: float | None = None
     stddev: float | None = None
     rounds: float | None = None
     data: tuple[Any, ...] | None = None
 
 
-class _Benchmark(Struct):
+class _PytestBenchmark(Struct):
+    """This is one timed test."""
+
     fullname: str
     stats: _Stats
 
 
 class _Cpu(Struct):
+    """This names the processor, in a field that depends on the version."""
+
     brand_raw: str | None = None
     brand: str | None = None
 
 
 class _Machine(Struct):
+    """This describes the machine that ran the tests."""
+
     cpu: _Cpu = field(default_factory=_Cpu)
     machine: str | None = None
 
 
-class _File(Struct):
-    benchmarks: list[_Benchmark]
+class _PytestReport(Struct):
+    """This is the whole of pytest-benchmark's file."""
+
+    benchmarks: list[_PytestBenchmark]
     machine_info: _Machine = field(default_factory=_Machine)
 
 
@@ -40,7 +50,7 @@ def recognises(document: dict[str, Any]) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    file = convert(document, _File)
+    file = convert(document, _PytestReport)
     machine = file.machine_info
     collector.hardware = machine.cpu.brand_raw or machine.cpu.brand or machine.machine
     for benchmark in file.benchmarks:

@@ -1,40 +1,30 @@
-"""Tables with a time column, as programs print them and spreadsheets save them. Repeated rows are samples."""
+"""This module reads tables with a time column, as programs print them and spreadsheets save them."""
 
 import re
 from typing import NamedTuple
 
 from apidoc.bench.readers.collector import SECONDS, Collector
 from apidoc.bench.readers.columns import Columns, find_columns, unit_named
-from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid, Row
+from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid
 from apidoc.bench.readers.numbers import NumberParser, number_parser
 from apidoc.bench.readers.pooling import is_far_apart, is_sampled_by_value, split_by
+from apidoc.bench.words import any_of
 from apidoc.config.bench import TableLayout
+from apidoc.render.delimited import DelimitedRow
 
 _MOST_COLUMNS = 256
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?%?")
-_SKIPPED = re.compile(r"[-–—]*|#?n/?a|none|null|skip.*|not ?run|disabled|unsupported|waived|跳过", re.I)
-_FAILED = re.compile(
-    r"-?(nan|inf|infinity)|#.*[!?]|false|oom|(fail|err|crash|abort|time(d )?out|mismatch|失败|错误).*", re.I
-)
-# Any other word in a status column is a failure. A number there is the kernel's result.
-_SUCCEEDED = re.compile(
-    r"[-–—]*|[-+.,\d][-+.,\de]*|(\w*_)?succe\w+|ok|okay|pass|passed|done|run|completed?|finished|good|valid"
-    r"|correct|match|verified|true|yes|y|✓|通过|成功|正常",
-    re.I,
-)
-# A fraction in an `error` column is a numerical error.
-_NO_FAULT = re.compile(rf"[-–—]*|0|false|no|none|null|n/a|ok|\d+e-\d+|{_FRACTION.pattern}", re.I)
-_TOTAL = re.compile(r"(grand )?total|average|geomean|合计|总计|平均值?", re.I)
+_SKIPPED, _FAILED, _SUCCEEDED = any_of("cell.skipped"), any_of("cell.failed"), any_of("cell.succeeded")
 _TRAILING_UNIT = re.compile(r"(?<=\d)\s?([^\W\d]{1,12})$")
 _DEVICE = re.compile(r'^"?Device ID \d+ : *([^",;\t\n]+)', re.M)
 
 
 class _Block(NamedTuple):
-    """The rows under one kind of header. Some programs print a header before every row."""
+    """A block holds the rows under one kind of header. Some programs print a header before every row."""
 
-    header: Row
+    header: DelimitedRow
     columns: Columns
-    rows: list[Row]
+    rows: list[DelimitedRow]
 
 
 def read(grid: Grid, collector: Collector) -> None:
@@ -62,7 +52,7 @@ def _blocks(grid: Grid, layout: TableLayout) -> list[_Block]:
     return [block for block in blocks.values() if block.rows]
 
 
-def _as_later_header(row: Row, layout: TableLayout) -> Columns | None:
+def _as_later_header(row: DelimitedRow, layout: TableLayout) -> Columns | None:
     """Unlike the first, it must state its unit, or a case called `mean` that failed would pass for one."""
     if len(row.cells) > _MOST_COLUMNS or any(map(STARTS_AS_NUMBER.match, row.cells)):
         return None
@@ -70,8 +60,8 @@ def _as_later_header(row: Row, layout: TableLayout) -> Columns | None:
     return columns if columns and (columns.unit or columns.unit_column is not None) else None
 
 
-def _is_prose(row: Row, block: _Block) -> bool:
-    """A comment, a subtitle or a line of a banner, as opposed to a case that has no time."""
+def _is_prose(row: DelimitedRow, block: _Block) -> bool:
+    """Tell a comment, a subtitle or a line of a banner from a case that has no time."""
     filled = [cell for cell in row.cells if cell]
     has_no_time = not row.cell(block.columns.times[0])
     return filled[0].startswith("#") or (has_no_time and all(" " in cell for cell in filled))
@@ -118,10 +108,11 @@ def _respelt(title: str, value: str, number: NumberParser) -> str:
     return f"{title.lower()}={int(figure) if figure is not None and figure.is_integer() else value}"
 
 
-def _is_total(row: Row, block: _Block) -> bool:
+def _is_total(row: DelimitedRow, block: _Block) -> bool:
     label = next(filter(None, row.cells))
     others = block.rows[:-1]
-    return bool(_TOTAL.fullmatch(label) and others) and not any(label in other.cells for other in others)
+    is_unique = bool(others) and not any(label in other.cells for other in others)
+    return is_unique and bool(any_of("cell.total").fullmatch(label))
 
 
 def _parameters(block: _Block, chosen: bool) -> list[int]:
@@ -159,7 +150,9 @@ def _with_hidden_parameters(
     return sorted(kept)
 
 
-def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, collector: Collector) -> None:
+def _read_row(
+    name: str, row: DelimitedRow, columns: Columns, number: NumberParser, collector: Collector
+) -> None:
     cell, status, fault = map(row.cell, (columns.times[0], columns.status, columns.fault))
     figure, own_unit = _split_time(cell)
     time = number(figure)
@@ -167,7 +160,7 @@ def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, colle
         collector.fail(name, "failed")
     elif not _SUCCEEDED.fullmatch(status):
         (collector.skip if _SKIPPED.fullmatch(status) else collector.fail)(name, status)
-    elif not _NO_FAULT.fullmatch(fault):
+    elif not any_of("cell.no_fault").fullmatch(fault):
         collector.fail(name, fault if len(fault) > len("true") else "failed")
     elif time is not None:
         unit = own_unit or columns.unit or unit_named(row.cell(columns.unit_column))
@@ -193,7 +186,7 @@ def _read_row(name: str, row: Row, columns: Columns, number: NumberParser, colle
 
 
 def _split_time(cell: str) -> tuple[str, str | None]:
-    """`12.5 ms` as its figure and its unit."""
+    """Split `12.5 ms` into its figure and its unit."""
     suffix = None if cell[-1:].isdigit() else _TRAILING_UNIT.search(cell)
     unit = unit_named(suffix[1]) if suffix else None
     return (cell[: suffix.start()], unit) if suffix and unit else (cell, None)

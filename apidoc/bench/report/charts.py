@@ -1,4 +1,4 @@
-"""Benchmark charts as SVG. Shapes and words carry the meaning; colour only repeats it."""
+"""This module draws benchmark charts as SVG. Shapes and words carry the meaning; colour only repeats it."""
 
 import math
 import re
@@ -27,6 +27,8 @@ _LEAST_SPAN = math.log(1.05)
 
 
 class _Bar(NamedTuple):
+    """A bar shows one case's change in time, with its interval and its verdict."""
+
     label: str
     verdict: str
     x: float
@@ -36,6 +38,8 @@ class _Bar(NamedTuple):
 
 
 class _Point(NamedTuple):
+    """A point shows one operator's time at one release."""
+
     x: float
     y: float
     label: str
@@ -43,7 +47,7 @@ class _Point(NamedTuple):
 
 
 def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
-    """Each case's change in time with its interval; of many cases, those that changed most."""
+    """Draw each case's change in time with its interval; of many cases, those that changed most."""
     timed = [(case.ratio, case) for case in comparison.cases if case.ratio]
     timed.sort(key=lambda pair: (pair[1].verdict not in ("faster", "slower"), -abs(math.log(pair[0]))))
     shown = sorted(timed[:_MOST_CASES], key=lambda pair: -pair[0])
@@ -80,7 +84,7 @@ def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
 
 
 def trend_chart(trend: Trend, language: str = "en") -> str:
-    """A line of its own for each operator, so that none needs a colour to be told from another."""
+    """Draw a row for each operator, so that none needs a colour to be told from another."""
     lines = {name: [value for value in values if value] for name, values in trend.operators.items()}
     most_changed = sorted(lines, key=lambda name: -max(lines[name]) / min(lines[name]))[:_MOST_OPERATORS]
     labels = {name: _label(name, _LONGEST_OPERATOR_LABEL) for name in sorted(most_changed)}

@@ -1,4 +1,4 @@
-"""Benchmark figures in words: times, changes, verdicts and the method. Every report shares them."""
+"""This module puts times, changes, verdicts and the method into the words that every report shares."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -16,8 +16,8 @@ _LONGEST_REASON = 80
 _NOTABLE_FACTOR = 1.5
 
 
-class Row(Struct, frozen=True, gc=False):
-    """A case as text that is not yet escaped."""
+class CaseRow(Struct, frozen=True, gc=False):
+    """A case row is one case as text that is not yet escaped."""
 
     name: str
     old: str
@@ -29,18 +29,20 @@ class Row(Struct, frozen=True, gc=False):
     """Throughput, efficiency and workspace, where the files have them."""
 
 
-class Table(Struct, frozen=True):
+class CaseTable(Struct, frozen=True):
+    """A case table holds rows of cases, and says which of their columns are worth showing."""
+
     old: str | None
     """The title of the old side's column. None where no row has an old time, so that it is left out."""
     new: str
-    rows: tuple[Row, ...]
+    rows: tuple[CaseRow, ...]
     has_details: bool
 
 
-def table(cases: Sequence[Case], comparison: BenchComparison, language: str) -> Table:
+def table(cases: Sequence[Case], comparison: BenchComparison, language: str) -> CaseTable:
     rows = tuple(_row(case, language) for case in cases)
     old = comparison.old if any(case.old for case in cases) else None
-    return Table(old, comparison.new, rows, any(row.details for row in rows))
+    return CaseTable(old, comparison.new, rows, any(row.details for row in rows))
 
 
 def duration(seconds: float | None) -> str:
@@ -50,7 +52,7 @@ def duration(seconds: float | None) -> str:
 
 
 def change(ratio: float | None) -> str:
-    """The change in time. Where a percentage would say little, a factor."""
+    """Give the change in time as a percentage, or as a factor where that would say little."""
     if ratio is None:
         return ABSENT
     if not 0.002 < ratio < 10:
@@ -60,7 +62,7 @@ def change(ratio: float | None) -> str:
 
 
 def tally(cases: Sequence[Case], language: str) -> str:
-    """Such as "12 cases: 3 faster, 9 with no clear change"."""
+    """Count the verdicts, as in "12 cases: 3 faster, 9 with no clear change"."""
     counts = Counter("skipped" if case.skipped else case.verdict for case in cases)
     kinds = (kind for kind in (*get_args(Verdict), "skipped") if counts[kind])
     parts = [phrase(language, f"bench_count_{kind}", n=counts[kind]) for kind in kinds]
@@ -68,7 +70,7 @@ def tally(cases: Sequence[Case], language: str) -> str:
 
 
 def mean_sentence(cases: Sequence[Case], language: str) -> str | None:
-    """None for fewer than two ratios, where it would repeat the table."""
+    """There is no sentence for fewer than two ratios, where it would repeat the table."""
     compared = [case for case in cases if case.ratio]
     if len(compared) < 2:
         return None
@@ -78,7 +80,7 @@ def mean_sentence(cases: Sequence[Case], language: str) -> str | None:
 
 
 def method(comparison: BenchComparison, language: str) -> str:
-    """The hardware, and how the verdicts were reached, in one line."""
+    """Name the hardware, and say how the verdicts were reached, in one line."""
     cases = comparison.cases
     judged = [case for case in cases if case.interval]
     hardware = comparison.new_hardware
@@ -102,11 +104,11 @@ def method(comparison: BenchComparison, language: str) -> str:
     return phrase(language, "bench_space").join(sentences)
 
 
-def _row(case: Case, language: str) -> Row:
+def _row(case: Case, language: str) -> CaseRow:
     bounds = case.interval and phrase(
         language, "bench_interval", low=change(case.interval[0]), high=change(case.interval[1])
     )
-    return Row(
+    return CaseRow(
         case.name,
         duration(case.old),
         duration(case.new),
@@ -143,7 +145,7 @@ def _details(case: Case, language: str) -> str:
 
 
 def _figure(value: float) -> str:
-    """Three significant digits, with their trailing zeros."""
+    """Keep three significant digits, with their trailing zeros."""
     text = f"{value:#.3g}".rstrip(".")
     return f"{float(text):,g}" if "e" in text else text
 

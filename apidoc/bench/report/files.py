@@ -1,4 +1,4 @@
-"""The chart and the full table, as files for written notes to link to."""
+"""This module writes the chart and the full table as files for notes to link to."""
 
 import os
 from pathlib import Path
@@ -13,13 +13,13 @@ from apidoc.workspace.workspace import Workspace
 
 
 def write_beside(results: ReleaseResults, language: str, output: Path) -> Links:
-    """For `--output notes.md`: notes-benchmarks.md and notes-benchmarks.svg."""
+    """Write notes-benchmarks.md and notes-benchmarks.svg for `--output notes.md`."""
     table, chart = (output.with_name(f"{output.stem}-benchmarks.{suffix}") for suffix in ("md", "svg"))
     return _write(results, language, output, table, chart)
 
 
 def write_with_results(workspace: Workspace, results: ReleaseResults, language: str, notes: Path) -> Links:
-    """For a notes file that holds many releases: in the release's own folder of results."""
+    """Write them in the release's folder of results, for a notes file that holds many releases."""
     table, chart = (workspace.place(f"{results.folder}/results-{language}.{end}") for end in ("md", "svg"))
     return _write(results, language, notes, table, chart)
 

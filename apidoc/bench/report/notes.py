@@ -1,4 +1,4 @@
-"""What the release notes show of a release's benchmark results."""
+"""This module chooses what the release notes show of a release's benchmark results."""
 
 from collections.abc import Collection, Sequence
 from itertools import chain, islice, zip_longest
@@ -15,19 +15,23 @@ _MOST_SLOWER, _MOST_FASTER, _MOST_FAILED, _MOST_FIRST = 20, 10, 5, 10
 
 
 class Links(Struct, frozen=True):
-    """URLs, relative to the notes, of the files that go with them."""
+    """These are the URLs, relative to the notes, of the files that go with them."""
 
     table: str | None = None
     chart: str | None = None
 
 
 class OperatorResults(Struct, frozen=True):
-    table: figures.Table
+    """These are the cases that the notes show beside one operator."""
+
+    table: figures.CaseTable
     summary: str
     """The geometric mean, and the tally where rows were left out. It may be empty."""
 
 
 class NotesResults(Struct, frozen=True):
+    """This is all that a template of the notes is given about benchmarks."""
+
     operators: dict[str, OperatorResults]
     others: OperatorResults | None
     """The cases that belong to no operator."""
@@ -81,7 +85,7 @@ def _ever_ran(case: Case) -> bool:
 
 
 def _most_telling(results: ReleaseResults) -> list[Case]:
-    """The worst regressions, the largest gains, fresh failures, and a first measurement per operator."""
+    """Pick the worst regressions, the largest gains, fresh failures and first measurements."""
     cases = results.comparison.cases
     by_ratio = sorted(cases, key=lambda case: case.ratio or 1)
     slower = [case for case in reversed(by_ratio) if case.verdict == "slower"][:_MOST_SLOWER]

@@ -1,1 +1,1 @@
-"""Reading Python tests without running them: steps, their values, and a trace through each test."""
+"""This package reads Python tests without running them, by tracing the values of their variables."""

@@ -1,4 +1,4 @@
-"""What a Python expression may evaluate to, from literals alone."""
+"""This module works out what a Python expression may evaluate to, from literals alone."""
 
 import ast
 
@@ -22,7 +22,7 @@ _SEQUENCES = (ast.List, ast.Tuple, ast.Set)
 
 
 class Evaluator:
-    """Evaluates the expressions of one file, and bounds all the work done on it."""
+    """An evaluator evaluates the expressions of one file, and bounds all the work done on it."""
 
     def __init__(self) -> None:
         self._steps_left = STEPS_PER_FILE
@@ -68,7 +68,7 @@ class Evaluator:
         return (Value(f"{name}({first if isinstance(first, str) else ''})"),)
 
     def each(self, options: Options) -> Options:
-        """What a loop over the options may give."""
+        """Return what a loop over the options may give."""
         lists = (option.items if isinstance(option, Items) else [UNKNOWABLE] for option in options)
         return self.union(*(item for items in lists for item in items))
 

@@ -1,4 +1,4 @@
-"""Python source as the few kinds of step that decide a test's parameters. Nothing is run."""
+"""This module reduces Python source to the few kinds of step that decide a test's parameters."""
 
 import ast
 import warnings
@@ -15,6 +15,8 @@ _DEFINITIONS = (ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 class Bind(NamedTuple):
+    """This step gives a value to a name, by an assignment or a loop."""
+
     target: ast.expr
     value: ast.expr
     maybe: bool = False
@@ -28,7 +30,9 @@ Step = Bind | ast.Call | ast.Name | ast.ClassDef | ast.ImportFrom | ast.Import |
 
 
 @dataclass
-class Outline:
+class Body:
+    """A body holds the steps and calls of a module, a class or a function."""
+
     steps: list[Step] = field(default_factory=list)
     calls: dict[Value, None] = field(default_factory=dict)
     """Each call as `name(first argument)`."""
@@ -44,9 +48,9 @@ def parse(text: str) -> ast.Module:
         raise UnreadableSource("this Python cannot parse it: it is nested too deeply") from None
 
 
-def outline(body: Sequence[ast.stmt], functions: Collection[str], *, in_function: bool) -> Outline:
-    """The steps of a body in order. A function's inner functions count as part of it."""
-    result = Outline()
+def body_of(body: Sequence[ast.stmt], functions: Collection[str], *, in_function: bool) -> Body:
+    """List the steps of a body in order. A function's inner functions count as part of it."""
+    result = Body()
     pending: list[tuple[object, bool]] = [(statement, False) for statement in reversed(body)]
     while pending:
         node, maybe = pending.pop()
@@ -87,7 +91,7 @@ def _bindings(node: ast.AST, maybe: bool) -> Iterator[Bind]:
 
 
 def dotted(node: ast.expr) -> str:
-    """`np.float16` as text. What is not a name is left out, as in `.astype`."""
+    """Spell `np.float16` as text. What is not a name is left out, as in `.astype`."""
     names = []
     while isinstance(node, ast.Attribute):
         names.append(node.attr)

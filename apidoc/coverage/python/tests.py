@@ -1,4 +1,4 @@
-"""The `python` reader: one record for each test, with its attributes, variables and calls."""
+"""This module is the `python` reader, which makes a record of each test's attributes, variables and calls."""
 
 import posixpath
 import re
@@ -21,13 +21,15 @@ _MODULES_KEPT = 32
 
 
 class Import(NamedTuple):
+    """This is a module that a file imports, with its path if it is among the test files."""
+
     importer: str
     name: str
     path: str | None
 
 
 class PythonTests:
-    """Reads the Python files of one extractor. Base classes are looked for among those files alone."""
+    """This reads the Python files of one extractor. Base classes are looked for among those alone."""
 
     def __init__(self, paths: Collection[str], read: Callable[[str], str]) -> None:
         self._read = read
@@ -39,7 +41,7 @@ class PythonTests:
         self._loading = 0
 
     def imports(self, path: str) -> list[Import]:
-        """Everything that a file may import, directly or not, whether or not it is found."""
+        """List everything that a file may import, directly or not, whether or not it is found."""
         found = []
         pending, seen = [path], {path}
         while pending:
@@ -60,14 +62,14 @@ class PythonTests:
         return self._imports[path]
 
     def text(self, path: str) -> str:
-        """Empty for a file that cannot be read, which is reported when its own turn comes."""
+        """A file that cannot be read is empty here, and is reported when its own turn comes."""
         try:
             return self._read(path)
         except UnreadableSource:
             return ""
 
     def locate(self, importer: str, name: str) -> str | None:
-        """The file of that module name that is nearest to the importer."""
+        """Find the file of that module name that is nearest to the importer."""
         if name not in self._by_name:
             return None
         others = [path for path in self._by_name[name] if path != importer]
@@ -97,7 +99,7 @@ class PythonTests:
         return module
 
     def _load(self, imported: Imported) -> Options:
-        """What an imported name stands for, if it comes from one of the test files."""
+        """Return what an imported name stands for, if it comes from one of the test files."""
         *_, module_name, name = "", *imported.dotted_name.split(".")
         path = self.locate(imported.importer, module_name)
         if path is None or self._loading >= limits.NESTING:

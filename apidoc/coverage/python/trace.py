@@ -1,4 +1,4 @@
-"""Following Python code on paper: assignments, loops over literals, and calls within the test files."""
+"""This module follows assignments, loops over literals, and calls within the test files."""
 
 import ast
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -26,7 +26,7 @@ from apidoc.coverage.records import Value
 
 @dataclass
 class Trace:
-    """One path through the code, and the variables and calls met on it."""
+    """A trace is one path through the code, with the variables and calls met on it."""
 
     evaluator: Evaluator
     load: Callable[[Imported], Options]
@@ -74,7 +74,7 @@ class Trace:
         scope: Scope,
         within: Function | Class | None,
     ) -> None:
-        body = module.outline(node)
+        body = module.body_of(node)
         self.evaluator.spend(len(body.steps) + len(body.calls))
         self.calls |= body.calls
         self._entered.append(node)
@@ -120,7 +120,7 @@ class Trace:
     def _callees(
         self, callee: ast.expr, scope: Scope, within: Function | Class | None
     ) -> tuple[Options, Instance | None]:
-        """What a call may lead to, and the instance that a method is called on."""
+        """Return what a call may lead to, and the instance that a method is called on."""
         if not isinstance(callee, ast.Attribute):
             return self._loaded(scope.find(dotted(callee))), None
         if isinstance(callee.value, ast.Name):
@@ -134,7 +134,7 @@ class Trace:
         return (), None
 
     def _define_class(self, node: ast.ClassDef, module: Module, scope: Scope) -> None:
-        """One class; or several, where a loop or a caller offers several for its first base."""
+        """Define one class, or several where a loop or a caller offers several for its first base."""
         if len(self._entered) >= limits.NESTING:
             return
         first, *others = [self._classes(base, scope) for base in node.bases] or [[]]
@@ -161,7 +161,7 @@ class Trace:
         return tuple(found for o in options for found in (self.load(o) if isinstance(o, Imported) else [o]))
 
     def _bind_parameter_list(self, decorator: ast.expr, parameters: list[str], scope: Scope) -> None:
-        """`@parametrize("a,b", rows)`, `@parameterized.expand(rows)` and their like."""
+        """Follow `@parametrize("a,b", rows)`, `@parameterized.expand(rows)` and their like."""
         if not (isinstance(decorator, ast.Call) and decorator.args and "param" in dotted(decorator.func)):
             return
         *spelt, rows = (self.evaluator.evaluate(argument, scope) for argument in decorator.args[:2])
@@ -216,7 +216,7 @@ def _functions(options: Options) -> list[Function]:
 
 
 def _variable(target: ast.expr) -> str | None:
-    """The name in `x = …`, `cases["x"] = …` or `{"x": …}`."""
+    """Return the name in `x = …`, `cases["x"] = …` or `{"x": …}`."""
     key = target.slice if isinstance(target, ast.Subscript) else target
     if isinstance(key, ast.Constant):
         return key.value if isinstance(key.value, str) else None

@@ -1,4 +1,4 @@
-"""What a Python name may stand for, as far as can be told without running anything."""
+"""This module models what a Python name may stand for, as far as can be told without running anything."""
 
 import ast
 from collections.abc import Iterable
@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apidoc import limits
-from apidoc.coverage.python.steps import FunctionNode, Outline, outline
+from apidoc.coverage.python.steps import Body, FunctionNode, body_of
 from apidoc.coverage.records import UNRESOLVED, Value
 
 
 @dataclass(eq=False, slots=True)
 class Scope:
+    """A scope maps names to their possible values, and falls back on the scope around it."""
+
     names: dict[str, "Options"]
     outer: "Scope | None" = None
 
@@ -26,30 +28,34 @@ class Scope:
 
 
 class Module:
+    """This is a Python file, with the names and classes that it defines."""
+
     def __init__(self, path: str, tree: ast.Module) -> None:
         self.path = path
         self.tree = tree
         self.scope = Scope({})
         self.classes: list[Class] = []
         self._functions = {node.name for node in tree.body if isinstance(node, FunctionNode)}
-        self._outlines: dict[ast.AST, Outline] = {}
+        self._bodies: dict[ast.AST, Body] = {}
 
-    def outline(self, node: ast.Module | ast.ClassDef | FunctionNode) -> Outline:
-        if node not in self._outlines:
+    def body_of(self, node: ast.Module | ast.ClassDef | FunctionNode) -> Body:
+        if node not in self._bodies:
             in_function = isinstance(node, FunctionNode)
-            self._outlines[node] = outline(node.body, self._functions, in_function=in_function)
-        return self._outlines[node]
+            self._bodies[node] = body_of(node.body, self._functions, in_function=in_function)
+        return self._bodies[node]
 
     def release(self) -> None:
         """Break its cycles. Leaving large syntax trees to the garbage collector costs a tenth of a run."""
         for names in (self.scope.names, *(made.members for made in self.classes)):
             names.clear()
-        self._outlines.clear()
+        self._bodies.clear()
         self.tree.body.clear()
 
 
 @dataclass(eq=False)
 class Function:
+    """This is a Python function or method, with the scope that it was defined in."""
+
     node: FunctionNode
     module: Module
     scope: Scope
@@ -61,13 +67,15 @@ class Function:
 
     @cached_property
     def call_scope(self) -> Scope:
-        """What a call starts from: parameters that are not given hide the names around the function."""
+        """A call starts from this scope: parameters that are not given hide the names around the function."""
         names = [*self.parameters, *(parameter.arg for parameter in self.node.args.kwonlyargs)]
         return Scope(dict.fromkeys(names, NOT_GIVEN), self.scope)
 
 
 @dataclass(eq=False)
 class Class:
+    """This is a Python class, with those of its bases that were found."""
+
     line: int
     bases: list["Class"]
     inherits_unseen: bool
@@ -76,12 +84,12 @@ class Class:
 
     @cached_property
     def order(self) -> list["Class"]:
-        """Itself and its ancestors, each before its own bases."""
+        """This lists the class and its ancestors, each before its own bases."""
         ancestors = [ancestor for base in self.bases for ancestor in base.order]
         return [self, *reversed(dict.fromkeys(reversed(ancestors)))][: limits.NESTING]
 
     def member(self, name: str, after: "Class | None" = None) -> "Options":
-        """As attribute look-up finds it; with `after`, as `super()` does in that class."""
+        """Look up an attribute; with `after`, as `super()` does in that class."""
         for found in self.order[self.order.index(after) + 1 :] if after in self.order else self.order:
             if name in found.members:
                 return found.members[name]
@@ -90,6 +98,8 @@ class Class:
 
 @dataclass(eq=False)
 class Instance:
+    """This is the `self` of a test, with the attributes that were assigned so far."""
+
     of: Class
     attributes: dict[str, "Options"] = field(default_factory=dict)
 
@@ -98,7 +108,7 @@ class Instance:
 
 
 class Items:
-    """A literal list, tuple or set."""
+    """This is a literal list, tuple or set."""
 
     def __init__(self, items: list["Options"]) -> None:
         self.items = items
@@ -106,7 +116,7 @@ class Items:
 
 
 class Imported(NamedTuple):
-    """A module or a name in it, which is read only if it turns out to be a base class."""
+    """This is a module or a name in it, which is read only if it turns out to be a base class."""
 
     importer: str
     dotted_name: str
@@ -122,7 +132,7 @@ NOT_GIVEN: Options = (Value(UNRESOLVED),)
 
 
 def texts(options: Iterable[Option]) -> tuple[Value, ...]:
-    """The options as text, with lists opened up. A name that is not a literal is marked as unresolved."""
+    """Spell the options as text, with lists opened up. A name that is not a literal is unresolved."""
     found: dict[Value, None] = {}
     for option in options:
         if isinstance(option, Value):

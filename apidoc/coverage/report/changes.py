@@ -1,4 +1,4 @@
-"""What changed since an earlier revision, with one line for all that happened to a group of cells."""
+"""This module words what changed since a revision, in one line for all that happened to a group of cells."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ _Place = tuple[str, str, str]
 
 
 def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]:
-    """Titles, each with its lines."""
+    """Yield each title with its lines."""
     names = set(since.new_functions)
     functions = [function for function in coverage.functions if function.name in names]
 

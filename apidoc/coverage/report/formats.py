@@ -1,4 +1,4 @@
-"""Coverage for a terminal, as Markdown, as JSON and as CSV."""
+"""This module writes coverage for a terminal, as Markdown, as JSON and as CSV."""
 
 import csv
 import io
@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
-from rich.cells import cell_len
 
 from apidoc.coverage.model import Cell, Coverage, Evidence, FunctionCoverage
-from apidoc.coverage.report import sections as parts
+from apidoc.coverage.report import sections
 from apidoc.render.as_json import document
 from apidoc.render.escaping import one_line
+from apidoc.render.tables import aligned
 from apidoc.render.templating import render
 
 _Styled = tuple[str, str]
@@ -28,23 +28,23 @@ _CELL_TITLES = ("Operator", "Backend", "Data type", "Claimed", "Implemented", "T
 
 
 def as_text(coverage: Coverage, *, in_full: bool) -> list[list[_Styled]]:
-    """The gaps first. `in_full` cuts no list short, and adds each function and cell with its evidence."""
-    blocks = [[(one_line(parts.title(coverage)), "bold")]]
-    sections = parts.sections(coverage)
+    """The gaps come first. `in_full` cuts nothing, and adds each function and cell with its evidence."""
+    blocks = [[(one_line(sections.title(coverage)), "bold")]]
+    lists = sections.sections(coverage)
     most = None if in_full else _LINES_PER_CHANGE if coverage.since else _LINES_PER_GAP
-    for title, lines in sections:
+    for title, lines in lists:
         blocks.append(_list(title, lines, "bold green" if title == "Gained" else "bold yellow", most))
-    if not sections:
-        blocks.append([(parts.nothing_to_tell(coverage), "")])
+    if not lists:
+        blocks.append([(sections.nothing_to_tell(coverage), "")])
     if not coverage.since:
         if in_full:
             blocks.append(
                 _table(_FUNCTION_TITLES, [_function_row(function) for function in coverage.functions])
             )
             blocks.append(_table(_CELL_TITLES, [_cell_row(cell) for cell in coverage.cells]))
-        blocks.append(_table(("Totals", "", ""), [parts.total_row(total) for total in coverage.totals]))
+        blocks.append(_table(("Totals", "", ""), [sections.total_row(total) for total in coverage.totals]))
         if not in_full:
-            blocks.append(_list("Left unknown", list(parts.unknown_lines(coverage)), "bold", most))
+            blocks.append(_list("Left unknown", list(sections.unknown_lines(coverage)), "bold", most))
     return [[line] for block in blocks if block for line in (("", ""), *block)][1:]
 
 
@@ -56,15 +56,12 @@ def _list(title: str, lines: Sequence[str], style: str, most: int | None) -> lis
 
 
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Styled]:
-    """Aligned columns that are never cut or wrapped, so that a place can be copied."""
-    cells = [[one_line(cell) for cell in row] for row in rows]
-    used = [at for at in range(len(titles)) if any(row[at] for row in cells)]
-    widths = {at: max(cell_len(row[at]) for row in (titles, *cells)) for at in used}
-
-    def line(row: Sequence[str]) -> str:
-        return "  ".join(row[at] + " " * (widths[at] - cell_len(row[at])) for at in used).rstrip()
-
-    return [(line(titles), "bold"), *((line(row), "") for row in cells)] if rows else []
+    """Columns that are empty in every row are left out."""
+    if not rows:
+        return []
+    used = [at for at in range(len(titles)) if any(row[at] for row in rows)]
+    header, *lines = aligned([[row[at] for at in used] for row in (titles, *rows)])
+    return [(header, "bold"), *((line, "") for line in lines)]
 
 
 def _function_row(function: FunctionCoverage) -> tuple[str, ...]:
@@ -80,7 +77,7 @@ def _cell_row(cell: Cell) -> tuple[str, ...]:
 
 
 def _places(evidence: Iterable[Evidence]) -> str:
-    return " ".join(dict.fromkeys(map(parts.place, evidence)))
+    return " ".join(dict.fromkeys(map(sections.place, evidence)))
 
 
 def as_markdown(coverage: Coverage) -> str:
@@ -92,12 +89,12 @@ def as_markdown(coverage: Coverage) -> str:
     return render(
         "coverage_report",
         "markdown",
-        title=parts.title(coverage),
+        title=sections.title(coverage),
         since=coverage.since,
-        nothing_to_tell=parts.nothing_to_tell(coverage),
-        sections=parts.sections(coverage),
-        totals=[parts.total_row(total) for total in coverage.totals],
-        unknown=list(parts.unknown_lines(coverage)),
+        nothing_to_tell=sections.nothing_to_tell(coverage),
+        sections=sections.sections(coverage),
+        totals=[sections.total_row(total) for total in coverage.totals],
+        unknown=list(sections.unknown_lines(coverage)),
         functions=[_FUNCTION_TITLES, *map(_function_row, coverage.functions)],
         operators=[
             ("Operator", *coverage.backends),
@@ -115,7 +112,7 @@ def as_json(coverage: Coverage) -> str:
 
 
 def as_csv(coverage: Coverage) -> str:
-    """One row for each function, cell and reference function; or with `since`, for each shift."""
+    """Write a row for each function, cell and reference function, or with `since` for each shift."""
     buffer = io.StringIO()
     columns = _CSV_SHIFT_COLUMNS if coverage.since else _CSV_COLUMNS
     writer = csv.writer(buffer, lineterminator="\n")
@@ -141,5 +138,5 @@ def _csv_rows(coverage: Coverage) -> Iterator[dict[str, object]]:
 
 
 def _inert(value: object) -> str:
-    """Text that no spreadsheet takes for a formula, also where it splits rows at semicolons."""
+    """Keep a spreadsheet from taking the text for a formula, also where it splits rows at semicolons."""
     return re.sub(r"(^|;)([\s\"]*[=+\-@＝＋－＠])", r"\1'\2", one_line(value))

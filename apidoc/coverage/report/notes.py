@@ -1,4 +1,4 @@
-"""What a release gained and lost, in plain words for its notes."""
+"""This module words what a release gained and lost for its notes."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from apidoc.render.phrases import phrase
 
 
 def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Change] = ()) -> list[str]:
-    """One line of plain text for each operator whose backends or data types changed.
+    """Write one line of plain text for each operator whose backends or data types changed.
 
     `changes` are those that the notes list. An operator that came or went with them is not announced again.
     """
@@ -41,7 +41,7 @@ def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Chan
 
 
 def new_operators(coverage: Coverage) -> dict[str, list[str]]:
-    """Each with its backends."""
+    """Map each new operator to its backends."""
     backends: dict[str, list[str]] = {
         op: [] for op in (coverage.since.new_operators if coverage.since else ())
     }

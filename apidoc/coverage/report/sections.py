@@ -1,7 +1,6 @@
-"""Coverage as titled lists of lines, which the terminal and Markdown both show."""
+"""This module turns coverage into titled lists of lines, which the terminal and Markdown both show."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from apidoc.coverage.model import Coverage, Evidence, Gap, Measure, Total
 from apidoc.coverage.report.changes import changes
@@ -32,20 +31,15 @@ _RECORDS = {
 _AXES = {"op": "operator", "to": "operator", "dtype": "data type", "backend": "backend"}
 
 
-class Section(NamedTuple):
-    title: str
-    lines: list[str]
-
-
 def title(coverage: Coverage) -> str:
     since = f" since {coverage.since.revision}" if coverage.since else ""
     return f"Coverage of {coverage.revision}{since}"
 
 
-def sections(coverage: Coverage) -> list[Section]:
-    """The gaps; or with `since`, what changed."""
+def sections(coverage: Coverage) -> list[tuple[str, list[str]]]:
+    """List the gaps, or with `since` what changed, as titles with their lines."""
     found = changes(coverage, coverage.since) if coverage.since else _gaps(coverage)
-    return [Section(heading, lines) for heading, lines in found if lines]
+    return [(heading, lines) for heading, lines in found if lines]
 
 
 def nothing_to_tell(coverage: Coverage) -> str:
@@ -53,7 +47,7 @@ def nothing_to_tell(coverage: Coverage) -> str:
 
 
 def total_row(total: Total) -> tuple[str, str, str]:
-    """What is counted, how much of it is covered, and the rest."""
+    """Say what is counted, how much of it is covered, and the rest."""
     rest = {"missing": total.no, "with no backend stated": total.backend_unstated, "unknown": total.unknown}
     return (
         _MEASURES[total.measure],
@@ -63,12 +57,12 @@ def total_row(total: Total) -> tuple[str, str, str]:
 
 
 def percent(part: int, whole: int) -> str:
-    """Rounded down, so that 100% means all; and above 0% if there is any."""
+    """This rounds down, so that 100% means all, but stays above 0% if there is any."""
     return f"{max(part * 1000 // whole, bool(part)) / 10:g}%"
 
 
 def unknown_lines(coverage: Coverage) -> Iterator[str]:
-    """The share of registrations, claims and tests that were not understood."""
+    """Give the share of registrations, claims and tests that were not understood."""
     for found in coverage.resolution:
         if found.unknown or found.role in ("implemented", "tested"):
             share = percent(found.unknown, found.records)

@@ -1,4 +1,4 @@
-"""All that the sources say in one role, such as `implemented`, arranged to answer for any cell."""
+"""This module arranges the facts of one role, such as `implemented`, to answer for any cell."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,9 @@ from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Fact, Findings
 CellRole = Literal["claimed", "implemented", "tested"]
 
 
-class Place(NamedTuple):
+class FactPlace(NamedTuple):
+    """This is the line that states a fact, with the `#if` that it stands under."""
+
     file: str
     line: int | None
     condition: Condition
@@ -20,26 +22,30 @@ class Place(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """An answer is a cell's state in one role, with the lines that it rests on."""
+
     state: TestState
-    places: Sequence[Place] = ()
+    places: Sequence[FactPlace] = ()
 
 
-class Ledger:
+class FactIndex:
+    """A fact index holds all that the sources say in one role, by operator, backend and data type."""
+
     def __init__(
         self,
         role: CellRole,
         findings: Iterable[Findings],
         operators: Operators,
-        kernels: "Ledger | None" = None,
+        kernels: "FactIndex | None" = None,
     ) -> None:
         """`kernels` settles which operator a claim is about, where its alias leads to several."""
         self.role = role
         self._kernels = kernels
-        self.rows: dict[str, dict[tuple[str, str], list[Place]]] = defaultdict(lambda: defaultdict(list))
+        self.rows: dict[str, dict[tuple[str, str], list[FactPlace]]] = defaultdict(lambda: defaultdict(list))
         """For each operator, where each backend and data type is stated."""
         self.by_name: dict[str, set[tuple[str, str]]] = defaultdict(set)
         """The same before functions are gathered into groups."""
-        self._doubts: dict[str, list[tuple[Sequence[str] | None, Place | None]]] = defaultdict(list)
+        self._doubts: dict[str, list[tuple[Sequence[str] | None, FactPlace | None]]] = defaultdict(list)
         self._scopes: list[Sequence[str] | None] = []
         for found in findings:
             if found.extractor.role == role:
@@ -53,14 +59,16 @@ class Ledger:
             self._scopes.append(found.backends)
         for file in found.files:
             for fact in file.reading.facts:
-                place = Place(file.path, fact.line, fact.condition, extractor.source)
+                place = FactPlace(file.path, fact.line, fact.condition, extractor.source)
                 for name in self._meant(operators.names(fact.op, extractor.aliases), fact):
                     if row := operators.row(name):
                         self.rows[row][fact.backend, fact.dtype].append(place)
                         self.by_name[name].add((fact.backend, fact.dtype))
             for suspect in file.reading.suspects:
                 for row in filter(None, map(operators.row, operators.names(suspect, extractor.aliases))):
-                    self._doubts[row].append((found.backends, Place(file.path, None, (), extractor.source)))
+                    self._doubts[row].append(
+                        (found.backends, FactPlace(file.path, None, (), extractor.source))
+                    )
 
     def _meant(self, names: list[str], fact: Fact) -> list[str]:
         if self._kernels is None or not self._kernels.rows:
@@ -69,11 +77,11 @@ class Ledger:
         return kept or names[:1]
 
     def answer(self, op: str, backend: str, dtype: str, is_claimed: bool = False) -> Answer:
-        """`no` only where the role is configured for that backend and nothing unknown could be this cell."""
+        """Say `no` only where the role is set up for that backend and nothing unknown could be this cell."""
         stated = self.rows.get(op, {})
         if UNKNOWN in (backend, dtype):
             return Answer("unknown", stated.get((backend, dtype), ()))
-        found: dict[TestState, list[Place]] = {"yes": [], "backend-unstated": [], "unknown": []}
+        found: dict[TestState, list[FactPlace]] = {"yes": [], "backend-unstated": [], "unknown": []}
         for (stated_backend, stated_dtype), places in stated.items():
             if stated_dtype == CLAIMED and is_claimed:
                 stated_dtype = dtype
@@ -92,7 +100,7 @@ class Ledger:
         return Answer("no")
 
     def _bearing(self, stated_backend: str, stated_dtype: str, backend: str, dtype: str) -> TestState | None:
-        """What a fact says of a cell; None if it is about another. Any fact counts on a cell's `any` axis."""
+        """Tell what a fact says of a cell, or None if it is about another. On an `any` axis, all count."""
         open_backend = backend != ANY and stated_backend != backend
         open_dtype = dtype != ANY and stated_dtype != dtype
         if (open_backend and stated_backend not in (ANY, UNKNOWN)) or (
