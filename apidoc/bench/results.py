@@ -1,4 +1,4 @@
-"""Finding stored benchmark results, and comparing them."""
+"""This module finds stored benchmark results, and compares them."""
 
 import os
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ def compare_results(workspace: Workspace, old: str, new: str) -> BenchComparison
 
 
 def release_results(workspace: Workspace, span: Range, api: Api) -> ReleaseResults | None:
-    """NEW's results against OLD's; None where NEW has none."""
+    """Compare NEW's results with OLD's, if NEW has any."""
     folder = release_folder(workspace, span.release) if span.release else None
     if span.release is None or folder is None:
         return None
@@ -44,7 +44,7 @@ def release_results(workspace: Workspace, span: Range, api: Api) -> ReleaseResul
 
 
 def benchmarked_functions(workspace: Workspace, revision: Revision, api: Api) -> dict[str, Case] | None:
-    """A timed case for each function that a revision's results name; None where it has no results."""
+    """Give a timed case for each function that a revision's results name, if it has results."""
     folder = release_folder(workspace, revision.release.tag) if revision.release else None
     if folder is None:
         return None
@@ -73,7 +73,7 @@ def owners_of(workspace: Workspace, cases: Iterable[Case], api: Api) -> dict[str
 
 
 def release_folder(workspace: Workspace, release: str) -> ResultFolder | None:
-    """The folder named by a release's tag or by its version, if it holds results."""
+    """Find the folder named by a release's tag or by its version, if it holds results."""
     for path in release_paths(workspace, release):
         # From disk rather than from git's list, because projects often ignore *.csv and *.json.
         on_disk = workspace.current.is_work_tree
@@ -84,7 +84,7 @@ def release_folder(workspace: Workspace, release: str) -> ResultFolder | None:
 
 
 def release_paths(workspace: Workspace, release: str) -> list[str]:
-    """The folders that stand for a release, its own spelling first."""
+    """List the folders that stand for a release, its own spelling first."""
     own = release.replace("/", "-")
     names = sorted((name for name in _stored(workspace) if _same_release(name, own)), key=lambda n: n != own)
     return [results_path(workspace, name) for name in names]
@@ -117,7 +117,7 @@ def _same_release(first: str, second: str) -> bool:
 
 
 def _as_pair(workspace: Workspace, folder: ResultFolder, old: str, new: str) -> BenchComparison | None:
-    """The two sides that were measured together, if the folder's baseline is OLD."""
+    """Compare the two sides that were measured together, if the folder's baseline is OLD."""
     baseline, settings = folder.subfolder(BASELINE), workspace.settings.bench
     if not baseline.result_files or not _baseline_is(workspace, folder, old, new):
         return None

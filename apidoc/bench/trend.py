@@ -1,4 +1,4 @@
-"""Results across releases, for a documentation site."""
+"""This module follows benchmark results across releases, for a documentation site."""
 
 from collections import defaultdict
 
@@ -12,7 +12,7 @@ _MOST_RELEASES = 12
 
 
 def bench_history(workspace: Workspace, api: Api) -> BenchHistory | None:
-    """The latest releases that have results, with cases assigned by `api`; None where none has."""
+    """Take the latest releases that have results, if any, with their cases assigned by `api`."""
     tags = [release.tag for release in workspace.releases]
     stored = [
         (previous, tag, folder)

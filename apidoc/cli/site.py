@@ -1,3 +1,5 @@
+"""This module defines `apidoc site`."""
+
 from pathlib import Path
 
 import click

@@ -1,4 +1,4 @@
-"""`bench run`: build two revisions in scratch folders, measure them in turn, and file the pair."""
+"""This job builds two revisions in scratch folders, measures them in turn, and files the pair."""
 
 import sys
 import tempfile
@@ -28,6 +28,8 @@ _SUFFIXES = {b"{": "json", b"<": "xml"}
 
 
 class _Contender(NamedTuple):
+    """A contender is one of the revisions that are measured, with its folders."""
+
     revision: Revision
     source: Path
     results: Path

@@ -10,14 +10,14 @@ from apidoc.config.coverage import CoverageSettings, Extractor
 from apidoc.coverage.interpreter import Interpreter
 from apidoc.coverage.patterns import Searcher
 from apidoc.coverage.readers import Readers
-from apidoc.coverage.records import FileReading, Findings, Reading, UnreadableSource
+from apidoc.coverage.records import Extracted, ExtractedFile, FileFacts, UnreadableSource
 from apidoc.sources.tree import Tree
 
 
 class _Stored(Struct, frozen=True, array_like=True):
     """This is the cache's record of one file."""
 
-    readings: tuple[Reading, ...]
+    readings: tuple[FileFacts, ...]
     imports: tuple[tuple[int, str, str, str | None], ...]
     """What a Python file drew on: the extractor, the importer, the module and that module's content."""
 
@@ -44,19 +44,19 @@ class FactCollector:
             for path in paths:
                 self.files[path].append(index)
 
-    def collect(self, advance: Callable[[], None]) -> list[Findings]:
+    def collect(self, advance: Callable[[], None]) -> list[Extracted]:
         """Return what each extractor finds. `advance` is called after each file."""
-        found: list[list[FileReading]] = [[] for _ in self._extractors]
+        found: list[list[ExtractedFile]] = [[] for _ in self._extractors]
         for path, indices in sorted(self.files.items()):
             for index, reading in zip(indices, self._readings(path, indices), strict=True):
-                found[index].append(FileReading(path, reading))
+                found[index].append(ExtractedFile(path, reading))
             advance()
         return [
-            Findings(interpreter.extractor, tuple(files), interpreter.fixed_backends())
+            Extracted(interpreter.extractor, tuple(files), interpreter.fixed_backends())
             for interpreter, files in zip(self._interpreters, found, strict=True)
         ]
 
-    def _readings(self, path: str, indices: list[int]) -> Sequence[Reading]:
+    def _readings(self, path: str, indices: list[int]) -> Sequence[FileFacts]:
         macros = self._macros_key if any(self._extractors[index].calls for index in indices) else None
         key = cache_key("facts", self._settings_key, macros, path, self._tree.content_id(path))
         stored = self._cache.get(key, _Stored)
@@ -76,7 +76,7 @@ class FactCollector:
         self._cache.put(key, _Stored(readings, imports))
         return readings
 
-    def _read(self, index: int, path: str, text: str) -> Reading:
+    def _read(self, index: int, path: str, text: str) -> FileFacts:
         try:
             return self._interpreters[index].read(self._readers.records(index, path), path, text)
         except UnreadableSource as error:

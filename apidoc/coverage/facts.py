@@ -1,4 +1,4 @@
-"""Gathering facts for the matrix: from a revision, and from the sources that the settings name."""
+"""This module gathers facts for the matrix from a revision, and from the sources that the settings name."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from apidoc.config.coverage import Extractor, SourceSettings
 from apidoc.coverage.collect import FactCollector
-from apidoc.coverage.records import Findings
+from apidoc.coverage.records import Extracted
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
 from apidoc.sources.repository import Repository
@@ -17,7 +17,9 @@ from apidoc.workspace.workspace import Workspace
 
 @dataclass
 class Gathered:
-    findings: list[Findings] = field(default_factory=list)
+    """This holds what the extractors found in one or more trees, and what they could not read."""
+
+    extracted: list[Extracted] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
@@ -27,7 +29,7 @@ def gather(workspace: Workspace, revision: Revision) -> Gathered:
 
 
 def gather_sources(workspace: Workspace, *, outside_sources: bool, required: bool) -> Gathered:
-    """The facts in other repositories and folders. A source that is not read leaves its facts unknown."""
+    """Read other repositories and folders. A source that is not read leaves its facts unknown."""
     gathered = Gathered()
     facts = workspace.settings.coverage.facts
     for name in dict.fromkeys(extractor.source for extractor in facts if extractor.source is not None):
@@ -40,8 +42,8 @@ def gather_sources(workspace: Workspace, *, outside_sources: bool, required: boo
             if required:
                 raise
             note = Diagnostic("note", f"{error} What that source says is left unknown.")
-            found = Gathered([Findings(extractor, skipped=True) for extractor in extractors], [note])
-        gathered.findings += found.findings
+            found = Gathered([Extracted(extractor, skipped=True) for extractor in extractors], [note])
+        gathered.extracted += found.extracted
         gathered.diagnostics += found.diagnostics
     return gathered
 
@@ -51,20 +53,20 @@ def _collect(workspace: Workspace, tree: Tree, extractors: Sequence[Extractor], 
         return Gathered()
     collector = FactCollector(tree, extractors, workspace.settings.coverage, workspace.cache)
     with workspace.progress(f"Reading {label}", len(collector.files)) as advance:
-        findings = collector.collect(advance)
+        extracted = collector.collect(advance)
     problems = {
-        file.path: file.reading.problem for found in findings for file in found.files if file.reading.problem
+        file.path: file.content.problem for found in extracted for file in found.files if file.content.problem
     }
     diagnostics = [unreadable(path, *problem, label) for path, problem in sorted(problems.items())]
     for role in dict.fromkeys(extractor.role for extractor in extractors):
-        of_role = [found for found in findings if found.extractor.role == role]
-        if role != "alias" and not any(file.reading.records for found in of_role for file in found.files):
+        of_role = [found for found in extracted if found.extractor.role == role]
+        if role != "alias" and not any(file.content.records for found in of_role for file in found.files):
             cause = (
                 "finds anything in its files" if any(found.files for found in of_role) else "matches a file"
             )
             message = f"No [[coverage.facts]] with role = {role!r} {cause}, so that is unknown."
             diagnostics.append(Diagnostic("note", message, revision=label))
-    return Gathered(findings, diagnostics)
+    return Gathered(extracted, diagnostics)
 
 
 def unreadable(path: str, line: int | None, reason: str, label: str) -> Diagnostic:
@@ -74,10 +76,10 @@ def unreadable(path: str, line: int | None, reason: str, label: str) -> Diagnost
 
 def _require_facts(gathered: Gathered, name: str) -> None:
     """A source is pinned, so one that says nothing is a mistake in the settings."""
-    for found in gathered.findings:
-        if not any(file.reading.facts for file in found.files):
+    for found in gathered.extracted:
+        if not any(file.content.facts for file in found.files):
             problems = (
-                f"{file.path}: {file.reading.problem[1]}" for file in found.files if file.reading.problem
+                f"{file.path}: {file.content.problem[1]}" for file in found.files if file.content.problem
             )
             cause = next(problems, "nothing in them matches" if found.files else "there is no such file")
             raise ApidocError(

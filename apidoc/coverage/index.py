@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from apidoc.coverage.conditions import Condition
 from apidoc.coverage.model import ANY, UNKNOWN, TestState
 from apidoc.coverage.operators import Operators
-from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Fact, Findings
+from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Extracted, Fact
 
 CellRole = Literal["claimed", "implemented", "tested"]
 
@@ -34,7 +34,7 @@ class FactIndex:
     def __init__(
         self,
         role: CellRole,
-        findings: Iterable[Findings],
+        extracted: Iterable[Extracted],
         operators: Operators,
         kernels: "FactIndex | None" = None,
     ) -> None:
@@ -47,24 +47,24 @@ class FactIndex:
         """The same before functions are gathered into groups."""
         self._doubts: dict[str, list[tuple[Sequence[str] | None, FactPlace | None]]] = defaultdict(list)
         self._scopes: list[Sequence[str] | None] = []
-        for found in findings:
+        for found in extracted:
             if found.extractor.role == role:
                 self._add(found, operators)
 
-    def _add(self, found: Findings, operators: Operators) -> None:
+    def _add(self, found: Extracted, operators: Operators) -> None:
         extractor = found.extractor
         if found.skipped:
             self._doubts[EVERY_OPERATOR].append((found.backends, None))
-        if any(file.reading.records for file in found.files):
+        if any(file.content.records for file in found.files):
             self._scopes.append(found.backends)
         for file in found.files:
-            for fact in file.reading.facts:
+            for fact in file.content.facts:
                 place = FactPlace(file.path, fact.line, fact.condition, extractor.source)
                 for name in self._meant(operators.names(fact.op, extractor.aliases), fact):
                     if row := operators.row(name):
                         self.rows[row][fact.backend, fact.dtype].append(place)
                         self.by_name[name].add((fact.backend, fact.dtype))
-            for suspect in file.reading.suspects:
+            for suspect in file.content.suspects:
                 for row in filter(None, map(operators.row, operators.names(suspect, extractor.aliases))):
                     self._doubts[row].append(
                         (found.backends, FactPlace(file.path, None, (), extractor.source))

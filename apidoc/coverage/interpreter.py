@@ -15,7 +15,7 @@ from apidoc.coverage.records import (
     EVERY_OPERATOR,
     FACTS_PER_FILE,
     Fact,
-    Reading,
+    FileFacts,
     Record,
     UnreadableSource,
     Value,
@@ -35,7 +35,7 @@ class Interpreter:
         self._dtypes = Spellings(DTYPES, settings.dtypes, extractor.dtypes)
         self._found: dict[tuple[str, str], list[str]] = {}
 
-    def read(self, records: Iterable[Record], path: str, text: str) -> Reading:
+    def read(self, records: Iterable[Record], path: str, text: str) -> FileFacts:
         facts: dict[object, Fact] = {}
         unknown = []
         count = combinations = 0
@@ -54,12 +54,12 @@ class Interpreter:
             for fact in self._with_counterparts(_combine(record, axes)):
                 facts.setdefault((fact.op, fact.backend, fact.dtype, fact.condition, fact.to), fact)
         unnamed = any(axis == "op" for _, axis, _ in unknown)
-        return Reading(
+        return FileFacts(
             tuple(facts.values()), count, tuple(unknown), self._suspects(path, text) if unnamed else ()
         )
 
-    def unreadable(self, error: UnreadableSource, path: str, text: str | None) -> Reading:
-        return Reading(suspects=self._suspects(path, text), problem=(error.line, str(error)))
+    def unreadable(self, error: UnreadableSource, path: str, text: str | None) -> FileFacts:
+        return FileFacts(suspects=self._suspects(path, text), problem=(error.line, str(error)))
 
     def fixed_backends(self) -> Sequence[str] | None:
         """Name the only backends that its facts can have, where the settings give them as a constant."""

@@ -13,7 +13,7 @@ from apidoc.coverage.index import Answer, CellRole, FactIndex
 from apidoc.coverage.model import ANY, UNKNOWN, Cell, Evidence, Gap, State
 from apidoc.coverage.names import BACKENDS, DTYPES, Spellings, name_matcher
 from apidoc.coverage.operators import Operators
-from apidoc.coverage.records import Findings
+from apidoc.coverage.records import Extracted
 
 Key = tuple[str, str, str]
 """An operator, a backend and a data type."""
@@ -25,13 +25,13 @@ class Matrix:
     """The matrix joins what is claimed, implemented and tested into cells, and finds their gaps."""
 
     def __init__(
-        self, findings: Sequence[Findings], settings: CoverageSettings, operators: Operators
+        self, extracted: Sequence[Extracted], settings: CoverageSettings, operators: Operators
     ) -> None:
         self._settings = settings
         self.operators = operators
-        self.implemented = FactIndex("implemented", findings, operators)
-        self.claimed = FactIndex("claimed", findings, operators, kernels=self.implemented)
-        self.tested = FactIndex("tested", findings, operators)
+        self.implemented = FactIndex("implemented", extracted, operators)
+        self.claimed = FactIndex("claimed", extracted, operators, kernels=self.implemented)
+        self.tested = FactIndex("tested", extracted, operators)
 
     @cached_property
     def cells(self) -> dict[Key, Cell]:

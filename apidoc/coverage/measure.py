@@ -1,4 +1,4 @@
-"""Coverage at a revision, and what was gained and lost since another."""
+"""This module measures coverage at a revision, and what was gained and lost since another."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from apidoc.changes.names import prefixes
 from apidoc.config import Settings
 from apidoc.coverage.detection import detect_tests
-from apidoc.coverage.evidence import find_witnesses
+from apidoc.coverage.evidence import find_evidence
 from apidoc.coverage.facts import Gathered, gather, gather_sources
-from apidoc.coverage.functions import Witnesses, cover_functions
+from apidoc.coverage.functions import EvidenceSources, cover_functions
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Coverage
 from apidoc.coverage.operators import Operators
 from apidoc.coverage.reference import cover_reference
-from apidoc.coverage.since import Side, compare
+from apidoc.coverage.since import MeasuredRevision, compare
 from apidoc.coverage.totals import resolution, with_totals
 from apidoc.errors import ApidocError
 from apidoc.exports.loading import read_exports
@@ -24,7 +24,7 @@ from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
-_WitnessFinder = Callable[[Revision], tuple[Witnesses, list[Diagnostic]]]
+_EvidenceFinder = Callable[[Revision], tuple[EvidenceSources, list[Diagnostic]]]
 
 
 def measure_coverage(
@@ -35,11 +35,11 @@ def measure_coverage(
     tests = workspace.settings.coverage.tests or _detected_tests(workspace, new)
     exports, apis = read_exports(workspace), _apis(workspace, old, new)
 
-    def witnesses(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+    def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         exported = exports.names if exports and revision is new else None
-        return find_witnesses(workspace, revision, apis[revision], tests, exported)
+        return find_evidence(workspace, revision, apis[revision], tests, exported)
 
-    coverage = _measure(workspace, old, new, apis, sources, witnesses)
+    coverage = _measure(workspace, old, new, apis, sources, evidence_in)
     if not (coverage.functions or coverage.cells or coverage.reference):
         causes = "".join(f" {diagnostic.message}" for diagnostic in coverage.diagnostics[:3])
         raise ApidocError(
@@ -50,7 +50,7 @@ def measure_coverage(
 
 
 def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool = True) -> Coverage:
-    """What notes and rules need: the matrix of both sides, and the tests and benchmarks of new functions.
+    """Measure what notes and rules need: both sides' matrix, and the tests of new functions.
 
     It is empty for a first release, which is all backlog. Without
     `outside_sources`, only `--source` can name a source.
@@ -61,12 +61,12 @@ def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool
     apis = _apis(workspace, span.old, span.new)
     before, after = ({function.name for function in apis[side].functions} for side in (span.old, span.new))
 
-    def witnesses(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+    def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         if revision is not span.new or after <= before:
-            return Witnesses(), []
-        return find_witnesses(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
+            return EvidenceSources(), []
+        return find_evidence(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
 
-    return _measure(workspace, span.old, span.new, apis, sources, witnesses)
+    return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
 
 
 def _detected_tests(workspace: Workspace, revision: Revision) -> tuple[str, ...]:
@@ -99,22 +99,22 @@ def _measure(
     new: Revision,
     apis: dict[Revision, Api],
     sources: Gathered,
-    witnesses: _WitnessFinder,
+    evidence_in: _EvidenceFinder,
 ) -> Coverage:
     settings = workspace.settings
     facts = {revision: gather(workspace, revision) for revision in apis}
     operators = Operators(
         settings.coverage,
-        present=facts[new].findings + sources.findings,
-        earlier=facts[old].findings if old else (),
+        present=facts[new].extracted + sources.extracted,
+        earlier=facts[old].extracted if old else (),
         functions=[function for api in apis.values() for function in api.functions],
         prefixes=prefixes(apis[new], settings.headers.prefixes),
     )
 
-    def side(revision: Revision, operators: Operators) -> Side:
-        gathered = Gathered(facts[revision].findings + sources.findings, facts[revision].diagnostics)
-        matrix = Matrix(gathered.findings, settings.coverage, operators)
-        return _side(revision, apis[revision], gathered, matrix, witnesses)
+    def side(revision: Revision, operators: Operators) -> MeasuredRevision:
+        gathered = Gathered(facts[revision].extracted + sources.extracted, facts[revision].diagnostics)
+        matrix = Matrix(gathered.extracted, settings.coverage, operators)
+        return _side(revision, apis[revision], gathered, matrix, evidence_in)
 
     now, before = side(new, operators), side(old, operators.as_they_were()) if old else None
     said = {(found.file, found.message) for found in now.coverage.diagnostics}
@@ -125,20 +125,22 @@ def _measure(
     return with_totals(replace(now.coverage, since=since, diagnostics=diagnostics))
 
 
-def _side(revision: Revision, api: Api, facts: Gathered, matrix: Matrix, find: _WitnessFinder) -> Side:
-    witnesses, diagnostics = find(revision)
+def _side(
+    revision: Revision, api: Api, facts: Gathered, matrix: Matrix, find: _EvidenceFinder
+) -> MeasuredRevision:
+    sources, diagnostics = find(revision)
     diagnostics += facts.diagnostics
-    functions = cover_functions(api.functions, witnesses, matrix)
+    functions = cover_functions(api.functions, sources, matrix)
     coverage = Coverage(
         revision.label,
         functions,
         tuple(matrix.cells.values()),
         matrix.backends,
         matrix.dtypes,
-        cover_reference(facts.findings, functions, matrix, api_is_whole=not api.unreadable),
-        resolution=tuple(resolution(facts.findings)),
+        cover_reference(facts.extracted, functions, matrix, api_is_whole=not api.unreadable),
+        resolution=tuple(resolution(facts.extracted)),
         diagnostics=(*diagnostics_of(api, revision), *diagnostics),
     )
     unread = (found.file for found in diagnostics if found.level == "unreadable" and found.file)
     unreadable = {revision.tree.content_id(path): path for path in unread}
-    return Side(coverage, matrix, unreadable | {part.text: part.file for part in api.unreadable})
+    return MeasuredRevision(coverage, matrix, unreadable | {part.text: part.file for part in api.unreadable})

@@ -6,7 +6,7 @@ from copy import copy
 
 from apidoc.config.coverage import CoverageSettings
 from apidoc.coverage.names import name_matcher
-from apidoc.coverage.records import Findings
+from apidoc.coverage.records import Extracted
 from apidoc.model.symbols import Symbol
 
 
@@ -16,8 +16,8 @@ class Operators:
     def __init__(
         self,
         settings: CoverageSettings,
-        present: Sequence[Findings],
-        earlier: Sequence[Findings],
+        present: Sequence[Extracted],
+        earlier: Sequence[Extracted],
         functions: Sequence[Symbol],
         prefixes: Sequence[str],
     ) -> None:
@@ -58,7 +58,7 @@ def _loose(name: str) -> str:
     return name.replace("_", "").casefold()
 
 
-def _live_aliases(present: Sequence[Findings], earlier: Iterable[Findings]) -> dict[str, list[str]]:
+def _live_aliases(present: Sequence[Extracted], earlier: Iterable[Extracted]) -> dict[str, list[str]]:
     # An alias that is gone was a rename only if the name went with it.
     in_use = _names(present, ("implemented", "claimed", "tested"))
     aliases = {old: new for old, new in _aliases(earlier).items() if old not in in_use} | _aliases(present)
@@ -68,7 +68,7 @@ def _live_aliases(present: Sequence[Findings], earlier: Iterable[Findings]) -> d
     return {old: new for old, new in aliases.items() if old not in final or kernels.intersection(new)}
 
 
-def _names_in_use(aliases: dict[str, list[str]], present: Sequence[Findings]) -> dict[str, str]:
+def _names_in_use(aliases: dict[str, list[str]], present: Sequence[Extracted]) -> dict[str, str]:
     """Map a new name to the old one, if a kernel is still registered under that and it is not reused."""
     taken = {new for names in aliases.values() for new in names}
     taken |= _names((found for found in present if not found.extractor.aliases), ("implemented",))
@@ -80,16 +80,16 @@ def _names_in_use(aliases: dict[str, list[str]], present: Sequence[Findings]) ->
     }
 
 
-def _aliases(findings: Iterable[Findings]) -> dict[str, list[str]]:
+def _aliases(extracted: Iterable[Extracted]) -> dict[str, list[str]]:
     aliases = defaultdict(set)
-    for found in findings:
+    for found in extracted:
         if found.extractor.role == "alias":
             for file in found.files:
-                for fact in file.reading.facts:
+                for fact in file.content.facts:
                     aliases[fact.op].add(fact.to)
     return {name: sorted(others) for name, others in aliases.items()}
 
 
-def _names(findings: Iterable[Findings], roles: tuple[str, ...]) -> set[str]:
-    files = (file for found in findings if found.extractor.role in roles for file in found.files)
-    return {fact.op for file in files for fact in file.reading.facts}
+def _names(extracted: Iterable[Extracted], roles: tuple[str, ...]) -> set[str]:
+    files = (file for found in extracted if found.extractor.role in roles for file in found.files)
+    return {fact.op for file in files for fact in file.content.facts}

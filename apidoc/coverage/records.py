@@ -66,7 +66,7 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
     """The name that an alias leads to, or a reference function's name in the library."""
 
 
-class Reading(Struct, frozen=True, array_like=True):
+class FileFacts(Struct, frozen=True, array_like=True):
     """This is what one extractor finds in one file."""
 
     facts: tuple[Fact, ...] = ()
@@ -79,18 +79,18 @@ class Reading(Struct, frozen=True, array_like=True):
     """Where and why the file is unreadable."""
 
 
-class FileReading(Struct, frozen=True):
+class ExtractedFile(Struct, frozen=True):
     """This pairs a file with what one extractor found in it."""
 
     path: str
-    reading: Reading
+    content: FileFacts
 
 
-class Findings(Struct, frozen=True):
+class Extracted(Struct, frozen=True):
     """This is what one extractor finds in all its files."""
 
     extractor: Extractor
-    files: tuple[FileReading, ...] = ()
+    files: tuple[ExtractedFile, ...] = ()
     backends: Sequence[str] | None = None
     """The only backends that it can speak of; None for all."""
     skipped: bool = False

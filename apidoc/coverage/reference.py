@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import ANY, Evidence, FunctionCoverage, ReferenceFunction, State
-from apidoc.coverage.records import Findings
+from apidoc.coverage.records import Extracted
 
 
 def cover_reference(
-    findings: Iterable[Findings], functions: Sequence[FunctionCoverage], matrix: Matrix, api_is_whole: bool
+    extracted: Iterable[Extracted], functions: Sequence[FunctionCoverage], matrix: Matrix, api_is_whole: bool
 ) -> tuple[ReferenceFunction, ...]:
     """With `api_is_whole`, all headers could be read, so a function that is absent is missing."""
     candidates: dict[str, dict[str, Evidence]] = {}
-    for found in findings:
+    for found in extracted:
         if found.extractor.role == "declared":
             for file in found.files:
-                for fact in file.reading.facts:
+                for fact in file.content.facts:
                     evidence = Evidence("declared", file.path, fact.line, source=found.extractor.source)
                     candidates.setdefault(fact.op, {}).setdefault(fact.to, evidence)
     by_name = {function.name: function for function in functions}

@@ -9,7 +9,7 @@ from apidoc.coverage.model import ANY, Cell, Coverage, Resolution, Shift, Since,
 _TEST_RANKS = {"no": 0, "unknown": 0, "backend-unstated": 1, "yes": 2}
 
 
-class Side(NamedTuple):
+class MeasuredRevision(NamedTuple):
     """This is one revision's coverage, with the matrix that can answer for the cells that it lacks."""
 
     coverage: Coverage
@@ -18,7 +18,7 @@ class Side(NamedTuple):
     """Each text that could not be read, or its hash, with its file. Text that only moved is the same."""
 
 
-def compare(old: Side, new: Side) -> Since:
+def compare(old: MeasuredRevision, new: MeasuredRevision) -> Since:
     keys = dict.fromkeys([*new.matrix.cells, *old.matrix.cells])
     pairs = [(_cell(old.matrix, key), _cell(new.matrix, key)) for key in keys]
     old_functions = {function.name for function in old.coverage.functions}

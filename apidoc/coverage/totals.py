@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from apidoc.coverage.model import Cause, Cell, Coverage, Measure, Resolution, Total
 from apidoc.coverage.names import name_matcher
-from apidoc.coverage.records import Findings
+from apidoc.coverage.records import Extracted
 from apidoc.errors import ApidocError
 
 _CAUSES_KEPT = 20
@@ -79,16 +79,16 @@ def shortfalls(coverage: Coverage, measure: Measure | None, percent: float) -> I
             )
 
 
-def resolution(findings: Sequence[Findings]) -> Iterator[Resolution]:
+def resolution(extracted: Sequence[Extracted]) -> Iterator[Resolution]:
     for role in ("implemented", "claimed", "tested", "alias", "declared"):
-        files = [file for found in findings if found.extractor.role == role for file in found.files]
+        files = [file for found in extracted if found.extractor.role == role for file in found.files]
         places: dict[tuple[str, str], list[tuple[str, int]]] = {}
         for file in files:
-            for line, axis, text in file.reading.unknown:
+            for line, axis, text in file.content.unknown:
                 places.setdefault((axis, text), []).append((file.path, line))
         causes = [Cause(*cause, len(found), *found[0]) for cause, found in sorted(places.items())]
         causes.sort(key=lambda cause: -cause.count)
-        if records := sum(file.reading.records for file in files):
+        if records := sum(file.content.records for file in files):
             yield Resolution(
                 role, records, sum(cause.count for cause in causes), tuple(causes[:_CAUSES_KEPT])
             )

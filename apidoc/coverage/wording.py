@@ -1,4 +1,4 @@
-"""This module names cells in few words, such as "float16 and bfloat16 on GPU", for reports and findings."""
+"""This module names cells in few words, such as "float16 and bfloat16 on GPU", for reports and extracted."""
 
 from collections.abc import Iterable, Sequence
 

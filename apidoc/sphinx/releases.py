@@ -1,4 +1,4 @@
-"""A release's notes as nodes."""
+"""This module makes nodes of a release's notes."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _MOST_NAMES = 50
 
 
 def release_section(writer: Writer, release: ReleaseView, checked: Checked, titled: bool) -> list[nodes.Node]:
-    """Its notes, as the place that the release's labels link to."""
+    """Make its notes the place that the release's labels link to."""
     content = release_nodes(writer, release, checked)
     if titled:
         return [writer.section(release.title, content, ("release", release.name))]

@@ -1,4 +1,4 @@
-"""A table as HTML, with its filter. static/apidoc.js is the other half."""
+"""This module writes a table as HTML, with its filter. static/apidoc.js is the other half."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,13 +6,13 @@ from html import escape
 
 from apidoc.render.templating import render_file
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import Cell, Row, Span, Table
+from apidoc.sphinx.views.parts import DataTable, Row, Span, Spans
 
 _FIRST_ROWS = 200
 """How many rows a table with a filter shows at a time, so that a browser lays it out at once."""
 
 
-def table_html(table: Table, address: Callable[[Target], str | None], language: str) -> str:
+def table_html(table: DataTable, address: Callable[[Target], str | None], language: str) -> str:
     numbers = [{value: str(number) for number, value in enumerate(facet.values)} for facet in table.facets]
 
     def span_html(span: Span) -> str:
@@ -23,7 +23,7 @@ def table_html(table: Table, address: Callable[[Target], str | None], language: 
         return f'<a href="{escape(href)}">{text}</a>' if href else text
 
     @cache
-    def cell_html(cell: Cell) -> str:
+    def cell_html(cell: Spans) -> str:
         style, hint = (cell[-1].style, cell[-1].hint) if cell else ("", "")
         attributes = _attribute("class", style and f"is-{style}") + _attribute("title", hint)
         # HTML needs no </td>, which would be a third of a large matrix.

@@ -1,4 +1,4 @@
-"""Tables and charts. A table stays one node until it is written: it may have tens of thousands of cells."""
+"""This module makes nodes of tables and charts. A table may be huge, so it is one node until written."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -10,14 +10,14 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.links import Target, link
 from apidoc.sphinx.table_html import table_html
-from apidoc.sphinx.views.parts import Cell, Part, Span, Table
+from apidoc.sphinx.views.parts import DataTable, Part, Span, Spans
 from apidoc.sphinx.writer import Writer
 
 _MOST_COLUMNS = 64
 
 
 class table_node(nodes.General, nodes.Element):
-    """Its attribute `table` holds a Table."""
+    """This node stands for a whole table, which its attribute `table` holds."""
 
 
 def part_nodes(writer: Writer, parts: Iterable[Part]) -> list[nodes.Node]:
@@ -36,12 +36,12 @@ def part_nodes(writer: Writer, parts: Iterable[Part]) -> list[nodes.Node]:
 
 
 def chart_node(svg: str) -> nodes.raw:
-    """Inline, so that it follows the theme's colours. Other builders have the tables."""
+    """A chart is inline, so that it follows the theme's colours. Other builders have the tables."""
     return nodes.raw("", f'<div class="apidoc-figure">{svg}</div>', format="html")
 
 
 def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.Node]]]) -> nodes.table:
-    """A docutils table of inline content. Short rows are padded, which the text and LaTeX writers need."""
+    """Make a docutils table of inline content. Short rows are padded, as the text and LaTeX writers need."""
     head, *body = (_narrowed(list(row)) for row in (header, *rows))
     width = max(len(row) for row in (head, *body))
 
@@ -63,6 +63,8 @@ def _narrowed(cells: list[list[nodes.Node]]) -> list[list[nodes.Node]]:
 
 
 class ExpandTables(SphinxPostTransform):
+    """This transform turns each table into HTML, or into docutils nodes for other builders."""
+
     default_priority = 5  # before links are resolved
 
     def run(self, **keywords: Any) -> None:
@@ -73,7 +75,7 @@ class ExpandTables(SphinxPostTransform):
             node.replace_self(_as_html(table, docname, domain) if is_html else _as_nodes(table, docname))
 
 
-def _as_html(table: Table, docname: str, domain: ApidocDomain) -> list[nodes.Node]:
+def _as_html(table: DataTable, docname: str, domain: ApidocDomain) -> list[nodes.Node]:
     @cache
     def page_address(page: str) -> str:
         return domain.builder.get_relative_uri(docname, page).partition("#")[0]
@@ -86,7 +88,7 @@ def _as_html(table: Table, docname: str, domain: ApidocDomain) -> list[nodes.Nod
     return [nodes.raw("", table_html(table, address, domain.language), format="html")]
 
 
-def _as_nodes(table: Table, docname: str) -> list[nodes.Node]:
+def _as_nodes(table: DataTable, docname: str) -> list[nodes.Node]:
     def span_node(span: Span) -> nodes.Node:
         content = (
             nodes.literal("", span.text) if span.style in ("code", "last") else nodes.inline("", span.text)
@@ -97,7 +99,7 @@ def _as_nodes(table: Table, docname: str) -> list[nodes.Node]:
         pending["refdoc"] = docname
         return pending
 
-    def cell_nodes(cell: Cell) -> list[nodes.Node]:
+    def cell_nodes(cell: Spans) -> list[nodes.Node]:
         return [node for span in cell for node in (nodes.Text(", "), span_node(span))][1:]
 
     made = grid(

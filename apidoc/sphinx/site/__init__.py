@@ -1,4 +1,4 @@
-"""`apidoc site`. This package is also the extension that such a site is built with."""
+"""This package implements `apidoc site`, and is the Sphinx extension that such a site is built with."""
 
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
@@ -8,7 +8,7 @@ from apidoc.sphinx.site import formulas, pages
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("apidoc.sphinx")
-    app.add_directive(pages.DIRECTIVE, pages.SitePage)
+    app.add_directive(pages.DIRECTIVE, pages.SitePageDirective)
     app.add_html_math_renderer("mathml", (formulas.visit, None), (formulas.visit, None))
     app.connect("html-page-context", pages.add_navigation)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

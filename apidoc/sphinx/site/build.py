@@ -1,4 +1,4 @@
-"""Builds a site in a folder of the cache, from which it is then published.
+"""This module builds a site in a folder of the cache, from which it is then published.
 
 Sphinx keeps its state as pickles, and loading one runs code. So that state never lies where a repository
 could supply it, as it could in the output folder.
@@ -21,14 +21,14 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from apidoc.cache import cache_key
+from apidoc.cache import cache_key, code_digest
 from apidoc.errors import ApidocError
 from apidoc.notes.files import readable_notes
 from apidoc.project import Project
 from apidoc.release.library import Library
 from apidoc.render.escaping import one_line
 from apidoc.render.phrases import TEMPLATES
-from apidoc.sphinx.context import Context, code_digest
+from apidoc.sphinx.context import Context
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.site.pages import SOURCE
 from apidoc.sphinx.site.plan import site_pages
@@ -43,7 +43,7 @@ _SIDEBAR = ("brand", "search", "scroll-start", "apidoc", "scroll-end")
 
 
 class Built(NamedTuple):
-    """This tells what a build of the site did."""
+    """This tells how many pages a site has, how many were built again, and what went wrong."""
 
     folder: Path
     pages: int
@@ -101,7 +101,7 @@ def _context(workspace: Workspace) -> Context:
 
 @contextmanager
 def _work_folder(cache_folder: Path | None, key: str) -> Iterator[Path]:
-    """This site's own, locked. What an unfinished run or other code left in it is thrown away."""
+    """Lock this site's own folder. What an unfinished run or other code left in it is thrown away."""
     sites = cache_folder and cache_folder / "sites"
     if sites:
         with suppress(OSError):
@@ -112,7 +112,7 @@ def _work_folder(cache_folder: Path | None, key: str) -> Iterator[Path]:
         return
     folder = sites / key[:16]
     with filelock.FileLock(folder.with_suffix(".lock")):
-        finished = folder / f"finished-{code_digest()[:16]}"
+        finished = folder / f"finished-{code_digest(TEMPLATES)[:16]}"
         try:
             finished.unlink()
         except FileNotFoundError:
@@ -160,7 +160,7 @@ def _settings(context: Context) -> dict[str, object]:
 
 
 def _run_sphinx(context: Context, folder: Path) -> tuple[int, list[str]]:
-    """Gives the number of pages that it read, and its warnings."""
+    """Return the number of pages that Sphinx read, and its warnings."""
     source, log, read = folder / "source", io.StringIO(), []
     try:
         # With no folder given, docutils would take settings from a docutils.conf in the current one.

@@ -1,4 +1,4 @@
-"""Formulas as MathML, which browsers draw with no script and no font from the network."""
+"""This module writes formulas as MathML, which browsers draw with no script and no font from the network."""
 
 import html
 import re
@@ -25,7 +25,7 @@ def visit(translator: HTML5Translator, node: nodes.math | nodes.math_block) -> N
 
 
 def mathml(formula: str, is_block: bool) -> str:
-    """Its source as code, where it cannot be converted."""
+    """A formula that cannot be converted is shown as code."""
     from latex2mathml.converter import convert_to_element
 
     aligned = re.sub(

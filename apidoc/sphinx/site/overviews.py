@@ -1,4 +1,4 @@
-"""The site's front page, and the pages that list its operators and its releases."""
+"""This module has the views of the site's front page, and of its lists of operators and releases."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from apidoc.model.symbols import Symbol
 from apidoc.sphinx.context import UNRELEASED, Context
 from apidoc.sphinx.site.plan import Page, section_pages, site_pages
 from apidoc.sphinx.views.coverage import totals_table
-from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, release_cell, text_cell
+from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, Spans, release_cell, text_cell
 from apidoc.sphinx.views.releases import release_view
 
 _RECENT_RELEASES = 5
@@ -21,7 +21,7 @@ def overview_view(context: Context) -> tuple[Part, ...]:
         parts.append(Part(paragraphs=tuple(filter(None, (counts, context.library.history_warning)))))
     sections = (page for page in context.view(site_pages).values() if page.docname != "index")
     rows = (Row((_link(page), text_cell(say(f"about_{page.kind}")))) for page in sections if not page.subject)
-    parts.append(Part(table=Table((say("page"), say("holds")), tuple(rows), "cards")))
+    parts.append(Part(table=DataTable((say("page"), say("holds")), tuple(rows), "cards")))
     if releases := context.view(section_pages, "releases"):
         parts.append(Part(say("recent_releases"), table=_releases(context, releases[:_RECENT_RELEASES])))
     if context.library.has_coverage:
@@ -33,14 +33,14 @@ def releases_view(context: Context) -> tuple[Part, ...]:
     return (Part(table=_releases(context, context.view(section_pages, "releases"))),)
 
 
-def _releases(context: Context, pages: Sequence[Page]) -> Table:
+def _releases(context: Context, pages: Sequence[Page]) -> DataTable:
     rows = []
     for page in pages:
         release = context.view(release_view, page.subject)
         summary = context.say("changes_unknown") if release.unknown else release.summary
         name = _link(page) if page.subject == UNRELEASED else release_cell(page.subject)
         rows.append(Row((name, text_cell(release.date, "date"), text_cell(summary))))
-    return Table(tuple(map(context.say, ("release", "date", "api_changes"))), tuple(rows))
+    return DataTable(tuple(map(context.say, ("release", "date", "api_changes"))), tuple(rows))
 
 
 def chapters_view(context: Context) -> tuple[Part, ...]:
@@ -64,12 +64,12 @@ def chapters_view(context: Context) -> tuple[Part, ...]:
     columns = tuple(map(say, ("group", "holds", "functions", "added")))
     facets = (Facet(say("added"), releases[::-1]),)
     if not releases:
-        return (Part(table=Table(columns[:-1], tuple(Row(row.cells[:-1]) for row in rows))),)
-    return (Part(table=Table(columns, tuple(rows), facets=facets)),)
+        return (Part(table=DataTable(columns[:-1], tuple(Row(row.cells[:-1]) for row in rows))),)
+    return (Part(table=DataTable(columns, tuple(rows), facets=facets)),)
 
 
 def _about(context: Context, symbols: Sequence[Symbol]) -> str:
-    """The brief of a group's main function, where one is named after the group; else what it holds."""
+    """Give the brief of a group's main function, where one is named after the group; else what it holds."""
     group = "".join(filter(str.isalnum, (symbols[0].group or "").lower()))
     functions = [symbol for symbol in symbols if symbol.kind == "function"]
     named = [
@@ -84,5 +84,5 @@ def _about(context: Context, symbols: Sequence[Symbol]) -> str:
     return context.listed([*names[:3], "…"] if names[3:] else names)
 
 
-def _link(page: Page) -> Cell:
+def _link(page: Page) -> Spans:
     return (Span(page.title, link=("page", page.docname)),)

@@ -1,4 +1,4 @@
-"""The site's pages as nodes. Their sources hold only a directive, so no name is ever read as reST."""
+"""This module makes the site's pages. Their sources hold only a directive, so no name is read as reST."""
 
 import html
 from typing import Any
@@ -35,7 +35,9 @@ _PARTS: dict[str, Any] = {
 }
 
 
-class SitePage(ViewDirective):
+class SitePageDirective(ViewDirective):
+    """This directive fills a page of the site with whatever the plan puts at its address."""
+
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         # The sidebar is part of the page, so the page is built again when its neighbours change.
         page = self.view(navigation_view, self.env.docname).page
@@ -57,7 +59,7 @@ class SitePage(ViewDirective):
 def add_navigation(
     app: Sphinx, pagename: str, template: str, variables: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """In place of a toctree, which Sphinx and Furo would take longer over than the page itself."""
+    """This replaces a toctree, which Sphinx and Furo would take longer over than the page itself."""
     context = ApidocDomain.of(app.env).context
     view = context.view(navigation_view, pagename)
 

@@ -1,4 +1,4 @@
-"""Which pages a site has, and how they lead to each other."""
+"""This module plans which pages a site has, and how they lead to each other."""
 
 import re
 import unicodedata
@@ -29,6 +29,8 @@ _RESERVED = re.compile(r"(?:index|con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
 class Page(Struct, frozen=True):
+    """This is one page of the site, with its address and what it shows."""
+
     docname: str
     kind: PageKind
     title: str
@@ -41,6 +43,8 @@ class Page(Struct, frozen=True):
 
 
 class Navigation(Struct, frozen=True):
+    """This is what the sidebar of one page lists."""
+
     page: Page | None
     """None for Sphinx's own pages."""
     sections: tuple[Page, ...]
@@ -76,7 +80,7 @@ def _pages(context: Context) -> Iterator[Page]:
 
 
 def _children(folder: str, kind: PageKind, subjects: Iterable[tuple[str, str]]) -> Iterator[Page]:
-    """With file names that any file system and any locale can hold."""
+    """Give each a file name that any file system and any locale can hold."""
     taken: set[str] = set()
     for subject, title in subjects:
         plain = unicodedata.normalize("NFKD", subject).lower()

@@ -1,4 +1,4 @@
-"""Sphinx's forked workers, which by themselves outlive a killed run and print tracebacks on Ctrl-C."""
+"""This module supervises Sphinx's workers, which would outlive a killed run and be noisy on Ctrl-C."""
 
 import gc
 import multiprocessing

@@ -1,1 +1,1 @@
-"""What pages show, as plain values. A view holds only what its page shows, not even a line number more."""
+"""This package works out what each page shows, as plain values that can be hashed."""

@@ -1,4 +1,4 @@
-"""Benchmark results: of a release, and beside a function."""
+"""This module has the views of benchmark results, for a release and beside a function."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,13 @@ from apidoc.errors import ApidocError
 from apidoc.render.phrases import phrase
 from apidoc.sphinx.context import Context, revision_of
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, text_cell
+from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, text_cell
 
 _MOST_BESIDE_A_FUNCTION = 8
 
 
 def benchmarks_view(context: Context, release: str | None = None) -> tuple[Part, ...]:
-    """Of a release; or of the latest that has results, with the trend that leads to it."""
+    """Show a release's results, or the latest with the trend that leads to them."""
     library = context.library
     _ = library.required_history
     history = None if release else library.benchmarks
@@ -46,8 +46,8 @@ def chart_of(results: ReleaseResults, language: str) -> str | None:
     return changes_chart(comparison, language) if any(case.ratio for case in comparison.cases) else None
 
 
-def function_results(context: Context, names: Sequence[str]) -> tuple[Table | None, str | None]:
-    """The latest figures of these functions, and the title that says whose they are."""
+def function_results(context: Context, names: Sequence[str]) -> tuple[DataTable | None, str | None]:
+    """Give the latest figures of these functions, and the title that says whose they are."""
     history = context.library.benchmarks if names else None
     cases = [case for name in names for case in history.functions.get(name, ())] if history else []
     if not (history and cases):
@@ -58,7 +58,7 @@ def function_results(context: Context, names: Sequence[str]) -> tuple[Table | No
     return _table(context, history.latest, shown, whole=False), title
 
 
-def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> Table:
+def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], whole: bool) -> DataTable:
     say, view = context.say, figures.table(cases, results.comparison, context.language)
     compared = view.old is not None
     names_tell = all(owner.name in name for name, owner in results.owners.items()) if whole else True
@@ -89,4 +89,4 @@ def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], who
         kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
         rows.append(Row(kept, ((phrase(context.language, f"bench_{case.verdict}"),),) if whole else ()))
     facets = (Facet(say("verdict"), tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
-    return Table(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets)
+    return DataTable(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets)

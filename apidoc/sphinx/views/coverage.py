@@ -1,4 +1,4 @@
-"""Coverage: the totals, the matrix, the functions and the reference API."""
+"""This module has the view of coverage: the totals, the matrix, the functions and the reference API."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from apidoc.coverage.report.sections import percent, place
 from apidoc.coverage.totals import narrowed
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import Cell, Facet, Part, Row, Span, Table, symbol_cell, text_cell
+from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, Spans, symbol_cell, text_cell
 
 # Each has a shape of its own, so that colour only repeats it; and each is a character that pdfLaTeX knows.
 _MARKS = {
@@ -36,7 +36,7 @@ def coverage_view(context: Context, patterns: tuple[str, ...] = ()) -> tuple[Par
     return tuple(parts)
 
 
-def totals_table(context: Context, coverage: Coverage) -> Table:
+def totals_table(context: Context, coverage: Coverage) -> DataTable:
     counted = ["yes", "no", "unknown"]
     if any(total.backend_unstated for total in coverage.totals):
         counted.append("backend_unstated")
@@ -47,7 +47,7 @@ def totals_table(context: Context, coverage: Coverage) -> Table:
         title = text_cell(context.say(f"total_{total.measure}"))
         rows.append(Row((title, *(text_cell(figure, "figure") for figure in figures))))
     titles = ("measure", "share", *(f"count_{state}" for state in counted))
-    return Table(tuple(map(context.say, titles)), tuple(rows), "totals")
+    return DataTable(tuple(map(context.say, titles)), tuple(rows), "totals")
 
 
 def _not_understood(context: Context, coverage: Coverage) -> tuple[str, ...]:
@@ -76,7 +76,7 @@ def _state(cell: model.Cell) -> str:
     return {"yes": "tested", "no": "untested", "unknown": "offered"}.get(cell.tested, cell.tested)
 
 
-def _matrix(context: Context, coverage: Coverage) -> Table:
+def _matrix(context: Context, coverage: Coverage) -> DataTable:
     say = context.say
     by_row: dict[tuple[str, str], dict[str, model.Cell]] = defaultdict(dict)
     for cell in coverage.cells:
@@ -87,7 +87,7 @@ def _matrix(context: Context, coverage: Coverage) -> Table:
     by_backend = () if backends == (model.ANY,) else (Facet(say("backend"), backends),)
     facets = (*by_backend, Facet(say("dtype"), dtypes), Facet(say("state"), tuple(meanings.values())))
 
-    def mark(cell: model.Cell | None) -> Cell:
+    def mark(cell: model.Cell | None) -> Spans:
         if cell is None:
             return ()
         hint = say("only_with", names=cell.condition) if cell.condition else ""
@@ -106,10 +106,10 @@ def _matrix(context: Context, coverage: Coverage) -> Table:
     )
     legend = tuple(Span(_MARKS[state], state, hint=meaning) for state, meaning in meanings.items())
     columns = (say("operator"), *(facet.title for facet in by_backend), *dtypes)
-    return Table(columns, rows, "matrix", facets, legend)
+    return DataTable(columns, rows, "matrix", facets, legend)
 
 
-def _operator(context: Context, name: str, cells: Iterable[model.Cell]) -> Cell:
+def _operator(context: Context, name: str, cells: Iterable[model.Cell]) -> Spans:
     target: Target | None = None
     if context.library.has_api:
         target = ("symbol", name) if name in context.library.current_names else ("group", name)
@@ -127,11 +127,11 @@ def _source(evidence: Iterable[Evidence], *aspects: str) -> str:
     )
 
 
-def _answer(context: Context, state: str, hint: str) -> Cell:
+def _answer(context: Context, state: str, hint: str) -> Spans:
     return (Span(context.say(state), state, hint=hint),)
 
 
-def _functions(context: Context, coverage: Coverage) -> Table:
+def _functions(context: Context, coverage: Coverage) -> DataTable:
     say, functions = context.say, coverage.functions
     aspects = [aspect for aspect in _ASPECTS if any(getattr(f, aspect) != "unknown" for f in functions)]
     rows = []
@@ -143,10 +143,10 @@ def _functions(context: Context, coverage: Coverage) -> Table:
         facts = tuple((say(f"not_{aspect}"),) for aspect, state in states.items() if state == "no")
         rows.append(Row((symbol_cell(function.name), *cells), facts))
     facet = Facet(say("gap"), tuple(say(f"not_{aspect}") for aspect in aspects))
-    return Table((say("function"), *map(say, aspects)), tuple(rows), facets=(facet,))
+    return DataTable((say("function"), *map(say, aspects)), tuple(rows), facets=(facet,))
 
 
-def _reference(context: Context, coverage: Coverage) -> Table:
+def _reference(context: Context, coverage: Coverage) -> DataTable:
     say = context.say
     rows = tuple(
         Row(
@@ -161,4 +161,4 @@ def _reference(context: Context, coverage: Coverage) -> Table:
     )
     answers = tuple(map(say, ("yes", "no", "unknown")))
     facets = (Facet(say("offered"), answers), Facet(say("tested"), answers))
-    return Table((say("function"), say("offered"), say("tested")), rows, facets=facets)
+    return DataTable((say("function"), say("offered"), say("tested")), rows, facets=facets)

@@ -1,4 +1,4 @@
-"""The history table, and deprecated API."""
+"""This module has the views of every symbol's history, and of deprecated API."""
 
 from fnmatch import fnmatchcase
 from typing import get_args
@@ -8,7 +8,7 @@ from apidoc.headers.comments import deprecation_of, plain_text
 from apidoc.model.changes import SymbolHistory, Verb
 from apidoc.model.symbols import Kind
 from apidoc.sphinx.context import Context
-from apidoc.sphinx.views.parts import Facet, Part, Row, Span, Table, release_cell, symbol_cell, text_cell
+from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, release_cell, symbol_cell, text_cell
 
 
 def history_view(context: Context, patterns: tuple[str, ...] = ()) -> tuple[Part, ...]:
@@ -26,7 +26,7 @@ def history_view(context: Context, patterns: tuple[str, ...] = ()) -> tuple[Part
         Facet(say("release"), history.releases[::-1]),
     )
     rows = tuple(_row(context, life) for life in lives)
-    table = Table((say("symbol"), say("kind"), *verbs), rows, facets=facets)
+    table = DataTable((say("symbol"), say("kind"), *verbs), rows, facets=facets)
     gaps = (
         (say("unreadable_releases", names=context.listed(history.unreadable)),) if history.unreadable else ()
     )
@@ -60,4 +60,4 @@ def deprecated_view(context: Context) -> tuple[Part, ...]:
             )
     if not rows:
         return (Part(paragraphs=(say("nothing_deprecated"),)),)
-    return (Part(table=Table((say("symbol"), say("deprecated"), say("instead")), tuple(rows))),)
+    return (Part(table=DataTable((say("symbol"), say("deprecated"), say("instead")), tuple(rows))),)

@@ -1,4 +1,4 @@
-"""A release's notes, and a comparison of two revisions."""
+"""This module has the views of a release's notes, and of a comparison of two revisions."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ CHART_ADDRESS = "apidoc-chart.svg"
 
 
 class Written(Struct, frozen=True):
-    """A hand-written section."""
+    """This is a section of the project's own notes."""
 
     path: str
     markup: str
@@ -29,6 +29,8 @@ class Written(Struct, frozen=True):
 
 
 class ReleaseView(Struct, frozen=True, kw_only=True):
+    """A release's view holds its own notes, and those that apidoc writes for it."""
+
     name: str
     title: str
     date: str | None = None
@@ -43,6 +45,8 @@ class ReleaseView(Struct, frozen=True, kw_only=True):
 
 
 class Checked(Struct, frozen=True):
+    """This is what the check found in a release."""
+
     findings: tuple[Finding, ...] = ()
     failure: str | None = None
     """Why the release could not be checked."""
@@ -50,7 +54,7 @@ class Checked(Struct, frozen=True):
 
 
 def release_names(context: Context) -> tuple[str, ...]:
-    """List the releases newest first, led by the work tree where it has changes or notes of its own."""
+    """List the newest first, led by the work tree where it has changes or notes of its own."""
     tags = context.library.required_history.releases[::-1]
     pending = context.library.release()
     if pending.span.new.release:
