@@ -10,8 +10,9 @@ from apidoc.config.coverage import CoverageSettings, Extractor
 from apidoc.coverage.interpreter import Interpreter
 from apidoc.coverage.patterns import Searcher
 from apidoc.coverage.readers import Readers
-from apidoc.coverage.records import Extracted, ExtractedFile, FileFacts, UnreadableSource
+from apidoc.coverage.records import Extracted, ExtractedFile, FileFacts
 from apidoc.sources.tree import Tree
+from apidoc.syntax.errors import UnreadableSource
 
 
 class _Stored(Struct, frozen=True, array_like=True):

@@ -3,22 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from apidoc.coverage.facts import unreadable
-from apidoc.coverage.functions import EvidenceSources
+from apidoc.coverage.functions import Witnesses
 from apidoc.coverage.usage import Usage, Use, source_files
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 
-def find_evidence(
+def find_witnesses(
     workspace: Workspace,
     revision: Revision,
     api: Api,
     tests: Sequence[str],
     exports: Mapping[str, str] | None,
-) -> tuple[EvidenceSources, list[Diagnostic]]:
+) -> tuple[Witnesses, list[Diagnostic]]:
     if not api.functions:
-        return EvidenceSources(), []
+        return Witnesses(), []
     from apidoc.bench.results import benchmarked_functions
 
     settings = workspace.settings.coverage
@@ -43,6 +43,6 @@ def find_evidence(
     results = (
         None if cases is None else {name: Use("yes", case.file, case.line) for name, case in cases.items()}
     )
-    return EvidenceSources(
+    return Witnesses(
         usage(tests, "tests"), usage(settings.benchmarks, "benchmarks"), results, exports
     ), diagnostics

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from apidoc.coverage.conditions import Condition
 from apidoc.coverage.model import ANY, UNKNOWN, TestState
 from apidoc.coverage.operators import Operators
 from apidoc.coverage.records import CLAIMED, EVERY_OPERATOR, Extracted, Fact
+from apidoc.syntax.conditions import Condition
 
 CellRole = Literal["claimed", "implemented", "tested"]
 

@@ -7,19 +7,12 @@ from itertools import product
 from msgspec.structs import replace
 
 from apidoc.config.coverage import CoverageSettings, Extractor, Pick, Search, choices, part_of
-from apidoc.coverage.conditions import both, is_impossible
 from apidoc.coverage.model import ANY, UNKNOWN
 from apidoc.coverage.names import BACKENDS, DTYPES, Spellings, operator_in, renamed
 from apidoc.coverage.patterns import Searcher
-from apidoc.coverage.records import (
-    EVERY_OPERATOR,
-    FACTS_PER_FILE,
-    Fact,
-    FileFacts,
-    Record,
-    UnreadableSource,
-    Value,
-)
+from apidoc.coverage.records import EVERY_OPERATOR, FACTS_PER_FILE, Fact, FileFacts, Record, Value
+from apidoc.syntax.conditions import both, is_impossible
+from apidoc.syntax.errors import UnreadableSource
 
 _LONGEST_SAMPLE = 60
 

@@ -8,12 +8,12 @@ from typing import cast
 from msgspec.structs import replace
 
 from apidoc.config.coverage import CoverageSettings, Target, as_tuple
-from apidoc.coverage.conditions import describe
 from apidoc.coverage.index import Answer, CellRole, FactIndex
 from apidoc.coverage.model import ANY, UNKNOWN, Cell, Evidence, Gap, State
 from apidoc.coverage.names import BACKENDS, DTYPES, Spellings, name_matcher
 from apidoc.coverage.operators import Operators
 from apidoc.coverage.records import Extracted
+from apidoc.syntax.conditions import describe
 
 Key = tuple[str, str, str]
 """An operator, a backend and a data type."""

@@ -5,22 +5,23 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 
 from apidoc.config.coverage import Extractor, as_tuple, choices, part_of
-from apidoc.coverage.c.calls import read_calls
-from apidoc.coverage.c.preprocessor import (
+from apidoc.coverage.calls import read_calls
+from apidoc.coverage.names import name_matcher
+from apidoc.coverage.patterns import Searcher, read_pattern
+from apidoc.coverage.python.tests import PythonTests
+from apidoc.coverage.records import Record
+from apidoc.coverage.source_files import HEADER_SUFFIXES, read_text
+from apidoc.coverage.tables import read_table
+from apidoc.errors import ApidocError
+from apidoc.sources.tree import Tree
+from apidoc.syntax.errors import UnreadableSource
+from apidoc.syntax.preprocessor import (
     Definitions,
     Preprocessed,
     definitions_in,
     macros_that_reach,
     preprocess,
 )
-from apidoc.coverage.names import name_matcher
-from apidoc.coverage.patterns import Searcher, read_pattern
-from apidoc.coverage.python.tests import PythonTests
-from apidoc.coverage.records import Record, UnreadableSource
-from apidoc.coverage.source_files import HEADER_SUFFIXES, read_text
-from apidoc.coverage.tables import read_table
-from apidoc.errors import ApidocError
-from apidoc.sources.tree import Tree
 
 # Kernel sources have many suffixes, so it is what lies beside them that is listed.
 _NOT_CODE = re.compile(

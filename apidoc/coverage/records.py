@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from apidoc.config.coverage import Extractor, part_number
-from apidoc.coverage.conditions import Condition
-from apidoc.errors import ApidocError
+from apidoc.syntax.conditions import Condition
+from apidoc.syntax.errors import UnreadableSource as UnreadableSource
 
 FACTS_PER_FILE = 500_000
 CLAIMED = "claimed"
@@ -15,14 +15,6 @@ CLAIMED = "claimed"
 EVERY_OPERATOR = "*"
 UNRESOLVED = "?"
 """Stands in a record for text that only a compiler or a run could supply."""
-
-
-class UnreadableSource(ApidocError):
-    """One file cannot be read. The run goes on, and what the file might have said is unknown."""
-
-    def __init__(self, reason: str, line: int | None = None) -> None:
-        super().__init__(reason)
-        self.line = line
 
 
 class Value(Struct, frozen=True, gc=False):

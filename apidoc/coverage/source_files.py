@@ -1,9 +1,9 @@
 """This module reads source files, where one that cannot be had must not end the run."""
 
 from apidoc import limits
-from apidoc.coverage.records import UnreadableSource
 from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
+from apidoc.syntax.errors import UnreadableSource
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def")
 _UNIT_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mlu", ".cl", ".m", ".mm")

@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from apidoc.config.coverage import part_number
-from apidoc.coverage.records import Record, UnreadableSource, Value
+from apidoc.coverage.records import Record, Value
 from apidoc.render.delimited import DelimitedRow, find_header, split_rows
+from apidoc.syntax.errors import UnreadableSource
 
 _Rows = list[DelimitedRow]
 _TOTAL = re.compile(r"(Grand )?Total:?|TOTAL|合计|总计")

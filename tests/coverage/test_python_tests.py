@@ -9,7 +9,7 @@ from apidoc.coverage.interpreter import Interpreter
 from apidoc.coverage.patterns import Searcher
 from apidoc.coverage.python import expressions
 from apidoc.coverage.python.tests import PythonTests
-from apidoc.coverage.records import UnreadableSource
+from apidoc.syntax.errors import UnreadableSource
 
 EXTRACTOR = Extractor(
     role="tested",

@@ -14,7 +14,8 @@ from apidoc.coverage.python.values import (
     Options,
     Scope,
 )
-from apidoc.coverage.records import UNRESOLVED, UnreadableSource, Value
+from apidoc.coverage.records import UNRESOLVED, Value
+from apidoc.syntax.errors import UnreadableSource
 
 STEPS_PER_FILE = 2_000_000
 _SAME_ITEMS = ("list", "tuple", "set", "sorted", "reversed")

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from apidoc.coverage.records import UNRESOLVED, UnreadableSource, Value
+from apidoc.coverage.records import UNRESOLVED, Value
+from apidoc.syntax.errors import UnreadableSource
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _BRANCHES = (ast.If, ast.While, ast.Try, ast.Match)

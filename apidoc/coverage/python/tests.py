@@ -13,7 +13,8 @@ from apidoc.coverage.python.expressions import Evaluator
 from apidoc.coverage.python.steps import parse
 from apidoc.coverage.python.trace import Trace
 from apidoc.coverage.python.values import Class, Function, Imported, Instance, Module, Options, texts
-from apidoc.coverage.records import Record, UnreadableSource, Value
+from apidoc.coverage.records import Record, Value
+from apidoc.syntax.errors import UnreadableSource
 
 _SET_UP = ("__init__", "setUpClass", "setup_class", "setUp", "setup_method")
 _IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([\w.]+)(?:[ \t]+import[ \t]+(\w+))?", re.MULTILINE)

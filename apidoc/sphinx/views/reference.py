@@ -13,7 +13,7 @@ from apidoc.model.symbols import TYPE_KINDS, Field, Symbol
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.benchmarks import function_results
 from apidoc.sphinx.views.labels import Label, labels_of
-from apidoc.sphinx.views.parts import DataTable, named_in
+from apidoc.sphinx.views.parts import Table, named_in
 
 
 class Declared(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Entry(Struct, frozen=True):
     doc: str
     replacement: str | None = None
     members: tuple["Entry", ...] = ()
-    results: DataTable | None = None
+    results: Table | None = None
     results_title: str | None = None
 
 
