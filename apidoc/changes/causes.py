@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from apidoc.headers.source import IDENTIFIER
 from apidoc.model.changes import Change
 from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Symbol
+from apidoc.syntax.tokens import IDENTIFIER
 
 _KNOCK_ON = {"size", "alignment", "fields-moved"}
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from apidoc.changes.c_types import Relation, TypeComparer
-from apidoc.headers.macros import closing, tokens_of
 from apidoc.headers.written import declare, declare_field
 from apidoc.model.changes import Detail
 from apidoc.model.symbols import TYPE_KINDS, Layout, Symbol
+from apidoc.syntax.tokens import closing, tokens_of
 
 _BREAKS = {Relation.GAINED_CONST: False, Relation.UNKNOWN: None, Relation.DIFFERENT: True}
 _SPARE_FIELD = re.compile(r"reserved|unused|pad|spare", re.IGNORECASE)

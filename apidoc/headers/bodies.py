@@ -10,10 +10,11 @@ from apidoc.headers.counters import closes_enum, is_range_end
 from apidoc.headers.guesses import UNKNOWN_VALUE
 from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import IDENTIFIER, Source, Statement
+from apidoc.headers.source import Source, Statement
 from apidoc.headers.types import Types, innermost, members, tag_name
 from apidoc.headers.written import says_deprecated
 from apidoc.model.symbols import CType, Field, Layout, Symbol
+from apidoc.syntax.tokens import IDENTIFIER
 
 _ENUMERATOR_TEXT = re.compile(r"(?:[^,(){}]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*+")
 

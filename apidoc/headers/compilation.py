@@ -11,9 +11,10 @@ from string import ascii_lowercase, digits
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
-from apidoc.headers.macros import Macro, parse_macro
-from apidoc.headers.source import IDENTIFIER, Directive, Source, blanked
+from apidoc.headers.source import Directive, Source, blanked
 from apidoc.headers.unit import Unit
+from apidoc.syntax.macros import Macro, parse_macro
+from apidoc.syntax.tokens import IDENTIFIER
 
 _ROOT = os.path.abspath("/apidoc")  # noqa: PTH100 (no such folder exists)
 MAIN, GUESSES, PROBES = (os.path.join(_ROOT, name) for name in ("main", "guesses", "probes"))  # noqa: PTH118

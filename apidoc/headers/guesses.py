@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from apidoc.headers.macros import Macro
 from apidoc.headers.positions import Role
 from apidoc.headers.source import Source
 from apidoc.headers.standard_headers import declared_names
 from apidoc.headers.written import is_deprecation_word
 from apidoc.model.symbols import Diagnostic
+from apidoc.syntax.macros import Macro
 
 UNKNOWN_VALUE = "__apidoc_unknown"
 Guessed = Role | Literal["struct", "union", "enum", "constant", "computed-constant", "condition"]

@@ -104,9 +104,7 @@ class _UnsavedFile(Structure):
     _fields_ = (("name", c_char_p), ("content", c_char_p), ("length", c_ulong))
 
 
-if (
-    Config.library_path is None
-):  # PyPI's clang package would load the system's library
+if Config.library_path is None:  # PyPI's clang package would load the system's library
     raise ImportError("clang.cindex is not that of the libclang package")
 _library = conf.get_cindex_library()
 _Visitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)

@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from apidoc import limits
-from apidoc.headers.macros import closing
 from apidoc.headers.written import SPECIFIERS
+from apidoc.syntax.tokens import closing
 
 Role = Literal["type", "macro", "macro-with-arguments", "wrapper"]
 Context = Literal["file", "parameter", "field"]

@@ -10,10 +10,11 @@ from apidoc.headers.compilation import DEFINED_PREFIX, PROBE_PREFIX
 from apidoc.headers.configure import as_template
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
-from apidoc.headers.macros import Macro
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import IDENTIFIER, Directive, Source, identifiers_in
+from apidoc.headers.source import Directive, Source, identifiers_in
 from apidoc.model.symbols import Param, Symbol
+from apidoc.syntax.macros import Macro
+from apidoc.syntax.tokens import IDENTIFIER
 
 _TRAILING_COMMENT_REACH = 200
 

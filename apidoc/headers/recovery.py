@@ -10,11 +10,12 @@ from apidoc.headers import libclang, standard_headers
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.guesses import Guessed, Guesses
 from apidoc.headers.libclang import CursorKind
-from apidoc.headers.macros import Macro, parse_macro, tokens_of
 from apidoc.headers.positions import Refused, Role, WordRoles
-from apidoc.headers.source import IDENTIFIER, Source
+from apidoc.headers.source import Source
 from apidoc.headers.triage import Faults, Faulty, Triage
 from apidoc.headers.written import Decorations, without_attributes
+from apidoc.syntax.macros import Macro, parse_macro
+from apidoc.syntax.tokens import IDENTIFIER
 
 _MOST_PARSES = 32
 _SAMPLES = 3
@@ -86,7 +87,7 @@ class Recovery:
 
     def _tokens(self, fault: Faulty) -> list[str]:
         text = fault.source.active[fault.statement.start : fault.statement.end]
-        return without_attributes(self.decorations.expanded(tokens_of(text)))
+        return without_attributes(self.decorations.expanded(text))
 
     def _cut_short(self) -> Faults:
         """Clang blames an unfinished declaration on the next file, and skips past an unclosed bracket."""

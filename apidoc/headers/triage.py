@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from apidoc.errors import ApidocError
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.guesses import Guesses
-from apidoc.headers.macros import tokens_of
 from apidoc.headers.source import Directive, Source, Statement
 from apidoc.model.symbols import Diagnostic, Unreadable
+from apidoc.syntax.tokens import tokens_of
 
 # After `K_MAKE(x)`, clang takes the declarations that follow for the parameters of an old-style function.
 _KNOCK_ON = re.compile(r"parameter named '\w+' is missing|expected function body after function declarator")

@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from apidoc.errors import ApidocError
 from apidoc.headers.configure import as_template
-from apidoc.headers.macros import Expander, Macro, closing, tokens_of
 from apidoc.model.symbols import Field, Param
+from apidoc.syntax.expansion import expand_text
+from apidoc.syntax.macros import Macro
+from apidoc.syntax.tokens import closing, tokens_of
 
 ATTRIBUTE_CALLS = frozenset(
     {"__attribute__", "__attribute", "__declspec", "_Alignas"}
@@ -51,7 +53,7 @@ class Decorations:
     def role(self, name: str) -> Literal["decoration", "wrapper", "content"]:
         if name not in self._roles:
             parameters = self.macros[name].parameters
-            use = [name] if parameters is None else [name, "(", _ARGUMENT, ")"]
+            use = name if parameters is None else f"{name}({_ARGUMENT})"
             left = [t for t in without_attributes(self.expanded(use)) if t not in SPECIFIERS]
             if left == [_ARGUMENT] and parameters and len(parameters) == 1:
                 self._roles[name] = "wrapper"
@@ -59,12 +61,12 @@ class Decorations:
                 self._roles[name] = "decoration" if left in ([], ["{"], ["}"]) else "content"
         return self._roles[name]
 
-    def expanded(self, tokens: Sequence[str]) -> list[str]:
+    def expanded(self, code: str) -> list[str]:
         """With macros expanded; as it is where that would pass the limits."""
         try:
-            return Expander(self.macros).expand(tokens)
+            return expand_text(code, self.macros)
         except ApidocError:
-            return list(tokens)
+            return tokens_of(code)
 
     def strip(self, text: str) -> Bare:
         tokens = tokens_of(text)
