@@ -51,20 +51,20 @@ def dead_reference(release: Release) -> Iterator[Finding]:
     It looks at the comments of new and changed symbols, and at every link to a symbol that this release
     removed.
     """
-    fresh = {change.symbol.key: change.change for change in release.new_or_changed}
+    fresh = {change.symbol.id: change.change for change in release.new_or_changed}
     removed = {change.name for change in release.changes if change.change == "removed"}
     removed -= {symbol.name for symbol in release.new.symbols}
     # A typedef and its struct, or the functions of one `@{ ... @}`, share a comment.
-    comments = {(s.file, s.doc): s for s in release.new.symbols[::-1] if removed or s.key in fresh}
+    comments = {(s.file, s.doc): s for s in release.new.symbols[::-1] if removed or s.id in fresh}
     for symbol in comments.values():
         for name in links(symbol.doc):
-            if name in removed or (symbol.key in fresh and _is_dead(name, symbol, release)):
+            if name in removed or (symbol.id in fresh and _is_dead(name, symbol, release)):
                 nearest = None if name in removed else release.vocabulary.nearest(name)
                 remedy = f"Did you mean {nearest}?" if nearest else "Fix the link."
                 yield Finding(
                     symbol=symbol.name,
                     kind=symbol.kind,
-                    change=fresh.get(symbol.key),
+                    change=fresh.get(symbol.id),
                     file=symbol.file,
                     line=symbol.line,
                     message=f"The comment of {symbol.name} links to {name}, which the API lacks. {remedy}",

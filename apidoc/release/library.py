@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from apidoc.errors import ApidocError
 from apidoc.model.changes import History, SymbolHistory
-from apidoc.model.symbols import Api, Symbol
+from apidoc.model.symbols import Api, Symbol, SymbolId
 from apidoc.release.ranges import choose_range
 from apidoc.release.release import Release
 from apidoc.workspace.apis import read_api
@@ -45,8 +45,8 @@ class Library:
         return read_api(self.workspace, self.workspace.current)
 
     @cached_property
-    def symbols(self) -> dict[tuple[str, bool], Symbol]:
-        return {symbol.key: symbol for symbol in self.api.symbols}
+    def symbols(self) -> dict[SymbolId, Symbol]:
+        return {symbol.id: symbol for symbol in self.api.symbols}
 
     @cached_property
     def current_names(self) -> frozenset[str]:
@@ -55,7 +55,7 @@ class Library:
     @cached_property
     def names(self) -> frozenset[str]:
         """These are the names of all symbols, with those that were removed."""
-        return self.current_names.union(name for name, _ in self.lives)
+        return self.current_names.union(life.name for life in self.lives.values())
 
     @cached_property
     def chapters(self) -> dict[str, list[Symbol]]:
@@ -83,10 +83,10 @@ class Library:
         return self.history
 
     @cached_property
-    def lives(self) -> dict[tuple[str, bool], SymbolHistory]:
-        """This is each released symbol's history, by `Symbol.key`."""
+    def lives(self) -> dict[SymbolId, SymbolHistory]:
+        """This is each released symbol's history."""
         released = self.history.symbols if isinstance(self.history, History) else ()
-        return {Symbol(life.name, life.kind, "", "", 0).key: life for life in released}
+        return {life.id: life for life in released}
 
     @property
     def history_warning(self) -> str | None:

@@ -50,9 +50,7 @@ def chapters_view(context: Context) -> tuple[Part, ...]:
         symbols = context.library.chapters[page.subject]
         functions = [symbol for symbol in symbols if symbol.kind == "function"]
         added = [
-            context.library.lives[symbol.key].added
-            for symbol in symbols
-            if symbol.key in context.library.lives
+            context.library.lives[symbol.id].added for symbol in symbols if symbol.id in context.library.lives
         ]
         since = min(filter(None, added), key=releases.index) if added and all(added) else None
         cells = (

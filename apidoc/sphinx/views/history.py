@@ -52,7 +52,7 @@ def deprecated_view(context: Context) -> tuple[Part, ...]:
     say, rows = context.say, []
     for symbol in context.library.api.symbols:
         if symbol.deprecated:
-            life = context.library.lives.get(symbol.key)
+            life = context.library.lives.get(symbol.id)
             advice = plain_text(deprecation_of(symbol.doc) or "").removeprefix("- ")
             instead = symbol_cell(symbol.replacement) or text_cell(advice)
             rows.append(

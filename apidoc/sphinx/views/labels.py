@@ -36,7 +36,7 @@ def labels_of(context: Context, symbol: Symbol) -> tuple[Label, ...]:
 def _release_labels(context: Context, symbol: Symbol) -> Iterator[Label]:
     if not isinstance(history := context.library.history, History):
         return
-    if (life := context.library.lives.get(symbol.key)) is None:
+    if (life := context.library.lives.get(symbol.id)) is None:
         if history.releases and history.releases[-1] not in history.unreadable:
             yield Label("changed", context.say("not_released"))
         return

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.errors import ApidocError, did_you_mean
-from apidoc.model.symbols import TYPE_KINDS, Field, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Field, Symbol, SymbolId
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.benchmarks import function_results
 from apidoc.sphinx.views.labels import Label, labels_of
@@ -61,11 +61,11 @@ def reference_view(
         raise ApidocError("No symbol fits all of these names, groups and kinds. Leave one out.")
     if names or group is not None:
         return (_chapter(context, None if names else group, False, symbols),)
-    chosen = {symbol.key for symbol in symbols}
+    chosen = {symbol.id for symbol in symbols}
     return tuple(
         _chapter(context, title, len(chapters) > 1, wanted)
         for title, members in chapters.items()
-        if (wanted := [symbol for symbol in members if symbol.key in chosen])
+        if (wanted := [symbol for symbol in members if symbol.id in chosen])
     )
 
 
@@ -73,7 +73,7 @@ def _named(symbols: Sequence[Symbol], patterns: Sequence[str]) -> Sequence[Symbo
     """In the order of the patterns."""
     found: dict[tuple[str, bool], Symbol] = {}
     for pattern in patterns:
-        if not (fitting := {symbol.key: symbol for symbol in symbols if fnmatchcase(symbol.name, pattern)}):
+        if not (fitting := {symbol.id: symbol for symbol in symbols if fnmatchcase(symbol.name, pattern)}):
             hint = _nearest(pattern, (symbol.name for symbol in symbols))
             raise ApidocError(f"No symbol is named {pattern}. {hint}")
         found |= fitting
@@ -123,7 +123,7 @@ def _entry(context: Context, family: Sequence[Symbol]) -> Entry:
             symbol.kind,
             symbol.declaration,
             labels_of(context, symbol),
-            symbol.kind in TYPE_KINDS and (symbol.name, False) in context.library.symbols,
+            symbol.kind in TYPE_KINDS and SymbolId.of(symbol.name, "function") in context.library.symbols,
         )
         for symbol in family
     )
