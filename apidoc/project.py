@@ -1,7 +1,7 @@
 """This is the entry point for the command line, Sphinx and Python callers. It only delegates."""
 
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -21,6 +21,18 @@ if TYPE_CHECKING:
     from apidoc.coverage.model import Coverage
     from apidoc.release.library import Library
 
+Place = str | Path
+"""This is a revision's name, or the path of a folder or file."""
+OneOrMany = str | Path | Iterable[str | Path]
+
+
+def _text(value: str | Path) -> str:
+    return value.as_posix() if isinstance(value, Path) else value
+
+
+def _texts(values: OneOrMany) -> tuple[str, ...]:
+    return (_text(values),) if isinstance(values, str | Path) else tuple(map(_text, values))
+
 
 class Project:
     """A project is a C library in a git repository or a folder.
@@ -34,14 +46,14 @@ class Project:
         folder: str | Path = ".",
         *,
         config: str | Path | None = None,
-        headers: Sequence[str] = (),
-        exclude: Sequence[str] = (),
-        include_dirs: Sequence[str] = (),
-        defines: Sequence[str] = (),
-        notes: Sequence[str] = (),
-        tests: Sequence[str] = (),
-        libraries: Sequence[str] = (),
-        sources: Mapping[str, str] | None = None,
+        headers: OneOrMany = (),
+        exclude: OneOrMany = (),
+        include_dirs: OneOrMany = (),
+        defines: OneOrMany = (),
+        notes: OneOrMany = (),
+        tests: OneOrMany = (),
+        libraries: OneOrMany = (),
+        sources: Mapping[str, str | Path] | None = None,
         tags: str | None = None,
         cache: bool = True,
         notify: Callable[[str], None] = lambda message: None,
@@ -50,14 +62,14 @@ class Project:
         self._folder = Path(folder)
         self._config = None if config is None else Path(config)
         self._overrides = Overrides(
-            headers=tuple(headers),
-            exclude=tuple(exclude),
-            include_dirs=tuple(include_dirs),
-            defines=tuple(defines),
-            notes=tuple(notes),
-            tests=tuple(tests),
-            libraries=tuple(libraries),
-            sources=dict(sources or {}),
+            headers=_texts(headers),
+            exclude=_texts(exclude),
+            include_dirs=_texts(include_dirs),
+            defines=_texts(defines),
+            notes=_texts(notes),
+            tests=_texts(tests),
+            libraries=_texts(libraries),
+            sources={name: _text(path) for name, path in (sources or {}).items()},
             tags=tags,
         )
         self._cached = cache
@@ -65,14 +77,14 @@ class Project:
         self._progress = progress
         self._kept: Library | None = None
 
-    def api(self, ref: str | None = None) -> Api:
+    def api(self, ref: Place | None = None) -> Api:
         """Read the API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
         from apidoc.workspace.apis import reported_api
 
         with self._open() as workspace:
             return reported_api(workspace, ref)
 
-    def diff(self, old: str | None = None, new: str | None = None) -> Comparison:
+    def diff(self, old: Place | None = None, new: Place | None = None) -> Comparison:
         """Say what changed. NEW defaults to the work tree, and OLD to the release before it."""
         from apidoc.release.ranges import choose_sides
         from apidoc.workspace.comparison import compare_revisions
@@ -89,8 +101,8 @@ class Project:
 
     def notes(
         self,
-        old: str | None = None,
-        new: str | None = None,
+        old: Place | None = None,
+        new: Place | None = None,
         *,
         release: str | None = None,
         markup: Literal["markdown", "rst"] | None = None,
@@ -111,8 +123,8 @@ class Project:
 
     def write_notes(
         self,
-        old: str | None = None,
-        new: str | None = None,
+        old: Place | None = None,
+        new: Place | None = None,
         *,
         release: str | None = None,
         language: Language | None = None,
@@ -130,8 +142,8 @@ class Project:
 
     def fix(
         self,
-        old: str | None = None,
-        new: str | None = None,
+        old: Place | None = None,
+        new: Place | None = None,
         *,
         release: str | None = None,
         base: str | None = None,
@@ -145,12 +157,12 @@ class Project:
 
     def check(
         self,
-        old: str | None = None,
-        new: str | None = None,
+        old: Place | None = None,
+        new: Place | None = None,
         *,
         release: str | None = None,
         base: str | None = None,
-        notes_at: str | None = None,
+        notes_at: Place | None = None,
         needs_notes: bool = True,
     ) -> CheckResult:
         """Run the rules on a release; with `base`, on what a pull request adds to it."""
@@ -164,7 +176,7 @@ class Project:
             chosen = library.release(old, new, release).variant(notes_at=at)
             return check_release(chosen, needs_notes=needs_notes)
 
-    def templates(self, new: str | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
+    def templates(self, new: Place | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
         """Give the library's own templates: with `base`, the base's, lest a pull request word its verdict."""
         from apidoc.commands.pull_request import Request, merge_base
         from apidoc.writing.document import own_templates
@@ -181,14 +193,14 @@ class Project:
         with self._open() as workspace:
             return initialise(workspace)
 
-    def check_all(self, *, notes_at: str | None = None) -> CheckResult:
+    def check_all(self, *, notes_at: Place | None = None) -> CheckResult:
         """Run the rules on every release."""
         from apidoc.commands.check import check_all
 
         with self._open() as workspace:
             return check_all(workspace, notes_at)
 
-    def bench_compare(self, old: str, new: str) -> "BenchComparison":
+    def bench_compare(self, old: Place, new: Place) -> "BenchComparison":
         """Compare benchmark results. Each side is a release, a result file or a folder of them."""
         from apidoc.bench.results import compare_results
 
@@ -197,8 +209,8 @@ class Project:
 
     def bench_run(
         self,
-        old: str | None = None,
-        new: str | None = None,
+        old: Place | None = None,
+        new: Place | None = None,
         *,
         release: str | None = None,
         rounds: int | None = None,
@@ -210,7 +222,7 @@ class Project:
         with self._open() as workspace:
             return run_benchmarks(workspace, old, new, release=release, rounds=rounds, force=force)
 
-    def coverage(self, ref: str | None = None, *, since: str | None = None) -> "Coverage":
+    def coverage(self, ref: Place | None = None, *, since: Place | None = None) -> "Coverage":
         """Say what is documented, tested, benchmarked and exported, and what changed `since`."""
         from apidoc.coverage.measure import measure_coverage
 

@@ -22,6 +22,9 @@ class HeaderSettings(Table, frozen=True):
     paths: tuple[str, ...] | None = None
     """With None they are detected. It is empty for a library that has no public header."""
     exclude: tuple[str, ...] = ()
+    documented: tuple[str, ...] = ()
+    """The reference shows these headers, which are not API."""
+    languages: tuple[Literal["c", "c++"], ...] = ("c", "c++")
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     profiles: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -30,6 +33,8 @@ class HeaderSettings(Table, frozen=True):
     timeout: Annotated[float, Meta(gt=0, le=limits.PARSE_SECONDS)] = limits.PARSE_SECONDS
 
     def __post_init__(self) -> None:
+        if "c" not in self.languages:
+            raise ValueError('C is always read; write languages = ["c"] or ["c", "c++"]')
         for define in (*self.defines, *(d for defines in self.profiles.values() for d in defines)):
             if not _DEFINE.fullmatch(define):
                 raise ValueError(f"{define!r} is not a define; write NAME, NAME=VALUE or NAME(x)=VALUE")
@@ -41,6 +46,7 @@ class ReleaseSettings(Table, frozen=True):
     tags: str | None = None
     baseline: str | None = None
     version_macros: tuple[str, ...] | None = None
+    version_files: tuple[str, ...] = ()
     commits: bool = False
 
 
@@ -59,7 +65,8 @@ class NotesSettings(Table, frozen=True):
     path: str
     language: Language | None = None
     encoding: str = "utf-8"
-    lists: Literal["functions", "groups"] = "functions"
+    lists: Literal["auto", "functions", "features", "groups"] = "auto"
+    fragments: str | None = None
     lead_ins: LeadIns = field(default_factory=LeadIns)
 
     def __post_init__(self) -> None:
@@ -73,6 +80,7 @@ class DocSettings(Table, frozen=True):
     """`[docs]` says what the documentation must hold."""
 
     required_sections: tuple[str, ...] = ()
+    lists: tuple[str, ...] = ()
 
 
 class Waiver(Table, frozen=True):
@@ -98,5 +106,6 @@ class Settings(Table, frozen=True):
     bench: BenchSettings = field(default_factory=BenchSettings)
     coverage: CoverageSettings = field(default_factory=CoverageSettings)
     sources: dict[str, SourceSettings] = field(default_factory=dict)
+    replacements: dict[str, Annotated[str, Meta(pattern=r"\S")]] = field(default_factory=dict)
     rules: dict[str, Level] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
