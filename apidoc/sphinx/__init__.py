@@ -10,8 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from apidoc import __version__
+from apidoc.cache import code_digest
+from apidoc.render.phrases import TEMPLATES
 from apidoc.sphinx import directives, events
-from apidoc.sphinx.context import code_digest
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.tables import ExpandTables
 
@@ -28,7 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     events.connect(app)
     return {
         "version": __version__,
-        "env_version": int(code_digest()[:8], 16),
+        "env_version": int(code_digest(TEMPLATES)[:8], 16),
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

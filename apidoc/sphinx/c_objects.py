@@ -15,11 +15,11 @@ from sphinx.locale import _
 from sphinx.util import logging
 from sphinx.util.cfamily import DefinitionError
 
-from apidoc.headers.macros import TOKEN
 from apidoc.headers.written import spell, split_commas
 from apidoc.sphinx.links import link
 from apidoc.sphinx.views.reference import Declared
 from apidoc.sphinx.writer import Writer
+from apidoc.syntax.tokens import tokens_of
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def signature(declared: Declared, known: Container[str]) -> addnodes.desc_signat
     before, after = text[: place.start()], text[place.end() :]
     node += [*_linked(before, known), addnodes.desc_name("", name)]
     if declared.kind == "function" and "(" not in before and after.startswith("(") and after.endswith(")"):
-        parameters = map(spell, split_commas(TOKEN.findall(after[1:-1])))
+        parameters = map(spell, split_commas(tokens_of(after[1:-1])))
         node += addnodes.desc_parameterlist(
             "",
             "",

@@ -20,6 +20,7 @@ from apidoc.sphinx.tables import part_nodes, table_node
 from apidoc.sphinx.views.benchmarks import benchmarks_view
 from apidoc.sphinx.views.coverage import coverage_view
 from apidoc.sphinx.views.history import deprecated_view, history_view
+from apidoc.sphinx.views.parts import Part
 from apidoc.sphinx.views.reference import reference_view
 from apidoc.sphinx.views.releases import Checked, changes_view, checked_view, release_names, release_view
 from apidoc.sphinx.writer import Writer
@@ -112,46 +113,25 @@ class ChangesDirective(ViewDirective):
         return release_nodes(writer, self.view(changes_view, *self.arguments), Checked())
 
 
-class BenchmarksDirective(ViewDirective):
-    """This directive shows the benchmark results of a release."""
+def _table_directive(view: Callable[..., tuple[Part, ...]], most_arguments: int) -> type[ViewDirective]:
+    class TableDirective(ViewDirective):
+        """This directive shows the tables of one view."""
 
-    optional_arguments = 1
+        optional_arguments = most_arguments
 
-    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
-        return part_nodes(writer, self.view(benchmarks_view, *self.arguments))
+        def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+            arguments = [tuple(self.arguments)] if most_arguments > 1 else self.arguments
+            return part_nodes(writer, self.view(view, *arguments))
 
-
-class HistoryDirective(ViewDirective):
-    """This directive shows when each symbol came, changed and went."""
-
-    optional_arguments = _ANY_NUMBER
-
-    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
-        return part_nodes(writer, self.view(history_view, tuple(self.arguments)))
-
-
-class DeprecatedDirective(ViewDirective):
-    """This directive lists the deprecated symbols and their replacements."""
-
-    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
-        return part_nodes(writer, self.view(deprecated_view))
-
-
-class CoverageDirective(ViewDirective):
-    """This directive shows which operators and functions are implemented and tested."""
-
-    optional_arguments = _ANY_NUMBER
-
-    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
-        return part_nodes(writer, self.view(coverage_view, tuple(self.arguments)))
+    return TableDirective
 
 
 BY_NAME = {
     "reference": ReferenceDirective,
     "notes": NotesDirective,
     "changes": ChangesDirective,
-    "benchmarks": BenchmarksDirective,
-    "history": HistoryDirective,
-    "deprecated": DeprecatedDirective,
-    "coverage": CoverageDirective,
+    "benchmarks": _table_directive(benchmarks_view, 1),
+    "history": _table_directive(history_view, _ANY_NUMBER),
+    "deprecated": _table_directive(deprecated_view, 0),
+    "coverage": _table_directive(coverage_view, _ANY_NUMBER),
 }

@@ -13,7 +13,7 @@ from apidoc.sphinx.links import code, link
 from apidoc.sphinx.markup.comment_blocks import blocks
 from apidoc.sphinx.tables import table_node
 from apidoc.sphinx.views.labels import Label
-from apidoc.sphinx.views.reference import Chapter, Declared, Entry
+from apidoc.sphinx.views.reference import Chapter, Declared, ReferenceEntry
 from apidoc.sphinx.writer import Writer
 
 _ADMONITIONS: dict[str, type[nodes.Element]] = {
@@ -47,7 +47,7 @@ def reference_nodes(writer: Writer, chapters: Iterable[Chapter], indexed: bool) 
 
 
 def _description(
-    writer: Writer, entry: Entry, known: frozenset[str], index: addnodes.index | None
+    writer: Writer, entry: ReferenceEntry, known: frozenset[str], index: addnodes.index | None
 ) -> addnodes.desc:
     kind = OBJECT_TYPES.get(entry.declared[0].kind, entry.declared[0].kind)
     node = addnodes.desc(domain="c", objtype=kind, desctype=kind, classes=["c", kind, "apidoc"])
@@ -92,7 +92,7 @@ def _label(label: Label) -> nodes.inline:
     return node
 
 
-def _comment(writer: Writer, entry: Entry, known: Container[str]) -> list[nodes.Node]:
+def _comment(writer: Writer, entry: ReferenceEntry, known: Container[str]) -> list[nodes.Node]:
     if not (entry.doc or entry.replacement):
         return []
     doc, say = parse_doc(entry.doc), writer.say

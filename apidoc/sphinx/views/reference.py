@@ -1,6 +1,5 @@
 """This module works out what the API reference shows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -9,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.errors import ApidocError, did_you_mean
+from apidoc.headers.written import declare_field
 from apidoc.model.symbols import TYPE_KINDS, Field, Symbol, SymbolId
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.benchmarks import function_results
 from apidoc.sphinx.views.labels import Label, labels_of
-from apidoc.sphinx.views.parts import Table, named_in
+from apidoc.sphinx.views.parts import DataTable, named_in
 
 
 class Declared(Struct, frozen=True):
@@ -28,14 +28,14 @@ class Declared(Struct, frozen=True):
     """A type that shares its name with a function or a variable. The C domain has room for only one."""
 
 
-class Entry(Struct, frozen=True):
+class ReferenceEntry(Struct, frozen=True):
     """An entry is one comment, and the declarations that it documents."""
 
     declared: tuple[Declared, ...]
     doc: str
     replacement: str | None = None
-    members: tuple["Entry", ...] = ()
-    results: Table | None = None
+    members: tuple["ReferenceEntry", ...] = ()
+    results: DataTable | None = None
     results_title: str | None = None
 
 
@@ -45,7 +45,7 @@ class Chapter(Struct, frozen=True):
     name: str | None
     """Its group or header; None for symbols that were picked by name."""
     is_titled: bool
-    entries: tuple[Entry, ...]
+    entries: tuple[ReferenceEntry, ...]
     known: frozenset[str]
 
 
@@ -71,7 +71,7 @@ def reference_view(
 
 def _named(symbols: Sequence[Symbol], patterns: Sequence[str]) -> Sequence[Symbol]:
     """In the order of the patterns."""
-    found: dict[tuple[str, bool], Symbol] = {}
+    found: dict[SymbolId, Symbol] = {}
     for pattern in patterns:
         if not (fitting := {symbol.id: symbol for symbol in symbols if fnmatchcase(symbol.name, pattern)}):
             hint = _nearest(pattern, (symbol.name for symbol in symbols))
@@ -105,7 +105,7 @@ def _is_one_family(first: Symbol, second: Symbol) -> bool:
     )
 
 
-def _texts(entries: Iterable[Entry]) -> Iterator[str]:
+def _texts(entries: Iterable[ReferenceEntry]) -> Iterator[str]:
     for entry in entries:
         yield from (
             entry.doc,
@@ -115,7 +115,7 @@ def _texts(entries: Iterable[Entry]) -> Iterator[str]:
         yield from _texts(entry.members)
 
 
-def _entry(context: Context, family: Sequence[Symbol]) -> Entry:
+def _entry(context: Context, family: Sequence[Symbol]) -> ReferenceEntry:
     first = family[0]
     declared = tuple(
         Declared(
@@ -131,7 +131,7 @@ def _entry(context: Context, family: Sequence[Symbol]) -> Entry:
     if first.kind == "enum":
         members += (_enumerator(context, declared[0], s) for s in context.view(_enumerators)[first.name])
     results = function_results(context, [symbol.name for symbol in family if symbol.kind == "function"])
-    return Entry(declared, first.doc, first.replacement, tuple(members), *results)
+    return ReferenceEntry(declared, first.doc, first.replacement, tuple(members), *results)
 
 
 def _enumerators(context: Context) -> dict[str | None, list[Symbol]]:
@@ -142,7 +142,7 @@ def _enumerators(context: Context) -> dict[str | None, list[Symbol]]:
     return by_enum
 
 
-def _enumerator(context: Context, enum: Declared, symbol: Symbol) -> Entry:
+def _enumerator(context: Context, enum: Declared, symbol: Symbol) -> ReferenceEntry:
     """With only the labels that its enum does not have."""
     entry = _entry(context, [symbol])
     (declared,) = entry.declared
@@ -150,12 +150,6 @@ def _enumerator(context: Context, enum: Declared, symbol: Symbol) -> Entry:
     return replace(entry, declared=(replace(declared, labels=own),))
 
 
-def _member(owner: Declared, field: Field) -> Entry:
-    # In C the name stands inside its type: `int (*open)(int)`, `char name[8]`.
-    place = re.search(r"\([*^][^()\[\]]*(?=[)\[])|(?=[\[(])|\Z", field.type)
-    assert place is not None
-    before, after = field.type[: place.end()].rstrip(), field.type[place.end() :]
-    width = "" if field.bit_width is None else f" : {field.bit_width}"
-    text = f"{before}{'' if before.endswith('*') else ' '}{field.name}{after}{width}"
-    declared = Declared(f"{owner.name}.{field.name}", "member", text, is_shadowed=owner.is_shadowed)
-    return Entry((declared,), field.doc)
+def _member(owner: Declared, field: Field) -> ReferenceEntry:
+    declared = Declared(f"{owner.name}.{field.name}", "member", declare_field(field), (), owner.is_shadowed)
+    return ReferenceEntry((declared,), field.doc)
