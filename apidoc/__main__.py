@@ -1,3 +1,5 @@
+"""`python -m apidoc` runs the command."""
+
 import sys
 
 # `python -m` would import from the current folder, which may be a stranger's repository.

@@ -21,17 +21,18 @@ if TYPE_CHECKING:
     from apidoc.coverage.model import Coverage
     from apidoc.release.library import Library
 
-Place = str | Path
-"""This is a revision's name, or the path of a folder or file."""
-OneOrMany = str | Path | Iterable[str | Path]
+Named = str | Path | None
+"""This names a revision or a folder."""
+Listed = str | Path | Iterable[str | Path]
 
 
-def _text(value: str | Path) -> str:
-    return value.as_posix() if isinstance(value, Path) else value
+def _name(named: Named) -> str | None:
+    return None if named is None else str(named)
 
 
-def _texts(values: OneOrMany) -> tuple[str, ...]:
-    return (_text(values),) if isinstance(values, str | Path) else tuple(map(_text, values))
+def _texts(values: Listed) -> tuple[str, ...]:
+    listed = [values] if isinstance(values, str | Path) else values
+    return tuple(value.as_posix() if isinstance(value, Path) else value for value in listed)
 
 
 class Project:
@@ -46,13 +47,13 @@ class Project:
         folder: str | Path = ".",
         *,
         config: str | Path | None = None,
-        headers: OneOrMany = (),
-        exclude: OneOrMany = (),
-        include_dirs: OneOrMany = (),
-        defines: OneOrMany = (),
-        notes: OneOrMany = (),
-        tests: OneOrMany = (),
-        libraries: OneOrMany = (),
+        headers: Listed = (),
+        exclude: Listed = (),
+        include_dirs: Listed = (),
+        defines: Listed = (),
+        notes: Listed = (),
+        tests: Listed = (),
+        libraries: Listed = (),
         sources: Mapping[str, str | Path] | None = None,
         tags: str | None = None,
         cache: bool = True,
@@ -69,7 +70,7 @@ class Project:
             notes=_texts(notes),
             tests=_texts(tests),
             libraries=_texts(libraries),
-            sources={name: _text(path) for name, path in (sources or {}).items()},
+            sources={name: str(path) for name, path in (sources or {}).items()},
             tags=tags,
         )
         self._cached = cache
@@ -77,20 +78,20 @@ class Project:
         self._progress = progress
         self._kept: Library | None = None
 
-    def api(self, ref: Place | None = None) -> Api:
+    def api(self, ref: Named = None) -> Api:
         """Read the API at a revision: a tag, anything else that git resolves, a folder, or the work tree."""
         from apidoc.workspace.apis import reported_api
 
         with self._open() as workspace:
-            return reported_api(workspace, ref)
+            return reported_api(workspace, _name(ref))
 
-    def diff(self, old: Place | None = None, new: Place | None = None) -> Comparison:
+    def diff(self, old: Named = None, new: Named = None) -> Comparison:
         """Say what changed. NEW defaults to the work tree, and OLD to the release before it."""
         from apidoc.release.ranges import choose_sides
         from apidoc.workspace.comparison import compare_revisions
 
         with self._open() as workspace:
-            return compare_revisions(workspace, *choose_sides(workspace, old, new)).comparison
+            return compare_revisions(workspace, *choose_sides(workspace, _name(old), _name(new))).comparison
 
     def history(self) -> History:
         """Say when each symbol came, changed, was deprecated and went."""
@@ -101,8 +102,8 @@ class Project:
 
     def notes(
         self,
-        old: Place | None = None,
-        new: Place | None = None,
+        old: Named = None,
+        new: Named = None,
         *,
         release: str | None = None,
         markup: Literal["markdown", "rst"] | None = None,
@@ -118,13 +119,13 @@ class Project:
         from apidoc.writing.document import notes_text
 
         with self._library() as library:
-            chosen = library.release(old, new, release)
+            chosen = library.release(_name(old), _name(new), release)
             return notes_text(chosen, markup, language, generated=generated, commits=commits, output=beside)
 
     def write_notes(
         self,
-        old: Place | None = None,
-        new: Place | None = None,
+        old: Named = None,
+        new: Named = None,
         *,
         release: str | None = None,
         language: Language | None = None,
@@ -135,15 +136,15 @@ class Project:
         from apidoc.commands.fix import write_notes
 
         with self._library() as library:
-            chosen = library.release(old, new, release)
+            chosen = library.release(_name(old), _name(new), release)
             return write_notes(
                 chosen, language, names_release=bool(release), commits=commits, dry_run=dry_run
             )
 
     def fix(
         self,
-        old: Place | None = None,
-        new: Place | None = None,
+        old: Named = None,
+        new: Named = None,
         *,
         release: str | None = None,
         base: str | None = None,
@@ -153,16 +154,16 @@ class Project:
         from apidoc.commands.fix import fix_release
 
         with self._library() as library:
-            return fix_release(library, old, new, release, base, dry_run)
+            return fix_release(library, _name(old), _name(new), release, base, dry_run)
 
     def check(
         self,
-        old: Place | None = None,
-        new: Place | None = None,
+        old: Named = None,
+        new: Named = None,
         *,
         release: str | None = None,
         base: str | None = None,
-        notes_at: Place | None = None,
+        notes_at: str | None = None,
         needs_notes: bool = True,
     ) -> CheckResult:
         """Run the rules on a release; with `base`, on what a pull request adds to it."""
@@ -171,12 +172,12 @@ class Project:
 
         with self._library() as library:
             if base is not None:
-                return check_pull_request(library, Request(base, old, new, release, notes_at))
+                return check_pull_request(library, Request(base, _name(old), _name(new), release, notes_at))
             at = library.workspace.revision(notes_at) if notes_at else None
-            chosen = library.release(old, new, release).variant(notes_at=at)
+            chosen = library.release(_name(old), _name(new), release).variant(notes_at=at)
             return check_release(chosen, needs_notes=needs_notes)
 
-    def templates(self, new: Place | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
+    def templates(self, new: str | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
         """Give the library's own templates: with `base`, the base's, lest a pull request word its verdict."""
         from apidoc.commands.pull_request import Request, merge_base
         from apidoc.writing.document import own_templates
@@ -193,24 +194,24 @@ class Project:
         with self._open() as workspace:
             return initialise(workspace)
 
-    def check_all(self, *, notes_at: Place | None = None) -> CheckResult:
+    def check_all(self, *, notes_at: str | None = None) -> CheckResult:
         """Run the rules on every release."""
         from apidoc.commands.check import check_all
 
         with self._open() as workspace:
             return check_all(workspace, notes_at)
 
-    def bench_compare(self, old: Place, new: Place) -> "BenchComparison":
+    def bench_compare(self, old: str | Path, new: str | Path) -> "BenchComparison":
         """Compare benchmark results. Each side is a release, a result file or a folder of them."""
         from apidoc.bench.results import compare_results
 
         with self._open() as workspace:
-            return compare_results(workspace, old, new)
+            return compare_results(workspace, str(old), str(new))
 
     def bench_run(
         self,
-        old: Place | None = None,
-        new: Place | None = None,
+        old: Named = None,
+        new: Named = None,
         *,
         release: str | None = None,
         rounds: int | None = None,
@@ -220,14 +221,16 @@ class Project:
         from apidoc.commands.bench_run import run_benchmarks
 
         with self._open() as workspace:
-            return run_benchmarks(workspace, old, new, release=release, rounds=rounds, force=force)
+            return run_benchmarks(
+                workspace, _name(old), _name(new), release=release, rounds=rounds, force=force
+            )
 
-    def coverage(self, ref: Place | None = None, *, since: Place | None = None) -> "Coverage":
+    def coverage(self, ref: Named = None, *, since: Named = None) -> "Coverage":
         """Say what is documented, tested, benchmarked and exported, and what changed `since`."""
         from apidoc.coverage.measure import measure_coverage
 
         with self._open() as workspace:
-            return measure_coverage(workspace, ref, since)
+            return measure_coverage(workspace, _name(ref), _name(since))
 
     @contextmanager
     def opened(self) -> Iterator["Library"]:

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import apidoc
 from apidoc import ApidocError, Project
+from apidoc.release import release
 
 SETTINGS_OF_SCHEMA_1 = """
 schema = 1
@@ -158,3 +160,30 @@ def test_a_caller_gets_no_warning_and_no_open_resource(project, repo):
         capture_output=True,
     )
     assert (result.returncode, b"ResourceWarning" in result.stderr) == (0, False)
+
+
+def test_one_text_or_path_stands_for_a_list_of_one(repo):
+    repo.commit({"api/k.h": "#ifdef K_BETA\nint k_beta(void);\n#endif\nint k_run(void);\n"})
+    for headers in ("api/k.h", Path("api/k.h"), [Path("api/k.h")]):
+        symbols = Project(repo.path, headers=headers, defines="K_BETA").api().symbols
+        assert [symbol.name for symbol in symbols] == ["k_beta", "k_run"]
+
+
+def test_a_folder_to_compare_may_be_a_path(repo):
+    repo.write({"a/k.h": "int k_run(void);", "b/k.h": "int k_run(void); int k_stop(void);"})
+    changes = Project(repo.path, headers="k.h").diff(repo.path / "a", repo.path / "b").changes
+    assert [change.name for change in changes] == ["k_stop"]
+
+
+def test_an_open_project_compares_a_release_once(repo, monkeypatch):
+    repo.commit({"include/k.h": "int k_run(void);\n", "CHANGELOG.md": "## 1.0.0\n\n- First.\n"}, "v1.0.0")
+    repo.git("checkout", "-qb", "feature")
+    repo.commit({"include/k.h": "int k_run(void);\nint k_stop(void);\n"})
+    compared, compare = [], release.compare_revisions
+    monkeypatch.setattr(
+        release, "compare_revisions", lambda *sides: compared.append(sides) or compare(*sides)
+    )
+    repo.run("notes")
+    assert len(compared) == 1
+    repo.run("check", "--base", "main", "--fix")
+    assert len(compared) == 3  # the pull request's head and its merge base

@@ -30,7 +30,7 @@ def run_confined(name: str, job: Callable[[], str]) -> str:
     if child.returncode == _REFUSED:
         raise ApidocError(answer)
     if complaint.startswith("Timeout"):
-        raise ApidocError(f"{name} ran past the limit of {limits.TEMPLATE_SECONDS} seconds. Mend its loops.")
+        raise ApidocError(f"{name} ran past the limit of {limits.TEMPLATE_SECONDS} seconds. Fix its loops.")
     raise ApidocError(f"{name} could not be rendered (status {child.returncode}): {complaint[-300:]}")
 
 
@@ -46,7 +46,7 @@ def serve() -> None:
         answer, status = str(error).encode(errors="replace"), _REFUSED
     except MemoryError:
         megabytes = limits.TEMPLATE_MEMORY_BYTES // limits.MEGABYTE
-        answer, status = f"{name} ran past the limit of {megabytes} MB of memory. Mend it.".encode(), _REFUSED
+        answer, status = f"{name} ran past the limit of {megabytes} MB of memory. Fix it.".encode(), _REFUSED
     sys.stdout.buffer.write(answer)
     sys.stdout.buffer.flush()
     os._exit(status)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from apidoc.model.symbols import Diagnostic
 
 Line = list[tuple[str, str]]
-"""Pieces of text, each with a Rich style. The text is users' own, and is made printable on output."""
+"""These are pieces of text, each with a Rich style. Users' text in them is made printable on output."""
 
 _MOST_DIAGNOSTICS = 6
 
