@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Protocol
 
 from apidoc.changes.names import squashed
 from apidoc.model.changes import Change, Verb
@@ -14,24 +13,17 @@ from apidoc.notes.items import Item
 from apidoc.notes.lists import ListStyle, follows_blank, style_of
 from apidoc.notes.outline import Section
 from apidoc.notes.vocabulary import Vocabulary
+from apidoc.notes.wording import NotesWords
 
 _ORDER_OF_LISTS: tuple[Verb, ...] = ("added", "changed", "deprecated", "removed")
-
-
-class Wording(Protocol):
-    """A wording gives text in the file's markup and language."""
-
-    def entry(self, change: Change, *, quoted: bool, described: bool) -> str: ...
-    def sentence(self, change: Change) -> str: ...
-    def label(self, group: str, *, quoted: bool) -> str: ...
-    def lead_in(self, verb: Verb) -> str: ...
-    def heading(self, verb: Verb) -> str: ...
 
 
 class Placement:
     """A placement finds the place in one section for each new entry."""
 
-    def __init__(self, file: NotesFile, section: Section, vocabulary: Vocabulary, wording: Wording) -> None:
+    def __init__(
+        self, file: NotesFile, section: Section, vocabulary: Vocabulary, wording: NotesWords
+    ) -> None:
         self._file = file
         self._section = section
         self._vocabulary = vocabulary
@@ -120,7 +112,7 @@ class Placement:
         end = end_of_text(self._file, self._section.heading.end, self._section.end)
         if last := max(lead_ins, key=lambda item: item.line, default=None):
             for verb, listed in by_verb.items():
-                yield self._nested_like(last, self._wording.lead_in(verb), listed, after=last)
+                yield self._nested_like(last, self._wording.say(f"lead_in_{verb}"), listed, after=last)
         elif flat := self._flat_list(self._items):
             yield self._append(flat, changes, with_verbs=True)
         elif self._takes_headings():
@@ -151,7 +143,7 @@ class Placement:
         headings = (item for item in (*self._items, *self._example) if item.form == "heading")
         known = next((self._file.outline.headings[item.line - 1] for item in headings), None)
         style = known or styles_below(self._file, self._section.heading)[0]
-        return heading_lines(style, self._wording.heading(verb))
+        return heading_lines(style, self._wording.say(f"heading_{verb}"))
 
     def _style_of_sentences(self) -> ListStyle:
         if bullets := [item for item in self._example if item.form == "bullet"]:

@@ -2,7 +2,6 @@
 
 from apidoc.changes.wording import Words
 from apidoc.config import LeadIns
-from apidoc.model.changes import Verb
 from apidoc.notes.commits import CommitNote
 from apidoc.notes.lead_ins import grammar
 from apidoc.render import escaping
@@ -23,9 +22,3 @@ class NotesWords(Words):
         text = self.prose(f"{note.scope}: {note.text}" if note.scope else note.text)
         link = _LINKS[self.markup].format(note.reference, note.url) if note.url else note.reference
         return f"{text} ({link})" if link else text
-
-    def lead_in(self, verb: Verb) -> str:
-        return self.say(f"lead_in_{verb}")
-
-    def heading(self, verb: Verb) -> str:
-        return self.say(f"heading_{verb}")

@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.bench.report.notes import NotesResults, OperatorResults
+from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.names import squashed
 from apidoc.changes.wording import Words
 from apidoc.model.changes import Change, Comparison, Verb
-from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS
+from apidoc.model.symbols import LINKED_KINDS
 from apidoc.notes.commits import CommitNote
 from apidoc.render.phrases import phrase
 
@@ -78,8 +79,8 @@ def build_view(
 ) -> NotesView:
     own = [change for change in comparison.changes if not (change.follows or change.routine)]
     own.sort(key=lambda change: (change.kind not in LINKED_KINDS, change.symbol.file, change.symbol.line))
-    followers, renumbered = _followers(comparison.changes), _renumbered(own)
-    folded = {change.name for enum in renumbered for change in enum.changes}
+    followers, renumbered = followers_by_leader(comparison.changes), _renumbered(own)
+    folded = {change.id for enum in renumbered for change in enum.changes}
 
     def entries(verb: Verb, wanted: Callable[[Change], object] = lambda change: True) -> tuple[Entry, ...]:
         return _entries((change for change in own if change.change == verb and wanted(change)), followers)
@@ -94,9 +95,7 @@ def build_view(
         title=title,
         summary=_summary(comparison, own, Words("text", language)),
         removed=_by_operator(entries("removed"), {}),
-        breaking=entries(
-            "changed", lambda change: change.breaking is not False and change.name not in folded
-        ),
+        breaking=entries("changed", lambda change: change.breaking is not False and change.id not in folded),
         renumbered=renumbered,
         added=added,
         deprecated=entries("deprecated"),
@@ -136,17 +135,6 @@ def without_written(view: NotesView, written: str, language: str) -> NotesView:
     )
 
 
-def _followers(changes: Sequence[Change]) -> dict[str, list[str]]:
-    """Readers know a struct or an enum by its typedef."""
-    tags = {name for change in changes if change.kind == "typedef" for name in change.symbol.uses}
-    followers = defaultdict(list)
-    for change in changes:
-        is_tag = change.kind in TYPE_KINDS - {"typedef"} and change.name in tags
-        if change.follows and change.kind != "enumerator" and not is_tag:
-            followers[change.follows].append(change.name)
-    return followers
-
-
 def _renumbered(changes: Iterable[Change]) -> tuple[Renumbered, ...]:
     by_enum = defaultdict(list)
     for change in changes:
@@ -159,9 +147,13 @@ def _renumbered(changes: Iterable[Change]) -> tuple[Renumbered, ...]:
 def _entries(changes: Iterable[Change], followers: dict[str, list[str]]) -> tuple[Entry, ...]:
     alike = defaultdict(list)
     for change in changes:
-        alike[_what_is_said(change) or (change.name, change.kind)].append(change)
+        alike[_what_is_said(change) or change.id].append(change)
     return tuple(
-        Entry(same[0], tuple(name for change in same for name in followers[change.name]), tuple(same[1:]))
+        Entry(
+            same[0],
+            tuple(name for change in same for name in followers.get(change.name, [])),
+            tuple(same[1:]),
+        )
         for same in alike.values()
     )
 

@@ -14,7 +14,8 @@ from apidoc import limits
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change, Comparison
 from apidoc.notes.commits import CommitNote
-from apidoc.render.templating import TEMPLATES, render_file
+from apidoc.render.phrases import TEMPLATES
+from apidoc.render.templating import render_file
 from apidoc.writing.markup import render_notes
 from apidoc.writing.view import Entry, NotesView, Operator, Renumbered, build_view
 from tests.notes.samples import function, rst_warnings
