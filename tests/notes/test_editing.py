@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version
 
-from apidoc.changes.wording import Words
 from apidoc.model.changes import Change
 from apidoc.notes.editing import inserted, with_release_named, with_section
 from apidoc.notes.headings import release_title
 from apidoc.notes.placement import Placement
+from apidoc.notes.wording import NotesWords
 from tests.notes.samples import function, keeps_lines, notes_file, rst_warnings, vocabulary
 
 MUL, ADD, OLD = function("k_mul", "Mul", "Multiplies"), function("k_add", "Add"), function("k_old")
@@ -21,7 +21,7 @@ DAY = date(2026, 3, 9)
 
 
 def completed(file, changes):
-    placement = Placement(file, file.outline.sections[0], NAMES, Words(file.markup, file.language))
+    placement = Placement(file, file.outline.sections[0], NAMES, NotesWords(file.markup, file.language))
     return inserted(file, placement.insertions(changes))
 
 
