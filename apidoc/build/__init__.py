@@ -1,0 +1,1 @@
+"""This package reads what CMake, Automake, Meson and Make files install and configure. It runs nothing."""
