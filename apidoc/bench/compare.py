@@ -13,7 +13,7 @@ from apidoc.bench.timings import FEWEST_SAMPLES, Pair, centre, count, pair_up, t
 from apidoc.model.symbols import Diagnostic
 
 
-class _Found(NamedTuple):
+class _CaseRuns(NamedTuple):
     """This holds a case on one side: the first file that has it, and its measurement in each file."""
 
     file: str | None = None
@@ -35,7 +35,7 @@ def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = 
     notes += _undo_thread_division(before, after)
     cases, pairs = {}, {}
     for name in sorted(before.keys() | after.keys(), key=_natural_order):
-        cases[name], pair = _match(name, before.get(name, _Found()), after.get(name, _Found()))
+        cases[name], pair = _match(name, before.get(name, _CaseRuns()), after.get(name, _CaseRuns()))
         if pair and min(count(pair.old), count(pair.new)) >= FEWEST_SAMPLES:
             pairs[name] = pair
     if pairs:
@@ -69,7 +69,7 @@ def remarks(comparison: BenchComparison) -> list[str]:
     return [f"{d.file}:{d.line}: {d.message}" if d.file else d.message for d in comparison.diagnostics]
 
 
-def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
+def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _CaseRuns]:
     """`names` keeps the first spelling of each key, for both sides."""
     files: dict[str, str] = {}
     runs = defaultdict(list)
@@ -80,7 +80,7 @@ def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _Found]:
             )
             files.setdefault(name, run.file)
             runs[name].append(measurement)
-    return {name: _Found(file, runs[name]) for name, file in files.items()}
+    return {name: _CaseRuns(file, runs[name]) for name, file in files.items()}
 
 
 def _natural_order(name: str) -> tuple[str, str]:
@@ -88,7 +88,7 @@ def _natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"(\d+)(\.\d+)?", lambda number: number[1].zfill(20) + (number[2] or ""), name), name
 
 
-def _match(name: str, old: _Found, new: _Found) -> tuple[Case, Pair | None]:
+def _match(name: str, old: _CaseRuns, new: _CaseRuns) -> tuple[Case, Pair | None]:
     old_runs, new_runs = old.timed, new.timed
     pair = pair_up(old_runs, new_runs) if old_runs and new_runs else None
     before = pair.old if pair else timings_of(old_runs) if old_runs else None
@@ -125,7 +125,7 @@ def _metrics(runs: Sequence[Measurement]) -> Metrics:
     return {metric: statistics.median(found) for metric, found in sorted(values.items())}
 
 
-def _undo_thread_division(before: dict[str, _Found], after: dict[str, _Found]) -> list[Diagnostic]:
+def _undo_thread_division(before: dict[str, _CaseRuns], after: dict[str, _CaseRuns]) -> list[Diagnostic]:
     """Where only some runs of a case were divided by its thread count, multiply those back."""
     affected = [
         name

@@ -1,6 +1,6 @@
 """This module measures coverage at a revision, and what was gained and lost since another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -84,13 +84,10 @@ def _has_functions(settings: Settings) -> bool:
 
 def _apis(workspace: Workspace, old: Revision | None, new: Revision) -> dict[Revision, Api]:
     revisions = [new] if old is None else [old, new]
-    return {revision: _api(workspace, revision, revisions) for revision in revisions}
-
-
-def _api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]) -> Api:
-    if workspace.settings.headers.paths:
-        return read_api(workspace, revision, peers)
-    return (find_api(workspace, revision, peers) if _has_functions(workspace.settings) else None) or Api()
+    if not _has_functions(workspace.settings):
+        return dict.fromkeys(revisions, Api())
+    read = read_api if workspace.settings.headers.paths else find_api
+    return {revision: read(workspace, revision, revisions) or Api() for revision in revisions}
 
 
 def _measure(

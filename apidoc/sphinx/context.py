@@ -1,13 +1,10 @@
 """This module holds what the views of one build share."""
 
-import hashlib
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from apidoc.release.library import Library
-from apidoc.render.phrases import TEMPLATES, phrase
+from apidoc.render.phrases import phrase
 
 T = TypeVar("T")
 UNRELEASED = "unreleased"
@@ -37,12 +34,3 @@ class Context:
 
 def revision_of(release: str) -> str | None:
     return None if release == UNRELEASED else release
-
-
-@cache
-def code_digest() -> str:
-    """Of all of apidoc's code and templates, because installs from git share a version number."""
-    digest = hashlib.sha256()
-    for path in sorted({*Path(__file__).parent.parent.rglob("*.py"), *TEMPLATES.rglob("*.*")}):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()

@@ -41,18 +41,18 @@ class _ReportRow(Struct):
         return None if self.real_time is None or unit is None else self.real_time * SECONDS[unit]
 
 
-class _Cache(Struct):
+class _CpuCache(Struct):
     """This is one level of the processor's caches."""
 
     level: int = 0
     size: Annotated[int, Meta(ge=0, le=2**62)] = 0
 
 
-class _Context(Struct):
+class _RunContext(Struct):
     """The context describes the machine and the library that ran the benchmarks."""
 
     num_cpus: int | None = None
-    caches: tuple[_Cache, ...] = ()
+    caches: tuple[_CpuCache, ...] = ()
     library_version: str | None = None
 
 
@@ -60,7 +60,7 @@ class _BenchmarkReport(Struct):
     """This is the whole of Google Benchmark's JSON file."""
 
     benchmarks: list[_ReportRow]
-    context: _Context = field(default_factory=_Context)
+    context: _RunContext = field(default_factory=_RunContext)
 
 
 def recognises(document: dict[str, Any]) -> bool:
@@ -102,12 +102,14 @@ def read_csv(grid: Grid, collector: Collector) -> None:
     cpus = re.search(r"Run on \((\d{1,6}) X", grid.preamble)
     caches = re.findall(r"L(\d) \w+ (\d{1,9}) ?K", grid.preamble)
     collector.hardware = _hardware(
-        _Context(int(cpus[1]) if cpus else None, tuple(_Cache(int(n), int(kib) * 1024) for n, kib in caches))
+        _RunContext(
+            int(cpus[1]) if cpus else None, tuple(_CpuCache(int(n), int(kib) * 1024) for n, kib in caches)
+        )
     )
     _read_rows(rows, collector, divides_by_threads=None)
 
 
-def _hardware(context: _Context) -> str | None:
+def _hardware(context: _RunContext) -> str | None:
     """This leaves out the host's name, which is private, and the clock rate, which varies with load."""
     if not context.num_cpus:
         return None

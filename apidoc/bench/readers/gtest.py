@@ -38,12 +38,6 @@ class _Suite(Struct):
     testsuite: tuple[dict[str, Any], ...] = ()
 
 
-class _TestReport(Struct):
-    """This is the whole of GoogleTest's JSON file."""
-
-    testsuites: list[_Suite]
-
-
 def recognises(document: dict[str, Any]) -> bool:
     return "testsuites" in document
 
@@ -51,7 +45,7 @@ def recognises(document: dict[str, Any]) -> bool:
 def read(document: dict[str, Any], collector: Collector) -> None:
     tests = [
         _Test(test, bool(test.get("failures")), bool(test.get("skipped")))
-        for suite in convert(document, _TestReport).testsuites
+        for suite in convert(document["testsuites"], list[_Suite])
         for test in suite.testsuite
     ]
     _read_tests(tests, document, collector)

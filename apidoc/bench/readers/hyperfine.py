@@ -24,12 +24,6 @@ class _Result(Struct):
         return next(("ended by a signal" if code is None else f"exit status {code}" for code in codes), None)
 
 
-class _HyperfineExport(Struct):
-    """This is the whole of hyperfine's file."""
-
-    results: list[_Result]
-
-
 def recognises(document: dict[str, Any]) -> bool:
     results = document.get("results")
     return isinstance(results, list) and all(isinstance(r, dict) and "command" in r for r in results)
@@ -40,7 +34,7 @@ def recognises_csv(grid: Grid) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    results = convert(document, _HyperfineExport).results
+    results = convert(document["results"], list[_Result])
     uses = Counter(result.command for result in results)
     timed = {result.command for result in results if not result.failure}
     for result in results:

@@ -20,7 +20,7 @@ _METRICS: dict[Metric, str] = {
 }
 
 
-class _Value(Struct):
+class _TypedValue(Struct):
     """This is a typed value of an axis or a summary."""
 
     name: str = ""
@@ -28,25 +28,25 @@ class _Value(Struct):
     value: str | float | None = None
 
 
-class _Summary(Struct):
+class _Figure(Struct):
     """This is one figure of a state, which its tag identifies."""
 
     tag: str = ""
-    data: list[_Value] | None = None
+    data: list[_TypedValue] | None = None
 
 
-class _LegacySummary(Struct):
+class _LegacyFigure(Struct):
     """This is one figure of a state in a file from 2021."""
 
-    value: _Value | None = None
+    value: _TypedValue | None = None
 
 
 class _AxisState(Struct):
     """A state is a benchmark on one device, with one value for each axis."""
 
     device: int | None = None
-    axis_values: list[_Value] | dict[str, _Value] | None = None
-    summaries: list[_Summary] | dict[str, _LegacySummary] | None = None
+    axis_values: list[_TypedValue] | dict[str, _TypedValue] | None = None
+    summaries: list[_Figure] | dict[str, _LegacyFigure] | None = None
     is_skipped: bool = False
     skip_reason: str = ""
 
@@ -104,7 +104,7 @@ def _case_name(benchmark: str, state: _AxisState) -> str:
     return "/".join([benchmark, *device, *(f"{name}={_spelling(axis)}" for name, axis in axes)])
 
 
-def _spelling(axis: _Value) -> str:
+def _spelling(axis: _TypedValue) -> str:
     """A float axis is written with its rounding error, which differs between builds."""
     number = as_number(axis.value) if axis.type == "float64" else None
     return str(axis.value) if number is None else f"{number:.12g}"

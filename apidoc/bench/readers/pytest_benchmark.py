@@ -23,25 +23,11 @@ class _PytestBenchmark(Struct):
     stats: _Stats
 
 
-class _Cpu(Struct):
-    """This names the processor, in a field that depends on the version."""
-
-    brand_raw: str | None = None
-    brand: str | None = None
-
-
 class _Machine(Struct):
-    """This describes the machine that ran the tests."""
+    """This describes the machine. Which field of `cpu` names it depends on the version."""
 
-    cpu: _Cpu = field(default_factory=_Cpu)
+    cpu: dict[str, Any] = field(default_factory=dict)
     machine: str | None = None
-
-
-class _PytestReport(Struct):
-    """This is the whole of pytest-benchmark's file."""
-
-    benchmarks: list[_PytestBenchmark]
-    machine_info: _Machine = field(default_factory=_Machine)
 
 
 def recognises(document: dict[str, Any]) -> bool:
@@ -50,10 +36,10 @@ def recognises(document: dict[str, Any]) -> bool:
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:
-    file = convert(document, _PytestReport)
-    machine = file.machine_info
-    collector.hardware = machine.cpu.brand_raw or machine.cpu.brand or machine.machine
-    for benchmark in file.benchmarks:
+    machine = convert(document.get("machine_info", {}), _Machine)
+    processor = machine.cpu.get("brand_raw") or machine.cpu.get("brand")
+    collector.hardware = convert(processor, str) if processor else machine.machine
+    for benchmark in convert(document["benchmarks"], list[_PytestBenchmark]):
         stats = benchmark.stats
         samples = [as_number(entry) for entry in stats.data or ()]
         # Samples that were cut short say less than the summary of all of them.

@@ -1,18 +1,20 @@
 """This module reads tables with a time column, as programs print them and spreadsheets save them."""
 
 import re
+import statistics
+from collections import defaultdict
 from typing import NamedTuple
 
 from apidoc.bench.readers.collector import SECONDS, Collector
 from apidoc.bench.readers.columns import Columns, find_columns, unit_named
 from apidoc.bench.readers.grid import STARTS_AS_NUMBER, Grid
 from apidoc.bench.readers.numbers import NumberParser, number_parser
-from apidoc.bench.readers.pooling import is_far_apart, is_sampled_by_value, split_by
 from apidoc.bench.words import any_of
 from apidoc.config.bench import TableLayout
 from apidoc.render.delimited import DelimitedRow
 
 _MOST_COLUMNS = 256
+_FEWEST_REPEATS, _FAR_APART = 3, 2
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d+([eE][-+]?\d+)?%?")
 _SKIPPED, _FAILED, _SUCCEEDED = any_of("cell.skipped"), any_of("cell.failed"), any_of("cell.succeeded")
 _TRAILING_UNIT = re.compile(r"(?<=\d)\s?([^\W\d]{1,12})$")
@@ -135,19 +137,30 @@ def _with_hidden_parameters(
     samples = [(row, time) for row, time in times if time is not None]
     remedy = "list the columns that name a case in apidoc.toml, as [bench.table] key_columns."
     for index in sorted(columns.incidental, key=lambda index: index not in columns.ambiguous):
-        cases = split_by(index, [*columns.labels, *kept], samples)
+        by_name: dict[tuple[str, ...], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for row, time in samples:
+            by_name[tuple(map(row.cell, (*columns.labels, *kept)))][row.cell(index)].append(time)
+        cases = [list(by_value.values()) for by_value in by_name.values() if len(by_value) > 1]
         title = block.header.cells[index] or index + 1
-        if index in columns.ambiguous and any(map(is_sampled_by_value, cases)):
+        # Times play no part in this, so that a regression cannot change a case's name.
+        if index in columns.ambiguous and any(min(map(len, case)) >= _FEWEST_REPEATS for case in cases):
             kept.append(index)
             collector.guess(
                 f"The column {title} was taken for a parameter, as its values repeat. If it is none, {remedy}"
             )
-        elif any(map(is_far_apart, cases)):
+        elif any(map(_is_far_apart, cases)):
             collector.guess(
                 f"Rows that differ in the column {title} were pooled as samples of one case, though their "
                 f"times are far apart. If it is a parameter, {remedy}"
             )
     return sorted(kept)
+
+
+def _is_far_apart(groups: list[list[float]]) -> bool:
+    """This goes by the quartiles, as one slow first sample is usual."""
+    medians = sorted(map(statistics.median, groups))
+    quarter = len(medians) // 4
+    return medians[-1 - quarter] >= _FAR_APART * medians[quarter] > 0
 
 
 def _read_row(

@@ -45,5 +45,5 @@ def to_terminal(comparison: BenchComparison) -> Iterator[tuple[str, str]]:
     yield one_line(f"{comparison.old} → {comparison.new}") + "\n", "bold"
     yield from zip(aligned(lines, right=range(1, 5), widest_name=_WIDEST_NAME), styles, strict=True)
     yield "", ""
-    yield " ".join(filter(None, (figures.tally(cases, "en"), figures.mean_sentence(cases, "en")))), ""
+    yield figures.summary(cases, "en"), ""
     yield one_line(figures.method(comparison, "en")), ""

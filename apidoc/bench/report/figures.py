@@ -79,6 +79,11 @@ def mean_sentence(cases: Sequence[Case], language: str) -> str | None:
     return phrase(language, key, n=len(compared), change=change(mean_ratio(compared)))
 
 
+def summary(cases: Sequence[Case], language: str) -> str:
+    sentences = filter(None, (tally(cases, language), mean_sentence(cases, language)))
+    return phrase(language, "bench_space").join(sentences)
+
+
 def method(comparison: BenchComparison, language: str) -> str:
     """Name the hardware, and say how the verdicts were reached, in one line."""
     cases = comparison.cases

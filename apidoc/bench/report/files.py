@@ -27,9 +27,8 @@ def write_with_results(workspace: Workspace, results: ReleaseResults, language: 
 def _write(results: ReleaseResults, language: str, notes: Path, table: Path, chart: Path) -> Links:
     def write(path: Path, text: str) -> str:
         write_atomically(path, text.encode())
-        return quote(
-            Path(os.path.relpath(path.parent.resolve() / path.name, notes.parent.resolve())).as_posix()
-        )
+        relative = os.path.relpath(path.parent.resolve() / path.name, notes.parent.resolve())
+        return quote(Path(relative).as_posix())
 
     comparison = results.comparison
     has_changes = any(case.ratio for case in comparison.cases)

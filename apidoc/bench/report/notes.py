@@ -1,17 +1,16 @@
 """This module chooses what the release notes show of a release's benchmark results."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import chain, islice, zip_longest
 
 from msgspec import Struct
 
 from apidoc.bench.model import Case, ReleaseResults
 from apidoc.bench.report import figures
-from apidoc.render.phrases import phrase
 
 # Up to this many cases are all shown. Of more, the notes show only the most telling of each kind.
 _ALL_CASES = 40
-_MOST_SLOWER, _MOST_FASTER, _MOST_FAILED, _MOST_FIRST = 20, 10, 5, 10
+_MOST_SLOWER, _MOST_FASTER, _MOST_FAILED, _MOST_FIRST, _MOST_UNJUDGED = 20, 10, 5, 10, 5
 
 
 class Links(Struct, frozen=True):
@@ -58,26 +57,18 @@ def notes_view(
         if is_excerpt:
             rows.sort(key=lambda case: -(case.ratio or 0))
         if rows or (operator in changed and any(case.new for case in cases)):
-            tally = figures.tally(cases, language) if is_excerpt and len(rows) < len(cases) else None
-            summary = _sentences(language, tally, figures.mean_sentence(cases, language))
+            is_cut = is_excerpt and len(rows) < len(cases)
+            summary = (figures.summary if is_cut else figures.mean_sentence)(cases, language) or ""
             views[operator] = OperatorResults(figures.table(rows, comparison, language), summary)
     return NotesResults(
         operators={operator: view for operator, view in views.items() if operator is not None},
         others=views.get(None),
-        summary=_sentences(
-            language,
-            figures.tally(comparison.cases, language),
-            figures.mean_sentence(comparison.cases, language),
-        ),
+        summary=figures.summary(comparison.cases, language),
         method=figures.method(comparison, language),
         is_excerpt=is_excerpt,
         command=f"apidoc bench compare {comparison.old or comparison.new} {comparison.new}",
         links=links or Links(),
     )
-
-
-def _sentences(language: str, *sentences: str | None) -> str:
-    return phrase(language, "bench_space").join(filter(None, sentences))
 
 
 def _ever_ran(case: Case) -> bool:
@@ -93,12 +84,9 @@ def _most_telling(results: ReleaseResults) -> list[Case]:
     failed = [case for case in cases if case.old and case.failure and not case.skipped][:_MOST_FAILED]
     # Where no verdict is possible, as with one sample a side, the largest changes are all there is to show.
     unjudged = [case for case in by_ratio if case.verdict == "too-few-samples"]
-    extremes = [] if any(case.interval for case in cases) else _both_ends(unjudged, _MOST_FASTER // 2)
+    ends = [*unjudged[:_MOST_UNJUDGED], *unjudged[-_MOST_UNJUDGED:]]
+    extremes = [] if any(case.interval for case in cases) else ends
     unseen = [group for group in results.by_operator().values() if not any(case.old for case in group)]
     in_turn = chain.from_iterable(zip_longest(*(group[:_MOST_FIRST] for group in unseen)))
     first = islice((case for case in in_turn if case and case.new), _MOST_FIRST)
     return [*slower, *faster, *failed, *extremes, *first]
-
-
-def _both_ends(cases: Sequence[Case], count: int) -> list[Case]:
-    return [*cases[:count], *cases[-count:]]

@@ -5,17 +5,12 @@ from collections.abc import Iterator
 from apidoc.coverage.model import ANY, Coverage, Gap, Shift, Since
 from apidoc.coverage.report.notes import new_operators
 from apidoc.coverage.wording import lacking, lines_by_name, listed
+from apidoc.render.phrases import phrase
 
-_OPENED: dict[Gap, str] = {
-    "not-implemented": "claimed but not implemented",
-    "target-missed": "misses a target",
-    "untested": "named by no test",
-}
 _CLOSED: dict[Gap | None, str] = {
     "not-implemented": "was claimed with no kernel",
     "target-missed": "had missed a target",
 }
-_NOT_UNDERSTOOD = {"implemented": "registrations", "claimed": "claims", "tested": "tests"}
 
 _Place = tuple[str, str, str]
 
@@ -25,7 +20,9 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
     names = set(since.new_functions)
     functions = [function for function in coverage.functions if function.name in names]
 
-    opened = lines_by_name((c.op, c.backend, c.dtype, _OPENED[c.gap]) for c in since.opened if c.gap)
+    opened = lines_by_name(
+        (c.op, c.backend, c.dtype, phrase("en", f"coverage_gap_{c.gap}")) for c in since.opened
+    )
     opened += [f"{f.name}: called by no test" for f in functions if f.tested == "no"]
     opened += [f"{f.name}: its doc comment lacks {lacking(f.lacks)}" for f in functions if f.lacks]
     yield "New gaps", opened
@@ -39,13 +36,10 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
     yield "Lost", [f"removed operator {op}" for op in removed] + lines_by_name(lost)
 
     closed = {(cell.op, cell.backend, cell.dtype): _CLOSED.get(cell.gap) for cell in since.closed}
-    gained = (
-        (
-            *place,
-            "; ".join(filter(None, [f"now {listed([_gain(shift) for shift in shifts])}", closed.get(place)])),
-        )
-        for place, shifts in _by_place(since, "gained").items()
-    )
+    gained = []
+    for place, shifts in _by_place(since, "gained").items():
+        remarks = (f"now {listed([_gain(shift) for shift in shifts])}", closed.get(place))
+        gained.append((*place, "; ".join(filter(None, remarks))))
     operators = new_operators(coverage)
     added = [
         f"new function {f.name}" + (", tested" if f.tested == "yes" else "")
@@ -59,11 +53,8 @@ def changes(coverage: Coverage, since: Since) -> Iterator[tuple[str, list[str]]]
         (*place, "; ".join(f"{shift.aspect} was {shift.before}, now {shift.after}" for shift in shifts))
         for place, shifts in _by_place(since, "unclear").items()
     )
-    more = [
-        f"{_NOT_UNDERSTOOD[found.role]} not understood: {found.unknown:,} more"
-        for found in since.more_unknown
-        if found.role in _NOT_UNDERSTOOD
-    ]
+    roles = (found for found in since.more_unknown if found.role in ("implemented", "claimed", "tested"))
+    more = [phrase("en", f"coverage_more_{found.role}", n=found.unknown) for found in roles]
     yield "Unclear", lines_by_name(unclear) + more
 
 

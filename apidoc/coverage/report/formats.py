@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from apidoc.coverage.model import Cell, Coverage, Evidence, FunctionCoverage
+from apidoc.coverage.model import Cell, Coverage, Evidence, FunctionCoverage, ReferenceFunction
 from apidoc.coverage.report import sections
 from apidoc.render.as_json import document
 from apidoc.render.escaping import one_line
@@ -123,18 +123,13 @@ def as_csv(coverage: Coverage) -> str:
 
 
 def _csv_rows(coverage: Coverage) -> Iterator[dict[str, object]]:
-    for kind, items in (
-        ("function", coverage.functions),
-        ("cell", coverage.cells),
-        ("reference", coverage.reference),
-    ):
+    kinds: dict[str, Sequence[FunctionCoverage | Cell | ReferenceFunction]]
+    kinds = {"function": coverage.functions, "cell": coverage.cells, "reference": coverage.reference}
+    for kind, items in kinds.items():
         for item in items:
             row = msgspec.structs.asdict(item)
-            yield row | {
-                "kind": kind,
-                "name": row.get("name") or row["op"],
-                "evidence": _places(item.evidence),
-            }
+            name = row.get("name") or row["op"]
+            yield row | {"kind": kind, "name": name, "evidence": _places(item.evidence)}
 
 
 def _inert(value: object) -> str:

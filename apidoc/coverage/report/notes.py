@@ -25,15 +25,9 @@ def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Chan
     new = {op: on for op, on in new_operators(coverage).items() if ("added", op) not in told}
     removed = [op for op in since.removed_operators if ("removed", op) not in told]
     say = partial(phrase, language)
+    keys = {op: "coverage_new_operator_on" if on else "coverage_new_operator" for op, on in new.items()}
     return [
-        *(
-            say(
-                "coverage_new_operator_on" if on else "coverage_new_operator",
-                name=op,
-                backends=_listed(on, language),
-            )
-            for op, on in new.items()
-        ),
+        *(say(keys[op], name=op, backends=_listed(on, language)) for op, on in new.items()),
         *_lines(coverage, "gained", "coverage_added", new, language),
         *(say("coverage_removed_operator", name=op) for op in removed),
         *_lines(coverage, "lost", "coverage_dropped", since.removed_operators, language),
@@ -42,17 +36,12 @@ def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Chan
 
 def new_operators(coverage: Coverage) -> dict[str, list[str]]:
     """Map each new operator to its backends."""
-    backends: dict[str, list[str]] = {
-        op: [] for op in (coverage.since.new_operators if coverage.since else ())
-    }
+    new = coverage.since.new_operators if coverage.since else ()
+    backends: dict[str, list[str]] = {op: [] for op in new}
     for cell in coverage.cells:
-        on = backends.get(cell.op)
-        if (
-            on is not None
-            and cell.backend not in (ANY, UNKNOWN, *on)
-            and (cell.offered or cell.dtype == UNKNOWN)
-        ):
-            on.append(cell.backend)
+        is_there = cell.op in backends and (cell.offered or cell.dtype == UNKNOWN)
+        if is_there and cell.backend not in (ANY, UNKNOWN, *backends[cell.op]):
+            backends[cell.op].append(cell.backend)
     return backends
 
 

@@ -1,34 +1,12 @@
 """This module turns coverage into titled lists of lines, which the terminal and Markdown both show."""
 
 from collections.abc import Iterator
+from typing import get_args
 
-from apidoc.coverage.model import Coverage, Evidence, Gap, Measure, Total
+from apidoc.coverage.model import Coverage, Evidence, Gap, Total
 from apidoc.coverage.report.changes import changes
 from apidoc.coverage.wording import lacking, lines_by_name
-
-_MEASURES: dict[Measure, str] = {
-    "documented": "Functions documented",
-    "tested": "Functions tested",
-    "benchmarked": "Functions benchmarked",
-    "exported": "Functions exported",
-    "claims": "Claims implemented",
-    "targets": "Targets met",
-    "cells-tested": "Cells tested",
-    "offered": "Reference functions offered",
-}
-_GAP_TITLES: dict[Gap, str] = {
-    "not-implemented": "Claimed but not implemented",
-    "target-missed": "Targets missed",
-    "untested": "Named by no test",
-}
-_RECORDS = {
-    "implemented": "registrations",
-    "claimed": "claims",
-    "tested": "tests",
-    "alias": "aliases",
-    "declared": "reference functions",
-}
-_AXES = {"op": "operator", "to": "operator", "dtype": "data type", "backend": "backend"}
+from apidoc.render.phrases import phrase
 
 
 def title(coverage: Coverage) -> str:
@@ -50,7 +28,7 @@ def total_row(total: Total) -> tuple[str, str, str]:
     """Say what is counted, how much of it is covered, and the rest."""
     rest = {"missing": total.no, "with no backend stated": total.backend_unstated, "unknown": total.unknown}
     return (
-        _MEASURES[total.measure],
+        phrase("en", f"coverage_total_{total.measure}"),
         f"{total.yes:,} of {total.count:,} ({percent(total.yes, total.count)})",
         ", ".join(f"{count:,} {label}" for label, count in rest.items() if count),
     )
@@ -66,9 +44,10 @@ def unknown_lines(coverage: Coverage) -> Iterator[str]:
     for found in coverage.resolution:
         if found.unknown or found.role in ("implemented", "tested"):
             share = percent(found.unknown, found.records)
-            line = f"{found.unknown:,} of {found.records:,} {_RECORDS[found.role]} ({share})"
+            records = phrase("en", f"coverage_records_{found.role}")
+            line = f"{found.unknown:,} of {found.records:,} {records} ({share})"
             for cause in found.causes[:1]:
-                axis = _AXES[cause.axis]
+                axis = phrase("en", f"coverage_axis_{cause.axis}")
                 what = f"the {axis} {cause.text!r}" if cause.text else f"no {axis} found"
                 line += f"; most often {what}, as in {cause.file}:{cause.line}"
             yield line
@@ -82,8 +61,9 @@ def place(evidence: Evidence) -> str:
 def _gaps(coverage: Coverage) -> Iterator[tuple[str, list[str]]]:
     functions, reference = coverage.functions, coverage.reference
     yield "Functions not exported", [f.name for f in functions if f.exported == "no"]
-    for gap, heading in _GAP_TITLES.items():
-        yield heading, lines_by_name((c.op, c.backend, c.dtype, "") for c in coverage.cells if c.gap == gap)
+    for gap in get_args(Gap):
+        cells = ((cell.op, cell.backend, cell.dtype, "") for cell in coverage.cells if cell.gap == gap)
+        yield phrase("en", f"coverage_gaps_{gap}"), lines_by_name(cells)
     yield "Functions that no test calls", [f.name for f in functions if f.tested == "no"]
     undocumented = [f"{f.name}: lacks {lacking(f.lacks)}" for f in functions if f.lacks]
     yield "Functions not fully documented", undocumented

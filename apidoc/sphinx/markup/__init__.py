@@ -1,1 +1,1 @@
-"""Text that others wrote, as nodes. Only a fixed set of markup is read; the rest stays text."""
+"""This package makes nodes of text that others wrote. Only a fixed set of markup is read."""

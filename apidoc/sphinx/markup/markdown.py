@@ -1,4 +1,4 @@
-"""Release notes in Markdown. Raw HTML stays text, and an image is only its description."""
+"""This module reads notes in Markdown. Raw HTML stays text, and an image is only its description."""
 
 import re
 from collections.abc import Container, Mapping
@@ -49,6 +49,8 @@ def _parser() -> MarkdownIt:
 
 @dataclass(frozen=True)
 class _Reader:
+    """This reader turns Markdown's syntax tree into nodes, and links the names that it knows."""
+
     known: Container[str]
     figures: Mapping[str, nodes.Element]
 

@@ -1,4 +1,4 @@
-"""Release notes in reST, read so that nothing in them runs, reads a file or reaches the page as HTML.
+"""This module reads notes in reST, so that nothing in them runs, reads a file or reaches the page as HTML.
 
 Only the directives listed here exist while the text is parsed. Of what comes out, only the listed kinds of
 node are copied, with none of their ids or classes.
@@ -32,6 +32,8 @@ _UNSEEN = (nodes.comment, nodes.transition, nodes.substitution_definition)
 
 
 class _Code(rst.Directive):
+    """This directive shows a block of code, and ignores the options that it is given."""
+
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True
@@ -42,7 +44,7 @@ class _Code(rst.Directive):
 
 
 class _Shown(rst.Directive):
-    """Any other directive, as the text that it was written as."""
+    """This stands for any other directive, and shows the text that it was written as."""
 
     has_content = True
 
@@ -66,6 +68,8 @@ def _role(name: str, raw: str, text: str, *context: Any) -> tuple[list[nodes.Nod
 
 
 class _Inert(CustomReSTDispatcher):
+    """This dispatcher hides every directive and role but those of this module."""
+
     def directive(self, directive_name: str, *context: Any, **keywords: Any) -> Any:
         return _DIRECTIVES.get(directive_name.lower(), _Shown), []
 
@@ -104,6 +108,8 @@ def _settings() -> Any:
 
 @dataclass(frozen=True)
 class _Copier:
+    """The copier takes the harmless kinds of node out of a parsed document."""
+
     known: Container[str]
     addresses: dict[str, str]
 

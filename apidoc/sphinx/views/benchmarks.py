@@ -32,9 +32,8 @@ def benchmarks_view(context: Context, release: str | None = None) -> tuple[Part,
         )
     comparison, language = results.comparison, context.language
     cases = comparison.cases
-    sentences = filter(None, (figures.tally(cases, language), figures.mean_sentence(cases, language)))
     title = " → ".join(filter(None, (comparison.old, comparison.new)))
-    paragraphs = (context.say("space").join(sentences), figures.method(comparison, language))
+    paragraphs = (figures.summary(cases, language), figures.method(comparison, language))
     parts = [Part(title, paragraphs, chart_of(results, language))]
     if history and len(history.trend.releases) > 2 and history.trend.operators:
         parts.append(Part(context.say("trend"), chart=trend_chart(history.trend, language)))

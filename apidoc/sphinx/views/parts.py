@@ -83,6 +83,3 @@ def release_cell(*releases: str | None) -> Spans:
 def named_in(texts: Iterable[str], names: Container[str]) -> frozenset[str]:
     """Keep the names that the texts hold, so that a view does not change when an unrelated symbol comes."""
     return frozenset(word for word in set(re.findall(r"\w+", " ".join(texts), re.ASCII)) if word in names)
-
-
-Table = DataTable
