@@ -73,6 +73,3 @@ def edit_distance(first: str, second: str, at_most: int) -> int:
     if first[:2] == second[:2][::-1]:
         rests.append((first[2:], second[2:]))
     return 1 + min(edit_distance(*rest, at_most - 1) for rest in rests)
-
-
-slips_between = edit_distance

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from apidoc.checks.contradictions import ClaimAudit
 from apidoc.checks.rule import about, rule
-from apidoc.headers.source import IDENTIFIER
 from apidoc.model.changes import Change
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import LINKED_KINDS
@@ -18,6 +17,7 @@ from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
 from apidoc.notes.words import has
 from apidoc.release.release import Release
+from apidoc.syntax.tokens import IDENTIFIER
 
 _GOES_ON = re.compile(r"[-(/.]\w|[*{]")
 """After a word: it is only the start of a file name or an abbreviation."""
