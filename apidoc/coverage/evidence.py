@@ -3,26 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 from apidoc.coverage.facts import unreadable
-from apidoc.coverage.functions import Witnesses
+from apidoc.coverage.functions import EvidenceSources
 from apidoc.coverage.usage import Usage, Use, source_files
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 
-def find_witnesses(
+def find_evidence(
     workspace: Workspace,
     revision: Revision,
     api: Api,
     tests: Sequence[str],
     exports: Mapping[str, str] | None,
-) -> tuple[Witnesses, list[Diagnostic]]:
+) -> tuple[EvidenceSources, list[Diagnostic]]:
     if not api.functions:
-        return Witnesses(), []
+        return EvidenceSources(), []
     from apidoc.bench.results import benchmarked_functions
 
     settings = workspace.settings.coverage
-    wrappers = {symbol.name: symbol.uses for symbol in api.symbols if symbol.kind == "macro" or symbol.inline}
+    wrappers = [symbol for symbol in api.symbols if symbol.kind == "macro" or symbol.inline]
     diagnostics = []
 
     def usage(globs: Sequence[str], kind: str) -> Usage | None:
@@ -43,6 +43,9 @@ def find_witnesses(
     results = (
         None if cases is None else {name: Use("yes", case.file, case.line) for name, case in cases.items()}
     )
-    return Witnesses(
+    return EvidenceSources(
         usage(tests, "tests"), usage(settings.benchmarks, "benchmarks"), results, exports
     ), diagnostics
+
+
+find_witnesses = find_evidence

@@ -12,7 +12,7 @@ from apidoc.model.symbols import Symbol
 
 
 @dataclass(frozen=True)
-class Witnesses:
+class EvidenceSources:
     """These can show that a function is covered. Each is None where it is not configured."""
 
     tests: Usage | None = None
@@ -22,20 +22,23 @@ class Witnesses:
     """Each exported name comes with its library."""
 
 
+Witnesses = EvidenceSources
+
+
 def cover_functions(
-    functions: Sequence[Symbol], witnesses: Witnesses, matrix: Matrix
+    functions: Sequence[Symbol], sources: EvidenceSources, matrix: Matrix
 ) -> tuple[FunctionCoverage, ...]:
     rows: dict[str, list[Cell]] = {}
     for cell in matrix.cells.values():
         rows.setdefault(cell.op, []).append(cell)
     covered = []
-    for function in sorted({f.name: f for f in functions}.values(), key=lambda f: f.name):
+    for function in sorted(functions, key=lambda f: (f.name, f.signature)):
         lacks = _lacks(function)
         uses: dict[Aspect, Use] = {
             "documented": Use("no" if lacks else "yes", function.file, function.line),
-            "tested": witnesses.tests.of(function.name) if witnesses.tests else Use("unknown"),
-            "benchmarked": _benchmarked(function.name, witnesses),
-            "exported": _exported(function, witnesses),
+            "tested": sources.tests.of(function.name) if sources.tests else Use("unknown"),
+            "benchmarked": _benchmarked(function.name, sources),
+            "exported": _exported(function, sources),
         }
         stated = matrix.implemented.by_name.get(function.name) or matrix.claimed.by_name.get(
             function.name, set()
@@ -88,18 +91,18 @@ def _returns_a_value(function: Symbol) -> bool:
     return (ctype.name if ctype else function.returns) != "void"
 
 
-def _benchmarked(name: str, witnesses: Witnesses) -> Use:
-    uses = [witnesses.benchmarks.of(name)] if witnesses.benchmarks else []
-    if witnesses.results is not None:
-        uses.append(witnesses.results.get(name, Use("no")))
+def _benchmarked(name: str, sources: EvidenceSources) -> Use:
+    uses = [sources.benchmarks.of(name)] if sources.benchmarks else []
+    if sources.results is not None:
+        uses.append(sources.results.get(name, Use("no")))
     best_first: tuple[State, ...] = ("yes", "unknown", "no")
     return min(uses, key=lambda use: best_first.index(use.state), default=Use("unknown"))
 
 
-def _exported(function: Symbol, witnesses: Witnesses) -> Use:
-    if witnesses.exports is not None and function.name in witnesses.exports:
-        return Use("yes", witnesses.exports[function.name])
+def _exported(function: Symbol, sources: EvidenceSources) -> Use:
+    if sources.exports is not None and function.name in sources.exports:
+        return Use("yes", sources.exports[function.name])
     # The library need not hold an inline function, nor one of a profile that it was not built for.
-    if witnesses.exports is None or function.inline or function.profiles:
+    if sources.exports is None or function.inline or function.profiles:
         return Use("unknown")
     return Use("no")

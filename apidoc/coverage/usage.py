@@ -3,21 +3,22 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from apidoc.cache import Cache, cache_key
-from apidoc.coverage.c.calls import is_declaration
-from apidoc.coverage.c.macros import Macro
-from apidoc.coverage.c.preprocessor import preprocess
-from apidoc.coverage.c.tokens import Token
 from apidoc.coverage.model import State
 from apidoc.coverage.python.steps import parse
-from apidoc.coverage.records import UnreadableSource
 from apidoc.coverage.source_files import C_SUFFIXES, HEADER_SUFFIXES, read_text
+from apidoc.model.symbols import Symbol
 from apidoc.sources.tree import Tree
+from apidoc.syntax.calls import is_declaration
+from apidoc.syntax.errors import UnreadableSource
+from apidoc.syntax.macros import Macro
+from apidoc.syntax.preprocessor import preprocess
+from apidoc.syntax.tokens import Token
 
 # Languages that can call C and are not parsed here: a name in one of these files leaves the answer open.
 _OTHER_LANGUAGES = re.compile(r"\.(f|f90|f03|rs|go|java|cs|jl|lua|pyx|swift|zig|in)$", re.I)
@@ -51,14 +52,14 @@ def source_files(paths: Iterable[str]) -> list[str]:
 class Usage:
     """This knows which functions a set of test or benchmark sources calls.
 
-    `wrappers` gives, for each macro and inline function of the public headers, the names that it holds.
+    `wrappers` are the macros and inline functions of the public headers.
     """
 
     def __init__(
         self,
         tree: Tree,
         paths: Sequence[str],
-        wrappers: Mapping[str, Sequence[str]],
+        wrappers: Sequence[Symbol],
         cache: Cache,
         advance: Callable[[], None],
     ) -> None:
@@ -77,6 +78,9 @@ class Usage:
                 for name, body in usage.macros.items():
                     macros[name].append((path, body))
             advance()
+        wrapped = defaultdict[str, list[str]](list)
+        for wrapper in wrappers:
+            wrapped[wrapper.id.name] += wrapper.uses
         pending = list(self._uses)
         while pending:
             name = pending.pop()
@@ -85,7 +89,7 @@ class Usage:
                 # Files may each define a macro of this name, so only a header's is sure to be the one used.
                 self._add(path, body, "yes" if path.endswith(HEADER_SUFFIXES) else "unknown")
                 pending += [*body.called, *body.named]
-            for inner in wrappers.get(name, ()):
+            for inner in wrapped[name]:
                 if inner not in self._uses:
                     self._uses[inner] = Use("unknown", use.file, use.line)
                     pending.append(inner)
@@ -144,9 +148,9 @@ def _note_names(tokens: Sequence[Token], usage: _FileUsage) -> None:
 
 
 def _note_macro(macro: Macro, usage: _FileUsage) -> None:
-    params = set(macro.params or ())
-    _note_names([Token("0" if word in params else word, macro.line) for word in macro.body], usage)
-    for word, following in zip(macro.body, macro.body[1:], strict=False):
+    params = macro.argument_names
+    _note_names([Token("0" if word in params else word, macro.line) for word in macro.words], usage)
+    for word, following in zip(macro.words, macro.words[1:], strict=False):
         if following == "##" and word not in params:
             usage.pasted.setdefault(word, macro.line)
 

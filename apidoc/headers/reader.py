@@ -1,9 +1,5 @@
 """This module reads the Api of a tree, from the cache where it can."""
 
-import importlib.util
-from functools import cache
-from pathlib import Path
-
 from msgspec.structs import replace
 
 from apidoc.cache import Cache, cache_key
@@ -67,11 +63,3 @@ def _lacking(api: Api, submodules: tuple[str, ...]) -> Api:
         for path in submodules
     )
     return replace(api, absent_submodules=submodules, diagnostics=(*notes, *api.diagnostics))
-
-
-@cache
-def libclang_version() -> list[str]:
-    """The names of the installed distribution's folders, which hold its version and cost no import."""
-    package = importlib.util.find_spec("clang")
-    folders = (package and package.submodule_search_locations) or []
-    return sorted(found.name for folder in folders for found in Path(folder).parent.glob("*clang-*"))

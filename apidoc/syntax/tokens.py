@@ -104,6 +104,13 @@ def tokens_of(text: str) -> list[str]:
     return [word for _, word, _ in _TOKEN.findall(text.replace("\n", " ").strip())]
 
 
+def located_tokens(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each token and each line end with its offset, and passes over comments and splices."""
+    for match in _TOKEN.finditer(text):
+        if match[2] == "\n" or not match[2].startswith(_NOT_CODE):
+            yield match.start(2), match[2]
+
+
 def spaced_tokens(code: str) -> list[Token]:
     """Gives the tokens of code that holds no comment, each with its spacing."""
     found = _TOKEN.findall(code.replace("\n", " ").strip())

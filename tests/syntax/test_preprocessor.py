@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apidoc.coverage.c import macros
-from apidoc.coverage.c.calls import read_calls
-from apidoc.coverage.c.preprocessor import definitions_in, preprocess
-from apidoc.coverage.conditions import describe
-from apidoc.coverage.records import UnreadableSource
+from apidoc.coverage.calls import read_calls
+from apidoc.syntax import preprocessor
+from apidoc.syntax.conditions import describe
+from apidoc.syntax.errors import UnreadableSource
+from apidoc.syntax.preprocessor import definitions_in, preprocess
 
 
 def expanded(text):
@@ -40,7 +40,7 @@ def arguments(text, **options):
         ("#define A (x)\nA(1)", "( x ) ( 1 )"),
         ("#define F(x) \\\n  x + /* c\n */ x\nF(1)", "1 + 1"),
         ("#define F(x) x\nF F((a, b))", "F ( a , b )"),
-        ('#define S(x) #x\nS(a + "b")', '"a+\\"b\\""'),
+        ('#define S(x) #x\nS(a + "b")', '"a + \\"b\\""'),
         ("#define C(a, b) a##b\nC(x, y) C(, y) C(x,) C(,)", "xy y x"),
         ("#define A 1\n#define C(a) a##2 a\nC(A)", "A2 1"),
         ("#define V(a, ...) a(__VA_ARGS__)\nV(f, 1, 2) V(g)", "f ( 1 , 2 ) g ( )"),
@@ -150,7 +150,7 @@ def test_a_call_that_never_closes_is_partial():
     ids=["doubling", "pasting", "quoting", "long string", "never closed", "deep arguments", "deep #if"],
 )
 def test_bombs_are_refused_by_the_name_of_the_limit(text, monkeypatch):
-    monkeypatch.setattr(macros, "TOKENS_PER_FILE", 50_000)
+    monkeypatch.setattr(preprocessor, "TOKENS_PER_FILE", 50_000)
     with pytest.raises(UnreadableSource, match="past the limit of"):
         calls(text)
 

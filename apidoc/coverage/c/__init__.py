@@ -1,1 +1,0 @@
-"""Reading C, C++ and CUDA without a compiler: tokens, then macros and `#if`s, then calls."""
