@@ -39,7 +39,7 @@ def prefixes(api: Api, configured: Sequence[str] = ()) -> tuple[str, ...]:
     if configured:
         return tuple(configured)
     linked = [function for function in api.functions if not function.inline]
-    names = [symbol.name for symbol in linked or api.functions or api.symbols]
+    names = [symbol.name for symbol in linked or api.functions or api.symbols if "::" not in symbol.name]
     starts = Counter(found[0] for found in map(_PREFIX.match, names) if found)
     common = [start for start, count in starts.most_common() if count >= len(names) / 10]
     return tuple(_lengthened(start, [name for name in names if name.startswith(start)]) for start in common)

@@ -1,0 +1,6 @@
+"""This package groups changes into features: what a person would announce in one line."""
+
+from apidoc.changes.features.grouping import Family, Feature, find_features, labelled
+from apidoc.changes.features.variants import Variants
+
+__all__ = ["Family", "Feature", "Variants", "find_features", "labelled"]

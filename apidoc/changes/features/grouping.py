@@ -1,0 +1,219 @@
+"""This module gathers the changes that share a verb and a subject into features."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from apidoc.changes.features.roles import has_role, topic
+from apidoc.changes.features.variants import Name, Variants, Words
+from apidoc.model.changes import Change, Verb
+from apidoc.model.symbols import Api, Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """A family is one routine in all the variants that changed. A lone symbol is a family of one."""
+
+    name: str
+    """This is what the variants share, such as "geqrf", or a lone symbol's name."""
+    changes: tuple[Change, ...]
+    """The plainest variant comes first."""
+    stem: Name
+
+    @cached_property
+    def topic(self) -> Words:
+        return topic(self.stem.words)
+
+    @property
+    def is_helper(self) -> bool:
+        """It creates, destroys or sizes something for its feature."""
+        return has_role("helper", self.stem.words)
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A feature is a set of changes with one verb that a person would announce in one line."""
+
+    name: str
+    """This is what its names share, as the API spells it, or a lone symbol's name."""
+    verb: Verb
+    families: tuple[Family, ...]
+    """The main routine comes first."""
+    followers: tuple[Change, ...] = ()
+    """These came or went with it, and need no entry."""
+    words: Words = ()
+    """These are the words of `name`, in lower case and without the library's prefix."""
+
+    @cached_property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(change for family in self.families for change in family.changes)
+
+    @property
+    def lead(self) -> Change:
+        return self.changes[0]
+
+    @property
+    def breaking(self) -> bool:
+        return any(change.breaking for change in self.changes)
+
+
+def find_features(
+    changes: Iterable[Change],
+    old: Api,
+    new: Api,
+    configured_prefixes: Sequence[str] = (),
+    variants: Variants | None = None,
+) -> tuple[Feature, ...]:
+    """Put each change that is not routine into one feature. The features keep the order of the changes."""
+    notable = [change for change in changes if not change.routine]
+    if not notable:
+        return ()
+    variants = variants or Variants(old, new, configured_prefixes)
+    followers = _followers(notable)
+    following = {id(change) for along in followers.values() for change in along}
+    by_verb: dict[Verb, list[Change]] = defaultdict(list)
+    for change in notable:
+        if id(change) not in following:
+            by_verb[change.change].append(change)
+    features = []
+    for verb, own in by_verb.items():
+        families = _families(own, variants)
+        for together in _Subjects(families, _untouched(verb, own, old, new), variants).groups():
+            leaders = [change.name for family in together for change in family.changes]
+            features.append(_feature(verb, together, [c for name in leaders for c in followers.pop(name, ())]))
+    return tuple(features)
+
+
+def labelled(changes: Iterable[Change], features: Iterable[Feature]) -> tuple[Change, ...]:
+    """Return the changes, each with the name of its feature."""
+    names = {(c.id, c.change): f.name for f in features for c in (*f.changes, *f.followers)}
+    return tuple(replace(change, feature=names.get((change.id, change.change))) for change in changes)
+
+
+def _followers(changes: list[Change]) -> dict[str, list[Change]]:
+    leaders = {change.name for change in changes if not change.follows}
+    followers = defaultdict(list)
+    for change in changes:
+        if change.follows in leaders:
+            followers[change.follows].append(change)
+    return followers
+
+
+def _untouched(verb: Verb, changes: list[Change], old: Api, new: Api) -> list[Symbol]:
+    """Return the symbols to which this verb does not apply."""
+    touched = {change.id for change in changes}
+    symbols = old.symbols if verb == "added" else new.symbols
+    return [s for s in symbols if s.id not in touched and not (verb == "deprecated" and s.deprecated)]
+
+
+def _families(changes: list[Change], variants: Variants) -> list[Family]:
+    routines = defaultdict(list)
+    for change in changes:
+        routines[variants.of(change.name)[0]].append(change)
+    families = []
+    for members in routines.values():
+        members.sort(key=lambda change: (len(change.name), change.name))
+        plainest = members[0].name
+        stem = min(
+            (variants.stem(change.name) for change in members), key=lambda stem: len("".join(stem.words))
+        )
+        is_alone = all(change.name == plainest for change in members)
+        families.append(
+            Family(plainest if is_alone else _as_spelt(stem.words, plainest), tuple(members), stem)
+        )
+    return families
+
+
+class _Subjects:
+    """This finds what each family is about, by what sets it apart from the rest of the API."""
+
+    def __init__(self, families: list[Family], untouched: list[Symbol], variants: Variants) -> None:
+        self._families = families
+        self._places = {place for symbol in untouched if symbol.kind == "function" for place in _places(symbol)}
+        self._symbol_starts: set[Name] = set()
+        self._function_starts: set[Name] = set()
+        first_words = {family.topic[0] for family in families}
+        for symbol in untouched if len(families) > 1 else ():
+            stem = variants.stem(symbol.name)
+            starts = () if first_words.isdisjoint(stem.words) else _starts(stem)
+            self._symbol_starts.update(starts)
+            self._function_starts.update(starts if symbol.kind == "function" else ())
+
+    def groups(self) -> list[list[Family]]:
+        homes = self._own_places()
+        subjects: dict[Hashable, list[Family]] = defaultdict(list)
+        for family in self._families:
+            enum = family.changes[0].symbol.parent if family.changes[0].kind == "enumerator" else None
+            subjects[enum or homes.get(family) or self._shortest_new_start(family)].append(family)
+        return list(subjects.values())
+
+    def _own_places(self) -> dict[Family, Hashable]:
+        """A header or a Doxygen group is one feature if all of its functions changed, and share a word."""
+        by_place = defaultdict(list)
+        for family in self._families:
+            if family.changes[0].kind == "function":
+                for place in _places(family.changes[0].symbol):
+                    by_place[place].append(family)
+        homes: dict[Family, Hashable] = {}
+        for place, members in sorted(by_place.items(), key=lambda item: item[0][0] == "group"):
+            starts = {self._shortest_new_start(family) for family in members}
+            if place not in self._places and len(starts) > 1 and _shared_words(members):
+                homes |= dict.fromkeys(members, place)
+        return homes
+
+    def _shortest_new_start(self, family: Family) -> Name:
+        """`k_matrix_transform_create` is about "matrix transform" if other functions are about "matrix"."""
+        known = self._function_starts if family.changes[0].kind == "function" else self._symbol_starts
+        starts = _starts(family.stem)
+        return next((start for start in starts if start not in known), starts[-1])
+
+
+def _starts(stem: Name) -> list[Name]:
+    words = topic(stem.words)
+    return [Name(stem.prefix, words[: length + 1]) for length in range(len(words))]
+
+
+def _places(function: Symbol) -> list[tuple[str, str]]:
+    return [("file", function.file)] + ([("group", function.group)] if function.group else [])
+
+
+def _shared_words(families: Sequence[Family]) -> Words:
+    shared = set(families[0].topic).intersection(*(family.topic for family in families))
+    return tuple(word for word in families[0].topic if word in shared)
+
+
+def _feature(verb: Verb, families: list[Family], followers: list[Change]) -> Feature:
+    def prominence(family: Family) -> tuple[bool, bool, bool, bool, int]:
+        change, words = family.changes[0], family.stem.words
+        return (
+            change.kind != "function",
+            "::" in change.name,
+            family.is_helper,
+            has_role("accessor", words),
+            len(words),
+        )
+
+    families = sorted(families, key=prominence)
+    main, words = families[0], _shared_words(families)
+    lead = main.changes[0]
+    if len(families) == 1:
+        name = main.name
+    elif lead.kind == "enumerator" and lead.symbol.parent:
+        name = lead.symbol.parent
+    else:
+        name = _as_spelt(words, lead.name) or main.name
+    return Feature(name, verb, tuple(families), tuple(followers), words)
+
+
+def _as_spelt(words: Words, name: str) -> str:
+    """Give "ThreadName" for `kThreadGetName`, and "thread_name" for `k_thread_getname`."""
+    pieces, position = [], 0
+    for word in words:
+        start = name.lower().find(word, position)
+        position = max(start, 0) + len(word)
+        pieces.append(name[start:position] if start >= 0 else word)
+    is_camel_case = "_" not in name or any(piece.istitle() for piece in pieces)
+    return ("" if is_camel_case else "_").join(pieces)
