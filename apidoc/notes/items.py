@@ -31,6 +31,8 @@ class Item:
     parent: "Item | None" = field(default=None, repr=False)
     children: list["Item"] = field(default_factory=list, repr=False)
     last_line: int = 0
+    path: str = ""
+    """This is set where the item is not in the notes file itself, as a fragment is not."""
     level: int = 0
 
     @property

@@ -83,7 +83,9 @@ def find_features(
         families = _families(own, variants)
         for together in _Subjects(families, _untouched(verb, own, old, new), variants).groups():
             leaders = [change.name for family in together for change in family.changes]
-            features.append(_feature(verb, together, [c for name in leaders for c in followers.pop(name, ())]))
+            features.append(
+                _feature(verb, together, [c for name in leaders for c in followers.pop(name, ())])
+            )
     return tuple(features)
 
 
@@ -132,7 +134,9 @@ class _Subjects:
 
     def __init__(self, families: list[Family], untouched: list[Symbol], variants: Variants) -> None:
         self._families = families
-        self._places = {place for symbol in untouched if symbol.kind == "function" for place in _places(symbol)}
+        self._places = {
+            place for symbol in untouched if symbol.kind == "function" for place in _places(symbol)
+        }
         self._symbol_starts: set[Name] = set()
         self._function_starts: set[Name] = set()
         first_words = {family.topic[0] for family in families}
