@@ -18,28 +18,22 @@ _SYMBOL_FIELDS = (
     "deprecated",
     "replacement",
     "profiles",
+    "experimental",
+    "language",
+    "signature",
 )
 _FIELDS_BY_KIND = {
     "function": ("returns", "params", "inline"),
+    "method": ("returns", "params", "inline", "parent"),
     "enumerator": ("value", "parent"),
     "macro": ("value",),
 }
-_HISTORY_FIELDS = (
-    "name",
-    "kind",
-    "added",
-    "deprecated",
-    "removed",
-    "changed",
-    "events",
-    "declaration",
-    "group",
-)
 
 
 def symbols_json(symbols: Iterable[Symbol], diagnostics: Iterable[Diagnostic]) -> str:
     return document(
-        diagnostics, symbols=[_symbol(s) for s in sorted(symbols, key=lambda s: (s.name, s.kind))]
+        diagnostics,
+        symbols=[_symbol(s) for s in sorted(symbols, key=lambda s: (s.name, s.kind, s.signature))],
     )
 
 
@@ -52,21 +46,28 @@ def _symbol(symbol: Symbol) -> dict[str, object]:
 
 
 def comparison_json(comparison: Comparison) -> str:
-    changes = [_change(change) for change in comparison.changes]
+    changes = [change_row(change) for change in comparison.changes]
     return document(
-        comparison.diagnostics, old=comparison.old, new=comparison.new, bump=comparison.bump, changes=changes
+        comparison.diagnostics,
+        old=comparison.old,
+        new=comparison.new,
+        bump=comparison.bump,
+        changes=changes,
+        not_compared=comparison.not_compared,
     )
 
 
-def _change(change: Change) -> dict[str, object]:
+def change_row(change: Change) -> dict[str, object]:
     return {
         "name": change.name,
         "kind": change.kind,
         "change": change.change,
         "breaking": change.breaking,
+        "breaks": change.breaks,
+        "experimental": change.experimental,
         "details": [Words().detail(detail) for detail in change.details],
         "replacement": change.replacement,
-        **({"inline": change.symbol.inline} if change.kind == "function" else {}),
+        **({"inline": change.symbol.inline} if change.kind in ("function", "method") else {}),
         "before": change.old.declaration if change.old else None,
         "after": change.new.declaration if change.new else None,
         "file": change.symbol.file,
@@ -76,11 +77,13 @@ def _change(change: Change) -> dict[str, object]:
         "affects": change.affects,
         "follows": change.follows,
         "routine": change.routine,
+        "feature": change.feature,
+        "language": change.language,
+        "signature": change.signature,
     }
 
 
 def history_json(history: History) -> str:
-    rows = [{name: getattr(symbol, name) for name in _HISTORY_FIELDS} for symbol in history.symbols]
     return document(
-        history.diagnostics, releases=history.releases, unreadable=history.unreadable, symbols=rows
+        history.diagnostics, releases=history.releases, unreadable=history.unreadable, symbols=history.symbols
     )

@@ -44,7 +44,9 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
             changes.append(
                 Change(symbol.name, symbol.kind, "deprecated", False, earlier, symbol, (), replacement)
             )
-    changes.sort(key=lambda change: (_VERB_ORDER.index(change.change), change.name, change.kind))
+    changes.sort(
+        key=lambda change: (_VERB_ORDER.index(change.change), change.name, change.kind, change.signature)
+    )
     names = {symbol.name for symbol in (*before.values(), *after.values())}
     return tuple(_marked_if_routine(c, names, version_macros) for c in attribute_causes(changes, old, new))
 
@@ -95,7 +97,8 @@ def _marked_if_routine(change: Change, names: set[str], version_macros: Sequence
 
 def smallest_bump(changes: Iterable[Change]) -> Literal["major", "minor", "patch"]:
     notable = [change for change in changes if not change.routine]
-    return "major" if any(change.breaking for change in notable) else "minor" if notable else "patch"
+    breaks_stable_api = any(change.breaking and not change.experimental for change in notable)
+    return "major" if breaks_stable_api else "minor" if notable else "patch"
 
 
 def unreadable_differences(old: Api, new: Api) -> tuple[list[Unreadable], list[Unreadable]]:

@@ -67,4 +67,5 @@ def _summary(symbol: Symbol, events: list[Event]) -> SymbolHistory:
         declaration=symbol.declaration,
         group=symbol.group,
         signature=symbol.signature,
+        language=symbol.language,
     )

@@ -17,7 +17,8 @@ _SIGNS = {
     "added": ("+", "green"),
 }
 _ROUTINE = "Version macros and closing counters"
-_PARTS = ("Breaking", "May break", "Deprecated", "Changed", "Added", _ROUTINE)
+_EXPERIMENTAL = "Experimental API, which is free to change"
+_PARTS = ("Breaking", "May break", "Deprecated", "Changed", "Added", _EXPERIMENTAL, _ROUTINE)
 
 
 def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
@@ -28,9 +29,10 @@ def symbol_lines(symbols: Sequence[Symbol]) -> Iterator[Line]:
         yield [(group, "bold underline")]
         for symbol in members:
             indent = "      " if symbol.kind == "enumerator" else "  "
-            split = str.partition if symbol.kind == "function" else str.rpartition
-            before, name, after = split(symbol.declaration, symbol.name)
-            marks = ["deprecated"] * symbol.deprecated + [f"profile {profile}" for profile in symbol.profiles]
+            split = str.partition if symbol.params is not None else str.rpartition
+            before, name, after = split(symbol.declaration, symbol.id.name)
+            marks = [mark for mark in ("deprecated", "experimental") if getattr(symbol, mark)]
+            marks += [f"profile {profile}" for profile in symbol.profiles]
             remark = f"  [{', '.join(marks)}]" if marks else ""
             yield [(indent + before, ""), (name, "bold"), (after, ""), (remark, "magenta")]
             if symbol.brief:
@@ -56,33 +58,58 @@ def comparison_lines(comparison: Comparison) -> Iterator[Line]:
             yield [(title, "bold underline")]
         for change in sorted(changes, key=lambda change: (change.change, change.kind != "function")):
             yield from _change_lines(change, followers.get(change.name, []), words)
+    if comparison.not_compared:
+        yield from ([], [("Not compared", "bold underline")])
+    for part in comparison.not_compared:
+        yield [
+            ("  ? ", "yellow"),
+            (f"{part.name} " if part.name else "", "bold"),
+            (f"{part.file}:{part.line}", ""),
+            (f"  {part.reason}", "dim"),
+        ]
     yield []
+    yield [(_conclusion(comparison, words), "bold")]
+
+
+def _conclusion(comparison: Comparison, words: Words) -> str:
     counts = words.counts(comparison.changes)
-    verdict = f"{counts}. Smallest fitting version bump: {comparison.bump}."
-    yield [(verdict if counts else "The API is unchanged.", "bold")]
+    sentence = f"{counts}. Smallest fitting version bump: {comparison.bump}."
+    if not comparison.not_compared:
+        return sentence if counts else "The API is unchanged."
+    unknown = (
+        f"Not compared: {counted(len(comparison.not_compared), 'difference')} in text that was not read."
+    )
+    return f"{sentence if counts else 'No change in what was read.'} {unknown}"
 
 
 def _part_of(change: Change) -> str:
     if change.routine:
         return _ROUTINE
+    if change.experimental and change.breaking is not False:
+        return _EXPERIMENTAL
     return {True: "Breaking", None: "May break", False: change.change.title()}[change.breaking]
 
 
 def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Line]:
     sign, colour = _SIGNS[change.change]
     kind = "inline function" if change.symbol.inline and change.kind == "function" else change.kind
+    marks: list[str] = list(change.breaks) if change.change == "changed" else []
+    if change.experimental:
+        marks.append("experimental")
     remarks = words.remarks(change, described=False)
     aside = [words.join(remarks)] if remarks and change.change != "changed" else []
     aside += [f"With {words.names(along)}."] if along else []
     yield [
         (f"  {sign} {change.change} {kind} ", colour),
         (change.name, "bold"),
+        (change.signature, ""),
+        (f"  [{', '.join(marks)}]" if marks else "", "magenta"),
         ("".join(f"  {text}" for text in aside), "dim"),
     ]
     if change.change == "changed":
         yield from ([(f"      {remark}", "")] for remark in remarks)
         if (
-            change.kind == "function"
+            change.kind in ("function", "method")
             and change.old
             and change.new
             and change.old.declaration != change.new.declaration

@@ -13,6 +13,7 @@ _ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
     "text": (escaping.one_line, escaping.one_line),
 }
 _PLAIN_DETAILS = ("kind", "size", "alignment")
+_CALLABLE = ("function", "method")
 _MOST_NAMES = 8
 _LONGEST_DEFINITIONS = 300
 _LONGEST_BRIEF = 1000
@@ -82,6 +83,12 @@ class Words:
             sentences.append(self.say("use_instead", name=self.code(change.replacement)))
         return sentences
 
+    def harm(self, change: Change) -> list[str]:
+        """Say who breaks, and whether the API was experimental."""
+        key = "_".join(["breaks" if change.breaking else "may_break", *change.breaks])
+        sentences = [self.say(key)] if change.breaks else []
+        return [*sentences, self.say("experimental")] if change.experimental else sentences
+
     def join(self, sentences: Sequence[str]) -> str:
         """Chinese needs no space between sentences, but a comment in English does."""
         spaced = (sentence + " " * sentence[-1:].isascii() for sentence in sentences[:-1])
@@ -98,7 +105,7 @@ class Words:
     def counts(self, changes: Sequence[Change]) -> str:
         """Such as "2 functions added, 1 function removed, 3 other symbols added"."""
         notable = [change for change in changes if not (change.routine or change.follows)]
-        has_functions = any(change.kind == "function" for change in notable)
+        has_functions = any(change.kind in _CALLABLE for change in notable)
         parts = [
             self.say(key, n=count, verb=self.say(f"verb_{verb}"))
             for key, is_function in (
@@ -106,7 +113,7 @@ class Words:
                 ("count_others" if has_functions else "count_symbols", False),
             )
             for verb in ("added", "removed", "changed", "deprecated")
-            if (count := sum(c.change == verb and (c.kind == "function") == is_function for c in notable))
+            if (count := sum(c.change == verb and (c.kind in _CALLABLE) == is_function for c in notable))
         ]
         return self.say("list_separator").join(parts)
 

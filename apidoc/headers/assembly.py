@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from apidoc.headers.comments import deprecation_of
 from apidoc.headers.found import Found
 from apidoc.model.symbols import TYPE_KINDS, CType, Symbol, SymbolId
 
@@ -39,7 +40,7 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
         name for f in by_id.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
     }
     symbols = []
-    for symbol, _, family, advice in sorted(
+    for symbol, _, family, attribute in sorted(
         by_id.values(), key=lambda found: (found.symbol.file, found.offset)
     ):
         if (
@@ -54,7 +55,7 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
             replace(
                 symbol,
                 group=group or (_family_name(families[symbol.file, family]) if family is not None else None),
-                replacement=_replacement(symbol.name, advice, by_role[_role(symbol)])
+                replacement=_replacement(symbol, attribute, by_role[_role(symbol)])
                 if symbol.deprecated
                 else None,
                 uses=tuple(name for name in symbol.uses if name in names and name != symbol.name),
@@ -90,8 +91,9 @@ def _merged(earlier: Found, later: Found) -> Found:
         brief=symbol.brief or other.symbol.brief,
         group=symbol.group or other.symbol.group,
         deprecated=first.deprecated or second.deprecated,
+        advice=symbol.advice or other.symbol.advice,
     )
-    return main._replace(symbol=symbol, advice=f"{earlier.advice} {later.advice}")
+    return main._replace(symbol=symbol, attribute=earlier.attribute or later.attribute)
 
 
 def _pointed_at(ctype: CType | None) -> list[str]:
@@ -114,10 +116,10 @@ def _role(symbol: Symbol) -> str:
     return "type" if symbol.kind in TYPE_KINDS else "value" if symbol.params is None else "call"
 
 
-def _replacement(name: str, advice: str, names: set[str]) -> str | None:
+def _replacement(symbol: Symbol, attribute: str | None, names: set[str]) -> str | None:
     """The symbol that a deprecation points to, with words such as "use". One that it only names is none."""
-    advice = " ".join(advice.split())
-    named = [word for word in _NAME.finditer(advice) if word[0] in names and word[0] != name]
+    advice = " ".join(f"{attribute or ''} {deprecation_of(symbol.doc) or ''}".split())
+    named = [word for word in _NAME.finditer(advice) if word[0] in names and word[0] != symbol.name]
     for pointer in _ADVICE.finditer(advice):
         word = next((word for word in named if word.start() >= pointer.end()), None)
         gap = advice[pointer.end() : word.start()] if word else ""

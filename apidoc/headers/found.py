@@ -8,6 +8,7 @@ from apidoc.headers.attachment import Attached
 from apidoc.headers.comments import brief_of, deprecation_of
 from apidoc.headers.source import Source
 from apidoc.model.symbols import Symbol
+from apidoc.syntax.tokens import tokens_of
 
 
 class Found(NamedTuple):
@@ -16,22 +17,27 @@ class Found(NamedTuple):
     symbol: Symbol
     offset: int
     family: int | None = None
-    advice: str = ""
-    """What its deprecation says."""
+    attribute: str | None = None
+    """The tokens of the attribute or macro that deprecates it in the code."""
 
 
 def documented(
     symbol: Symbol, source: Source, offset: int, attached: Attached, attribute: str | None
 ) -> Found:
-    """Add the place and what the comment says. `attribute` is the text of a deprecation in the code."""
-    in_comment = deprecation_of(attached.doc)
+    """Add the symbol's place, and what its comment says."""
+    symbol = replace(symbol, file=source.path, line=source.line_at(offset), group=attached.group)
+    return with_doc(Found(symbol, offset, attached.family, attribute), attached.doc)
+
+
+def with_doc(found: Found, doc: str) -> Found:
+    """Give a declaration this comment, with all that follows from it."""
+    in_comment = deprecation_of(doc)
+    message = "".join(token[1:-1] for token in tokens_of(found.attribute or "") if token.startswith('"'))
     symbol = replace(
-        symbol,
-        file=source.path,
-        line=source.line_at(offset),
-        group=attached.group,
-        doc=attached.doc,
-        brief=brief_of(attached.doc, symbol.name),
-        deprecated=attribute is not None or in_comment is not None,
+        found.symbol,
+        doc=doc,
+        brief=brief_of(doc, found.symbol.name),
+        deprecated=found.attribute is not None or in_comment is not None,
+        advice=message.replace('\\"', '"').replace("\\n", " ").strip() or in_comment or "",
     )
-    return Found(symbol, offset, attached.family, f"{attribute or ''} {in_comment or ''}")
+    return found._replace(symbol=symbol)

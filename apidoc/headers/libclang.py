@@ -86,16 +86,16 @@ class _Location(Structure):
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("position", c_uint))
 
 
-class _Range(Structure):
+class _SourceRange(Structure):
     """This is a CXSourceRange."""
 
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("start", c_uint), ("end", c_uint))
 
 
-class _Ranges(Structure):
+class _SourceRanges(Structure):
     """This is a CXSourceRangeList."""
 
-    _fields_ = (("count", c_uint), ("ranges", POINTER(_Range)))
+    _fields_ = (("count", c_uint), ("ranges", POINTER(_SourceRange)))
 
 
 class _UnsavedFile(Structure):
@@ -181,10 +181,10 @@ _visit_inclusions = bind("getInclusions", None, c_void_p, _InclusionVisitor, c_v
 _cursor_location = bind("getCursorLocation", _Location, Cursor)
 _file_location = bind("getFileLocation", None, _Location, c_void_p, c_void_p, c_void_p, c_void_p)
 _file_name = bind_text("getFileName", c_void_p)
-_skipped_ranges = bind("getAllSkippedRanges", POINTER(_Ranges), c_void_p)
-_dispose_ranges = bind("disposeSourceRangeList", None, POINTER(_Ranges))
-_range_start = bind("getRangeStart", _Location, _Range)
-_range_end = bind("getRangeEnd", _Location, _Range)
+_skipped_ranges = bind("getAllSkippedRanges", POINTER(_SourceRanges), c_void_p)
+_dispose_ranges = bind("disposeSourceRangeList", None, POINTER(_SourceRanges))
+_range_start = bind("getRangeStart", _Location, _SourceRange)
+_range_end = bind("getRangeEnd", _Location, _SourceRange)
 _diagnostic_count = bind("getNumDiagnostics", c_uint, c_void_p)
 _diagnostic = bind("getDiagnostic", c_void_p, c_void_p, c_uint)
 _severity = bind("getDiagnosticSeverity", c_int, c_void_p)

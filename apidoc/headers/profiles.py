@@ -30,6 +30,8 @@ def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
         symbols=tuple(sorted(symbols.values(), key=lambda symbol: (symbol.file, symbol.line))),
         included=tuple(included.values()),
         headers=default.api.headers,
+        includes=default.api.includes,
+        unread=default.api.unread,
         other_names=tuple(name for name in default.api.other_names if name not in names),
         assumed=frozenset(name for parsed in parses for name in parsed.api.assumed),
         hidden={name: ", ".join(declaration.macros) for name, declaration in hidden.items()},

@@ -4,9 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from apidoc.model.symbols import Diagnostic, Kind, Symbol, SymbolId
+from apidoc.model.symbols import LINKED_KINDS, Diagnostic, Kind, Symbol, SymbolId
 
 Verb = Literal["added", "removed", "changed", "deprecated"]
+Breaks = tuple[Literal["source", "binary"], ...]
+"""Who breaks: code that is compiled again, and programs that were built against the old release."""
+SOURCE: Breaks = ("source",)
+BINARY: Breaks = ("binary",)
+BOTH: Breaks = ("source", "binary")
 
 
 class Detail(Struct, frozen=True):
@@ -18,6 +23,8 @@ class Detail(Struct, frozen=True):
     old: str = ""
     new: str = ""
     profile: str | None = None
+    breaks: Breaks = BOTH
+    """Who breaks or may break. It means nothing where `breaking` is False."""
 
 
 class Change(Struct, frozen=True):
@@ -37,6 +44,10 @@ class Change(Struct, frozen=True):
     """The changed symbol that this one came or went with; it needs no mention of its own."""
     routine: bool = False
     """A version macro or an enum's closing counter, which move with every release."""
+    experimental: bool = False
+    """The API that it touches was marked as free to change, so it asks for no major version."""
+    feature: str | None = None
+    """The name of the set of changes that a person would announce together with it."""
 
     @property
     def symbol(self) -> Symbol:
@@ -49,6 +60,34 @@ class Change(Struct, frozen=True):
     def id(self) -> SymbolId:
         return self.symbol.id
 
+    @property
+    def language(self) -> Literal["c", "c++"]:
+        return self.symbol.language
+
+    @property
+    def signature(self) -> str:
+        return self.symbol.signature
+
+    @property
+    def breaks(self) -> Breaks:
+        """Say who breaks, or who may where `breaking` is None."""
+        if self.breaking is False:
+            return ()
+        harmed = {side for detail in self.details if detail.breaking is not False for side in detail.breaks}
+        if self.change == "removed":
+            was_exported = self.kind in (*LINKED_KINDS, "method") and not self.symbol.inline
+            harmed.update(BOTH if was_exported else SOURCE)
+        return tuple(side for side in BOTH if side in harmed)
+
+
+class NotCompared(Struct, frozen=True):
+    """This is header text that differs between two revisions, and that was not read."""
+
+    name: str | None
+    file: str
+    line: int
+    reason: str
+
 
 class Comparison(Struct, frozen=True):
     """A comparison holds all the changes between two revisions."""
@@ -59,6 +98,7 @@ class Comparison(Struct, frozen=True):
     changes: tuple[Change, ...]
     bump: Literal["major", "minor", "patch"]
     diagnostics: tuple[Diagnostic, ...] = ()
+    not_compared: tuple[NotCompared, ...] = ()
 
 
 class Event(Struct, frozen=True):
@@ -82,6 +122,7 @@ class SymbolHistory(Struct, frozen=True):
     """Its latest declaration: for a removed symbol, the last one that was released."""
     group: str | None = None
     signature: str = ""
+    language: Literal["c", "c++"] = "c"
 
     @property
     def id(self) -> SymbolId:

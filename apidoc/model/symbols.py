@@ -4,9 +4,13 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-Kind = Literal["function", "variable", "typedef", "struct", "union", "enum", "enumerator", "macro"]
+from apidoc.model.cpp import CppFacts
 
-TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum"})
+Kind = Literal[
+    "function", "variable", "typedef", "struct", "union", "enum", "enumerator", "macro", "class", "method"
+]
+
+TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum", "class"})
 LINKED_KINDS = frozenset({"function", "variable"})
 
 
@@ -95,14 +99,20 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     doc: str = ""
     """The doc comment without its comment markers."""
     deprecated: bool = False
+    advice: str = ""
+    """What its deprecation says, in the attribute or else in the comment."""
     replacement: str | None = None
+    experimental: bool = False
+    """A comment, a macro or a profile marks it as free to change."""
     returns: str | None = None
     params: tuple[Param, ...] | None = None
     inline: bool = False
     """Defined in the header (`static`, `inline`), so the library need not export it."""
+    link_name: str | None = None
+    """The name that an asm label gives it in the library."""
     value: int | float | str | None = None
     parent: str | None = None
-    """An enumerator's enum."""
+    """An enumerator's enum, or a member's class."""
     counter: bool = False
     """An enumerator that only closes its enum, such as `K_MODE_COUNT`."""
     profiles: tuple[str, ...] = ()
@@ -115,15 +125,15 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     layout: Layout | None = None
     signature: str = ""
     """Tells the overloads of a C++ function apart."""
+    cpp: CppFacts | None = None
 
     @property
     def id(self) -> SymbolId:
         return SymbolId.of(self.name, self.kind, self.signature)
 
     @property
-    def key(self) -> tuple[str, bool]:
-        """Use `id`, which also tells overloads apart."""
-        return self.name, self.kind in TYPE_KINDS
+    def language(self) -> Literal["c", "c++"]:
+        return "c++" if self.cpp else "c"
 
 
 class Unreadable(Struct, frozen=True):
@@ -135,6 +145,18 @@ class Unreadable(Struct, frozen=True):
     reason: str
 
 
+class UnreadText(Struct, frozen=True):
+    """This is a part of a public header that no symbol stands for, such as a region that no profile reads."""
+
+    name: str | None
+    file: str
+    line: int
+    digest: str
+    """It changes when the text's tokens do."""
+    reason: str
+    """A sentence that names the setting that would read it."""
+
+
 class Api(Struct, frozen=True):
     """An Api is what the public headers declare at one revision, in the order of the headers."""
 
@@ -142,12 +164,15 @@ class Api(Struct, frozen=True):
     included: tuple[Symbol, ...] = ()
     """Declared in headers that the public ones include, but that are not public themselves."""
     headers: tuple[str, ...] = ()
+    includes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The headers of the tree that each header includes directly."""
     other_names: tuple[str, ...] = ()
     """The other identifiers in the headers: parameters, fields, and all that is behind an `#if`."""
     assumed: frozenset[str] = frozenset()
     """The types and constants that the headers use, and leave to a header that the tree lacks."""
     hidden: dict[str, str] = field(default_factory=dict)
     """The declarations that no profile reads, each with the macros that its `#if` tests."""
+    unread: tuple[UnreadText, ...] = ()
     unreadable: tuple[Unreadable, ...] = ()
     absent_submodules: tuple[str, ...] = ()
     """Those that an include leads into, and whose files the clone lacks."""

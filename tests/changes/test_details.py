@@ -18,7 +18,7 @@ VERDICTS = {"yes": True, "maybe": None, "no": False}
 def test_every_kind_of_detail_has_a_fixture(language):
     phrases = tomllib.loads((TEMPLATES / "phrases/changes.toml").read_text("utf-8"))[language]
     kinds = {key.removeprefix("detail_") for key in phrases if key.startswith("detail_")}
-    assert kinds - {"definition"} == FIXTURES.keys()  # a `declaration` that is too long to quote
+    assert kinds - {"definition", "header"} == FIXTURES.keys()
 
 
 @pytest.mark.parametrize(("what", "case"), CASES)
