@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from apidoc.changes.names import squashed
 from apidoc.checks.rule import about, rule
-from apidoc.headers.comments import links, parse_doc
+from apidoc.comments import parse_doc
+from apidoc.comments.sections import SYNONYMS
+from apidoc.comments.tree import Link
 from apidoc.model.findings import Finding
-from apidoc.model.symbols import LINKED_KINDS, Symbol
+from apidoc.model.symbols import LINKED_KINDS
 from apidoc.release.release import Release
 from apidoc.sources.releases import parse_version
 
@@ -32,11 +34,13 @@ def param_mismatch(release: Release) -> Iterator[Finding]:
     """
     for change in release.new_or_changed:
         declared = [param.name for param in change.symbol.params or ()]
-        documented = [param.name for param in parse_doc(change.symbol.doc).params if param.name != "..."]
-        if change.kind != "function" or not documented or not all(declared):
+        documented = [name for name in parse_doc(change.symbol.doc).parameters if "..." not in name]
+        if change.kind not in ("function", "method") or not documented or not all(declared):
             continue
         absent = [name for name in declared if name not in documented]
-        surplus = [name for name in documented if name and name not in declared]
+        surplus = [name for name in documented if name not in declared and name != "void"]
+        if "..." in change.symbol.declaration:
+            surplus = []  # they may name what the caller passes for the dots
         problems = [f"add @param for {', '.join(absent)}"] if absent else []
         problems += [f"correct or delete @param {', '.join(surplus)}"] if surplus else []
         if problems:
@@ -57,8 +61,10 @@ def dead_reference(release: Release) -> Iterator[Finding]:
     # A typedef and its struct, or the functions of one `@{ ... @}`, share a comment.
     comments = {(s.file, s.doc): s for s in release.new.symbols[::-1] if removed or s.id in fresh}
     for symbol in comments.values():
-        for name in links(symbol.doc):
-            if name in removed or (symbol.id in fresh and _is_dead(name, symbol, release)):
+        if symbol.id not in fresh and removed.isdisjoint(re.findall(r"\w+", symbol.doc)):
+            continue
+        for name, link in {link.name: link for link in parse_doc(symbol.doc).links}.items():
+            if name in removed or (symbol.id in fresh and _is_dead(link, release)):
                 nearest = None if name in removed else release.vocabulary.nearest(name)
                 remedy = f"Did you mean {nearest}?" if nearest else "Fix the link."
                 yield Finding(
@@ -73,10 +79,11 @@ def dead_reference(release: Release) -> Iterator[Finding]:
                 )
 
 
-def _is_dead(name: str, symbol: Symbol, release: Release) -> bool:
+def _is_dead(link: Link, release: Release) -> bool:
     """`@ref` also links to groups and pages, so there only a near miss counts."""
     vocabulary = release.vocabulary
-    return vocabulary.is_unknown(name) and (f"ref {name}" not in symbol.doc or bool(vocabulary.nearest(name)))
+    is_unknown = link.name.isidentifier() and vocabulary.is_unknown(link.name)
+    return is_unknown and (link.mark != "ref" or bool(vocabulary.nearest(link.name)))
 
 
 @rule("missing-doc-section", "warning", needs="required_sections")
@@ -90,14 +97,17 @@ def missing_doc_section(release: Release) -> Iterator[Finding]:
         if change.kind != "function" or not change.symbol.doc:
             continue
         doc = parse_doc(change.symbol.doc)
-        commands = {"brief": doc.brief, "return": doc.returns, "returns": doc.returns, "since": doc.since}
-        present = {squashed(s.title) for s in doc.sections} | {
-            name for name, text in commands.items() if text
-        }
+        present = {squashed(section.title or section.kind) for section in doc.sections}
+        present |= {"brief"} if doc.brief() else set()
+        present |= {"return"} if "retval" in present else set()
         required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in release.required_sections)
-        if absent := ", ".join(title for title in required if squashed(title) not in present):
+        if absent := ", ".join(title for title in required if not _is_among(squashed(title), present)):
             problem = f"lacks a required section. Add: {absent}."
             yield about(change, f"The comment of {change.name} {problem}", f"The comment {problem}")
+
+
+def _is_among(title: str, present: set[str]) -> bool:
+    return title in present or SYNONYMS.get(title) in present
 
 
 @rule("wrong-since", "warning")
@@ -109,7 +119,8 @@ def wrong_since(release: Release) -> Iterator[Finding]:
     for change in release.changes:
         if change.change != "added" or release.span.floor is None or "since" not in change.symbol.doc.lower():
             continue
-        stated = re.search(r"\d+(?:\.\d+)+", parse_doc(change.symbol.doc).since or "")
+        sections = parse_doc(change.symbol.doc).of_kind("since")
+        stated = re.search(r"\d+(?:\.\d+)+", sections[0].text) if sections else None
         since = parse_version(stated[0]) if stated else None
         latest = parse_version(release.version.base_version) if release.version else None
         if since and (since <= release.span.floor or (latest and since > latest)):

@@ -126,7 +126,7 @@ def _table_directive(view: Callable[..., tuple[Part, ...]], most_arguments: int)
     return TableDirective
 
 
-BY_NAME = {
+BY_NAME: dict[str, type[ViewDirective]] = {
     "reference": ReferenceDirective,
     "notes": NotesDirective,
     "changes": ChangesDirective,

@@ -7,10 +7,10 @@ from itertools import groupby
 from docutils import nodes
 from sphinx import addnodes
 
-from apidoc.headers.comments import DocParam, DocSection, parse_doc
 from apidoc.sphinx.c_objects import OBJECT_TYPES, register, signature
 from apidoc.sphinx.links import code, link
 from apidoc.sphinx.markup.comment_blocks import blocks
+from apidoc.sphinx.markup.comment_sections import DocParam, DocSection, comment_text, parse_doc
 from apidoc.sphinx.tables import table_node
 from apidoc.sphinx.views.labels import Label
 from apidoc.sphinx.views.reference import Chapter, Declared, ReferenceEntry
@@ -95,7 +95,7 @@ def _label(label: Label) -> nodes.inline:
 def _comment(writer: Writer, entry: ReferenceEntry, known: Container[str]) -> list[nodes.Node]:
     if not (entry.doc or entry.replacement):
         return []
-    doc, say = parse_doc(entry.doc), writer.say
+    doc, say = parse_doc(comment_text(f"/* {entry.doc}*/")), writer.say
     made: list[nodes.Node] = []
     if doc.deprecated or entry.replacement:
         advice = blocks(doc.deprecated or "", known)

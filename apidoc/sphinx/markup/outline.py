@@ -21,21 +21,24 @@ _BEYOND_MATHEMATICS = re.compile(
 )
 
 
-class Heading(NamedTuple):
+class SectionTitle(NamedTuple):
     """A heading starts a section, which `nested` closes at the next heading of its level."""
 
     level: int
     title: str
 
 
+Heading = SectionTitle
+
+
 def nested(
-    outline: Iterable[nodes.Element | Heading], section: Callable[[str], nodes.section]
+    outline: Iterable[nodes.Element | SectionTitle], section: Callable[[str], nodes.section]
 ) -> list[nodes.Node]:
     """Put what follows each heading into a section of that title."""
     top = nodes.Element()
     open_sections: list[tuple[int, nodes.Element]] = [(-1, top)]
     for item in outline:
-        if not isinstance(item, Heading):
+        if not isinstance(item, SectionTitle):
             open_sections[-1][1].append(item)
             continue
         while open_sections[-1][0] >= item.level:

@@ -1,0 +1,114 @@
+"""This module holds `Doc`, the root of a comment's tree, and what is asked of a comment."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from apidoc.comments.blocks import parse_blocks
+from apidoc.comments.dialects import as_doxygen
+from apidoc.comments.hiding import visible
+from apidoc.comments.sections import DocSection, split_sections
+from apidoc.comments.structure import without_structure
+from apidoc.comments.tree import Block, EmbeddedRst, Inline, Link, Paragraph, Styled, plain_text, walk
+from apidoc.comments.words import words
+
+_NAME_AS_HEADING = re.compile(r"(?:NAME\s+)?(\w+)(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?")
+_AVAILABILITY = re.compile(r"\A(?:\w+ )?(?:since|requires|in) v?\d[\d.+]*[ \t]*\n\s*(?=\S)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?](?= [A-Z])|。")
+_RST_MARKUP = re.compile(r"(?::[\w:]+:)?`+~?|\*\*?(?=\w)|(?<=\w)\*\*?")
+_MAY_BE_EXPERIMENTAL = ("experimental", "stable", "beta", "preview", "验性")
+
+
+class Doc:
+    """A doc is a comment's sections, in their order. Each part of it is parsed when first needed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _shown(self) -> str:
+        return without_structure(visible(as_doxygen(self._text)))
+
+    @cached_property
+    def sections(self) -> tuple[DocSection, ...]:
+        return tuple(split_sections(self._shown))
+
+    def of_kind(self, *kinds: str) -> list[DocSection]:
+        return [section for section in self.sections if section.kind in kinds]
+
+    def walk(self) -> Iterator[Block | Inline]:
+        return walk(block for section in self.sections for block in section.blocks)
+
+    def brief(self, name: str = "") -> str:
+        """Give the first sentence of `@brief`, or else of the comment, which may open with `name`."""
+        is_marked = "brief" in self._shown or "short" in self._shown
+        described = []
+        for section in split_sections(self._shown):
+            if section.kind == "brief" and (sentence := _first_sentence(section.text, name)):
+                return sentence
+            if section.kind == "details":
+                if not is_marked and (sentence := _first_sentence(section.text, name)):
+                    return sentence
+                described.append(section.text)
+        return next(filter(None, (_first_sentence(text, name) for text in described)), "")
+
+    @property
+    def parameters(self) -> dict[str, DocSection]:
+        return {name: section for section in self.of_kind("param") for name in section.names}
+
+    @property
+    def links(self) -> list[Link]:
+        return [node for node in self.walk() if isinstance(node, Link)]
+
+    @cached_property
+    def deprecation(self) -> str | None:
+        """This is the advice of `@deprecated` or `@par Deprecated`, or None where there is neither."""
+        if "eprecated" not in self._text and "EPRECATED" not in self._text:
+            return None
+        advice = [section.plain_text for section in self.of_kind("deprecated") if not section.says_nothing]
+        return " ".join(advice) if advice else None
+
+    @cached_property
+    def is_experimental(self) -> bool:
+        lowered = self._text.lower()
+        if not any(word in lowered for word in _MAY_BE_EXPERIMENTAL):
+            return False
+        return any(map(_marks_experimental, self.sections))
+
+
+@lru_cache(maxsize=4096)  # most comments are the same in the next release
+def parse_doc(text: str) -> Doc:
+    """Read a comment's text, as `Symbol.doc` holds it."""
+    return Doc(text)
+
+
+def _marks_experimental(section: DocSection) -> bool:
+    if section.kind == "experimental":
+        return not section.says_nothing
+    if section.title == "Stability":
+        return section.text.lower().startswith(("unstable", "private"))
+    statement = words("experimental")
+    is_about_symbol = not section.names and section.kind != "return"
+    paragraphs = (node for node in walk(section.blocks) if isinstance(node, Paragraph | EmbeddedRst))
+    return is_about_symbol and any(statement.search(plain_text([paragraph])) for paragraph in paragraphs)
+
+
+def _first_sentence(text: str, name: str) -> str:
+    if (heading := _NAME_AS_HEADING.match(text)) and heading[1] == name:
+        text = text[heading.end() :]
+    opening = next(filter(None, map(_prose_of, parse_blocks(_AVAILABILITY.sub("", text)))), "")
+    for stop in _SENTENCE_END.finditer(opening):
+        if not words("abbreviation", r"\b{}\Z").search(opening, max(stop.start() - 10, 0), stop.start()):
+            return opening[: stop.end()]
+    return opening
+
+
+def _prose_of(block: Block) -> str:
+    match block:
+        case Paragraph(content=[Styled(style="strong")]):  # a label, such as "<b>BLAS Level 1 API</b>"
+            return ""
+        case Paragraph():
+            return plain_text(block.content)
+        case EmbeddedRst() if not block.text.startswith(".."):
+            return " ".join(_RST_MARKUP.sub("", block.text.partition("\n\n")[0]).split())
+    return ""

@@ -1,0 +1,28 @@
+"""This module takes the markers and the margin off a comment."""
+
+import re
+from functools import lru_cache
+
+from apidoc.comments.literals import dedented
+
+_LINE_MARKER = re.compile(r"^[ \t]*//[/!]?<?", re.MULTILINE)
+_OPENING = re.compile(r"/\*[*!-]*+<?")
+_MARGIN = re.compile(r"\n[ \t]*+\*(?:\*(?=\s))?(?![*\w]) ?")
+_SECOND_LINE_IS_STARRED = re.compile(r".*\n\s*\*")
+
+
+@lru_cache(maxsize=4096)  # most comments are the same in the next release
+def comment_text(comment: str) -> str:
+    """Give the text of a `/* */` comment, or of a run of `//` lines."""
+    if opening := _OPENING.match(comment):
+        body = _without_margin(comment[opening.end() : -2].rstrip("*"))
+    else:
+        body = _LINE_MARKER.sub("", comment)
+    return dedented(body.expandtabs(4))
+
+
+def _without_margin(body: str) -> str:
+    """In a comment that has no margin, a star at the start of a line is a bullet."""
+    stripped, stars = _MARGIN.subn("\n", body)
+    has_margin = _SECOND_LINE_IS_STARRED.match(body) or 2 * stars > body.count("\n")
+    return stripped if has_margin else body

@@ -1,0 +1,61 @@
+"""This module gives symbols the text that stands elsewhere: under a detached `@fn`, or behind `@copydoc`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from apidoc.comments.copying import with_copies
+from apidoc.comments.structure import SYMBOL_COMMANDS
+from apidoc.headers.comment_outline import Topic
+from apidoc.model.symbols import Symbol
+
+
+class Lender:
+    """A lender finds the comments that one symbol may borrow from others."""
+
+    def __init__(self, symbols: Iterable[Symbol], topics: Iterable[Topic]) -> None:
+        self._detached = {t.name: t.doc for t in topics if t.command in SYMBOL_COMMANDS}
+        self._named: dict[str, list[Symbol]] = defaultdict(list)
+        for symbol in symbols:
+            self._named[symbol.name].append(symbol)
+
+    def doc_of(self, symbol: Symbol) -> str:
+        doc = symbol.doc or self._detached.get(symbol.name, "")
+        return with_copies(doc, partial(self._find, symbol)) if "copy" in doc else doc
+
+    def with_member_docs(self, symbol: Symbol) -> Symbol:
+        """Take in each `@var record::member`."""
+        if not (self._detached and symbol.layout):
+            return symbol
+        fields = tuple(
+            replace(field, doc=field.doc or self._detached.get(f"{symbol.name}::{field.name}", ""))
+            for field in symbol.layout.fields
+        )
+        return replace(symbol, layout=replace(symbol.layout, fields=fields))
+
+    def _find(self, borrower: Symbol, name: str, parameters: str) -> str | None:
+        """A name is looked for in the borrower's scope first, and then in those around it."""
+        scopes = borrower.name.split("::")[:-1]
+        for depth in range(len(scopes), -1, -1):
+            qualified = "::".join([*scopes[:depth], name])
+            others = [symbol for symbol in self._named.get(qualified, ()) if symbol is not borrower]
+            docs = [
+                *(symbol.doc for symbol in _best_first(others, parameters)),
+                self._detached.get(qualified),
+            ]
+            if any(docs):
+                return next(filter(None, docs))
+        return None
+
+
+def _best_first(overloads: Sequence[Symbol], parameters: str) -> list[Symbol]:
+    wanted = set(re.findall(r"\w+|[*&]", parameters))
+
+    def misfit(symbol: Symbol) -> tuple[bool, int]:
+        declared = set(re.findall(r"\w+|[*&]", " ".join(param.type for param in symbol.params or ())))
+        return "copydoc" in symbol.doc, len(wanted ^ declared) if parameters else 0
+
+    return sorted(overloads, key=misfit)

@@ -1,0 +1,206 @@
+"""This module reads a file's comments in order, for the groups and hidden parts that they mark out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from apidoc.comments.banners import is_aside
+from apidoc.comments.dialects import named_subject
+from apidoc.comments.hiding import is_enabled
+from apidoc.comments.markers import comment_text
+from apidoc.comments.structure import (
+    GROUP_COMMANDS,
+    SYMBOL_COMMANDS,
+    TOPIC_COMMANDS,
+    StructuralCommand,
+    groups_named,
+    structural_commands,
+    symbol_named,
+    without_structure,
+)
+from apidoc.headers.source import Source
+
+GROUP_LINE = re.compile(r"/[/*]+[ \t]*Group[ \t]*:[ \t]*([^\n*]*[^\s*])")
+_CODE_FOLLOWS = re.compile(r"[ \t]*\w")
+_NEXT_LINE = re.compile(r"\n[ \t]*")
+_LONGEST_LINE = 400
+
+
+class SourceComment(NamedTuple):
+    """This is a comment as it stands in a header, with its markers."""
+
+    start: int
+    end: int
+    raw: str
+    trails: bool
+    """It documents what stands before it."""
+
+    @property
+    def is_doc_style(self) -> bool:
+        return self.raw.startswith(("/**", "/*!", "///", "//!")) and not self.raw.startswith(
+            ("/****", "////")
+        )
+
+    @property
+    def text(self) -> str:
+        return comment_text(self.raw)
+
+    @property
+    def commands(self) -> tuple[StructuralCommand, ...]:
+        return structural_commands(self.text) if "@" in self.raw or "\\" in self.raw else ()
+
+    @property
+    def may_document(self) -> bool:
+        """It says something, and not of a file, a group or a tool."""
+        if any(command.name in TOPIC_COMMANDS for command in self.commands) or GROUP_LINE.match(self.raw):
+            return False
+        is_short = len(self.raw) < _LONGEST_LINE
+        if is_short and not re.search(
+            r"[^\W_]", without_structure(self.text) if self.commands else self.text
+        ):
+            return any(command.name in ("ingroup", "private", "overload") for command in self.commands)
+        return not is_aside(self.text)
+
+
+class Topic(NamedTuple):
+    """A topic is what a comment says of a thing that it names: a group, a file, a page or a symbol."""
+
+    command: str
+    name: str
+    title: str
+    doc: str
+    groups: tuple[str, ...] = ()
+    """The ids of the groups that it lies in."""
+
+
+class GroupScope(NamedTuple):
+    """The declarations between `@{` and `@}` have this group, and may share this comment."""
+
+    group: str | None = None
+    shared: SourceComment | None = None
+    heading: Topic | None = None
+    """The `@name` that they stand under."""
+
+
+class CommentOutline:
+    """An outline knows the comments of one file, and the state that each of them leaves."""
+
+    def __init__(self, source: Source, enabled_sections: Container[str] = ()) -> None:
+        self.source = source
+        self.comments = list(_merged(source))
+        self.topics: list[Topic] = []
+        self._enabled_sections = enabled_sections
+        self._starts = [comment.start for comment in self.comments]
+        self._scopes = [GroupScope(), *self._scope_after_each()]
+
+    def between(self, start: int, end: int) -> list[SourceComment]:
+        return self.comments[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def first_from(self, offset: int) -> SourceComment | None:
+        index = bisect_left(self._starts, offset)
+        return self.comments[index] if index < len(self.comments) else None
+
+    def scope_at(self, offset: int) -> GroupScope:
+        return self._scopes[bisect_left(self._starts, offset)]
+
+    def is_hidden(self, offset: int) -> bool:
+        """Tell whether an offset lies between `@cond` and `@endcond`."""
+        return self._is_hidden_after[bisect_left(self._starts, offset)]
+
+    @cached_property
+    def _is_hidden_after(self) -> list[bool]:
+        after = [False]
+        hiding = [False]
+        for comment in self.comments:
+            for command in comment.commands if comment.is_doc_style else ():
+                if command.name == "cond":
+                    hiding.append(hiding[-1] or not is_enabled(command.rest, self._enabled_sections))
+                elif command.name == "endcond" and len(hiding) > 1:
+                    hiding.pop()
+            after.append(hiding[-1])
+        return after
+
+    def _scope_after_each(self) -> Iterator[GroupScope]:
+        scopes = [GroupScope()]
+        previous = None
+        # This is the scope that the next `@{` would open.
+        opener = GroupScope()
+        for comment in self.comments:
+            if previous and self.source.active[previous.end : comment.start].strip():
+                previous, opener = None, GroupScope(scopes[-1].group)
+            for command in comment.commands:
+                if command.name in (*TOPIC_COMMANDS, *SYMBOL_COMMANDS):
+                    self.topics.append(topic := _topic(comment.text, command, scopes[-1].group))
+                    opener = _opened_by(topic, scopes[-1])
+                elif command.name == "{":
+                    scopes.append(_opened(opener, previous, comment))
+                    opener = GroupScope(scopes[-1].group)
+                elif command.name == "}":
+                    scopes = scopes[:-1] or [GroupScope()]
+                    opener = GroupScope(scopes[-1].group)
+            if comment.raw.startswith("/**") and (name := named_subject(comment.text)):
+                self.topics.append(Topic("fn", name, "", comment.text))
+            previous = comment
+            yield scopes[-1]
+
+
+def _opened(opener: GroupScope, previous: SourceComment | None, brace: SourceComment) -> GroupScope:
+    """The members share the comment that holds the `@{`, or the one right before it."""
+    for comment in filter(None, (brace, previous)):
+        if any(command.name in TOPIC_COMMANDS for command in comment.commands):
+            break
+        if comment.may_document:
+            return GroupScope(next(iter(groups_named(comment.text)), opener.group), comment)
+    return opener
+
+
+def _topic(text: str, command: StructuralCommand, group: str | None) -> Topic:
+    """Its text runs to the comment's next such command."""
+    starts = [c.start for c in structural_commands(text) if c.name in (*TOPIC_COMMANDS, *SYMBOL_COMMANDS)]
+    before = text[: command.start] if command.start == starts[0] else ""
+    doc = before + text[command.end : next((start for start in starts if start > command.start), None)]
+    name, _, title = command.rest.partition(" ")
+    if command.name in SYMBOL_COMMANDS:
+        name = symbol_named(command)
+    elif command.name in ("name", "mainpage"):
+        name, title = "index", command.rest
+    groups = groups_named(doc) or ((group,) if group else ())
+    return Topic(command.name, name, title.strip(" /*"), doc.strip(), groups)
+
+
+def _opened_by(topic: Topic, around: GroupScope) -> GroupScope:
+    if topic.command in GROUP_COMMANDS:
+        return GroupScope(topic.name)
+    if topic.command == "name":
+        return GroupScope(next(iter(topic.groups), None), heading=topic)
+    return GroupScope(around.group)
+
+
+def _merged(source: Source) -> Iterator[SourceComment]:
+    """Yield the comments that were not skipped. Consecutive `//` lines are one."""
+    text, run = source.text, None
+    for start, end in source.comments:
+        if source.is_skipped(start):
+            continue
+        raw, reach = text[start:end], max(0, start - _LONGEST_LINE)
+        follows_code = bool(source.code[text.rfind("\n", reach, start) + 1 or reach : start].strip())
+        if run and not follows_code and _continues(run, raw) and _NEXT_LINE.fullmatch(text, run.end, start):
+            run = run._replace(end=end, raw=text[run.start : end])
+            continue
+        if run:
+            yield run
+        trails = raw[3:4] == "<" or (follows_code and not _CODE_FOLLOWS.match(source.code, end))
+        run = SourceComment(start, end, raw, trails)
+    if run:
+        yield run
+
+
+def _continues(run: SourceComment, line: str) -> bool:
+    return (
+        line.startswith("//")
+        and run.raw[:3].rstrip() == line[:3].rstrip()
+        and (not run.trails or line[3:4] == "<")
+        and not (GROUP_LINE.match(run.raw) or GROUP_LINE.match(line))
+    )
