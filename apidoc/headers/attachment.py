@@ -8,8 +8,8 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from apidoc.comments.banners import is_banner
-from apidoc.comments.structure import GROUP_COMMANDS, SYMBOL_COMMANDS, groups_named, symbol_named
-from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment
+from apidoc.comments.structure import SYMBOL_COMMANDS, groups_named, symbol_named
+from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment, titles_of_groups
 from apidoc.headers.comment_parameters import parameter_commands
 from apidoc.headers.source import Source
 
@@ -29,11 +29,10 @@ class Attached(NamedTuple):
 class Comments(CommentOutline):
     """These are the comments of one header, which can be looked up by the place of a declaration."""
 
-    def __init__(self, source: Source, group_titles: dict[str, str]) -> None:
+    def __init__(self, source: Source, group_titles: dict[str, str] | None = None) -> None:
         super().__init__(source)
-        for topic in self.topics:
-            if topic.command in GROUP_COMMANDS and topic.title:
-                group_titles.setdefault(topic.name, topic.title)
+        if group_titles is not None:
+            group_titles |= titles_of_groups(self.topics) | group_titles
 
     def attached(self, floor: int, start: int, end: int, ceiling: int) -> Attached:
         """Find the comment of the declaration from `start` to `end`.

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -154,6 +154,11 @@ def _opened(opener: GroupScope, previous: SourceComment | None, brace: SourceCom
         if comment.may_document:
             return GroupScope(next(iter(groups_named(comment.text)), opener.group), comment)
     return opener
+
+
+def titles_of_groups(topics: Sequence[Topic]) -> dict[str, str]:
+    """Give each group's title by its id. The first title that it is given counts."""
+    return {t.name: t.title for t in reversed(topics) if t.command in GROUP_COMMANDS and t.title}
 
 
 def _topic(text: str, command: StructuralCommand, group: str | None) -> Topic:
