@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from apidoc.changes.names import prefixes
 from apidoc.config import Settings
 from apidoc.coverage.detection import detect_tests
-from apidoc.coverage.evidence import find_witnesses
+from apidoc.coverage.evidence import find_evidence
 from apidoc.coverage.facts import Gathered, gather, gather_sources
-from apidoc.coverage.functions import Witnesses, cover_functions
+from apidoc.coverage.functions import EvidenceSources, cover_functions
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Coverage
 from apidoc.coverage.operators import Operators
@@ -24,7 +24,7 @@ from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
-_EvidenceFinder = Callable[[Revision], tuple[Witnesses, list[Diagnostic]]]
+_EvidenceFinder = Callable[[Revision], tuple[EvidenceSources, list[Diagnostic]]]
 
 
 def measure_coverage(
@@ -35,9 +35,9 @@ def measure_coverage(
     tests = workspace.settings.coverage.tests or _detected_tests(workspace, new)
     exports, apis = read_exports(workspace), _apis(workspace, old, new)
 
-    def evidence_in(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+    def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         exported = exports.names if exports and revision is new else None
-        return find_witnesses(workspace, revision, apis[revision], tests, exported)
+        return find_evidence(workspace, revision, apis[revision], tests, exported)
 
     coverage = _measure(workspace, old, new, apis, sources, evidence_in)
     if not (coverage.functions or coverage.cells or coverage.reference):
@@ -61,10 +61,10 @@ def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool
     apis = _apis(workspace, span.old, span.new)
     before, after = ({function.name for function in apis[side].functions} for side in (span.old, span.new))
 
-    def evidence_in(revision: Revision) -> tuple[Witnesses, list[Diagnostic]]:
+    def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         if revision is not span.new or after <= before:
-            return Witnesses(), []
-        return find_witnesses(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
+            return EvidenceSources(), []
+        return find_evidence(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
 
     return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
 

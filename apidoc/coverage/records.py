@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from apidoc.config.coverage import Extractor, part_number
 from apidoc.syntax.conditions import Condition
-from apidoc.syntax.errors import UnreadableSource as UnreadableSource
 
 FACTS_PER_FILE = 500_000
 CLAIMED = "claimed"

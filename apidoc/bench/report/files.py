@@ -11,28 +11,46 @@ from apidoc.bench.report.notes import Links
 from apidoc.files import write_atomically
 from apidoc.workspace.workspace import Workspace
 
+Files = dict[Path, bytes]
+
+
+def files_beside(results: ReleaseResults, language: str, output: Path) -> tuple[Links, Files]:
+    """Make notes-benchmarks.md and notes-benchmarks.svg for `--output notes.md`."""
+    table, chart = (output.with_name(f"{output.stem}-benchmarks.{suffix}") for suffix in ("md", "svg"))
+    return _files(results, language, output, table, chart)
+
+
+def files_with_results(
+    workspace: Workspace, results: ReleaseResults, language: str, notes: Path
+) -> tuple[Links, Files]:
+    """Make them for the release's folder of results, as a notes file may hold many releases."""
+    table, chart = (workspace.place(f"{results.folder}/results-{language}.{end}") for end in ("md", "svg"))
+    return _files(results, language, notes, table, chart)
+
 
 def write_beside(results: ReleaseResults, language: str, output: Path) -> Links:
-    """Write notes-benchmarks.md and notes-benchmarks.svg for `--output notes.md`."""
-    table, chart = (output.with_name(f"{output.stem}-benchmarks.{suffix}") for suffix in ("md", "svg"))
-    return _write(results, language, output, table, chart)
+    return _write(*files_beside(results, language, output))
 
 
 def write_with_results(workspace: Workspace, results: ReleaseResults, language: str, notes: Path) -> Links:
-    """Write them in the release's folder of results, for a notes file that holds many releases."""
-    table, chart = (workspace.place(f"{results.folder}/results-{language}.{end}") for end in ("md", "svg"))
-    return _write(results, language, notes, table, chart)
+    return _write(*files_with_results(workspace, results, language, notes))
 
 
-def _write(results: ReleaseResults, language: str, notes: Path, table: Path, chart: Path) -> Links:
-    def write(path: Path, text: str) -> str:
-        write_atomically(path, text.encode())
+def _write(links: Links, files: Files) -> Links:
+    for path, content in files.items():
+        write_atomically(path, content)
+    return links
+
+
+def _files(
+    results: ReleaseResults, language: str, notes: Path, table: Path, chart: Path
+) -> tuple[Links, Files]:
+    def link(path: Path) -> str:
         relative = os.path.relpath(path.parent.resolve() / path.name, notes.parent.resolve())
         return quote(Path(relative).as_posix())
 
     comparison = results.comparison
-    has_changes = any(case.ratio for case in comparison.cases)
-    return Links(
-        table=write(table, to_markdown(comparison, language)),
-        chart=write(chart, changes_chart(comparison, language)) if has_changes else None,
-    )
+    files = {table: to_markdown(comparison, language).encode()}
+    if any(case.ratio for case in comparison.cases):
+        files[chart] = changes_chart(comparison, language).encode()
+    return Links(link(table), link(chart) if chart in files else None), files

@@ -34,6 +34,21 @@ def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Chan
     ]
 
 
+def dropped(coverage: Coverage) -> list[str]:
+    """Name the operators that went, or that lost a backend or a data type. Either breaks their callers."""
+    if (since := coverage.since) is None:
+        return []
+    lost = (
+        shift.name for shift in since.shifts if (shift.aspect, shift.change) == (_aspect(coverage), "lost")
+    )
+    return list(dict.fromkeys([*since.removed_operators, *lost]))
+
+
+def _aspect(coverage: Coverage) -> str:
+    """What the library has is told by its kernels, or by its claims where no kernels are read."""
+    return "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
+
+
 def new_operators(coverage: Coverage) -> dict[str, list[str]]:
     """Map each new operator to its backends."""
     new = coverage.since.new_operators if coverage.since else ()
@@ -46,8 +61,7 @@ def new_operators(coverage: Coverage) -> dict[str, list[str]]:
 
 
 def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], language: str) -> list[str]:
-    # What the library has is told by its kernels, or by its claims where no kernels are read.
-    aspect = "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
+    aspect = _aspect(coverage)
     skipped, new = set(told), set(coverage.since.new_operators if coverage.since else ())
     by_operator: dict[str, dict[str | None, list[Shift]]] = {}
     for shift in coverage.since.shifts if coverage.since else ():
