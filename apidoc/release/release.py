@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from packaging.version import Version
 
 from apidoc import limits
+from apidoc.changes.features import Feature, Variants, find_features
 from apidoc.changes.version_macros import find_version_macros
 from apidoc.config import Settings
 from apidoc.errors import ApidocError
@@ -107,6 +108,14 @@ class Release:
     @property
     def changes(self) -> tuple[Change, ...]:
         return self.comparison.changes
+
+    @_shared
+    def variants(self) -> Variants:
+        return Variants(self.old, self.new, self.settings.headers.prefixes)
+
+    @_shared
+    def features(self) -> tuple[Feature, ...]:
+        return find_features(self.changes, self.old, self.new, variants=self.variants)
 
     @_shared
     def changed_names(self) -> set[str]:
