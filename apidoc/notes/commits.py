@@ -7,7 +7,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 _SUBJECT = re.compile(
-    r"(?:\[(?P<tag>\w+)\]|(?P<type>\w+))\s*+(?:\((?P<scope>[^)]*)\))?!?\s*+(?(tag)[:：]?|[:：])\s*+(?P<text>.+)"
+    r"""(?:\[(?P<tag>\w+)\]|(?P<type>\w+))\s*+  # "[Fix]" or "fix"
+        (?:\((?P<scope>[^)]*)\))?!?\s*+
+        (?(tag)[:：]?|[:：])\s*+                 # only a tag may go without a colon
+        (?P<text>.+)""",
+    re.VERBOSE,
 )
 _FIXES = {"fix", "fixes", "fixed", "bugfix", "bug", "hotfix"}
 _OTHERS = {"feat", "feature", "features", "perf", "revert", "opt", "optimize"}
@@ -15,10 +19,15 @@ _REFERENCES = re.compile(r"(?: ?\([#!]\d+\))+\.?\Z")
 _REQUEST_NUMBER = re.compile(r"\AMerge pull request #(\d+)|\([#!](\d+)\)\.?\Z")
 _MERGE_REQUEST = re.compile(r"^See merge request [^\s!]*+!(\d+)", re.MULTILINE)
 _PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{7,64})")
+_REVERTED_ID = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
+_REVERTED_SUBJECT = re.compile(r'(?:revert!?:?|\[revert\]:?|reapply) *"?(.+?)"?', re.IGNORECASE)
 _REMOTE = re.compile(
-    r"(?:(?P<web>https?://)|\w+://)?(?:[^@/]*@)?(?P<host>[\w.-]*(?:github|gitlab)[\w.-]*)(?P<port>:\d+)?"
-    r"[:/](?P<path>[\w./-]+?)(?:\.git)?/?",
-    re.ASCII,
+    r"""(?:(?P<web>https?://)|\w+://)?
+        (?:[^@/]*@)?                    # a user, and perhaps a password
+        (?P<host>[\w.-]*(?:github|gitlab)[\w.-]*)
+        (?P<port>:\d+)?
+        [:/](?P<path>[\w./-]+?)(?:\.git)?/?""",
+    re.ASCII | re.VERBOSE,
 )
 _LONGEST_SUBJECT = 500
 
@@ -55,7 +64,7 @@ def commit_notes(
     numbers = _request_numbers(commits)
     news = [
         (commit, parts)
-        for commit in commits
+        for commit in _without_reverted(commits)
         if (parts := _SUBJECT.match(_without_references(commit.subject)))
         and (parts["tag"] or parts["type"]).lower() in _FIXES | _OTHERS
         and not (commit.id in same_patch or commit.id.startswith(origins) or parts[0] in subjects)
@@ -71,6 +80,39 @@ def commit_notes(
         for commit, parts in news
     )
     return list(dict.fromkeys(notes))
+
+
+def _without_reverted(commits: Sequence[LoggedCommit]) -> list[LoggedCommit]:
+    """Leave out each commit that was reverted, and its revert. Going backwards lets a revert be reverted."""
+    dropped: set[str] = set()
+    for position in reversed(range(len(commits))):
+        revert = commits[position]
+        if revert.id not in dropped and (undone := _undone_by(revert, commits, position)):
+            dropped |= {revert.id, *undone}
+    return [commit for commit in commits if commit.id not in dropped]
+
+
+def _undone_by(revert: LoggedCommit, commits: Sequence[LoggedCommit], position: int) -> set[str]:
+    """Find the commits by their id, or by their subject, as a rebase changes the id."""
+    ids = tuple(_REVERTED_ID.findall(revert.body))
+    quoted = _REVERTED_SUBJECT.fullmatch(_without_references(revert.subject))
+    earlier = commits[:position] if ids or quoted else ()
+    found = [commit for commit in earlier if commit.id.startswith(ids)]
+    if quoted and not found:
+        subject = _without_references(quoted[1])
+        found = [commit for commit in earlier if _without_references(commit.subject) == subject][-1:]
+    undone = {commit.id for commit in found}
+    for merge in (commit for commit in found if len(commit.parents) > 1):
+        undone |= _ancestors(merge.id, earlier) - _ancestors(merge.parents[0], earlier)
+    return undone
+
+
+def _ancestors(start: str, commits: Sequence[LoggedCommit]) -> set[str]:
+    found = {start}
+    for commit in reversed(commits):
+        if commit.id in found:
+            found.update(commit.parents)
+    return found
 
 
 def _request_numbers(commits: Iterable[LoggedCommit]) -> dict[str, str]:
