@@ -88,6 +88,7 @@ def _worst(verdicts: Iterable[bool | None]) -> bool | None:
 
 
 def _marked_if_routine(change: Change, names: set[str], version_macros: Sequence[str] | None) -> Change:
+    change = replace(change, experimental=(change.old or change.symbol).experimental)
     is_removed = change.change == "removed"
     is_counter = not is_removed and all(symbol.counter for symbol in (change.old, change.new) if symbol)
     if is_counter or is_version_macro(change.symbol, names, version_macros):

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from apidoc.headers.comments import deprecation_of
-from apidoc.headers.found import Found
+from apidoc.comments import parse_doc
+from apidoc.headers.borrowed import Lender
+from apidoc.headers.comment_outline import Topic, titles_of_groups
+from apidoc.headers.found import Found, with_doc
 from apidoc.model.symbols import TYPE_KINDS, CType, Symbol, SymbolId
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}
@@ -24,7 +26,7 @@ _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ADVICE_REACH = 60
 
 
-def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> list[Symbol]:
+def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Symbol]:
     by_id: dict[SymbolId, Found] = {}
     families = defaultdict(list)
     for found in declarations:
@@ -32,6 +34,9 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
         by_id[found.symbol.id] = _merged(earlier, found) if earlier else found
         if found.family is not None and found.symbol.kind == "function":
             families[found.symbol.file, found.family].append(found.symbol.name)
+    lender = Lender((found.symbol for found in by_id.values()), topics)
+    by_id = {identity: _with_borrowed_docs(found, lender) for identity, found in by_id.items()}
+    group_titles = titles_of_groups(topics)
     names = {found.symbol.name for found in by_id.values()}
     by_role = defaultdict(set)
     for found in by_id.values():
@@ -64,6 +69,12 @@ def assemble(declarations: Iterable[Found], group_titles: Mapping[str, str]) -> 
     return symbols
 
 
+def _with_borrowed_docs(found: Found, lender: Lender) -> Found:
+    if (doc := lender.doc_of(found.symbol)) != found.symbol.doc:
+        found = with_doc(found, doc)
+    return found._replace(symbol=lender.with_member_docs(found.symbol))
+
+
 def _merged(earlier: Found, later: Found) -> Found:
     first, second = earlier.symbol, later.symbol
     if second.kind == "macro":  # it shadows a function or an enumerator
@@ -91,6 +102,7 @@ def _merged(earlier: Found, later: Found) -> Found:
         brief=symbol.brief or other.symbol.brief,
         group=symbol.group or other.symbol.group,
         deprecated=first.deprecated or second.deprecated,
+        experimental=first.experimental or second.experimental,
         advice=symbol.advice or other.symbol.advice,
     )
     return main._replace(symbol=symbol, attribute=earlier.attribute or later.attribute)
@@ -118,7 +130,7 @@ def _role(symbol: Symbol) -> str:
 
 def _replacement(symbol: Symbol, attribute: str | None, names: set[str]) -> str | None:
     """The symbol that a deprecation points to, with words such as "use". One that it only names is none."""
-    advice = " ".join(f"{attribute or ''} {deprecation_of(symbol.doc) or ''}".split())
+    advice = " ".join(f"{attribute or ''} {parse_doc(symbol.doc).deprecation or ''}".split())
     named = [word for word in _NAME.finditer(advice) if word[0] in names and word[0] != symbol.name]
     for pointer in _ADVICE.finditer(advice):
         word = next((word for word in named if word.start() >= pointer.end()), None)

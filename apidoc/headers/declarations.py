@@ -55,8 +55,8 @@ class Declarations:
         self._compilation = recovery.compilation
         self._decorations = recovery.decorations
         self.out_of_scope = set(recovery.out_of_scope)
-        self.group_titles: dict[str, str] = {}
-        self._comments = {source: Comments(source, self.group_titles) for source in self._compilation.read}
+        self._comments = {source: Comments(source) for source in self._compilation.read}
+        self.topics = [topic for comments in self._comments.values() for topic in comments.topics]
         self._types = Types(self._compilation.parsed)
         self._bodies = Bodies(recovery, self._types, self._comments)
         self._probes: dict[str, Cursor] = {}

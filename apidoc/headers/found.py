@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from apidoc.comments import parse_doc
 from apidoc.headers.attachment import Attached
-from apidoc.headers.comments import brief_of, deprecation_of
 from apidoc.headers.source import Source
 from apidoc.model.symbols import Symbol
 from apidoc.syntax.tokens import tokens_of
@@ -31,13 +31,14 @@ def documented(
 
 def with_doc(found: Found, doc: str) -> Found:
     """Give a declaration this comment, with all that follows from it."""
-    in_comment = deprecation_of(doc)
+    comment = parse_doc(doc)
     message = "".join(token[1:-1] for token in tokens_of(found.attribute or "") if token.startswith('"'))
     symbol = replace(
         found.symbol,
         doc=doc,
-        brief=brief_of(doc, found.symbol.name),
-        deprecated=found.attribute is not None or in_comment is not None,
-        advice=message.replace('\\"', '"').replace("\\n", " ").strip() or in_comment or "",
+        experimental=found.symbol.experimental or comment.is_experimental,
+        brief=comment.brief(found.symbol.name),
+        deprecated=found.attribute is not None or comment.deprecation is not None,
+        advice=message.replace('\\"', '"').replace("\\n", " ").strip() or comment.deprecation or "",
     )
     return found._replace(symbol=symbol)

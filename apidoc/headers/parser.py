@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import closing
 
 from apidoc.headers.assembly import assemble
+from apidoc.headers.comment_outline import Topic
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.declarations import Declarations
 from apidoc.headers.found import Found
@@ -20,7 +21,7 @@ class Parser:
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self._found: list[Found] = []
-        self._group_titles: dict[str, str] = {}
+        self._topics: list[Topic] = []
         self._diagnostics: list[Diagnostic] = []
         self._unreadable: list[Unreadable] = []
         self._files_read: set[str] = set()
@@ -33,7 +34,7 @@ class Parser:
         while found_now := self._read([p for p in self._unit.public if p not in cplusplus], cplusplus=False):
             cplusplus |= found_now
         self._read([path for path in self._unit.public if path in cplusplus], cplusplus=True)
-        symbols = assemble(self._found, self._group_titles)
+        symbols = assemble(self._found, self._topics)
         public, included = self._split(symbols)
         api = Api(
             symbols=tuple(public),
@@ -64,7 +65,7 @@ class Parser:
         self._files_read.update(fresh)
         declarations = Declarations(recovery)
         self._found += (found for found in declarations if found.symbol.file in fresh)
-        self._group_titles |= declarations.group_titles
+        self._topics += declarations.topics
         self._assumed.update(recovery.guesses.by_name)
         guessed = (*recovery.triage.notes, *recovery.guesses.diagnostics())
         self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
