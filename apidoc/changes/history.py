@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from apidoc.changes.compare import compare, unreadable_differences
-from apidoc.model.changes import Event, History, SymbolHistory, Verb
+from apidoc.model.changes import Change, Event, History, Step, SymbolHistory, Verb
 from apidoc.model.symbols import Api, Symbol, SymbolId
 
 
@@ -16,6 +16,7 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
     latest: dict[SymbolId, Symbol] = {}
     included_since: dict[SymbolId, str] = {}
     tags, unreadable = [], []
+    steps: list[Step] = []
     previous = Api()
     for tag, api in releases:
         tags.append(tag)
@@ -35,11 +36,30 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
             if change.change == "added" and change.symbol.deprecated:
                 verbs.append("deprecated")
             events[change.id] += (Event(tag, verb) for verb in verbs)
+            if previous.headers:
+                steps += (_step(tag, change, verb) for verb in verbs)
         for symbol in api.symbols:
             latest[symbol.id] = symbol
         previous = api
     symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
-    return History(tuple(tags), tuple(symbols), tuple(unreadable))
+    return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(steps))
+
+
+def _step(release: str, change: Change, verb: Verb) -> Step:
+    return Step(
+        release=release,
+        id=change.id,
+        name=change.name,
+        kind=change.kind,
+        change=verb,
+        breaking=change.breaking,
+        before=change.old.declaration if change.old else None,
+        after=change.new.declaration if change.new else None,
+        details=change.details,
+        replacement=change.replacement or change.symbol.replacement,
+        advice=change.symbol.advice,
+        routine=change.routine,
+    )
 
 
 def _with_unknowns_kept(previous: Api, api: Api, newly_unreadable: bool) -> Api:

@@ -28,7 +28,7 @@ def diff(project: Project, old: str | None, new: str | None, style: str, output:
       apidoc diff v1.1.0 v1.2.0 --header 'include/*.h'
       apidoc diff sdk-8.9 sdk-9.0 --format json
     """
-    comparison = project.diff(old, new)
+    comparison = project.diff(old, new, features=style == "json")
     if style == "json":
         console.emit(as_json.comparison_json(comparison), output)
     else:

@@ -108,6 +108,23 @@ class Event(Struct, frozen=True):
     change: Verb
 
 
+class Step(Struct, frozen=True, array_like=True):
+    """A step is what one release did to one symbol, against the release before it."""
+
+    release: str
+    id: SymbolId
+    name: str
+    kind: Kind
+    change: Verb
+    breaking: bool | None
+    before: str | None
+    after: str | None
+    details: tuple[Detail, ...]
+    replacement: str | None
+    advice: str
+    routine: bool
+
+
 class SymbolHistory(Struct, frozen=True):
     """This is the life of one symbol across the releases."""
 
@@ -136,3 +153,4 @@ class History(Struct, frozen=True):
     symbols: tuple[SymbolHistory, ...]
     unreadable: tuple[str, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    steps: tuple[Step, ...] = ()
