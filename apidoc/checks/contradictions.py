@@ -16,7 +16,7 @@ class ClaimAudit:
     """This holds each claim of one notes file against the headers of both sides."""
 
     def __init__(self, release: Release, notes: ReleaseNotes) -> None:
-        self._release, self._path = release, notes.path
+        self._release = release
         self._old, self._new = ({s.name: s for s in api.symbols} for api in (release.old, release.new))
         self._happened = {(change.name, change.change) for change in release.changes}
         self._claims = [(claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim)]
@@ -42,7 +42,7 @@ class ClaimAudit:
                     symbol=name,
                     kind=symbol.kind,
                     change=claim.verb,
-                    file=self._path,
+                    file=claim.item.path,
                     line=claim.item.line,
                     message=f"{name} is listed as {claim.verb}, but {fact}",
                     cause=f"Listed as {claim.verb}, but {fact}",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy, spelling
+from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy, release_files, spelling
 from apidoc.checks.rule import Input, Rule
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError, did_you_mean
@@ -16,7 +16,7 @@ from apidoc.release.release import Release
 
 RULES: dict[str, Rule] = {
     value.id: value
-    for module in (notes, policy, spelling, doc_comments, exports, benchmarks, coverage)
+    for module in (notes, policy, spelling, release_files, doc_comments, exports, benchmarks, coverage)
     for value in vars(module).values()
     if isinstance(value, Rule)
 }

@@ -128,7 +128,8 @@ def _unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
             continue  # it came and went between two tags
         strongest = min(claims[name], key=lambda c: (c.verb in (None, "changed"), c.is_hedged), default=None)
         if finding := _unknown_name(release, name, strongest):
-            yield replace(finding, file=notes.path, line=(strongest.item if strongest else item).line)
+            place = strongest.item if strongest else item
+            yield replace(finding, file=place.path, line=place.line)
 
 
 def _unknown_words(release: Release, notes: ReleaseNotes) -> dict[str, Item]:

@@ -32,8 +32,8 @@ def version_too_low(release: Release) -> Iterator[Finding]:
     By semantic versioning, a break needs a new major version, and an addition or deprecation a new minor
     one. Below 1.0 each needs one step less. Raise the version, or hold the change back.
     """
-    old, new = release.span.floor, release.version
-    notable = [change for change in release.changes if not change.routine]
+    old, new = _own_numbers(release)
+    notable = [change for change in release.changes if not (change.routine or change.experimental)]
     breaks = [change for change in notable if change.breaking]
     reasons = breaks or [change for change in notable if change.change in ("added", "deprecated")]
     if old is None or new is None or old.is_prerelease or not reasons:
@@ -42,13 +42,20 @@ def version_too_low(release: Release) -> Iterator[Finding]:
     if fitting and (new.major, new.minor) < (fitting.major, fitting.minor) and new >= old:
         example = min(reasons, key=lambda change: change.kind not in LINKED_KINDS)
         effect = "breaks callers" if breaks else "extends the API"
+        name = release.name if new == release.version else new
         notes = release.notes[0] if release.notes else None
         yield Finding(
             file=notes.path if notes else example.symbol.file,
             line=notes.line if notes else example.symbol.line,
-            message=f"{release.name} {effect} ({example.name} was {example.change}). Call it {fitting}.",
+            message=f"{name} {effect} ({example.name} was {example.change}). Call it {fitting}.",
             suggestion=str(fitting),
         )
+
+
+def _own_numbers(release: Release) -> tuple[Version | None, Version | None]:
+    """Return the library's versions before and at the release. Its tags may carry a platform's."""
+    in_notes = (notes.own_numbers for notes in release.notes)
+    return next(filter(None, in_notes), (release.span.floor, release.version))
 
 
 def _lowest_after(old: Version, *, is_breaking: bool) -> Version | None:
@@ -66,18 +73,23 @@ def version_macro(release: Release) -> Iterator[Finding]:
     They are found by their names (MAJOR, MINOR, PATCH), or named in `releases.version_macros`; an empty
     list there means that the library has none. Update them before tagging.
     """
-    macros, version = release.version_macros, release.version
+    macros, (_, version) = release.version_macros, _own_numbers(release)
     stated = stated_version(macros)
-    if stated and version and stated.release != (*version.release, 0, 0)[: len(stated.release)]:
+    if stated and version and not any(_agree(stated, each) for each in (version, release.version) if each):
+        name = release.name if version == release.version else version
         names = ", ".join(macro.name for macro in macros)
         yield Finding(
             symbol=macros[0].name,
             kind=macros[0].kind,
             file=macros[0].file,
             line=macros[0].line,
-            message=f"The headers say {stated} ({names}), and the release is {release.name}. Update them.",
+            message=f"The headers say {stated} ({names}), and the release is {name}. Update them.",
             suggestion=version.base_version,
         )
+
+
+def _agree(stated: Version, version: Version) -> bool:
+    return stated.release == (*version.release, 0, 0)[: len(stated.release)]
 
 
 @rule("settings-weakened", "warning", needs="silenced")

@@ -1,13 +1,18 @@
 """This module finds a library's notes files, when no setting names them."""
 
 import re
+from collections import defaultdict
+from functools import lru_cache
 
 from apidoc import limits
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.headers.discovery import NOT_THE_LIBRARY
 from apidoc.notes.document import NotesFile
-from apidoc.notes.words import entries
+from apidoc.notes.fragments import towncrier_notes
+from apidoc.notes.titles import version_in_name
+from apidoc.notes.words import any_of, entries
+from apidoc.sources.releases import parse_version
 from apidoc.sources.tree import Tree
 
 _NOTES_PATH = re.compile(
@@ -20,18 +25,37 @@ _NOTES_PATH = re.compile(
         (?:\.(?:md|markdown|rst|txt))?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ONE_OF_A_SERIES = re.compile(
+    rf"""(?:[^/]+/){{0,3}}
+        (?:{any_of("folder_name")}/[^/\d]* | (?:{"|".join(entries("folder_name"))})[._-]v?)
+        \d+(?:[._]\d+)+[\w-]*               # docs/relnotes/v1.2.0, or NEWS-1.2
+        (?:\.(?:md|markdown|rst|txt))?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DOCS = re.compile(r"\bdocs?/")
+_GIT_LOG = re.compile(r"^commit [0-9a-f]{7,}.*\r?\n(?:Merge: .*\n)?Author: ", re.MULTILINE)
+_GNU_CHANGE_LOG = re.compile(r"^\d{4}-\d\d-\d\d\s.*<\S+@\S+>", re.MULTILINE)
+
+
+def is_commit_log(file: NotesFile) -> bool:
+    """Say whether it is a dump of git log or a GNU ChangeLog, which list commits and not releases."""
+    start = file.text[:2000]
+    return bool(_GIT_LOG.search(start) or (_GNU_CHANGE_LOG.search(start) and not file.outline.sections))
 
 
 def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
-    """Choose, for each language, the file that has the latest releases."""
+    """Choose, for each language, the file or the series of files that has the latest releases."""
+    if gathered := towncrier_notes(tree):
+        return (gathered,)
+    series = _series(tree)
     files = []
-    for path in sorted(filter(_NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree):
+    for path in (*(sorted(filter(_NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree)), *series):
         try:
-            text = tree.read(path, limits.NOTES_BYTES).decode(errors="replace")
+            content = tree.read(path, limits.NOTES_BYTES)
         except ApidocError:
-            text = ""  # reported if the file is chosen
-        file = NotesFile(NotesSettings(path=path), text, tag_prefix)
-        if file.outline.sections or "/" not in path:
+            content = b""  # reported if the file is chosen
+        file = _read_loosely(path, content, tag_prefix)
+        if (file.outline.sections or "/" not in path) and not is_commit_log(file):
             files.append(file)
 
     def rank(file: NotesFile) -> tuple[object, ...]:
@@ -45,7 +69,26 @@ def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
 
     best = {file.language: file for file in sorted(files, key=rank)}
     with_releases = [file for file in best.values() if file.outline.sections]
-    return tuple(file.settings for file in sorted(with_releases or best.values(), key=lambda file: file.path))
+    paths = sorted(series.get(file.path, file.path) for file in with_releases or best.values())
+    return tuple(NotesSettings(path=path) for path in paths)
+
+
+@lru_cache(maxsize=8)
+def _read_loosely(path: str, content: bytes, tag_prefix: str) -> NotesFile:
+    return NotesFile(NotesSettings(path=path), content.decode(errors="replace"), tag_prefix)
+
+
+def _series(tree: Tree) -> dict[str, str]:
+    """Where there is a file for each release, return the newest one with a glob for them all."""
+    by_glob = defaultdict(list)
+    for path in tree.paths:
+        named = version_in_name(path)
+        if named and _ONE_OF_A_SERIES.fullmatch(path) and not NOT_THE_LIBRARY.search(_DOCS.sub("", path)):
+            suffix = re.search(r"(?:\.[A-Za-z]+)?\Z", path)
+            assert suffix is not None
+            if version := parse_version(named[0]):
+                by_glob[f"{path[: named.start()]}*{suffix[0]}"].append((version, path))
+    return {max(members)[1]: glob for glob, members in by_glob.items() if len(members) > 1}
 
 
 def _in_one_subfolder(tree: Tree) -> list[str]:

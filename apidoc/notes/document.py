@@ -2,8 +2,11 @@
 
 import re
 import textwrap
+from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 
 from packaging.version import Version
 
@@ -13,9 +16,11 @@ from apidoc.notes.claims import Claim, ClaimReader
 from apidoc.notes.items import Item, items_of
 from apidoc.notes.layout import BYTE_ORDER_MARK, split_lines
 from apidoc.notes.outline import Outline, Section
+from apidoc.notes.titles import version_in_name
 from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import entries
 from apidoc.render.escaping import FileMarkup
+from apidoc.sources.releases import parse_version
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -23,14 +28,23 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 class NotesFile:
     """This is the text of one notes file, with its outline."""
 
+    siblings: "tuple[NotesFile, ...]" = ()
+    """These are the other files, where there is one for each release."""
+    fragments: tuple[Item, ...] = ()
+    """These entries wait in files of their own for the next release."""
+    as_tags: Mapping[Version, Version | None] = MappingProxyType({})
+    """Where titles have only the library's own number, this gives the version of each one's tag."""
+
     def __init__(self, settings: NotesSettings, text: str, tag_prefix: str = "") -> None:
         self.settings = settings
         self.path = settings.path
         self.text = text
         self.tag_prefix = tag_prefix
         self.markup = _markup_of(self.path.lower())
-        self.outline = Outline(text, self.markup, tag_prefix)
+        named = version_in_name(self.path)
+        self.outline = Outline(text, self.markup, tag_prefix, parse_version(named[0]) if named else None)
         self.reader = ClaimReader(settings.lead_ins)
+        self._items: dict[tuple[int, int], list[Item]] = {}
 
     @classmethod
     def decode(cls, settings: NotesSettings, content: bytes, tag_prefix: str = "") -> "NotesFile":
@@ -69,7 +83,21 @@ class NotesFile:
 
     def with_lines(self, lines: list[str]) -> "NotesFile":
         mark = BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else ""
-        return NotesFile(self.settings, mark + "".join(lines), self.tag_prefix)
+        edited = NotesFile(self.settings, mark + "".join(lines), self.tag_prefix)
+        return edited.among(self.siblings, self.fragments).renumbered(self.as_tags)
+
+    def among(self, siblings: "tuple[NotesFile, ...]", fragments: tuple[Item, ...]) -> "NotesFile":
+        file = copy(self)
+        file.siblings, file.fragments = siblings, fragments
+        return file
+
+    def renumbered(self, as_tags: Mapping[Version, Version | None]) -> "NotesFile":
+        if not as_tags:
+            return self
+        file = copy(self)
+        file.as_tags, file.outline = as_tags, copy(self.outline)
+        file.outline.renumber(as_tags)
+        return file
 
     @cached_property
     def language(self) -> Language:
@@ -81,7 +109,10 @@ class NotesFile:
         return self.settings.language or ("zh" if is_chinese else "en")
 
     def items(self, section: Section) -> list[Item]:
-        return items_of(self.outline, section, self.path)
+        place = section.heading.end, section.end
+        if place not in self._items:
+            self._items[place] = items_of(self.outline, section, self.path)
+        return self._items[place]
 
     def sections_between(self, above: Version | None, up_to: Version | None) -> list[Section]:
         return [
@@ -110,6 +141,9 @@ class ReleaseNotes:
     """All that count for the release, in the file's order."""
     own: Section | None
     """The one that new entries go to."""
+    fragments: tuple[Item, ...] = ()
+    from_siblings: tuple[Item, ...] = ()
+    """These are the entries of versions that have a file of their own, and no tag."""
 
     @property
     def path(self) -> str:
@@ -117,7 +151,15 @@ class ReleaseNotes:
 
     @cached_property
     def items(self) -> list[Item]:
-        return [item for section in self.sections for item in self.file.items(section)]
+        own = (item for section in self.sections for item in self.file.items(section))
+        return [*own, *self.from_siblings, *self.fragments]
+
+    def other_sections(self) -> Iterator[tuple[NotesFile, Section]]:
+        """Yield the sections that do not count for this release."""
+        yield from ((self.file, s) for s in self.file.outline.sections if s not in self.sections)
+        counted = set(self.from_siblings)
+        for file in self.file.siblings:
+            yield from ((file, s) for s in file.outline.sections if counted.isdisjoint(file.items(s)))
 
     def mentioned(self, vocabulary: Vocabulary) -> set[str]:
         by_group = self.file.settings.lists == "groups"
@@ -128,10 +170,19 @@ class ReleaseNotes:
         return [claim for item in self.items for claim in self.file.reader.claims(item)]
 
     @property
+    def own_numbers(self) -> tuple[Version | None, Version] | None:
+        """These are the library's own numbers before and at the release, where tags carry a platform's."""
+        if self.own is None or self.own.own_version is None:
+            return None
+        earlier = (section.own_version for _, section in self.other_sections())
+        before = max((number for number in earlier if number and number < self.own.own_version), default=None)
+        return before, self.own.own_version
+
+    @property
     def line(self) -> int:
         """Where the release's section is, or would be."""
         sections = [self.own] if self.own else self.sections or self.file.outline.sections
-        return sections[0].heading.line + 1 if sections else 1
+        return max(sections[0].heading.line + 1, 1) if sections else 1
 
     @property
     def text(self) -> str:

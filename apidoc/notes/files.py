@@ -1,23 +1,28 @@
 """This module opens the notes files of a revision."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
+from packaging.version import Version
 
 from apidoc import limits
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.detection import detect_notes
 from apidoc.notes.document import NotesFile
+from apidoc.notes.fragments import fragment_folder, fragment_items
+from apidoc.notes.numbering import numbered_by_history, own_numbers
+from apidoc.notes.titles import version_in_name
 from apidoc.sources import globs
-from apidoc.sources.releases import tag_prefix
+from apidoc.sources.releases import parse_version, tag_prefix
 from apidoc.sources.tree import read_file
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 # One file serves every release of `check --all`.
-_decode = lru_cache(maxsize=8)(NotesFile.decode)
+_decode = lru_cache(maxsize=256)(NotesFile.decode)
 
 
 def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSettings, ...]:
@@ -34,7 +39,37 @@ def _from_root(workspace: Workspace, path: str) -> str:
 
 
 def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision) -> NotesFile | None:
-    """Return None if the revision has no such file."""
+    """Return None if the revision has no such file. For a glob, return the newest, among its siblings."""
+    files = _read_all(workspace, settings, revision)
+    if not files and fragment_folder(revision.tree, settings):
+        files = [NotesFile(settings, "", _tag_prefix(workspace))]  # the first release will start it
+    if not files:
+        return None
+    file = files[0].among(tuple(files[1:]), fragment_items(revision.tree, settings))
+    return file if file.siblings else numbered_by_history(workspace, file, revision)
+
+
+def is_glob(path: str) -> bool:
+    return globs.literal_start(path) != globs.normalise(path)
+
+
+def _read_all(workspace: Workspace, settings: NotesSettings, revision: Revision) -> list[NotesFile]:
+    paths = [settings.path]
+    if (
+        is_glob(settings.path)
+        and not globs.is_outside(settings.path)
+        and not revision.tree.exists(settings.path)
+    ):
+        paths = sorted(revision.tree.glob(paths), key=_version_of, reverse=True)
+    return [file for path in paths if (file := _read(workspace, replace(settings, path=path), revision))]
+
+
+def _version_of(path: str) -> Version:
+    named = version_in_name(path)
+    return (parse_version(named[0]) if named else None) or Version("0")
+
+
+def _read(workspace: Workspace, settings: NotesSettings, revision: Revision) -> NotesFile | None:
     if globs.is_outside(settings.path):
         place = workspace.place(settings.path, from_command_line=bool(workspace.overrides.notes))
         content = read_file(place, limits.NOTES_BYTES) if place.exists() else None
@@ -47,14 +82,18 @@ def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision
 
 
 def readable_notes(workspace: Workspace, revision: Revision) -> list[NotesFile]:
-    """Leave out broken files, which must not stop the choice of a baseline."""
+    """Return the files for choosing a baseline: none that is broken, and no number that is not a tag's."""
     files = []
     for settings in notes_settings(workspace, revision):
-        try:
-            files.append(open_notes(workspace, settings, revision))
-        except ApidocError:
-            continue
-    return list(filter(None, files))
+        with suppress(ApidocError):
+            files += _read_all(workspace, settings, revision)
+    return [file.renumbered(dict.fromkeys(_foreign(workspace, file))) for file in files]
+
+
+def _foreign(workspace: Workspace, file: NotesFile) -> set[Version]:
+    """A few sections above every tag are releases to come, and many are another numbering."""
+    numbers = own_numbers(workspace, file)
+    return numbers if len(numbers) > 1 else set()
 
 
 def _tag_prefix(workspace: Workspace) -> str:

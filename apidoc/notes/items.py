@@ -32,7 +32,6 @@ class Item:
     children: list["Item"] = field(default_factory=list, repr=False)
     last_line: int = 0
     path: str = ""
-    """This is set where the item is not in the notes file itself, as a fragment is not."""
     level: int = 0
 
     @property
@@ -56,6 +55,7 @@ def items_of(outline: Outline, section: Section, path: str) -> list[Item]:
     items = _blocks(outline, section)
     open_items: list[Item] = []
     for item in items:
+        item.path = path
         while open_items and not _introduces(open_items[-1], item):
             open_items.pop()
         if open_items:

@@ -71,7 +71,9 @@ class NotesLayout:
                 index += 1
                 continue
             if opening == "<!--":
-                self.lines[index : end + 1] = [""] * (end - index) + [self.lines[end].partition("-->")[2]]
+                before = _published(self.lines[index]).rpartition("<!--")[0].rstrip()
+                after = self.lines[end].partition("-->")[2]
+                self.lines[index : end + 1] = [before, *[""] * (end - index - 1), after]
             else:
                 self.literal_lines.update(range(index, end + 1))
             index = end + 1
@@ -85,7 +87,7 @@ class NotesLayout:
         return end
 
     def _opening(self, line: str) -> str | None:
-        if line.lstrip().startswith("<!--") and "-->" not in line:
+        if "<!--" in line and "<!--" in re.sub("`[^`]*+`", "", _published(line)):
             return "<!--"
         fence = _FENCE.match(line)
         if fence is None or fence[1][0] in line[fence.end() :]:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
-from apidoc.notes.layout import BULLET, Heading, NotesLayout
-from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare
+from apidoc.notes.layout import BULLET, Heading, NotesLayout, indent_of
+from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare, is_pending_title
 from apidoc.notes.words import has
 from apidoc.render.escaping import FileMarkup
 
@@ -22,6 +23,8 @@ class Section:
     version: Version | None
     """None for "Unreleased"."""
     end: int
+    own_version: Version | None = None
+    """This is the library's own number, where `version` and the tags carry a platform's."""
 
     @property
     def is_pending(self) -> bool:
@@ -32,31 +35,93 @@ class Section:
 class Outline(NotesLayout):
     """This is the division of a notes file into sections."""
 
-    def __init__(self, text: str, markup: FileMarkup, tag_prefix: str = "") -> None:
+    def __init__(
+        self, text: str, markup: FileMarkup, tag_prefix: str = "", only_release: Version | None = None
+    ) -> None:
+        """`only_release` is the version in the name of a file that describes one release."""
         super().__init__(text, markup)
         self.titles = TitleReader(tag_prefix)
+        self._only_release = only_release
 
     @cached_property
     def sections(self) -> list[Section]:
+        sections, only = self._titled_sections(), self._only_release
+        if only is None or not any(self.lines):
+            return sections
+        own = [s for s in sections if s.version and s.version.release[: len(only.release)] == only.release]
+        if len(own) > 1:
+            return sections  # NEWS-1.2 has 1.2.0 and 1.2.1
+        first = own[0].heading if own else next(iter(self.headings.values()), None)
+        is_title = first is not None and (own or not any(self.lines[: first.start]))
+        heading = first if first and is_title else Heading(-1, "", "plain", "")
+        return [Section(heading, own[0].version if own else only, len(self.lines))]
+
+    def renumber(self, as_tags: Mapping[Version, Version | None]) -> None:
+        """Give the sections whose titles have only the library's own number the versions of their tags."""
+        numbers = [self.lone_number(section) for section in self.sections]
+        self.sections = [
+            replace(section, version=as_tags[own], own_version=own) if own and own in as_tags else section
+            for section, own in zip(self.sections, numbers, strict=True)
+        ]
+
+    def lone_number(self, section: Section) -> Version | None:
+        """Return the version in its title, unless the title says that this is the tags' number."""
+        title = section.heading.title
+        return None if self.titles.is_numbered_as_tags(title) else self.titles.version(title)
+
+    def is_among_fixes(self, section: Section) -> bool:
+        """Say whether it stands in a part of the file with a title such as "Fixed issues"."""
+        start = section.heading
+        above = (h for h in reversed(self.headings.values()) if h.line < start.line)
+        part = next((h for h in above if not start.level or h.level < start.level), None)
+        return part is not None and (
+            has("other_topic", part.title) or has("heading_without_claims", part.title)
+        )
+
+    def _titled_sections(self) -> list[Section]:
         versions = self._versions(self._release_headings())
         sections = []
         current: Heading | None = None
-        for heading in sorted({*self.headings.values(), *versions}, key=lambda heading: heading.line):
+        end_of_file = Heading(len(self.lines), "", "plain", "", level=-1)
+        for heading in sorted({*self.headings.values(), *versions, end_of_file}, key=lambda each: each.line):
             if current and (heading in versions or _ends(current, heading)):
-                sections.append(Section(current, versions[current], heading.start))
+                own_version = self.titles.own_version(current.title)
+                sections.append(Section(current, versions[current], heading.start, own_version))
                 current = None
             if heading in versions:
                 current = heading
-        return [*sections, Section(current, versions[current], len(self.lines))] if current else sections
+        return sections
 
     def _versions(self, headings: list[Heading]) -> dict[Heading, Version | None]:
+        headings = sorted(headings, key=lambda heading: heading.line)
         versions = {heading: self.titles.version(heading.title) for heading in headings}
+        since = {h: v for h, v in versions.items() if v and self.titles.names_the_release_before(h.title)}
+        named = sorted(filter(None, versions.values()))
+        for heading, before in since.items():  # "Changes since 1.1" is the next release that the file names
+            versions[heading] = next((version for version in named if version > before), None)
+        if (
+            pending := self._pending_above(headings[0])
+            if headings and None not in versions.values()
+            else None
+        ):
+            versions[pending] = None
         if any(self.titles.has_two_numberings(heading.title) for heading in headings):
             # Above "rocBLAS 4.2.0 for ROCm 6.2", "(Unreleased) rocBLAS 4.3.0" is not the tag rocm-4.3.0.
             for heading in headings:
                 if UNRELEASED.search(heading.title) and not self.titles.is_numbered_as_tags(heading.title):
                     versions[heading] = None
         return versions
+
+    def _pending_above(self, first: Heading) -> Heading | None:
+        """Find a title such as "master" above the first release, and in the same form."""
+        if first.level:
+            alike = [heading for heading in self.headings.values() if heading.level == first.level]
+        else:
+            lines = enumerate(self.lines[: first.line])
+            alike = [
+                replace(first, line=i, title=line.lstrip("*+- ")) for i, line in lines if indent_of(line) == 0
+            ]
+        return next((h for h in alike if h.line < first.line and is_pending_title(h.title)), None)
 
     def _release_headings(self) -> list[Heading]:
         """Return those with markup, unless most releases begin with a plain line or a bullet."""

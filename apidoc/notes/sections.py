@@ -1,16 +1,24 @@
 """This module chooses the notes files that a release is checked against, and their sections."""
 
+import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
 from packaging.version import Version
 
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
+from apidoc.notes.detection import is_commit_log
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import notes_settings, open_notes
+from apidoc.notes.numbering import numbered_by_macros, tagged_versions
+from apidoc.notes.titles import version_in_name
+from apidoc.sources import globs
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
+
+_MOST_LINES_OF_A_PREAMBLE = 10
 
 
 def release_notes(workspace: Workspace, span: Range, at: Revision | None = None) -> list[ReleaseNotes]:
@@ -27,12 +35,16 @@ def release_notes(workspace: Workspace, span: Range, at: Revision | None = None)
 def require_notes(
     workspace: Workspace, span: Range, at: Revision | None, read: Sequence[ReleaseNotes]
 ) -> None:
-    """Refuse to go on if `release_notes` found no file, or not every configured one."""
+    """Refuse to go on if `release_notes` found no file, not every configured one, or one of no use."""
+    for notes in read:
+        require_sections(workspace, span, notes)
     if read and len(read) >= len(workspace.settings.notes):
         return
     places = _places(workspace, span, at)
     for settings in _configured(workspace, places):
-        if all(notes.path != settings.path for notes in read):
+        if not any(
+            notes.path == settings.path or globs.matcher([settings.path])(notes.path) for notes in read
+        ):
             raise ApidocError(
                 f"The notes file {settings.path} does not exist at {places[0].label}. Create it, or correct "
                 "its path (--notes, or `path` in [[notes]]); paths start at the repository's root."
@@ -41,6 +53,29 @@ def require_notes(
         f"Found no release notes at {places[0].label}. Start a CHANGELOG.md, or name the file with "
         "--notes FILE or in a [[notes]] table of apidoc.toml."
     )
+
+
+def require_sections(workspace: Workspace, span: Range, notes: ReleaseNotes) -> None:
+    """Refuse a file that has nothing to do with the tags, as every finding and edit would be wrong."""
+    file, tags = notes.file, tagged_versions(workspace)
+    if notes.items or notes.sections or span.old is None or notes.file.settings.fragments:
+        return
+    remedy = "Name the release notes with --notes FILE, or in a [[notes]] table of apidoc.toml."
+    sections = [section for each in (file, *file.siblings) for section in each.outline.sections]
+    numbered = [section for section in sections if section.version]
+    is_pointer = re.search(r"https?://\S+/releases\b", file.text)
+    has_text = is_pointer or sum(map(bool, file.outline.lines)) > _MOST_LINES_OF_A_PREAMBLE
+    if is_commit_log(file):
+        raise ApidocError(f"{file.path} is a log of commits, and not release notes. {remedy}")
+    if has_text and not sections:
+        raise ApidocError(f"{file.path} has no heading that names a release, such as `## 1.2.0`. {remedy}")
+    if numbered and tags and not file.as_tags and tags.isdisjoint(section.version for section in numbered):
+        heading = numbered[0].heading
+        raise ApidocError(
+            f"{file.path}:{max(heading.line, 0) + 1}: no section matches any tag. This one is "
+            f'"{heading.title}", and the tags are like {span.old.label}. Put the tag\'s version in the '
+            f"headings, or set `releases.tags`.\nIs it the wrong file? {remedy}"
+        )
 
 
 def _places(workspace: Workspace, span: Range, at: Revision | None) -> list[Revision]:
@@ -59,7 +94,9 @@ def _configured(workspace: Workspace, places: list[Revision]) -> tuple[NotesSett
 
 def is_numbered(files: Iterable[NotesFile], span: Range) -> bool:
     """Once one file numbers the release, "Unreleased" counts in none, as it will not for the tag."""
-    return not _is_candidate(span) and any(_numbered(file, span).own for file in files)
+    return not _is_candidate(span) and any(
+        _numbered(each, span).own for file in files for each in (file, *file.siblings)
+    )
 
 
 def _best(
@@ -68,7 +105,7 @@ def _best(
     fallback = None
     for place in places:
         if file := open_notes(workspace, settings, place):
-            notes = sections_for(file, span)
+            notes = sections_for(numbered_by_macros(workspace, file, span), span)
             if notes.own:
                 return notes
             fallback = fallback or notes
@@ -76,6 +113,32 @@ def _best(
 
 
 def sections_for(file: NotesFile, span: Range, numbered: bool = False) -> ReleaseNotes:
+    """Return the release's part of a file. Of one file a release, the result has the release's own file."""
+    series = [file, *file.siblings]
+    parts = [_part_of(each, span, numbered or is_numbered([file], span)) for each in series]
+    main = next((part for part in parts if part.own), parts[0])
+    if main.own is None and file.siblings:
+        main = ReleaseNotes(_next_in_series(file, span), (), None)
+    others = [item for part in parts if part is not main for item in part.items]
+    fragments = () if span.new.release else file.fragments
+    siblings = tuple(each for each in series if each.path != main.path)
+    own_file = main.file.among(siblings, file.fragments) if siblings else file
+    return ReleaseNotes(own_file, main.sections, main.own, fragments, tuple(others))
+
+
+def _next_in_series(newest: NotesFile, span: Range) -> NotesFile:
+    """Return the empty file that the release should have."""
+    named = version_in_name(newest.path)
+    if named is None:
+        return newest
+    version = span.version.base_version.replace(".", "_" if "_" in named[0] else ".") if span.version else ""
+    start = newest.path[: named.start()]
+    path = f"{start}{version or 'next'}{newest.path[named.end() :]}"
+    settings = replace(newest.settings, path=path, language=newest.language)
+    return NotesFile(settings, "", newest.tag_prefix)
+
+
+def _part_of(file: NotesFile, span: Range, numbered: bool) -> ReleaseNotes:
     notes = _numbered(file, span)
     if notes.own or numbered or (span.new.version and not _is_candidate(span)) or not file.unreleased:
         return notes
@@ -86,8 +149,9 @@ def _numbered(file: NotesFile, span: Range) -> ReleaseNotes:
     # A release candidate is written up under its final version.
     ceiling = Version(span.version.base_version) if span.version and _is_candidate(span) else span.version
     counted = file.sections_between(span.floor, ceiling)
-    own = (section for section in counted if span.version and section.version in (span.version, ceiling))
-    return ReleaseNotes(file, tuple(counted), next(own, None))
+    own = [section for section in counted if span.version and section.version in (span.version, ceiling)]
+    # A file may have one part for fixes and another for features, each with all the versions.
+    return ReleaseNotes(file, tuple(counted), min(own, key=file.outline.is_among_fixes, default=None))
 
 
 def _is_candidate(span: Range) -> bool:

@@ -5,7 +5,7 @@ import re
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
-from apidoc.notes.words import any_of
+from apidoc.notes.words import any_of, pattern
 from apidoc.sources.releases import parse_version
 
 UNRELEASED = re.compile(rf"{any_of('unreleased')}(?: \?\.\?)?")
@@ -37,6 +37,16 @@ _AROUND_A_VERSION = re.compile(
         | [\W_]""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RANGE_START = re.compile(
+    rf"""(?:{any_of("range_start")}\s*+)?(?:(?:version|release)[ ]|v)?
+        (?<![\d.])\d++(?:\.\d++)++(?:[-.]?[a-z]++[.-]?\d*+)?
+        \s*+(?:\([^()]*+\)\s*+)?                # its date
+        (?P<link>{any_of("range_end")}|and\b|-+>|=>|→|\.\.\.?)
+        (?=\s*+(?:[A-Za-z][\w-]*+[ ])?v?\d)""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_VERSION_IN_NAME = re.compile(r"\d+(?:[._]\d+)+(?:[-.]?(?:rc|alpha|beta)\d*)?", re.ASCII)
+_SINCE = re.compile(rf"{any_of('since')} (?:[\w-]+ )?v?\Z", re.IGNORECASE)
 _LONGEST = 200
 
 
@@ -62,6 +72,16 @@ class TitleReader:
         versions = _versions(title)
         return next(iter([found for found in versions if self._follows_tag_word(found)] or versions), None)
 
+    def own_version(self, title: str) -> Version | None:
+        """Return the library's own number, where the title has a platform's too."""
+        own = (found for found in _versions(title) if not self._follows_tag_word(found))
+        return parse_version(next(own)[0]) if self.has_two_numberings(title) else None
+
+    def names_the_release_before(self, title: str) -> bool:
+        """Say whether its only version is the one that the changes are since."""
+        versions = _versions(title)
+        return len(versions) == 1 and bool(_SINCE.search(title[: versions[0].start()]))
+
     def has_two_numberings(self, title: str) -> bool:
         return {self._follows_tag_word(found) for found in _versions(title)} == {True, False}
 
@@ -73,9 +93,9 @@ class TitleReader:
 
 
 def _versions(title: str) -> list[re.Match[str]]:
-    if not VERSION.search(title):
+    if not re.search(r"\d\.\d", title):
         return []
-    visible = _LINK_TARGET.sub(lambda target: " " * len(target[0]), title)
+    visible = _without_range_start(_LINK_TARGET.sub(lambda target: " " * len(target[0]), title))
     if debian := DEBIAN.fullmatch(title):  # the package's name and revision have numbers too
         visible = " " * debian.start("upstream") + debian["upstream"]
     if day := find_date(visible):
@@ -85,11 +105,30 @@ def _versions(title: str) -> list[re.Match[str]]:
     return [found for found in VERSION.finditer(visible) if not re.search(r"\.[xyz]$", found[0])]
 
 
+def _without_range_start(title: str) -> str:
+    """Blank out "from 1.1 to", so that "Changes from 1.1 to 1.2" is read as 1.2."""
+    found = _RANGE_START.search(title)
+    if found is None or (found["link"].lower() == "and" and not found[0].lower().startswith("between")):
+        return title
+    return title.replace(found[0], " " * len(found[0]), 1)
+
+
+def is_pending_title(title: str) -> bool:
+    """Say whether it holds a word such as "master" or "upcoming", and nothing else of substance."""
+    rest, count = pattern("pending_title").subn(" ", title)
+    return count > 0 and len(title) < _LONGEST and is_bare(pattern("beside_pending_title").sub(" ", rest))
+
+
+def version_in_name(path: str) -> re.Match[str] | None:
+    """Find the version in the name of a file such as `relnotes/v1.2.0.rst` or `NEWS-1_2`."""
+    return _VERSION_IN_NAME.search(path, path.rfind("/") + 1)
+
+
 def is_bare(title: str, may_have_name: bool = False) -> bool:
     """Say whether it holds a version, a date and words such as "release", and nothing else."""
     if DEBIAN.fullmatch(title):
         return True
-    rest = _LINK_TARGET.sub(" ", title)
+    rest = _without_range_start(_LINK_TARGET.sub(" ", title))
     if day := find_date(rest):
         rest = rest.replace(day[0], " ")
     if may_have_name:

@@ -16,12 +16,12 @@ from tests.notes.samples import first_section
 
 SETTINGS = '[headers]\npaths = ["k.h"]\n[docs]\nrequired_sections = ["Data Type", "@return"]\n'
 BASE = """
-int k_run(int n);
-int k_tensor_status_backward(void);
-int k_tensor_status_backward_data(void);
-int k_tensor_status_backward_filter(void);
-int k_tensor_status_backward_bias(void);
-int k_tensor_status_backward_weight(void);
+/** Runs. */ int k_run(int n);
+/** It. */ int k_tensor_status_backward(void);
+/** It. */ int k_tensor_status_backward_data(void);
+/** It. */ int k_tensor_status_backward_filter(void);
+/** It. */ int k_tensor_status_backward_bias(void);
+/** It. */ int k_tensor_status_backward_weight(void);
 """
 MUL, OLD = "int k_mul(int a);", "int k_old(void);"
 CONTENT = [f"int k_content_{n}(void);" for n in range(9)]

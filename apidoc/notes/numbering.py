@@ -1,0 +1,99 @@
+"""This module matches sections to tags, where headings have the library's number and tags a platform's."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from packaging.version import Version
+
+from apidoc import limits
+from apidoc.changes.version_macros import find_version_macros, stated_version
+from apidoc.config import NotesSettings
+from apidoc.errors import ApidocError
+from apidoc.notes.document import NotesFile
+from apidoc.notes.titles import UNRELEASED
+from apidoc.sources.releases import parse_version
+from apidoc.workspace.apis import find_api
+from apidoc.workspace.ranges import Range
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+
+_TAGS_READ = 40
+_BEFORE_ALL_TAGS = Version("0")
+
+
+def tagged_versions(workspace: Workspace) -> frozenset[Version]:
+    """Return the version of every tag. A release candidate also stands for its final version."""
+    return _versions_of(tuple(workspace.found_repository.tags) if workspace.found_repository else ())
+
+
+@lru_cache(maxsize=2)
+def _versions_of(tags: tuple[str, ...]) -> frozenset[Version]:
+    versions = set(filter(None, map(parse_version, tags)))
+    return frozenset(versions | {Version(version.base_version) for version in versions})
+
+
+def own_numbers(workspace: Workspace, file: NotesFile) -> set[Version]:
+    """Return the versions in the file's titles that are not the tags' numbers."""
+    outline, tags = file.outline, tagged_versions(workspace)
+    lone = {section: number for section in outline.sections if (number := outline.lone_number(section))}
+    titles_both = any(
+        outline.titles.has_two_numberings(section.heading.title) for section in outline.sections
+    )
+    numbers = {section.version for section in (lone if titles_both else outline.sections) if section.version}
+    # Two numberings meet now and then by chance.
+    matches = len(numbers & tags)
+    return (
+        set() if not tags or (matches and matches * 3 >= min(len(numbers), len(tags))) else set(lone.values())
+    )
+
+
+def numbered_by_history(workspace: Workspace, file: NotesFile, revision: Revision) -> NotesFile:
+    """Give each section to the tag at which it appeared, if sections are seen to appear between tags."""
+    numbers = own_numbers(workspace, file)
+    history = _numbers_at_tags(workspace, file) if numbers else []
+    if not history or max(numbers) <= history[0][1]:
+        return file
+    as_tags = {number: next((tag for tag, top in history if number <= top), None) for number in numbers}
+    as_tags |= {number: _BEFORE_ALL_TAGS for number in numbers if number < history[0][1]}
+    for section in file.outline.sections[:1] if not revision.release else ():
+        if UNRELEASED.search(section.heading.title) and (number := file.outline.lone_number(section)):
+            as_tags[number] = None
+    return file.renumbered(as_tags)
+
+
+def _numbers_at_tags(workspace: Workspace, file: NotesFile) -> list[tuple[Version, Version]]:
+    """Return each tag's version, with the highest own number that the file had there."""
+    history = []
+    for tag in workspace.releases[-_TAGS_READ:]:
+        with suppress(ApidocError):  # the tag has no such file
+            content = workspace.revision(tag.tag).tree.read(file.path, limits.NOTES_BYTES)
+            if highest := _highest_number(file.path, content, file.tag_prefix):
+                history.append((tag.version, highest))
+    return history
+
+
+@lru_cache(maxsize=_TAGS_READ)
+def _highest_number(path: str, content: bytes, tag_prefix: str) -> Version | None:
+    outline = NotesFile(NotesSettings(path=path), content.decode(errors="replace"), tag_prefix).outline
+    numbers = (section.own_version or outline.lone_number(section) for section in outline.sections)
+    return max(filter(None, numbers), default=None)
+
+
+def numbered_by_macros(workspace: Workspace, file: NotesFile, span: Range) -> NotesFile:
+    """Where the version macros state a section's number, they say which sections the range has."""
+    numbers = set(file.as_tags) or own_numbers(workspace, file)
+    if not (numbers and span.old and span.floor and span.new.version):
+        return file
+    old, new = (_stated_at(workspace, revision) for revision in (span.old, span.new))
+    if old is None or new is None or new not in numbers or (old == new and file.as_tags):
+        return file
+    as_tags: Mapping[Version, Version | None] = {
+        number: span.floor if number <= old else span.version if number <= new else None for number in numbers
+    }
+    return file.renumbered(as_tags)
+
+
+def _stated_at(workspace: Workspace, revision: Revision) -> Version | None:
+    api, configured = find_api(workspace, revision), workspace.settings.releases.version_macros
+    return stated_version(find_version_macros(api, configured)) if api else None
