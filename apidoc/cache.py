@@ -26,12 +26,17 @@ def decode(message: bytes | memoryview, shape: type[T]) -> T:
         return msgspec.msgpack.decode(message, type=shape)
 
 
-def default_folder() -> Path:
-    if folder := os.environ.get("APIDOC_CACHE_DIR"):
-        return Path(folder)
+def default_folder() -> Path | None:
+    """Return the user's cache folder. A machine with no home folder has none."""
+    if named := os.environ.get("APIDOC_CACHE_DIR"):
+        return Path(named)
     import platformdirs
 
-    return platformdirs.user_cache_path("kernel-apidoc")
+    try:
+        folder = platformdirs.user_cache_path("kernel-apidoc")
+    except RuntimeError:
+        return None
+    return folder if folder.is_absolute() else None
 
 
 def cache_key(*inputs: object) -> str:
@@ -58,7 +63,7 @@ class Cache:
         self.folder = folder
         self._records = folder and folder / "records"
         self._max_bytes = max_bytes
-        self._written_since_trim: int | None = None
+        self._written_since_trim = max_bytes
 
     @property
     def is_empty(self) -> bool:
@@ -109,10 +114,9 @@ class Cache:
 
     def _trim(self, folder: Path, written: int) -> None:
         """Drop old records, on the first write and again after each tenth of the bound."""
-        if self._written_since_trim is not None:
-            self._written_since_trim += written
-            if self._written_since_trim < self._max_bytes // 10:
-                return
+        self._written_since_trim += written
+        if self._written_since_trim < self._max_bytes // 10:
+            return
         self._written_since_trim = 0
         records = []
         for path in folder.iterdir():

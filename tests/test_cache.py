@@ -77,6 +77,19 @@ def test_the_version_of_libclang_is_the_installed_one(tmp_path):
     assert cache.libclang_version() == cache.libclang_version() == importlib.metadata.version("libclang")
 
 
+def test_a_machine_with_no_home_runs_without_a_cache(repo, monkeypatch):
+    def no_such_user(uid):
+        raise KeyError(uid)
+
+    for name in ("APIDOC_CACHE_DIR", "HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", no_such_user)
+    monkeypatch.chdir(repo.path)
+    repo.commit({"k.h": "int k_f(void);"})
+    assert "k_f" in repo.run("show").stdout
+    assert repo.git("status", "--porcelain") == ""
+
+
 def test_no_cache_writes_nothing(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("APIDOC_CACHE_DIR", str(tmp_path / "cache"))
     repo.commit({"k.h": "int k_f(void);"})

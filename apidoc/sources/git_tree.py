@@ -1,8 +1,8 @@
-"""This module reads the files of a commit from git's objects with no checkout."""
+"""This module reads the files of a commit or of the index from git's objects with no checkout."""
 
 import posixpath
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from apidoc.sources import globs
 from apidoc.sources.objects import ObjectStore
 from apidoc.sources.tree import Tree
 
-_EXECUTABLE, _SYMLINK, _SUBMODULE = "100755", "120000", "160000"
+_EXECUTABLE, SYMLINK, SUBMODULE = "100755", "120000", "160000"
 
 
 class _Listing(NamedTuple):
@@ -22,29 +22,36 @@ class _Listing(NamedTuple):
     owners: dict[str, ObjectStore]
     """The store that holds a blob id, for those of submodules."""
     real_paths: dict[str, str]
-    absent_submodules: list[str]
+    absent_submodules: dict[str, str]
     executables: set[str]
 
 
 class GitTree(Tree):
-    """A git tree holds the files of one commit."""
+    """A git tree holds the files of one commit. With no commit, it holds the staged files."""
 
-    def __init__(self, store: ObjectStore, commit: str) -> None:
+    def __init__(self, store: ObjectStore, commit: str | None) -> None:
         self._store = store
         self._commit = commit
-        self.identity = commit
+
+    @cached_property
+    def identity(self) -> str | None:
+        # What a commit shows also depends on which of its submodules the clone has.
+        if self._commit is None or not self._store.has_submodule_clones:
+            return self._commit
+        return f"{self._commit} lacking {sorted(self.absent_submodules)}"
 
     @property
     def paths(self) -> Collection[str]:
         return self._listing.blobs
 
     @property
-    def absent_submodules(self) -> Collection[str]:
+    def absent_submodules(self) -> Mapping[str, str]:
         return self._listing.absent_submodules
 
     def exists(self, path: str) -> bool:
         # Looking for settings need not list a large tree.
-        if "_listing" not in self.__dict__ and path.partition("/")[0] not in self._top_names:
+        is_unlisted = self._commit and "_listing" not in self.__dict__
+        if is_unlisted and path.partition("/")[0] not in self._top_names:
             return False
         return super().exists(path)
 
@@ -52,8 +59,9 @@ class GitTree(Tree):
         try:
             return self._listing.blobs[path]
         except KeyError:
+            where = f"at {self._commit[:12]}" if self._commit else "in the index"
             raise ApidocError(
-                f"{path} is not a file at {self._commit[:12]}. Check its path, from the repository's root."
+                f"{path} is not a file {where}. Check its path, from the repository's root."
             ) from None
 
     def read(self, path: str, limit: int) -> bytes:
@@ -68,18 +76,16 @@ class GitTree(Tree):
 
     @cached_property
     def _top_names(self) -> set[str]:
-        return set(self._store.run("ls-tree", "-z", "--name-only", self._commit).split("\0"))
+        return set(self._store.run("ls-tree", "-z", "--name-only", str(self._commit)).split("\0"))
 
     @cached_property
     def _listing(self) -> _Listing:
-        listing = _Listing({}, {}, {}, [], set())
+        listing = _Listing({}, {}, {}, {}, set())
         links = {}
-        for entry in self._store.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
-            details, path = entry.split("\t", 1)
-            mode, _, object_id = details.split(" ")
-            if mode == _SYMLINK:
+        for mode, object_id, path in self._entries():
+            if mode == SYMLINK:
                 links[path] = object_id
-            elif mode == _SUBMODULE:
+            elif mode == SUBMODULE:
                 self._add_submodule(listing, path, object_id)
             else:
                 listing.blobs[path] = object_id
@@ -88,17 +94,27 @@ class GitTree(Tree):
         self._add_links(listing, links)
         return listing
 
+    def _entries(self) -> Iterator[tuple[str, str, str]]:
+        """Yield the mode, the object's id and the path of each entry."""
+        command = ("ls-tree", "-r", "-z", self._commit) if self._commit else ("ls-files", "--stage", "-z")
+        for entry in self._store.run(*command).split("\0")[:-1]:
+            details, path = entry.split("\t", 1)
+            mode, second, third = details.split(" ")
+            # ls-tree gives a type and then the id; ls-files gives the id and then a stage.
+            yield mode, third if self._commit else second, path
+
     def _add_submodule(self, listing: _Listing, path: str, commit: str) -> None:
-        submodule = self._store.submodule(path)
-        if submodule is None or submodule.commit(commit) is None:
-            listing.absent_submodules.append(path)
+        submodule = self._store.submodule(path, commit, self._commit)
+        if submodule is None:
+            listing.absent_submodules[path] = commit
             return
         inner = GitTree(submodule, commit)._listing
         for inner_path, blob in inner.blobs.items():
             listing.blobs[f"{path}/{inner_path}"] = blob
             listing.owners[blob] = inner.owners.get(blob, submodule)
         listing.executables.update(f"{path}/{executable}" for executable in inner.executables)
-        listing.absent_submodules.extend(f"{path}/{absent}" for absent in inner.absent_submodules)
+        listing.real_paths.update((f"{path}/{a}", f"{path}/{real}") for a, real in inner.real_paths.items())
+        listing.absent_submodules.update((f"{path}/{p}", c) for p, c in inner.absent_submodules.items())
 
     def _add_links(self, listing: _Listing, links: dict[str, str]) -> None:
         """List what each symlink points at under the link's name. Links that leave the tree are dropped."""

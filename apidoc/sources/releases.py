@@ -10,17 +10,21 @@ from packaging.version import InvalidVersion, Version
 
 from apidoc.sources.repository import Tag
 
-_TAG = re.compile(
+_NUMBERS = re.compile(r"(?<![\d.])\d{1,9}(?:[._]\d{1,9})+", re.ASCII)
+_BUILD_NUMBER = re.compile(
     r"""
-    (?P<prefix> .*? ) (?<![\d.])               # curl-
-    (?P<numbers> \d{1,9} (?:[._]\d{1,9})+ )    # 8_5_0
-    (?P<suffix> .* )                           # -rc1
+    (?P<prefix> (?: (?:.*[-_/])? (?:v|r|b|build|rel|release|version) [-_/]? )? )    # b4512, k-build-17
+    (?P<numbers> \d{1,9} ) (?P<suffix> (?: [-_.]? (?:alpha|beta|rc|pre) [-_.]? \d* )? )
     """,
-    re.ASCII | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_SINGLE_NUMBER = re.compile(r"(?P<prefix>[vVrR]?)(?P<numbers>\d{1,5})(?P<suffix>)", re.ASCII)
+_DAY = re.compile(r"(?P<prefix>(?:.*[-_/])?v?)(?P<numbers>20\d\d-[01]\d-[0-3]\d)(?P<suffix>)", re.ASCII)
+_NAME_BEFORE_DIGIT = re.compile(r"(?<![a-z])(?!(?:v|r|rel|release|ver|version)$)[a-z]+$", re.IGNORECASE)
 _PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightly)[-_/.]v?$", re.IGNORECASE)
 _RECENT_TAGS = 20
+_TWO_YEARS = 2 * 365 * 24 * 60 * 60
+_SETTLED_PRE_RELEASES = 3
+"""A project that tags this many versions in a row as pre-releases only has stopped making final ones."""
 
 
 class ReleaseTag(NamedTuple):
@@ -35,13 +39,25 @@ class ReleaseTag(NamedTuple):
 
 def split_version(text: str) -> tuple[str, Version] | None:
     """Return the prefix and version of a tag such as `curl-8_5_0`, or None for one such as `v3.9-pc`."""
-    parts = _TAG.fullmatch(text) or _SINGLE_NUMBER.fullmatch(text)
-    if parts is None:
-        return None
-    prefix, numbers, suffix = parts["prefix"], parts["numbers"], parts["suffix"]
-    if "." in numbers and "_" in numbers.partition(".")[0]:  # lz4_1.9.0: the first digit ends the name
-        name, _, numbers = numbers.partition("_")
-        prefix += f"{name}_"
+    name = None
+    for found in _NUMBERS.finditer(text):
+        prefix = text[: found.start()]
+        # In cuda12.1-v1.2.0, the first number belongs to the name. In v1.2.0-cuda12.1 it does not.
+        if name is not None and not (_NAME_BEFORE_DIGIT.search(name) or prefix.endswith(("/", "v"))):
+            return None
+        if parts := _split_at(prefix, found[0], text[found.end() :]):
+            return parts
+        name = prefix
+    whole = _DAY.fullmatch(text) or _BUILD_NUMBER.fullmatch(text)
+    return _split_at(whole["prefix"], whole["numbers"].replace("-", "."), whole["suffix"]) if whole else None
+
+
+def _split_at(prefix: str, numbers: str, suffix: str) -> tuple[str, Version] | None:
+    first, _, rest = numbers.partition("_")
+    ends_a_name = "." in rest or (rest.count("_") >= 2 and _NAME_BEFORE_DIGIT.search(prefix))
+    if first.isdigit() and ends_a_name:  # lz4_1.9.0, LIBXML2_2_6_1
+        prefix, numbers = f"{prefix}{first}_", rest
+    suffix = re.sub(r"^[-_.]?build[-_.]?(?=\d)", ".post", suffix, flags=re.IGNORECASE)
     if re.fullmatch("[a-z]", suffix):  # 1.1.1k follows 1.1.1
         suffix = f".post{ord(suffix) - ord('a') + 1}"
     if _PRE_RELEASE_PREFIX.search(prefix):  # rc-8_22_0-2
@@ -63,12 +79,28 @@ def as_release(tag: Tag) -> ReleaseTag | None:
 
 
 def find_releases(tags: Iterable[Tag], pattern: str | None = None) -> list[ReleaseTag]:
-    """Return the final releases, lowest first. With no pattern, they are spelt as most recent tags are."""
-    releases = [r for r in map(as_release, tags) if r is not None and not r.version.is_prerelease]
-    chosen = [r for r in releases if fnmatchcase(r.tag, pattern)] if pattern else _main_line(releases)
+    """Return the releases, lowest first. With no pattern, they are spelt as most recent tags are."""
+    versions = [r for r in map(as_release, tags) if r and fnmatchcase(r.tag, pattern or "*")]
+    versions = _without_snapshots(versions)
+    if not pattern:
+        families = _main_families([r for r in versions if not r.version.is_prerelease] or versions)
+        versions = [release for release in versions if tag_family(release.tag) in families]
+    chosen = _without_candidates(versions)
     # Of v1.2 and v1.2.0, the longer name stands for the version.
     by_version = {r.version: r for r in sorted(chosen, key=lambda r: (len(r.tag), r.tag))}
     return sorted(by_version.values(), key=lambda release: release.version)
+
+
+def releases_spelt_like(tag: str, tags: Iterable[Tag]) -> list[ReleaseTag]:
+    """Return the releases of the tag's own line. A prefix such as `rc-` makes no line."""
+    prefix = tag_prefix(tag)
+    return [] if _PRE_RELEASE_PREFIX.search(prefix) else find_releases(tags, f"{prefix}[0-9]*")
+
+
+def tags_named_for(folder: str, tags: Iterable[Tag]) -> list[Tag]:
+    """Return the tags such as `fft/v1.0` and `fft-1.0`, for the folder libs/fft."""
+    names = (folder.lower(), folder.lower().rpartition("/")[2])
+    return [tag for tag in tags if tag_family(tag.name).rstrip("-_/@") in names]
 
 
 def tag_prefix(tag: str) -> str:
@@ -80,20 +112,50 @@ def tag_family(tag: str) -> str:
     return tag_prefix(tag).lower().removesuffix("v")
 
 
-def _main_line(releases: list[ReleaseTag]) -> list[ReleaseTag]:
+def _without_snapshots(releases: list[ReleaseTag]) -> list[ReleaseTag]:
+    """Leave out build numbers and dates, unless the project has stopped tagging versions such as v1.2."""
+    snapshots = {release for release in releases if _is_snapshot(release.tag)}
+    others = [release for release in releases if release not in snapshots]
+    stopped_by = max((release.time for release in snapshots), default=0) - _TWO_YEARS
+    has_versions = any(release.time > stopped_by and not tag_family(release.tag) for release in others)
+    return others if has_versions else releases
+
+
+def _is_snapshot(tag: str) -> bool:
+    return not (_NUMBERS.search(tag) or re.fullmatch(r"[vVrR]?\d{1,5}", tag))
+
+
+def _without_candidates(versions: list[ReleaseTag]) -> list[ReleaseTag]:
+    """Leave out the pre-releases, except from a time when the project made no other kind."""
+    finals = [release for release in versions if not release.version.is_prerelease]
+    if not finals:
+        return versions
+    lowest, highest = min(map(_base, finals)), max(map(_base, finals))
+    previews = [release for release in versions if "rc" not in str(release.version)]
+    earlier = [release for release in previews if _base(release) < lowest]
+    later = [release for release in previews if _base(release) > highest]
+    is_settled = len(set(map(_base, later))) >= _SETTLED_PRE_RELEASES
+    return [*earlier, *finals, *(later if is_settled else [])]
+
+
+def _base(release: ReleaseTag) -> Version:
+    return Version(release.version.base_version)
+
+
+def _main_families(releases: list[ReleaseTag]) -> set[str]:
     families = defaultdict(list)
     for release in releases:
         families[tag_family(release.tag)].append(release)
     recent = sorted(releases, key=lambda r: (r.time, r.version), reverse=True)[:_RECENT_TAGS]
     if not recent:
-        return []
+        return set()
     [(commonest, _)] = Counter(tag_family(r.tag) for r in recent).most_common(1)
     line = families.pop(commonest)
     # A project that changed its spelling has one family end where the next begins.
     for family in sorted(families.values(), key=len, reverse=True):
         if _precedes(family, line) or _precedes(line, family):
             line += family
-    return line
+    return {tag_family(release.tag) for release in line}
 
 
 def _precedes(earlier: list[ReleaseTag], later: list[ReleaseTag]) -> bool:

@@ -1,5 +1,6 @@
 """This module answers questions about a repository's tags and history, and opens its trees."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from apidoc.errors import ApidocError
 from apidoc.sources.git_tree import GitTree
 from apidoc.sources.objects import ObjectStore
-from apidoc.sources.tree import FolderTree
+from apidoc.sources.work_tree import WorkTree
 
 
 class Tag(NamedTuple):
@@ -30,16 +31,21 @@ class Repository(ObjectStore):
     @classmethod
     def find(cls, folder: Path) -> "Repository | None":
         """Return the repository that holds the folder, if one does."""
-        probe = cls(folder)
-        questions = ("--is-bare-repository", "--is-shallow-repository", "--absolute-git-dir", "--show-cdup")
-        status, output, stderr = probe._execute("rev-parse", *questions)
+        # Where a hook sets GIT_DIR alone, git takes the folder that it starts in for the top.
+        in_hook = "GIT_DIR" in os.environ and folder.is_relative_to(Path.cwd())
+        start = Path.cwd() if in_hook else folder
+        questions = ("--is-bare-repository", "--is-shallow-repository", "--show-object-format")
+        status, output, stderr = cls(start)._execute(
+            "rev-parse", *questions, "--absolute-git-dir", "--show-cdup"
+        )
         if status and "not a git repository" in stderr:
             return None
         if status:
             raise ApidocError(f"git cannot read {folder}:\n{stderr}")
-        bare, shallow, git_folder, *way_up = output.split("\n")
-        repository = cls(Path(git_folder) if bare == "true" else folder.joinpath(*way_up).resolve())
+        bare, shallow, hash_name, git_folder, *way_up = output.split("\n")
+        repository = cls(Path(git_folder) if bare == "true" else start.joinpath(*way_up).resolve())
         repository.bare, repository.shallow = bare == "true", shallow == "true"
+        repository.hash_name = hash_name
         return repository
 
     def commit(self, revision: str) -> str | None:
@@ -68,10 +74,10 @@ class Repository(ObjectStore):
         time, date = self.run("show", "-s", "--format=%ct %cs", commit).split()
         return int(time), date
 
-    def tags_behind(self, commit: str) -> set[str]:
-        """Return the tags that a commit descends from, or has."""
-        names = self.run("for-each-ref", "--format=%(refname:strip=2)", f"--merged={commit}", "refs/tags")
-        return set(names.split())
+    def tags_behind(self, *commits: str) -> set[str]:
+        """Return the tags that any of the commits descends from, or has."""
+        merged = (f"--merged={commit}" for commit in commits)
+        return set(self.run("for-each-ref", "--format=%(refname:strip=2)", *merged, "refs/tags").split())
 
     def merge_base(self, first: str, second: str) -> str | None:
         return self.ask("merge-base", first, second)
@@ -87,9 +93,17 @@ class Repository(ObjectStore):
     def tree(self, commit: str) -> GitTree:
         return GitTree(self, commit)
 
-    def work_tree(self) -> FolderTree:
-        def listing() -> list[str]:
-            names = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-            return [name.rstrip("/") for name in names.split("\0")[:-1]]
+    def staged_tree(self) -> GitTree:
+        return GitTree(self, None)
 
-        return FolderTree(self.root, listing)
+    def work_tree(self) -> WorkTree:
+        return WorkTree(self)
+
+    def merge_heads(self) -> tuple[str, ...]:
+        """Return the commits that are being merged into HEAD."""
+        place = self.root / self.run("rev-parse", "--git-path", "MERGE_HEAD")
+        return tuple(filter(None, map(self.commit, place.read_text().split()))) if place.is_file() else ()
+
+    def first_parents(self, *commits: str, since: str) -> set[str]:
+        """Return the commits on the branches' own lines that `since` lacks."""
+        return set(self.run("rev-list", "--first-parent", *commits, f"^{since}", "--").split())

@@ -5,7 +5,7 @@ import os
 import stat
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
@@ -20,8 +20,10 @@ FETCH_SUBMODULES = "git submodule update --init --recursive && git fetch --recur
 class Tree(ABC):
     """A tree is a set of files that can be listed and read. Paths start at its root, and use `/`."""
 
-    identity: str | None = None
-    """A hash of everything in the tree, where one is known without reading it."""
+    @property
+    def identity(self) -> str | None:
+        """This fixes everything that the tree shows, where that is known without reading it."""
+        return None
 
     @property
     @abstractmethod
@@ -43,9 +45,9 @@ class Tree(ABC):
     def is_executable(self, path: str) -> bool: ...
 
     @property
-    def absent_submodules(self) -> Collection[str]:
-        """These are the submodules whose files this clone lacks."""
-        return ()
+    def absent_submodules(self) -> Mapping[str, str]:
+        """These are the submodules whose files this clone lacks, each with its recorded commit."""
+        return {}
 
     def exists(self, path: str) -> bool:
         return path in self.paths
@@ -71,7 +73,9 @@ class Tree(ABC):
 
 
 class FolderTree(Tree):
-    """A folder tree holds files on disk. A work tree has a `listing`, which leaves out its build folders."""
+    """A folder tree holds files on disk: all of them, or those that `listing` names."""
+
+    hash_name = "sha1"
 
     def __init__(self, root: Path, listing: Callable[[], Iterable[str]] | None = None) -> None:
         self.root = root.resolve()
@@ -80,19 +84,11 @@ class FolderTree(Tree):
 
     @cached_property
     def paths(self) -> Collection[str]:
-        if self._listing is None:
-            return dict.fromkeys(self._walk(""))
-        found: dict[str, None] = {}
-        for path in self._listing():
-            found.update(dict.fromkeys([path] if _is_plain_file(self.root / path) else self._walk(path)))
-        return found
+        return dict.fromkeys(self._files_on_disk())
 
-    @cached_property
-    def absent_submodules(self) -> Collection[str]:
-        if self._listing is None or not self.exists(".gitmodules"):
-            return ()
-        folders = (path for path in self._listing() if (self.root / path).is_dir())
-        return [folder for folder in folders if not any((self.root / folder).iterdir())]
+    def _files_on_disk(self) -> Iterator[str]:
+        for path in self._listing() if self._listing else [""]:
+            yield from [path] if _is_plain_file(self.root / path) else self._walk(path)
 
     def place(self, path: str) -> Path:
         """Return where a path lies on disk, whether or not it exists. One that leaves the tree is refused."""
@@ -115,7 +111,7 @@ class FolderTree(Tree):
         header = b"blob %d\0" % place.stat().st_size
         with place.open("rb") as stream:
             return hashlib.file_digest(
-                stream, lambda: hashlib.sha1(header, usedforsecurity=False)
+                stream, lambda: hashlib.new(self.hash_name, header, usedforsecurity=False)
             ).hexdigest()
 
     def real_path(self, path: str) -> str:
@@ -158,6 +154,36 @@ class FolderTree(Tree):
                 for name in subfolders:
                     if follow_links and Path(folder, name).is_symlink():
                         yield from self._walk((base / name).as_posix(), follow_links=False)
+
+
+class Subtree(Tree):
+    """A subtree shows one folder of another tree as a root."""
+
+    def __init__(self, tree: Tree, folder: str) -> None:
+        self._tree = tree
+        self._prefix = f"{folder}/"
+
+    @property
+    def identity(self) -> str | None:
+        return self._tree.identity and f"{self._tree.identity}:{self._prefix}"
+
+    @cached_property
+    def paths(self) -> Collection[str]:
+        inside = (path for path in self._tree.paths if path.startswith(self._prefix))
+        return dict.fromkeys(path.removeprefix(self._prefix) for path in inside)
+
+    def read(self, path: str, limit: int) -> bytes:
+        return self._tree.read(self._prefix + path, limit)
+
+    def content_id(self, path: str) -> str:
+        return self._tree.content_id(self._prefix + path)
+
+    def real_path(self, path: str) -> str:
+        real = self._tree.real_path(self._prefix + path)
+        return real.removeprefix(self._prefix) if real.startswith(self._prefix) else path
+
+    def is_executable(self, path: str) -> bool:
+        return self._tree.is_executable(self._prefix + path)
 
 
 def _is_plain_file(place: Path) -> bool:

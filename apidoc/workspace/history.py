@@ -1,6 +1,6 @@
 """This module traces the history of the API across all releases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -11,19 +11,27 @@ from apidoc.model.changes import History
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.apis import diagnostics_of, read_apis
 from apidoc.workspace.ranges import all_releases
+from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 
-def read_history(workspace: Workspace) -> History:
-    revisions = all_releases(workspace)
+def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = None) -> History:
+    """Trace the API through the revisions, which by default are all the releases."""
+    revisions = revisions or all_releases(workspace)
     settings = workspace.settings
-    tags = [(revision.label, revision.commit) for revision in revisions]
-    key = cache_key("history", tags, settings.headers, settings.releases, workspace.cache.libclang_version())
+    tags = [(revision.label, revision.tree.identity) for revision in revisions]
+    key = cache_key(
+        "history",
+        tags,
+        settings.headers,
+        list(settings.headers.profiles),
+        settings.releases,
+        workspace.cache.libclang_version(),
+    )
     if settings.headers.paths and (known := workspace.cache.get(key, History)):
         return known
     diagnostics: list[Diagnostic] = []
     failures: list[ApidocError] = []
-    absent_submodules: list[str] = []
 
     def releases() -> Iterator[tuple[str, Api | None]]:
         with workspace.progress("Reading releases", len(revisions)) as advance:
@@ -34,7 +42,6 @@ def read_history(workspace: Workspace) -> History:
                     diagnostics.append(Diagnostic("unreadable", str(api), revision=revision.label))
                     yield revision.label, None
                     continue
-                absent_submodules.extend(api.absent_submodules)
                 is_newest = revision is revisions[-1]
                 diagnostics.extend(
                     d for d in diagnostics_of(api, revision) if is_newest or d.level == "unreadable"
@@ -45,7 +52,7 @@ def read_history(workspace: Workspace) -> History:
     if len(failures) == len(revisions):
         raise failures[-1]
     history = replace(history, diagnostics=tuple(diagnostics))
-    # A time-out, an absent blob or an absent submodule may not happen again.
-    if not failures and not absent_submodules:
+    # A time-out or an absent blob may not happen again.
+    if not failures and all(identity for _, identity in tags):
         workspace.cache.put(key, history)
     return history

@@ -1,6 +1,6 @@
 import pytest
 
-from apidoc.sources.releases import find_releases
+from apidoc.sources.releases import find_releases, split_version
 from apidoc.sources.repository import Tag
 
 
@@ -21,6 +21,16 @@ from apidoc.sources.repository import Tag
         ("v1.2 v1.2.0", "v1.2.0"),
         ("k_1_1_1 k_1_1_1a k_1_1_2", "k_1_1_1 k_1_1_1a k_1_1_2"),
         ("k-8_20_0 k-8_21_0 rc-8_22_0-1 rc-8_22_0-2", "k-8_20_0 k-8_21_0"),
+        ("v0.1.0-beta v0.2.0-alpha v0.2.0-beta", "v0.1.0-beta v0.2.0-alpha v0.2.0-beta"),
+        ("v0.8-beta v0.9-beta v1.0-beta v1.0 v1.1-beta", "v0.8-beta v0.9-beta v1.0"),
+        ("v1.0 v1.1-beta v1.2-beta v1.3-beta", "v1.0 v1.1-beta v1.2-beta v1.3-beta"),
+        ("b999 b1000 gguf-v0.1 b1001", "b999 b1000 b1001"),
+        ("build-9 build-10", "build-9 build-10"),
+        ("v1.0 build-1 build-2 v20240101 build-3 v1.1", "v1.0 v1.1"),
+        ("2023-11-01 2024-02-01", "2023-11-01 2024-02-01"),
+        ("20231101 20240201", "20231101 20240201"),
+        ("v1.0-build9 v1.0-build10", "v1.0-build9 v1.0-build10"),
+        ("issue-12 test1", ""),
         ("r9 r10", "r9 r10"),
         ("v1.0.0 python-0.3.0 v1.1.0", "v1.0.0 v1.1.0"),
     ],
@@ -28,6 +38,28 @@ from apidoc.sources.repository import Tag
 def test_releases_are_the_final_tags_of_the_main_line_in_order_of_version(tags, releases):
     found = find_releases(Tag(name, name, time, "") for time, name in enumerate(tags.split()))
     assert [release.tag for release in found] == releases.split()
+
+
+@pytest.mark.parametrize(
+    ("tag", "prefix", "version"),
+    [
+        ("pcre2-10.42", "pcre2-", "10.42"),
+        ("lz4_1.9.0", "lz4_", "1.9.0"),
+        ("LIBXML2_2_6_1", "LIBXML2_", "2.6.1"),
+        ("hdf5-1_14_3", "hdf5-", "1.14.3"),
+        ("REL9_6_1", "REL", "9.6.1"),
+        ("v1_2_3_4", "v", "1.2.3.4"),
+        ("cuda12.1-v1.2.0", "cuda12.1-v", "1.2.0"),
+        ("sdk5.7-1.2.0", "sdk5.7-", "1.2.0"),
+        ("k-2.0/1.3.0", "k-2.0/", "1.3.0"),
+    ],
+)
+def test_a_number_in_the_prefix_is_no_part_of_the_version(tag, prefix, version):
+    assert tuple(map(str, split_version(tag))) == (prefix, version)
+
+
+def test_a_number_in_a_suffix_is_no_version():
+    assert split_version("v1.2.0-cuda12.1") is None
 
 
 def test_a_pattern_picks_another_line():

@@ -136,3 +136,50 @@ def test_no_repository(released):
 
 def test_an_unknown_revision_suggests_the_nearest(released):
     assert "Did you mean v1.1.0?" in released.run("diff", "1.1.0", exit=2).stderr
+
+
+@pytest.mark.parametrize("patterns", [["--cone", "include/a"], ["--no-cone", "/include/a/", "/include/c"]])
+def test_a_sparse_checkout_reads_the_rest_from_the_index(repo, patterns):
+    repo.write({"include/a/a.h": OLD, "include/b/b.h": "int k_x(void);", "api/c.h": "int k_y(void);"})
+    (repo.path / "include/c").symlink_to("../api")
+    repo.commit({"apidoc.toml": '[headers]\npaths = ["include"]'}, tag="v1.0.0")
+    repo.git("sparse-checkout", "set", *patterns)
+    repo.write({"include/a/a.h": NEW})
+    assert not (repo.path / "include/b").exists()
+    assert added(repo) == ["k_b"]
+
+
+def test_a_file_that_was_deleted_is_not_read_from_the_index(released):
+    released.commit({"include/x.h": "int k_x(void);"}, tag="v1.2.0")
+    released.write({"include/x.h": None})
+    assert [(c["name"], c["change"]) for c in released.json("diff")["changes"]] == [("k_x", "removed")]
+
+
+@pytest.mark.parametrize(("link", "target"), [("include/k.h", "../src/api/k.h"), ("include/k", "../src/api")])
+def test_a_symlink_that_was_checked_out_as_a_file(repo, tmp_path, link, target):
+    (repo.path / "include").mkdir()
+    (repo.path / link).symlink_to(target)
+    (repo.path / "include/outside.h").symlink_to("../../outside.h")
+    repo.commit({"src/api/k.h": OLD}, tag="v1.0.0")
+    clone = repo.clone(tmp_path / "clone", "-c", "core.symlinks=false")
+    clone.write({"src/api/k.h": NEW})
+    assert clone.read(link) == target
+    assert added(clone, "--header", "include") == ["k_b"]
+
+
+def test_replaced_objects_give_one_answer_whatever_the_cache_holds(released):
+    assert added(released) == ["k_b"]
+    released.git("replace", *(released.git("rev-parse", f"v1.{n}.0:include/k.h") for n in (0, 1)))
+    assert added(released) == added(released, "--no-cache") == ["k_b"]
+
+
+def test_a_renamed_submodule_that_is_not_checked_out(with_submodule):
+    with_submodule.git("mv", "api", "moved")
+    with_submodule.commit(tag="v1.2.0")
+    with_submodule.git("submodule", "deinit", "-f", "moved")
+    flags = ("--header", "api/include/*.h", "--header", "moved/include/*.h")
+    assert (
+        added(with_submodule, "v1.0.0", *flags)
+        == added(with_submodule, "v1.0.0", "v1.2.0", *flags)
+        == ["k_b"]
+    )

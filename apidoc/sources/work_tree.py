@@ -1,0 +1,103 @@
+"""This module reads a work tree as if git had checked all of it out."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from apidoc.sources import globs
+from apidoc.sources.git_tree import SUBMODULE, SYMLINK, GitTree
+from apidoc.sources.objects import ObjectStore
+from apidoc.sources.tree import FolderTree
+
+_UNUSUAL_ENTRY = re.compile(
+    rf"""
+    \0 (?= S | .\ {SYMLINK} | .\ {SUBMODULE} )      # S marks a file that a sparse checkout leaves out
+    (?P<mark> . ) \  (?P<mode> \d+ ) \  (?P<id> \w+ ) \  \d \t (?P<path> [^\0]+ )
+    """,
+    re.VERBOSE,
+)
+
+
+class WorkTree(FolderTree):
+    """A work tree holds the files on disk, and takes from the index what the checkout does not show.
+
+    That is a file outside a sparse checkout, a submodule that is not checked out, and a symlink that
+    was checked out as a file.
+    """
+
+    def __init__(self, store: ObjectStore) -> None:
+        super().__init__(store.root, self._names)
+        self.hash_name = store.hash_name
+        self._store = store
+        self._index = GitTree(store, None)
+
+    @cached_property
+    def paths(self) -> Collection[str]:
+        on_disk = (path for path in self._files_on_disk() if path not in self._not_shown)
+        return dict.fromkeys([*on_disk, *filter(self.exists, self._stand_ins)])
+
+    @cached_property
+    def absent_submodules(self) -> Mapping[str, str]:
+        absent = self._index.absent_submodules if self._not_shown else {}
+        return {path: commit for path, commit in absent.items() if self._is_not_shown(path)}
+
+    def exists(self, path: str) -> bool:
+        path = globs.normalise(path)
+        target = self._stand_ins.get(path, path)
+        return target in self._stand_ins or (target not in self._not_shown and super().exists(target))
+
+    def read(self, path: str, limit: int) -> bytes:
+        target = self._stand_ins.get(path, path)
+        return self._index.read(target, limit) if target in self._stand_ins else super().read(target, limit)
+
+    def content_id(self, path: str) -> str:
+        target = self._stand_ins.get(path, path)
+        return self._index.content_id(target) if target in self._stand_ins else super().content_id(target)
+
+    def is_executable(self, path: str) -> bool:
+        target = self._stand_ins.get(path, path)
+        if target in self._stand_ins:
+            return self._index.is_executable(target)
+        return super().is_executable(target)
+
+    def real_path(self, path: str) -> str:
+        return self._stand_ins.get(path) or super().real_path(path)
+
+    def _names(self) -> list[str]:
+        names = self._store.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return [name.rstrip("/") for name in names.split("\0")[:-1]]
+
+    @cached_property
+    def _not_shown(self) -> set[str]:
+        """These are the index's entries that the disk does not show as what they are."""
+        entries = _UNUSUAL_ENTRY.finditer("\0" + self._store.run("ls-files", "-z", "--stage", "-t"))
+        return {entry["path"] for entry in entries if not self._is_shown(**entry.groupdict())}
+
+    def _is_shown(self, mark: str, mode: str, id: str, path: str) -> bool:
+        place = self.root / path
+        if not os.path.lexists(place):
+            return mark != "S" and mode != SUBMODULE  # a user may delete a file
+        if mode == SUBMODULE:
+            return not place.is_dir() or any(place.iterdir())
+        if mode != SYMLINK or self._inside(path) is None:
+            return True
+        if place.is_symlink():
+            return not self._is_sparse
+        return not place.is_file() or super().content_id(path) != id
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        """In a sparse checkout, a symlink may lead to files that are left out."""
+        return self._store.ask("config", "--type=bool", "core.sparseCheckout") == "true"
+
+    def _is_not_shown(self, path: str) -> bool:
+        while path and path not in self._not_shown:
+            path = path.rpartition("/")[0]
+        return bool(path)
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        """These paths come from the index, each with the file that it stands for: itself, or a target."""
+        paths = self._index.paths if self._not_shown else ()
+        return {path: self._index.real_path(path) for path in paths if self._is_not_shown(path)}
