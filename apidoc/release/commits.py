@@ -2,6 +2,7 @@
 
 from apidoc.errors import ApidocError
 from apidoc.notes.commits import CommitNote, LoggedCommit, commit_notes
+from apidoc.sources import globs
 from apidoc.sources.repository import Repository
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.workspace import Workspace
@@ -16,10 +17,30 @@ def release_commits(workspace: Workspace, span: Range) -> list[CommitNote]:
     repository = workspace.repository
     if repository.shallow and not (old and repository.merge_base(old, new)):
         raise ApidocError(f"This clone lacks the commits of the release. Run: {repository.fetch_command}")
-    commits = _log(repository, f"{old}..{new}" if old else new)
+    between = f"{old}..{new}" if old else new
+    commits = _log(repository, between)
     backported = _log(repository, f"{new}..{old}") if old else []
-    same_patch = _with_same_patch(workspace, old, new) if old and backported else set()
-    return commit_notes(commits, backported, same_patch, repository.remote_url())
+    left_out = _with_same_patch(workspace, old, new) if old and backported else set()
+    if workspace.library_folder:
+        left_out |= {commit.id for commit in commits} - _touching_library(workspace, between)
+    return commit_notes(commits, backported, left_out, repository.remote_url())
+
+
+def _touching_library(workspace: Workspace, span: str) -> set[str]:
+    """Return the commits that change the library's folder or headers. A merge counts for what it brings."""
+    paths = [f":(literal){workspace.library_folder}"]
+    paths += (f":(glob){globs.normalise(path)}" for path in workspace.settings.headers.paths or ())
+    options = (
+        "--full-history",
+        "--diff-merges=first-parent",
+        "--no-renames",
+        "--name-only",
+        "--format=%x00%H",
+    )
+    entries = (
+        entry.split() for entry in workspace.repository.run("log", *options, span, "--", *paths).split("\0")
+    )
+    return {words[0] for words in entries if len(words) > 1}
 
 
 def _log(repository: Repository, span: str) -> list[LoggedCommit]:

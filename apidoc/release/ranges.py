@@ -6,7 +6,13 @@ from packaging.version import Version
 
 from apidoc.changes.version_macros import find_version_macros, stated_version
 from apidoc.errors import ApidocError
-from apidoc.sources.releases import ReleaseTag, find_releases, parse_version, tag_family, tag_prefix
+from apidoc.sources.releases import (
+    ReleaseTag,
+    as_release,
+    parse_version,
+    releases_spelt_like,
+    tag_family,
+)
 from apidoc.workspace.apis import find_api
 from apidoc.workspace.ranges import Range, lacks_tags
 from apidoc.workspace.revisions import Revision
@@ -96,12 +102,11 @@ def _not_newer(workspace: Workspace, new: Revision) -> list[ReleaseTag]:
     if new.release and not any(
         tag_family(release.tag) == tag_family(new.release.tag) for release in releases
     ):
-        own_line = f"{tag_prefix(new.release.tag)}[0-9]*"
-        releases = find_releases(workspace.repository.tags.values(), own_line) or releases
-    time = new.release.time if new.release else workspace.repository.commit_time(new.commit)[0]
+        releases = releases_spelt_like(new.release.tag, workspace.repository.tags.values()) or releases
+    time = new.release.time if new.release else max(map(workspace.repository.commit_time, new.heads))[0]
     if all(release.time <= time for release in releases):
         return releases
-    behind = workspace.repository.tags_behind(new.commit)  # clocks can be wrong
+    behind = workspace.repository.tags_behind(*new.heads)  # clocks can be wrong
     return [release for release in releases if release.time <= time or release.tag in behind]
 
 
@@ -119,35 +124,70 @@ def previous_release(
     ]
     if merge_base and merge_base != new.commit:
         candidates = [release for release in candidates if release.commit != new.commit]
-    chosen = (
-        _likeliest(workspace, new, candidates)
-        if candidates and not ceiling
-        else next(reversed(candidates), None)
-    )
-    if repository.shallow and (chosen or baseline != "none"):
-        # It may lack tags. Trust it only where the notes name no release between the two.
-        between = [
-            v
-            for v in _versions_in_notes(workspace, new)
-            if chosen and chosen.version < v and (not ceiling or v < ceiling)
-        ]
-        if chosen is None or len(between) > (0 if ceiling else 1):
+    if not candidates and new.release and new.release.version.is_prerelease:
+        candidates = _earlier_pre_releases(workspace, new.release)
+    chosen = None
+    if candidates:
+        chosen = candidates[-1] if ceiling else _likeliest(workspace, new, candidates)
+    if repository.shallow:
+        is_sure = _is_evidently_previous(workspace, chosen, new, ceiling) if chosen else baseline == "none"
+        if not is_sure:
             raise ApidocError(lacks_tags(workspace))
     return workspace.revision(chosen.tag) if chosen else None
 
 
+def _earlier_pre_releases(workspace: Workspace, new: ReleaseTag) -> list[ReleaseTag]:
+    """Before the first final release, one candidate follows another."""
+    tags = filter(None, map(as_release, workspace.repository.tags.values()))
+    earlier = (r for r in tags if r.version < new.version and tag_family(r.tag) == tag_family(new.tag))
+    return sorted(earlier, key=lambda release: release.version)
+
+
+def _is_evidently_previous(
+    workspace: Workspace, chosen: ReleaseTag, new: Revision, ceiling: Version | None
+) -> bool:
+    """A shallow clone may lack any tag, so the notes or the history must show that none lies between."""
+    named = _versions_in_notes(workspace, new)
+    between = [
+        version for version in named if chosen.version < version and (not ceiling or version < ceiling)
+    ]
+    if chosen.tag in workspace.repository.tags_behind(*new.heads):
+        return len(between) <= (0 if ceiling else 1)  # one may be the release that is being prepared
+    return chosen.version in named and not between
+
+
 def _likeliest(workspace: Workspace, new: Revision, candidates: list[ReleaseTag]) -> ReleaseTag:
     """Return the release that an untagged revision follows, on a maintenance branch as on the main one."""
-    assert new.commit is not None
-    behind = workspace.repository.tags_behind(new.commit)
+    repository = workspace.repository
+    behind = repository.tags_behind(*new.heads)
     if candidates[-1].tag in behind:
         return candidates[-1]
-    by_version = {release.version: release for release in candidates}
-    chosen = next((by_version[v] for v in _versions_in_notes(workspace, new) if v in by_version), None)
-    if chosen is None and (stated := _stated_version(workspace, new)):
-        chosen = next((release for release in reversed(candidates) if release.version <= stated), None)
+    stated = _stated_release(workspace, new, candidates) or candidates[-1]
     ancestors = [release for release in candidates if release.tag in behind]
-    return max([chosen or candidates[-1], *ancestors], key=lambda release: release.version)
+    chosen = max([stated, *ancestors], key=lambda release: release.version)
+    # Notes and macros can be stale. A release that branched off NEW's own line after that one overrules them.
+    higher = [release for release in candidates if release.version > chosen.version]
+    own_line = repository.first_parents(*new.heads, since=chosen.commit) if higher else set()
+
+    def branched_off(*releases: ReleaseTag) -> bool:
+        commits = (release.commit for release in releases)
+        return not own_line.isdisjoint(repository.first_parents(*commits, since=chosen.commit))
+
+    return next(filter(branched_off, reversed(higher))) if own_line and branched_off(*higher) else chosen
+
+
+def _stated_release(workspace: Workspace, new: Revision, candidates: list[ReleaseTag]) -> ReleaseTag | None:
+    """Return the release that NEW's notes name, if they are kept up, or else its version macros."""
+    by_version = {release.version: release for release in candidates}
+    named = next((by_version[v] for v in _versions_in_notes(workspace, new) if v in by_version), None)
+    is_stale = False
+    if named and named is not candidates[-1]:
+        named_later = _versions_in_notes(workspace, workspace.revision(candidates[-1].tag))
+        is_stale = bool(named_later) and max(named_later) <= named.version
+    if named and not is_stale:
+        return named
+    version = _stated_version(workspace, new)
+    return next((release for release in reversed(candidates) if version and release.version <= version), None)
 
 
 def _version_behind(workspace: Workspace, old: Revision) -> Version | None:

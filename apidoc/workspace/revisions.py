@@ -12,6 +12,8 @@ from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree
 
 WORK_TREE = "."
+STAGED = ":staged"
+"""This names the files of the next commit. No branch or tag can be spelt so."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,14 @@ class Revision:
     """For the work tree, HEAD. None for a folder."""
     release: ReleaseTag | None = None
     is_work_tree: bool = False
+    """This is also true of the staged files."""
+    merged: tuple[str, ...] = ()
+    """These commits are being merged into the staged files."""
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        """These are the commits whose history it has."""
+        return (self.commit, *self.merged) if self.commit else ()
 
     @property
     def version(self) -> Version | None:
@@ -77,7 +87,16 @@ class Revisions:
             self._by_name[name] = self._resolve(name)
         return self._by_name[name]
 
+    def _staged(self) -> Revision:
+        repository = self.repository
+        if repository.bare:
+            raise ApidocError("A bare repository has no staged files. Name a revision instead.")
+        head, merged = repository.commit("HEAD"), repository.merge_heads()
+        return Revision("staged files", repository.staged_tree(), head, is_work_tree=True, merged=merged)
+
     def _resolve(self, name: str) -> Revision:
+        if name == STAGED:
+            return self._staged()
         repository = self.found_repository
         if repository and (commit := repository.commit(name)):
             tag = repository.tags.get(name.removeprefix("refs/").removeprefix("tags/"))

@@ -1,5 +1,7 @@
 """Every job starts from a workspace: a repository, its settings and the cache."""
 
+import glob
+import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
@@ -11,7 +13,7 @@ from apidoc.cache import Cache
 from apidoc.config import SETTINGS_FILES, Overrides, Settings, parse_settings
 from apidoc.headers.reader import ApiReader
 from apidoc.sources import globs
-from apidoc.sources.releases import ReleaseTag, find_releases
+from apidoc.sources.releases import ReleaseTag, find_releases, tags_named_for
 from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree, read_file
 from apidoc.workspace.revisions import Revision, Revisions
@@ -74,9 +76,11 @@ class Workspace:
 
     @property
     def name(self) -> str:
-        """The library is named by the settings, by its remote or by its folder."""
+        """The library is named by the settings, by its own folder or by its repository."""
         if self.settings.name:
             return self.settings.name
+        if self.library_folder:
+            return posixpath.basename(self.library_folder)
         url = self.found_repository and self.found_repository.remote_url()
         return (url or self.root.name).rstrip("/\\").rpartition("/")[2].removesuffix(".git") or self.root.name
 
@@ -85,23 +89,54 @@ class Workspace:
         if self.given_settings is not None:
             return self.given_settings
         if self.config is None:
-            self.place(SETTINGS_FILES[0])  # a link to another place is refused, not passed over
+            self.place(self.settings_files[0])  # a link to another place is refused, not passed over
             return self.settings_in(self.current.tree)
         content = read_file(self.folder / self.config, limits.SETTINGS_BYTES, name=str(self.config))
         return self.overrides.applied_to(parse_settings(content, str(self.config)) or Settings())
 
-    def settings_in(self, tree: Tree, names: tuple[str, ...] = SETTINGS_FILES) -> Settings:
+    @cached_property
+    def settings_files(self) -> tuple[str, ...]:
+        """These paths may hold the settings, nearest first. A file outside the repository has no path."""
+        if self.config is not None:
+            place = (self.folder / self.config).resolve()
+            return (place.relative_to(self.root).as_posix(),) if place.is_relative_to(self.root) else ()
+        has_subfolders = self.current.is_work_tree and self.folder.is_relative_to(self.root)
+        inside = self.folder.relative_to(self.root) if has_subfolders else Path()
+        nested = [(folder / SETTINGS_FILES[0]).as_posix() for folder in (inside, *inside.parents)][:-1]
+        return (*nested, *SETTINGS_FILES)
+
+    @cached_property
+    def library_folder(self) -> str:
+        """A library in a larger repository lies in the folder of its settings. For others this is empty."""
+        paths = self.settings.headers.paths
+        if self.config is None:
+            nested = (name for name in self.settings_files if "/" in name and self.current.tree.exists(name))
+            folder = posixpath.dirname(next(nested, ""))
+        else:
+            folder = posixpath.dirname(next(iter(self.settings_files), ""))
+        if paths:
+            return folder if globs.normalise(paths[0]).startswith(f"{folder}/") else ""
+        return folder if folder and self._is_a_library(folder) else ""
+
+    def _is_a_library(self, folder: str) -> bool:
+        is_meant = self.config is None or self.config.name == SETTINGS_FILES[0]
+        headers = (f"{glob.escape(folder)}/**/*.{suffix}" for suffix in ("h", "hpp", "h.in"))
+        return is_meant and bool(self.current.tree.glob(list(headers)))
+
+    def settings_in(self, tree: Tree) -> Settings:
         found = (
             parse_settings(tree.read(name, limits.SETTINGS_BYTES), name)
-            for name in names
+            for name in self.settings_files
             if tree.exists(name)
         )
         return self.overrides.applied_to(next(filter(None, found), Settings()))
 
     @cached_property
     def releases(self) -> list[ReleaseTag]:
-        """These are the final releases, lowest first."""
-        tags = self.found_repository.tags.values() if self.found_repository else ()
+        """These are the library's releases, lowest first."""
+        tags = list(self.found_repository.tags.values()) if self.found_repository else []
+        if self.library_folder and not self.settings.releases.tags:
+            tags = tags_named_for(self.library_folder, tags) or tags
         return find_releases(tags, self.settings.releases.tags)
 
     def place(self, path: str, *, from_command_line: bool = False) -> Path:

@@ -132,3 +132,59 @@ def test_headers_that_match_nothing_on_one_side_are_no_removal(repo):
         in repo.run("diff", "v1.0.0", "v1.1.0", "--header", "k.h", exit=2).stderr
     )
     assert repo.json("diff")["changes"] == []
+
+
+def test_a_project_that_tags_only_pre_releases(repo):
+    repo.commit(header("a"), tag="v0.1.0-beta")
+    repo.commit(header("a", "b"), tag="v0.2.0-beta")
+    assert sides(repo) == ("v0.1.0-beta", "v0.2.0-beta")
+    repo.commit(header("a", "b", "c"))
+    assert sides(repo) == ("v0.2.0-beta", "work tree")
+
+
+def test_a_candidate_for_the_first_release_follows_the_one_before_it(repo):
+    for tag in ("v1.0.0-rc.1", "v1.0.0-rc.2", "v1.0.0"):
+        repo.commit(header("a"), tag=tag)
+    repo.git("switch", "-q", "--detach", "v1.0.0-rc.2")
+    assert "as in v1.0.0-rc.1" in repo.run("notes", "v1.0.0-rc.2").stdout
+
+
+@pytest.mark.parametrize(
+    ("main_moved_on", "on_the_release_branch"),
+    [(True, {"CHANGELOG.md": "## 2.0.0\n\n## 0.9.0\n"}), (True, {}), (False, {})],
+)
+def test_stale_notes_do_not_choose_over_a_newer_release_branch(repo, main_moved_on, on_the_release_branch):
+    repo.commit(header("a") | {"CHANGELOG.md": "## 0.9.0\n\n- First.\n"}, tag="v0.9.0")
+    if main_moved_on:
+        repo.commit(header("a", "b"))
+    repo.git("switch", "-qc", "r2")
+    repo.commit(on_the_release_branch, tag="v2.0.0")
+    repo.git("switch", "-q", "main")
+    repo.commit(header("a", "c"))
+    assert sides(repo) == ("v2.0.0", "work tree")
+
+
+def test_a_maintenance_branch_that_is_merged_upwards_keeps_its_own_release(repo):
+    repo.commit(header("a") | {"CHANGELOG.md": "## 1.0.0\n\n- First.\n"}, tag="v1.0.0")
+    repo.git("switch", "-qc", "r1")
+    repo.commit({"fix.c": ""})
+    repo.git("switch", "-q", "main")
+    repo.commit(header("b") | {"CHANGELOG.md": "## 2.0.0\n\n## 1.0.0\n"})
+    repo.git("merge", "-q", "--no-edit", "r1")
+    repo.git("tag", "v2.0.0")
+    repo.git("switch", "-q", "r1")
+    repo.commit({"fix.c": ";"})
+    assert sides(repo) == ("v1.0.0", "work tree")
+
+
+@pytest.mark.parametrize("notes", [{}, {"CHANGELOG.md": "## 2.0.0\n\n## 1.1.0\n"}])
+def test_a_shallow_clone_that_may_lack_the_newest_tag_gives_no_answer(repo, tmp_path, notes):
+    repo.commit(header("a"), tag="v1.1.0")
+    repo.commit(header("a", "b") | notes, tag="v2.0.0")
+    repo.commit(header("a"))
+    clone = repo.clone(tmp_path / "clone", "--depth=1")
+    clone.git("fetch", "-q", "--depth=1", "origin", "tag", "v1.1.0")
+    assert "git fetch --unshallow" in clone.run("diff", exit=2).stderr
+    clone.git("fetch", "-q", "--depth=1", "origin", "tag", "v2.0.0")
+    clone.run("diff", exit=0 if notes else 2)
+    assert sides(repo.clone(tmp_path / "deeper", "--depth=2")) == ("v2.0.0", "work tree")
