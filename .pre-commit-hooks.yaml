@@ -1,8 +1,7 @@
 - id: apidoc-check
   name: apidoc check
   description: Check that the release notes mention what a commit changes in the C headers
-  entry: apidoc check
-  args: [--base, HEAD]
+  entry: apidoc check --staged
   language: python
   pass_filenames: false
   always_run: true

@@ -23,34 +23,47 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: python
-      uses: actions/setup-python@v5
+    # uv brings a Python that starts on any runner. It works in the action's own folder, so that it reads no
+    # uv.toml, .python-version or .venv of the checkout.
+    - id: uv
+      uses: astral-sh/setup-uv@v7
       with:
-        python-version: "3.12"
-        update-environment: false
+        working-directory: ${{ github.action_path }}
+        enable-cache: false
+        add-problem-matchers: false
 
     - id: install
       name: Install apidoc
       shell: bash
-      env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        folder="$RUNNER_TEMP/apidoc-action"
-        "$PYTHON" -I -m venv "$folder"
+        cd "$GITHUB_ACTION_PATH"
+        folder="$(mktemp -d "$RUNNER_TEMP/apidoc-action.XXXXXX")"
+        uv venv --quiet --no-config --no-project --python '>=3.11,<3.14' "$folder"
         installed="$folder/bin/python"
         [ -e "$installed" ] || installed="$folder/Scripts/python.exe"
-        "$installed" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        uv pip install --quiet --no-config --python "$installed" .
         echo "python=$installed" >> "$GITHUB_OUTPUT"
 
     - id: history
-      name: Fetch the tags and branches that a shallow checkout lacks
+      name: Fetch the tags, branches and commits that the checkout lacks
       shell: bash
       working-directory: ${{ inputs.working-directory }}
+      env:
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
+        # In a container, the checkout belongs to another user.
+        export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0="$(pwd -P)"
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
           git fetch --quiet --force --unshallow --tags --no-recurse-submodules origin \
             "+refs/heads/*:refs/remotes/origin/*" "$(git rev-parse HEAD)" ||
             { echo "::error::Could not fetch the history. Give actions/checkout 'fetch-depth: 0'."; exit 2; }
+        fi
+        # Under pull_request_target the checkout is the base. The pull request is read, and never checked out.
+        if [ "$GITHUB_EVENT_NAME" = pull_request_target ] &&
+          ! git merge-base --is-ancestor "$PULL_REQUEST_HEAD" HEAD 2>/dev/null; then
+          git fetch --quiet --no-tags --no-recurse-submodules origin "$PULL_REQUEST_HEAD" ||
+            { echo "::error::Could not fetch the pull request. Let actions/checkout keep its credentials."; exit 2; }
+          echo "new=$PULL_REQUEST_HEAD" >> "$GITHUB_OUTPUT"
         fi
 
     - id: check
@@ -59,14 +72,17 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        NEW: ${{ steps.history.outputs.new }}
         BASE: ${{ inputs.base }}
         MERGE_QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
         CONFIG: ${{ inputs.config }}
         STRICT: ${{ inputs.strict }}
       run: |
+        export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0="$(pwd -P)"
         base="${BASE:-${MERGE_QUEUE_BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}}"
         arguments=(check --format github)
         [ -z "$CONFIG" ] || arguments=("--config=$CONFIG" "${arguments[@]}")
         [ -z "$base" ] || arguments+=("--base=$base")
+        [ -z "$NEW" ] || arguments+=("$NEW")
         [ "$STRICT" != true ] || arguments+=(--strict)
         "$PYTHON" -I -m apidoc "${arguments[@]}"

@@ -1,6 +1,5 @@
 """This module defines `apidoc check`."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,12 +12,14 @@ from apidoc.cli.edits import report_edits
 from apidoc.model.findings import CheckResult
 from apidoc.project import Project
 from apidoc.render.terminal import diagnostic_texts
+from apidoc.workspace.revisions import STAGED
 
 
 @click.command()
 @options.revisions_argument
 @options.release_option
 @click.option("--base", metavar="REF", help="Report only what is new since the merge base with REF.")
+@click.option("--staged", is_flag=True, help="Check the staged files, as a commit hook must.")
 @click.option("--all", "every_release", is_flag=True, help="Check every release against its section.")
 @click.option("--notes-at", metavar="REF", help="Read the notes at this revision.")
 @click.option("--fix", is_flag=True, help="Add the missing entries to the notes files.")
@@ -32,6 +33,7 @@ def check(
     revisions: tuple[str, ...],
     release: str | None,
     base: str | None,
+    staged: bool,
     every_release: bool,
     notes_at: str | None,
     fix: bool,
@@ -47,11 +49,16 @@ def check(
       apidoc check
       apidoc check --fix
       apidoc check --base origin/main --format github
+      apidoc check --staged
       apidoc check --all
     """
     old, new = options.old_and_new(revisions)
-    if every_release and (revisions or base or fix or release):
-        raise click.UsageError("--all goes with no revision, --base, --release or --fix.")
+    if every_release and (revisions or base or fix or release or staged):
+        raise click.UsageError("--all goes with no revision, --base, --staged, --release or --fix.")
+    if staged:
+        if revisions:
+            raise click.UsageError("--staged goes with no revision.")
+        new, base = STAGED, base or "HEAD"
     if (dry_run and not fix) or (fix and notes_at):
         raise click.UsageError("--dry-run goes with --fix, and --fix does not go with --notes-at.")
     with project.opened():
@@ -88,6 +95,5 @@ def _report(
         "gitlab": ci.gitlab_report,
     }
     console.emit(writers[style](result), output)
-    if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
-        with Path(summary).open("a", encoding="utf-8") as stream:
-            stream.write(report.markdown_comment(result, templates, report.SUMMARY_CHARACTERS))
+    if style == "github":
+        ci.append_step_summary(report.markdown_comment(result, templates, ci.SUMMARY_CHARACTERS))

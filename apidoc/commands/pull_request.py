@@ -1,6 +1,7 @@
 """This module checks what a pull request adds to the findings, so that an old backlog blocks nobody."""
 
 import shlex
+from dataclasses import replace as replace_field
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,16 +9,16 @@ from msgspec.structs import replace
 from apidoc.changes.compare import compare
 from apidoc.checks.engine import RULES, Outcome, run_rules, validate
 from apidoc.commands.check import judge, require_notes_to_check, result_of
-from apidoc.config import SETTINGS_FILES, Settings
+from apidoc.config import Settings
 from apidoc.errors import ApidocError
-from apidoc.model.findings import CheckResult, Finding
+from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import open_notes
 from apidoc.notes.sections import is_numbered, sections_for
 from apidoc.release.library import Library
 from apidoc.release.ranges import range_between
 from apidoc.release.release import Release
-from apidoc.workspace.revisions import Revision
+from apidoc.workspace.revisions import STAGED, Revision
 from apidoc.workspace.workspace import Workspace
 
 _WEAKENED = "settings-weakened"
@@ -34,6 +35,8 @@ class Request(NamedTuple):
 
 
 def check_pull_request(library: Library, request: Request) -> CheckResult:
+    if request.new == STAGED and _is_unreleased(library.workspace):
+        return CheckResult((), (CheckedRelease(None, library.workspace.revision(STAGED).label, 0),))
     release, outcome = judge_pull_request(library, request)
     weakened = _weakened(release, request, outcome)
     result = result_of(release, outcome._replace(findings=[*outcome.findings, *weakened]))
@@ -41,6 +44,20 @@ def check_pull_request(library: Library, request: Request) -> CheckResult:
         return result
     own = compare(release.merge_base.new, release.new, release.settings.releases.version_macros)
     return replace(result, changes=own, releases=(replace(result.releases[0], changes=len(own)),))
+
+
+def _is_unreleased(workspace: Workspace) -> bool:
+    """A first commit has nothing to be compared with, and nor has a clone with no tag and no remote."""
+    if workspace.revision(STAGED).commit is None:
+        return True
+    return not (
+        workspace.releases or workspace.settings.releases.baseline or workspace.repository.run("remote")
+    )
+
+
+def _forks(workspace: Workspace, request: Request) -> list[Revision]:
+    """Return the merge base, and the other parents of a merge that is being committed."""
+    return [merge_base(workspace, request), *map(workspace.revision, workspace.revision(request.new).merged)]
 
 
 def merge_base(workspace: Workspace, request: Request) -> Revision:
@@ -62,9 +79,19 @@ def merge_base(workspace: Workspace, request: Request) -> Revision:
 
 def judge_pull_request(library: Library, request: Request) -> tuple[Release, Outcome]:
     """Give the release with its merge base, if that can be read, and the findings that are new since."""
+    validate(library.workspace.settings)
+    (release, outcome), *others = (
+        _judge_since(library, request, f) for f in _forks(library.workspace, request)
+    )
+    # A merge answers only for what is new against each of its parents.
+    for _, other in others:
+        also_new = set(map(_identity, other.findings))
+        outcome = outcome._replace(findings=[f for f in outcome.findings if _identity(f) in also_new])
+    return release, outcome
+
+
+def _judge_since(library: Library, request: Request, fork: Revision) -> tuple[Release, Outcome]:
     workspace = library.workspace
-    validate(workspace.settings)
-    fork = merge_base(workspace, request)
     span = library.range(request.old, request.new, request.release, fork.commit)
     notes_at = workspace.revision(request.notes_at) if request.notes_at else None
     release = library.release_over(span, is_trusted=False).variant(notes_at=notes_at)
@@ -108,28 +135,26 @@ def _identity(finding: Finding) -> tuple[object, ...]:
 
 def _weakened(release: Release, request: Request, outcome: Outcome) -> list[Finding]:
     workspace = release.workspace
+    if not workspace.settings_files:
+        return []  # the settings are beyond the pull request's reach
+    forks = _forks(workspace, request)
     try:
-        settings = _settings_at(workspace, merge_base(workspace, request))
+        settings, *merged_settings = (workspace.settings_in(fork.tree) for fork in forks)
         validate(settings)
     except ApidocError as error:
         workspace.notify(f"The settings of the base are broken, and so were not applied. {error}")
         return []
-    if settings == workspace.settings or settings.rules.get(_WEAKENED) == "off":
+    if workspace.settings in (settings, *merged_settings) or settings.rules.get(_WEAKENED) == "off":
         return []
+    # Advice that follows from the base's settings, such as to run `init`, is out of date.
+    quiet = replace_field(workspace.with_settings(settings), notify=lambda message: None)
     try:
-        strict, strict_outcome = judge_pull_request(Library(workspace.with_settings(settings)), request)
+        strict, strict_outcome = judge_pull_request(Library(quiet), request)
     except ApidocError as error:  # never an error: a pull request may move the headers or the notes
+        if settings == workspace.overrides.applied_to(Settings()):
+            return []  # the base has no settings, and could not be checked without any
         message = f"The settings changed, and what that silences is unknown. With those of the base: {error}"
         return [Finding(rule=_WEAKENED, release=release.name, message=message)]
     shown = {(_identity(f), severity) for f in outcome.findings for severity in (f.severity, "warning")}
     silenced = tuple(f for f in strict_outcome.findings if (_identity(f), f.severity) not in shown)
     return run_rules(strict.variant(silenced=silenced), [RULES[_WEAKENED]]).findings
-
-
-def _settings_at(workspace: Workspace, revision: Revision) -> Settings:
-    if workspace.config is None:
-        return workspace.settings_in(revision.tree, SETTINGS_FILES)
-    place = (workspace.folder / workspace.config).resolve()
-    if not place.is_relative_to(workspace.root):
-        return workspace.settings  # beyond the pull request's reach
-    return workspace.settings_in(revision.tree, (place.relative_to(workspace.root).as_posix(),))

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote
 
@@ -12,10 +14,14 @@ from apidoc.model.findings import CheckResult, Finding
 from apidoc.render.escaping import one_line
 from apidoc.render.findings import grouped, groups_of, tally
 
+SUMMARY_CHARACTERS = 1024 * 1024 // 4
+"""A step summary holds 1 MiB, and a character takes up to four bytes."""
 _ANNOTATIONS_PER_LEVEL = 10
 _ANNOTATION_CHARACTERS = 4096
 _SARIF_RESULTS = 25_000
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# GitHub reads no other. Its own hash of the line would make one alert of all that share a heading.
+_GITHUB_FINGERPRINT = "primaryLocationLineHash"
 # In SARIF text, brackets make links and braces placeholders.
 _SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
@@ -39,6 +45,13 @@ def github_annotations(result: CheckResult) -> str:
             findings.append(Finding(rule="apidoc", severity=rest[0].severity, message=message))
         lines += map(_annotation, findings)
     return "\n".join([*lines, one_line(tally(result)), ""])
+
+
+def append_step_summary(markdown: str) -> None:
+    """Add to the summary of the GitHub Actions step, if this is one."""
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as stream:
+            stream.write(markdown[:SUMMARY_CHARACTERS])
 
 
 def _annotation(finding: Finding) -> str:
@@ -89,7 +102,7 @@ def sarif(result: CheckResult, rules: Mapping[str, Explained]) -> str:
                     }
                 }
             ],
-            "partialFingerprints": {"apidoc/v1": fingerprint},
+            "partialFingerprints": {"apidoc/v1": fingerprint, _GITHUB_FINGERPRINT: f"{fingerprint[:16]}:1"},
         }
         for finding, fingerprint in _fingerprinted(result.findings)
     ]

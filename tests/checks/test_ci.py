@@ -62,7 +62,7 @@ def test_annotations_keep_to_their_limits(flood):
     assert "492 more, all in the step summary" in lines[9]
 
 
-@pytest.mark.parametrize("limit", [report.COMMENT_CHARACTERS, report.SUMMARY_CHARACTERS])
+@pytest.mark.parametrize("limit", [report.COMMENT_CHARACTERS, ci.SUMMARY_CHARACTERS])
 def test_a_long_comment_is_shortened_and_says_so(flood, limit):
     text = report.markdown_comment(flood, limit=limit)
     assert limit / 4 < len(text) <= limit and len(text.encode()) <= 2**20
@@ -84,13 +84,22 @@ def test_sarif_has_what_code_scanning_requires():
     assert "##[" not in text
     for result in run["results"]:
         rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
-        assert rule["id"] == result["ruleId"] and result["partialFingerprints"]
+        assert rule["id"] == result["ruleId"] and result["partialFingerprints"]["primaryLocationLineHash"]
         assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))
     assert [result["locations"][0]["physicalLocation"] for result in run["results"]] == [
         {"artifactLocation": {"uri": "a%20b.md"}, "region": {"startLine": 3}},
         {"artifactLocation": {"uri": "apidoc.toml"}, "region": {"startLine": 1}},
     ]
     assert r"\[a\](b) {{0}}" in run["results"][0]["message"]["text"]
+
+
+def test_findings_on_one_line_are_different_alerts_that_survive_a_move():
+    def hashes(line):
+        findings = [missing("k_a", line=line), missing("k_b", line=line)]
+        (run,) = json.loads(ci.sarif(result_with(findings), RULES))["runs"]
+        return {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
+
+    assert hashes(3) == hashes(30) and len(hashes(3)) == 2
 
 
 def test_gitlab_fingerprints_are_distinct_and_survive_moved_lines():

@@ -35,15 +35,21 @@ def origin(make_repo, tmp_path_factory):
     return repo
 
 
-def run_action(origin, checkout, ref, base_ref="main", **inputs):
+def run_action(origin, checkout, ref, base_ref="main", event="pull_request", head="", runner=(), **inputs):
     """Depth 1, no tags, no branches, detached."""
+    local = ref.replace("refs/heads/", "refs/remotes/origin/")
     checkout.git("remote", "add", "origin", origin.path.as_uri())
-    checkout.git("fetch", "-q", "--no-tags", "--depth=1", "origin", f"+{ref}:{ref}")
-    checkout.git("checkout", "-q", "--detach", ref)
+    checkout.git("fetch", "-q", "--no-tags", "--depth=1", "origin", f"+{ref}:{local}")
+    checkout.git("checkout", "-q", "--detach", local)
     values = {f"inputs.{name}": inputs.get(name, spec["default"]) for name, spec in ACTION["inputs"].items()}
     values |= {"steps.install.outputs.python": sys.executable, "github.event.merge_group.base_sha": ""}
-    runner = {"GITHUB_BASE_REF": base_ref, "GITHUB_STEP_SUMMARY": str(checkout.path.parent / "summary.md")}
+    values |= {"github.event.pull_request.head.sha": head, "steps.history.outputs.new": ""}
+    outputs = checkout.path.parent / "outputs"
+    outputs.touch()
+    runner = dict(runner, GITHUB_BASE_REF=base_ref, GITHUB_EVENT_NAME=event, GITHUB_OUTPUT=str(outputs))
+    runner["GITHUB_STEP_SUMMARY"] = str(checkout.path.parent / "summary.md")
     for step in (STEPS["history"], STEPS["check"]):
+        values |= (f"steps.history.outputs.{line}".split("=") for line in outputs.read_text().split())
         own = {name: values[text.strip("${} ")] for name, text in step.get("env", {}).items()}
         command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
         done = subprocess.run(
@@ -81,12 +87,16 @@ def test_an_input_is_only_text(origin, repo):
     assert not any("${{" in step.get("run", "") for step in STEPS.values())
 
 
-def test_the_hook_stops_the_commit_that_forgets_its_notes(origin, tmp_path):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    command, clone = (
-        [*hook["entry"].split()[1:], *hook["args"]],
-        origin.clone(tmp_path / "clone", "-b", "main"),
-    )
-    clone.run(*command)
-    clone.write({"include/k.h": clone.read("include/k.h") + "int k_mul(void);\n"})
-    assert "k_backlog" not in clone.run(*command, exit=1).stdout
+def test_under_pull_request_target_the_pull_request_is_checked_and_not_its_base(origin, repo):
+    head = origin.git("rev-parse", "refs/pull/1/merge^2")
+    done = run_action(origin, repo, "refs/heads/main", event="pull_request_target", head=head)
+    assert done.returncode == 1, done.stderr
+    assert "k_mul" in done.stdout and "k_backlog" not in done.stdout
+    assert "k_mul" not in repo.read("include/k.h")
+
+
+def test_in_a_container_the_checkout_belongs_to_another_user(origin, repo, tmp_path):
+    (tmp_path / "config").write_text(f"[safe]\ndirectory = {origin.path}/.git\n")
+    runner = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": str(tmp_path / "config")}
+    done = run_action(origin, repo, "refs/pull/1/merge", runner=runner)
+    assert done.returncode == 1, done.stderr

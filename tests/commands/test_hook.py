@@ -1,0 +1,99 @@
+"""The commit hook, as git itself runs it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+(HOOK,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+ARGUMENTS = HOOK["entry"].split()[1:]
+NOTES = "## Unreleased\n\n{}\n\n## 1.0.0\n\n- First.\n"
+
+
+def declaring(*names):
+    return "".join(f"/** Runs. */\nint {name}(void);\n" for name in names)
+
+
+def install_hook(repo):
+    hook = repo.path / ".git/hooks/pre-commit"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(f"#!/bin/sh\nexec '{sys.executable}' -m {HOOK['entry']}\n")
+    hook.chmod(0o755)
+
+
+def refusal(repo, *arguments):
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        repo.git("commit", "-m", "Change", *arguments)
+    return failure.value.stderr
+
+
+@pytest.fixture
+def library(repo):
+    repo.commit({"include/k.h": declaring("k_a"), "CHANGELOG.md": NOTES.format("- Tidying.")}, tag="v1.0.0")
+    repo.commit({"include/k.h": declaring("k_a", "k_backlog")})
+    return repo
+
+
+def test_only_what_is_staged_counts(library):
+    library.write({"include/k_new.h": declaring("k_new"), "include/k.h": declaring("k_backlog")})
+    library.run(*ARGUMENTS)
+    library.git("add", "include/k_new.h")
+    library.write({"CHANGELOG.md": NOTES.format("- Added `k_new`.")})
+    assert [f["symbol"] for f in library.json(*ARGUMENTS, exit=1)["findings"]] == ["k_new"]
+    library.git("add", "CHANGELOG.md")
+    library.run(*ARGUMENTS)
+
+
+def test_fix_keeps_unstaged_edits_and_stops_the_commit(library):
+    library.write({"include/k_new.h": declaring("k_new"), "CHANGELOG.md": NOTES.format("- Mine.")})
+    library.git("add", "include")
+    library.run(*ARGUMENTS, "--base", "HEAD", "--fix", exit=1)
+    notes = library.read("CHANGELOG.md")
+    assert "Mine" in notes and "k_new" in notes and "k_backlog" not in notes
+
+
+def test_commit_all_is_judged_by_the_index_that_git_makes_for_it(library):
+    install_hook(library)
+    library.write({"include/k.h": declaring("k_a", "k_backlog", "k_new")})
+    assert "k_new" in refusal(library, "--all")
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_merge_answers_only_for_what_neither_parent_had(library, released):
+    library.git("switch", "-qc", "feature")
+    library.commit({"include/k_own.h": declaring("k_own")})
+    library.git("switch", "-q", "main")
+    theirs = {"include/k_theirs.h": declaring("k_theirs"), "apidoc.toml": '[rules]\nundocumented = "off"'}
+    notes = {"CHANGELOG.md": NOTES.format("## 1.1.0\n\n- Faster.")} if released else {}
+    library.commit(theirs | notes, tag="v1.1.0" if released else None)
+    library.git("switch", "-q", "feature")
+    library.git("merge", "--no-commit", "--no-ff", "main")
+    assert library.json(*ARGUMENTS)["findings"] == []
+    library.write({"include/k_new.h": declaring("k_new")})
+    library.git("add", "include")
+    assert [f["symbol"] for f in library.json(*ARGUMENTS, exit=1)["findings"]] == ["k_new"]
+
+
+def test_the_first_commits_pass(repo):
+    install_hook(repo)
+    repo.commit({"include/k.h": declaring("k_a")})
+    repo.commit({"include/k.h": declaring("k_b")})
+    repo.git("remote", "add", "origin", repo.path)
+    assert "git fetch --tags" in refusal(repo, "--allow-empty")
+
+
+def test_a_linked_worktree_with_a_submodule(library, tmp_path, make_repo):
+    types = make_repo(tmp_path / "types")
+    types.commit({"types.h": "typedef int k_index;"})
+    library.git("-c", "protocol.file.allow=always", "submodule", "add", types.path, "types")
+    settings = '[headers]\npaths = ["include/*.h", "types/*.h"]'
+    library.commit({"apidoc.toml": settings}, tag="v1.1.0")
+    library.git("worktree", "add", "-b", "feature", tmp_path / "linked")
+    linked = make_repo(tmp_path / "linked", init=False)
+    linked.git("-c", "protocol.file.allow=always", "submodule", "update", "--init")
+    install_hook(library)
+    linked.commit({"README": ""})
+    make_repo(linked.path / "types", init=False).commit({"types.h": "typedef long k_index;"})
+    assert "k_index" in refusal(linked, "--all")
