@@ -46,6 +46,3 @@ def find_evidence(
     return EvidenceSources(
         usage(tests, "tests"), usage(settings.benchmarks, "benchmarks"), results, exports
     ), diagnostics
-
-
-find_witnesses = find_evidence

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from apidoc.comments import parse_doc
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Aspect, Cell, Evidence, FunctionCoverage, State
 from apidoc.coverage.usage import Usage, Use
-from apidoc.headers.comments import parse_doc
 from apidoc.model.symbols import Symbol
 
 
@@ -20,9 +20,6 @@ class EvidenceSources:
     results: Mapping[str, Use] | None = None
     exports: Mapping[str, str] | None = None
     """Each exported name comes with its library."""
-
-
-Witnesses = EvidenceSources
 
 
 def cover_functions(
@@ -78,8 +75,8 @@ def _lacks(function: Symbol) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)  # most comments are the same in every release
 def _parts_of(comment: str) -> set[str]:
     doc = parse_doc(comment)
-    parts = {"brief": doc.brief, "return": doc.returns} | {
-        f"param {p.name}": True for p in doc.params if p.text
+    parts = {"brief": doc.brief(), "return": doc.of_kind("return", "retval")} | {
+        f"param {name}": section.text for name, section in doc.parameters.items()
     }
     return {part for part, is_there in parts.items() if is_there}
 

@@ -33,7 +33,7 @@ class ApiReader:
         """Gives an Api with no `headers` if the tree has none."""
         # A commit fixes the content of every file, so a known one need not be listed or read again.
         shortcut = tree.identity and cache_key(
-            "commit", tree.identity, settings, self._cache.libclang_version()
+            "commit", tree.identity, settings, list(settings.profiles), self._cache.libclang_version()
         )
         known_key = self._cache.get(shortcut, str) if shortcut else None
         if known_key and (api := self._cache.get(known_key, Api)):
@@ -43,7 +43,7 @@ class ApiReader:
         public = public_headers(tree, settings)
         if not public:
             return Api()
-        unit = gather(tree, public, settings)
+        unit = replace(gather(tree, public, settings), languages=settings.languages)
         key = cache_key("api", unit, list(settings.profiles.items()), self._cache.libclang_version())
         if (api := self._cache.get(key, Api)) is None:
             profiles = {
@@ -52,7 +52,7 @@ class ApiReader:
             }
             api = _lacking(merge_profiles(self._pool.parse(unit), profiles), unit.absent_submodules)
             self._cache.put(key, api)
-        if shortcut and not api.absent_submodules:
+        if shortcut:
             self._cache.put(shortcut, key)
         return api
 

@@ -25,15 +25,22 @@ class Unit(Struct, frozen=True):
     defines: tuple[str, ...]
     seconds: float
     absent_submodules: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ("c", "c++")
 
 
 class HiddenDeclaration(Struct, frozen=True):
     """This is a declaration in a region that the preprocessor skipped."""
 
     name: str
+    """This is empty where the text gives none."""
     file: str
     line: int
     macros: tuple[str, ...]
+    kind: str = "declaration"
+    last_line: int = 0
+    digest: str = ""
+    is_guarded: bool = False
+    """Its macros are include guards, which another header defined first."""
 
 
 class Parsed(Struct, frozen=True):
