@@ -1,35 +1,64 @@
-"""Turns `x.h.in` and `x.h.cmake` into the `x.h` that an unconfigured build would write."""
+"""This module reads a header, and turns a template into the header that a default build would write."""
 
 import re
 from collections.abc import Mapping
 
-TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmakein", ".cmake.in")
+from apidoc import limits
+from apidoc.build.names import generated_name, is_header
+from apidoc.sources.tree import Tree
+
+__all__ = ["as_template", "generated_name", "header_text"]
+
 _VARIABLE = r"(?:@(\w+)@|\$\{([\w: .-]+)\})"
-_SWITCH = re.compile(r"^[ \t]*#[ \t]*(?:cmake|meson)define(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
+_SWITCH = re.compile(r"^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef)(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
+_NEEDS_VALUES = re.compile(r"@[A-Z][A-Z0-9_]+@|cmakedefine|mesondefine")
 _PLACEHOLDER = re.compile(r"__unset_(\w+?)__")
-_OFF = ("", "0", "off", "false", "no")
+_OFF = re.compile(r"|0|off|false|no?|ignore|(?:.*-)?notfound", re.IGNORECASE)
 
 
-def generated_name(path: str) -> str:
-    """The header that a template becomes; any other path as it is."""
-    return re.sub(r"(?<=\.h)(\.cmake\.in|\.cmakein|\.cmake|\.in)$", "", path)
+def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
+    """Give the text with plain line ends. The values `given` for a template come before the build's."""
+    text = tree.read(path, limits.HEADER_BYTES).decode("utf-8-sig", errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    is_named_as_template = generated_name(path) != path
+    if is_header(path) and not is_named_as_template and not _NEEDS_VALUES.search(text):
+        return text
+    from apidoc.build.reader import read_build
+
+    build = read_build(tree)
+    for template in build.templates:
+        if template.source == path:
+            defines = {name: body for name, body in template.defines.items() if name not in given}
+            return _configured(path, text, {**template.values, **given}, defines)
+    return _configured(path, text, {**build.values, **given}, {}) if is_named_as_template else text
 
 
-def configure(text: str, values: Mapping[str, str]) -> str:
-    """Fill in the variables. Every line stays on its line."""
+def _configured(path: str, text: str, values: Mapping[str, str], defines: Mapping[str, str]) -> str:
+    size = len(text)
+
+    def counted(value: str) -> str:
+        nonlocal size
+        size += len(value)
+        limits.require_size(f"{path} with its values filled in", size, limits.HEADER_BYTES)
+        return value
 
     def switch(line: re.Match[str]) -> str:
-        is_on = values.get(line[2], "").lower() not in _OFF
-        if line[1]:
-            return f"#define {line[2]} {int(is_on)}"
-        return f"#define {line[2]}{line[3]}" if is_on else ""
+        directive, is_numeric, name, rest = line.groups()
+        if name in defines:
+            return f"#define {name} {counted(defines[name])}"
+        if directive == "undef":
+            return line[0]
+        is_on = not _OFF.fullmatch(values.get(name, ""))
+        if is_numeric:
+            return f"#define {name} {int(is_on)}"
+        return f"#define {name}{rest}" if is_on else ""
 
     def whole_line(variable: re.Match[str]) -> str:
-        return values.get(variable[1] or variable[2], "")
+        return counted(values.get(variable[1] or variable[2], ""))
 
     def word(variable: re.Match[str]) -> str:
         name = variable[1] or variable[2]
-        return values.get(name, "__unset_" + re.sub(r"\W", "_", name) + "__")
+        return counted(values.get(name, "__unset_" + re.sub(r"\W", "_", name) + "__"))
 
     text = _SWITCH.sub(switch, text)
     text = re.sub(rf"^[ \t]*{_VARIABLE}[ \t]*$", whole_line, text, flags=re.MULTILINE)

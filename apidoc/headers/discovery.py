@@ -1,172 +1,221 @@
-"""Which headers of a tree are public, when no setting says."""
+"""This module finds the public headers of a tree when no setting names them, and says by what evidence."""
 
 import posixpath
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import cache
 
 from msgspec import Struct
 
 from apidoc import limits
-from apidoc.headers.configure import generated_name
+from apidoc.build.exported import exported_headers
+from apidoc.build.includes import Resolver
+from apidoc.build.layout import PRIVATE, Guess, Layout, in_include_folders, include_folder
+from apidoc.build.model import Generated
+from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, file_name, generated_name, is_header
+from apidoc.build.outline import Outline, with_included
+from apidoc.build.reader import read_build
+from apidoc.headers.configure import header_text
+from apidoc.render.phrases import counted
 from apidoc.sources.tree import Tree
 
-NOT_THE_LIBRARY = re.compile(
-    r"(?:^|/)(?:\.[^/]*|(?:[^/]*[_-])?(?:g?tests?|testing|testsuite|unittests?)(?:[_-][^/]*)?|(?:third|3rd)[_-]?party"
-    r"|vendor(?:ed)?|externals?|extern|ext|deps|dependencies|subprojects|submodules|examples?|samples?|demos?"
-    r"|bench[^/]*|docs?|contrib|tools?|utils?|build|cmake|clients?|fuzz[^/]*|programs?|apps?|packages|scripts"
-    r"|bindings|python|node_modules|compat|win32|msvc|android|amiga|os2|os400|vms|symbian"
-    r"|projects|mocks?|stubs?)/",
-    re.IGNORECASE,
-)
-_PRIVATE = re.compile(
-    r"(?:^|[/_-])(?:internals?|private|impl|details?|tests?)(?:[/_.-])|priv\.h", re.IGNORECASE
-)
+__all__ = ["NOT_THE_LIBRARY", "Discovered", "Generated", "as_patterns", "discover", "with_moved"]
+
 _STANDARD_STAND_IN = re.compile(r"(?:^|/)(?:stdint|stdbool|inttypes|unistd|getopt|dirent)\.h")
-_INCLUDE_ROOT = re.compile(r"(?:[^/]+/){0,2}?(?:include|includes|inc|public)/")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
-_FUNCTION = re.compile(r"[\w)][\s*]++\(?([A-Za-z_]\w*+)\)?\s*+(?:OF)?\((?!\*)[^;{}]{0,2000}+;")
-_FOR_C_AND_CPLUSPLUS = re.compile(r'extern\s+"C"|BEGIN_(?:C_)?DECL|EXTERN_C')
-_CPLUSPLUS = re.compile(r"^[ \t]*+(?:namespace|template|class)\b", re.MULTILINE)
-_INCLUDE = re.compile(r'#\s*include\s*[<"](?:[^>"\n]*/)?([^>"\n]+)')
-_BUILD_FILES = ("CMakeLists.txt", "Makefile", "Makefile.am", "Makefile.in", "meson.build")
-_INSTALL_RULE = re.compile(
-    r"(?:install|install_headers)\s*\([^)]*|PUBLIC_H[^)\n]*(?:\n[ \t]+[^)\n]*)*"
-    r"|(?:(?<!noinst_)(?<=include_)HEADERS|INSTALL|TO_INC)(?:[^\n\\]|\\\n?)*",
-    re.IGNORECASE,
-)
-_DEEPEST = 3
+_ONLY_CONFIGURES = re.compile(r"conf|export|version|build|feature", re.IGNORECASE)
+_FEWEST_FOR_A_PATTERN = 8
 
 
 class Discovered(Struct, frozen=True):
+    """A Discovered has the headers that a tree offers to callers, and the evidence for that."""
+
     headers: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()
     """The include folders that they lie in, if they do."""
     others: tuple[str, ...] = ()
     """The library's other headers."""
-
-
-class _Traits(NamedTuple):
-    functions: list[str]
-    is_named_for_them: bool
-    """As k.h is for k_run and k_stop."""
-    is_for_c_and_cplusplus: bool
-    includes: list[str]
+    possible: tuple[str, ...] = ()
+    """Those among the others that may be public."""
+    generated: tuple[Generated, ...] = ()
+    evidence: tuple[str, ...] = ()
+    """Whole sentences."""
+    is_guess: bool = False
+    """Whether the headers were picked from among the sources by their names alone."""
+    candidates: tuple[str, ...] = ()
+    """The headers to choose from, where the main one is in doubt."""
 
 
 def discover(tree: Tree) -> Discovered:
-    headers = (p for p in tree.paths if generated_name(p).endswith(".h") and not NOT_THE_LIBRARY.search(p))
-    # Of a header and its templates, the first stands for all.
-    candidates = sorted({generated_name(path): path for path in sorted(headers, reverse=True)}.values())
-    own = [path for path in candidates if not _STANDARD_STAND_IN.search(path)]
-    roots = _include_folders(own)
-    in_roots = _reachable(tree, [path for paths in roots.values() for path in paths])
-    declared = sum(len(_traits(tree, path).functions) for path in in_roots)
-    depth = min((root.count("/") for root in roots), default=_DEEPEST) if declared else _DEEPEST
-    shallow = [path for path in own if path.count("/") <= depth and not _INCLUDE_ROOT.match(path)]
-    loose = _among_sources(tree, shallow)
-    # An include folder wins, unless it is a side matter beside a far larger header, or is a nested one
-    # below a header that is evidently the library's own.
-    is_outweighed = declared * 10 < sum(len(traits.functions) for traits in loose.values()) or (
-        any("/" in root for root in roots)
-        and any(traits.is_for_c_and_cplusplus and traits.is_named_for_them for traits in loose.values())
-    )
-    if in_roots and not is_outweighed:
-        return Discovered(tuple(in_roots), tuple(roots), tuple(p for p in candidates if p not in in_roots))
-    return Discovered(tuple(loose), (), tuple(path for path in candidates if path not in loose))
+    return _Discovery(tree).result()
 
 
-def _include_folders(paths: list[str]) -> dict[str, list[str]]:
-    """The shallowest ones, with their headers. src/include is internal where there is another."""
-    roots = defaultdict(list)
-    for path in paths:
-        if root := _INCLUDE_ROOT.match(path):
-            roots[root[0].rstrip("/")].append(path)
-    outer = [root for root in roots if "src" not in root.split("/")] or list(roots)
-    depth = min((root.count("/") for root in outer), default=0)
-    return {root: roots[root] for root in outer if root.count("/") == depth}
+class _Discovery:
+    """A _Discovery asks the build, then the exports, and then the names of folders."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._build = read_build(tree)
+        self._outline = cache(lambda path: Outline(header_text(tree, path, {})))
+        # Of a header and its templates, the first stands for all.
+        by_name = {generated_name(path): path for path in sorted(filter(is_header, tree.paths), reverse=True)}
+        self._every = sorted(by_name.values())
+        self._own = [path for path in self._every if not NOT_THE_LIBRARY.search(path)]
+        self._evidence: list[str] = []
+        self._is_guess = False
+
+    def result(self) -> Discovered:
+        build = self._build
+        installed = self._with_included(self._installed())
+        guess = Guess([], [])
+        if not any(map(self._declares, installed)):
+            guess = self._without_the_build()
+        elif build.unresolved:
+            guess = Guess([], self._without_the_build(is_explained=False).headers)
+        # Where the build installs only macros and types, a header among the sources is not its main one.
+        if self._is_guess and installed and not (build.unresolved or build.generated):
+            guess, self._is_guess = Guess([], []), False
+            self._evidence.pop()
+        headers = self._with_included({*installed, *guess.headers}) if guess.headers else installed
+        roots = sorted({root for path in headers if (root := include_folder(path))})
+        names = set(map(generated_name, headers))
+        in_roots = (path for path in self._every if include_folder(path) in roots)
+        others = sorted(path for path in {*self._own, *in_roots} if generated_name(path) not in names)
+        possible = {*guess.rivals, *build.for_other_platforms}
+        is_in_doubt = self._is_in_doubt(guess)
+        return Discovered(
+            headers=tuple(sorted(headers)),
+            roots=tuple(roots),
+            others=tuple(others),
+            possible=tuple(path for path in others if path in possible),
+            generated=build.generated,
+            evidence=tuple(self._evidence),
+            is_guess=self._is_guess,
+            candidates=tuple(dict.fromkeys([*guess.headers, *guess.rivals, *sorted(headers)]))
+            if is_in_doubt
+            else (),
+        )
+
+    def _installed(self) -> set[str]:
+        build = self._build
+        counts = Counter(header.origin for header in build.installed)
+        for origin, count in counts.most_common(3):
+            self._evidence.append(f"{origin} installs {counted(count, 'header')}.")
+        if rest := counts.most_common()[3:]:
+            self._evidence.append(f"Other rules install {sum(count for _, count in rest)} more.")
+        self._evidence += (
+            f"What {origin} installs is known only when the build runs." for origin in build.unresolved[:3]
+        )
+        return {self._tree.real_path(header.source) for header in build.installed}
+
+    def _declares(self, path: str) -> bool:
+        outline = self._outline(path)
+        return bool(outline.functions) or outline.is_cplusplus or "inline" in outline.code
+
+    def _with_included(self, headers: set[str]) -> set[str]:
+        roots = sorted({root for path in headers if (root := include_folder(path))})
+        resolver = Resolver(self._tree, headers, roots)
+        reached = with_included(headers, self._outline, cache(resolver.resolve)) - headers
+        # A template that is not installed only configures the library's own sources.
+        added = {path for path in reached if is_header(path) and not FOREIGN.search(path)}
+        added = {path for path in added if not _STANDARD_STAND_IN.search(path)} - self._build.not_installed
+        if added:
+            self._evidence.append(f"They include {counted(len(added), 'other header')}.")
+        return headers | added
+
+    def _without_the_build(self, is_explained: bool = True) -> Guess:
+        kept_back = self._build.not_installed | self._build.for_other_platforms
+        own = [path for path in self._own if path not in kept_back and not _STANDARD_STAND_IN.search(path)]
+        exported = exported_headers(self._tree, [p for p in own if not PRIVATE.search(p)], self._outline)
+        in_folders = in_include_folders(own)
+        if set(exported.headers) & set(in_folders):
+            chosen = [p for p in in_folders if p in exported.headers or not self._outline(p).functions]
+            guess, reason = Guess(chosen, in_folders + exported.headers), exported.evidence
+        elif exported.headers:
+            guess, reason = Guess(exported.headers, in_folders), exported.evidence
+        else:
+            guess = Layout(own, self._outline, self._readme()).guess()
+            is_among_sources = not any(map(include_folder, guess.headers))
+            self._is_guess = is_explained and is_among_sources
+            reason = (
+                "their names and their functions suggest it"
+                if is_among_sources
+                else "they lie in an include folder"
+            )
+        if is_explained:
+            self._evidence.append(
+                f"No install rule names {'the others' if self._build.installed else 'them'}, but {reason}."
+            )
+        return guess
+
+    def _readme(self) -> str:
+        paths = (path for path in self._tree.paths if "/" not in path and path.lower().startswith("readme"))
+        return "".join(self._tree.read(path, limits.NOTES_BYTES).decode(errors="replace") for path in paths)
+
+    def _is_in_doubt(self, guess: Guess) -> bool:
+        """Tell whether the main header is in doubt. If so, the evidence ends with the reason."""
+        build = self._build
+        unread = [header for header in build.generated if not _ONLY_CONFIGURES.search(header.name)]
+        if build.stopped:
+            self._evidence.append(f"The build files were not read to the end, as {build.stopped}.")
+        elif self._is_guess and unread and not build.unresolved:
+            self._evidence.append(
+                f"{unread[0].file}:{unread[0].line} installs {unread[0].name}, which the build generates."
+            )
+        elif guess.is_in_doubt:
+            self._evidence.append(
+                "No install rule, export mark or include folder says which is meant for callers."
+            )
+        else:
+            return False
+        return True
 
 
 def with_moved(found: Discovered, public_elsewhere: Collection[str]) -> tuple[str, ...]:
-    """Add the headers that are public at another revision, and lie somewhere less obvious at this one."""
-    if found.roots:  # what lay outside an include folder was not public then
+    """Add to a guess the headers that are public at another revision, and less obvious at this one."""
+    if found.headers and not found.is_guess:
         return found.headers
-    wanted = set(map(_file_name, public_elsewhere)) - set(map(_file_name, found.headers))
-    namesakes = Counter(map(_file_name, found.others))
+    wanted = set(map(file_name, public_elsewhere)) - set(map(file_name, found.headers))
+    namesakes = Counter(map(file_name, found.others))
     moved = [
-        p
-        for p in found.others
-        if _file_name(p) in wanted and (namesakes[_file_name(p)] == 1 or p in public_elsewhere)
+        path
+        for path in found.others
+        if file_name(path) in wanted and (namesakes[file_name(path)] == 1 or path in public_elsewhere)
     ]
     return (*found.headers, *moved)
 
 
-def _file_name(path: str) -> str:
-    return posixpath.basename(generated_name(path))
-
-
-def _text(tree: Tree, path: str) -> str:
-    return tree.read(path, limits.HEADER_BYTES).decode(errors="replace")
-
-
-def _traits(tree: Tree, path: str) -> _Traits:
-    code = _COMMENT.sub(" ", _text(tree, path))
-    for_both = bool(_FOR_C_AND_CPLUSPLUS.search(code))
-    functions = [] if not for_both and _CPLUSPLUS.search(code) else _FUNCTION.findall(code)
-    stem = posixpath.splitext(_file_name(path))[0].lower()
-    is_named = 3 * sum(name.lower().startswith(stem) for name in functions) > len(functions)
-    return _Traits(functions, is_named, for_both, _INCLUDE.findall(code))
-
-
-def _reachable(tree: Tree, paths: list[str]) -> list[str]:
-    """Headers in internal/ and the like are public if a public one includes them."""
-    public = [path for path in paths if not _PRIVATE.search(path)]
-    private = defaultdict(list)
-    for path in filter(_PRIVATE.search, paths):
-        private[_file_name(path)].append(path)
+def as_patterns(found: Discovered) -> tuple[list[str], list[str]]:
+    """Give short values of `headers.paths` and `headers.exclude` that select the headers found."""
+    public, others = (sorted(map(generated_name, paths)) for paths in (found.headers, found.others))
+    public_counts, other_counts = _counts_by_folder(public), _counts_by_folder(others)
+    paths: dict[str, None] = {}
+    exclude: dict[str, None] = {}
     for path in public:
-        for name in _traits(tree, path).includes if private else ():
-            public += private.pop(name, ())
-    return sorted(public)
+        suffix = posixpath.splitext(path)[1]
+        for folder in _folders(path) if is_header(path) else ():
+            count, other_count = public_counts[folder, suffix], other_counts[folder, suffix]
+            is_root = folder in found.roots and other_count <= count
+            if is_root or (
+                count >= _FEWEST_FOR_A_PATTERN
+                and not other_count
+                and include_folder(path) in (None, include_folder(f"{folder}/"))
+            ):
+                if (pattern := f"{folder}/**/*{suffix}") not in paths:
+                    paths[pattern] = None
+                    exclude |= dict.fromkeys(
+                        p for p in others if p.startswith(f"{folder}/") and p.endswith(suffix)
+                    )
+                break
+        else:
+            paths[path] = None
+    return list(paths), list(exclude)
 
 
-def _among_sources(tree: Tree, paths: list[str]) -> dict[str, _Traits]:
-    """The public ones among the shallowest headers that declare functions."""
-    for depth in range(_DEEPEST + 1):
-        level = {p: _traits(tree, p) for p in paths if p.count("/") == depth and not _PRIVATE.search(p)}
-        if any(traits.functions for traits in level.values()):
-            return {path: level[path] for path in _public_in(tree, level)}
-    return {}
+def _folders(path: str) -> list[str]:
+    """Give the folders that a path lies in, the outermost first."""
+    return [path[: slash.start()] for slash in re.finditer("/", path)]
 
 
-def _public_in(tree: Tree, level: dict[str, _Traits]) -> list[str]:
-    """Those that the build installs; or else the likeliest one, and those beside it that go with it."""
-    installed = _installed_names(tree, {posixpath.dirname(path) for path in level})
-
-    def likelihood(path: str) -> tuple[int, ...]:
-        functions, is_named_for_them, is_for_c_and_cplusplus, _ = level[path]
-        return _file_name(path) in installed, is_for_c_and_cplusplus, is_named_for_them, len(functions)
-
-    def style(path: str) -> tuple[object, ...]:
-        return level[path].is_for_c_and_cplusplus, _commonest_start(level[path].functions)
-
-    main = max((path for path, traits in level.items() if traits.functions), key=likelihood)
-    if _file_name(main) in installed:
-        return [path for path in level if _file_name(path) in installed]
-    beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
-    return [path for path in beside if _file_name(path) in level[main].includes or style(path) == style(main)]
-
-
-def _commonest_start(functions: list[str]) -> list[str]:
-    starts = Counter(re.split("_|(?<=[a-z])(?=[A-Z])", name, maxsplit=1)[0][:3].lower() for name in functions)
-    return [start for start, _ in starts.most_common(1)]
-
-
-def _installed_names(tree: Tree, folders: set[str]) -> set[str]:
-    """The headers that the build files name in their install rules."""
-    build_files = (posixpath.join(folder, name) for folder in {"", *folders} for name in _BUILD_FILES)
-    rules = (
-        rule for path in build_files if tree.exists(path) for rule in _INSTALL_RULE.findall(_text(tree, path))
-    )
-    return {name for rule in rules for name in re.findall(r"[\w.+-]+\.h\b", rule)}
+def _counts_by_folder(paths: Iterable[str]) -> Counter[tuple[str, str]]:
+    return Counter((folder, posixpath.splitext(path)[1]) for path in paths for folder in _folders(path))

@@ -1,15 +1,15 @@
-"""Finds the public headers of a tree and every file of it that they include."""
+"""This module finds the headers that the settings name, and every file of the tree that they include."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from itertools import product
 
 from apidoc import limits
+from apidoc.build.names import HEADER_SUFFIXES, TEMPLATE_SUFFIXES, generated_name
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
-from apidoc.headers import standard_headers
-from apidoc.headers.configure import TEMPLATE_SUFFIXES, configure, generated_name
+from apidoc.headers.configure import header_text
 from apidoc.headers.unit import Header, Unit
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree, absent_submodule
@@ -19,11 +19,12 @@ _INCLUDED_NAMES = (
     re.compile(r"""include(?:_next)?[ \t(]*(<[^<>\n]{1,200}>|"[^"\n]{1,200}")"""),
     re.compile(r"""define[ \t]+\w+[ \t]+(<[\w/.-]+\.h>|"[\w/.-]+\.h")"""),
 )
-_SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
 
 
 def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
-    """The files that `headers.paths` names. A pattern for `x.h` also finds its template."""
+    """Give the files that `headers.paths` names. A pattern for `x.h` also finds its template."""
+    from apidoc.build.includes import preferred_template
+
     patterns = settings.paths or ()
     for setting, values in (("paths", patterns), ("include_dirs", settings.include_dirs)):
         for outside in filter(globs.is_outside, values):
@@ -37,32 +38,43 @@ def public_headers(tree: Tree, settings: HeaderSettings) -> list[str]:
         if globs.reaches_into(pattern, submodule) and not is_excluded(f"{submodule}/any.h"):
             raise absent_submodule(pattern, submodule)
 
-    named = {globs.normalise(pattern) for pattern in patterns}
-    found = tree.glob(_with_templates(patterns), _with_templates(settings.exclude))
-    # A folder stands for its `.h` files; other kinds count where a pattern asks for them.
-    suffixes = (".h", *(suffix for pattern in patterns if (suffix := posixpath.splitext(pattern)[1])))
-    headers = [
-        path
-        for path in found
-        if path in named or generated_name(path).endswith(suffixes) or path.endswith(suffixes)
-    ]
-    generated = [p for p in headers if generated_name(p) == p or not tree.exists(generated_name(p))]
-    return list(dict.fromkeys(map(tree.real_path, generated)))
+    # Detection names each of perhaps thousands of files, and those need no search.
+    named = {path for path in map(globs.normalise, patterns) if tree.exists(path)}
+    searched = tuple(pattern for pattern in patterns if globs.normalise(pattern) not in named)
+    # A folder stands for its headers; other kinds of file count where a pattern asks for them.
+    suffixes = (*HEADER_SUFFIXES, *(suffix for p in searched if (suffix := posixpath.splitext(p)[1])))
+    found = tree.glob(_with_templates(searched))
+    by_header = defaultdict(list)
+    for path in named.union(p for p in found if generated_name(p).endswith(suffixes) or p.endswith(suffixes)):
+        if not is_excluded(path) and not is_excluded(generated_name(path)):
+            by_header[generated_name(path)].append(path)
+    headers = (
+        header if tree.exists(header) else preferred_template(tree, paths, named)
+        for header, paths in by_header.items()
+    )
+    return list(dict.fromkeys(map(tree.real_path, sorted(headers))))
 
 
 def _with_templates(patterns: tuple[str, ...]) -> list[str]:
-    return [*patterns, *(p + suffix for p in patterns if p.endswith("h") for suffix in TEMPLATE_SUFFIXES)]
+    for_headers = (pattern for pattern in patterns if pattern.endswith(("h", *HEADER_SUFFIXES)))
+    return [*patterns, *map("".join, product(for_headers, TEMPLATE_SUFFIXES))]
 
 
 def gather(tree: Tree, public: list[str], settings: HeaderSettings) -> Unit:
-    resolver = _Resolver(tree, public, settings.include_dirs)
+    from apidoc.build.includes import Resolver
+
+    resolver = Resolver(tree, public, settings.include_dirs)
     headers: dict[str, Header] = {}
     waiting, size = list(public), 0
     while waiting:
         path = waiting.pop()
         if path in headers:
             continue
-        text = _read(tree, path, settings)
+        text = header_text(tree, path, settings.template_values)
+        if "\0" in text:
+            raise ApidocError(
+                f"{path} is not text that a C compiler reads (is it UTF-16?). Save it as UTF-8."
+            )
         size += len(text)
         limits.require_size(f"{public[0]} with the other headers that are read", size, limits.UNIT_BYTES)
         spellings = {name for pattern in _INCLUDED_NAMES for name in pattern.findall(text)}
@@ -78,57 +90,3 @@ def gather(tree: Tree, public: list[str], settings: HeaderSettings) -> Unit:
         seconds=settings.timeout,
         absent_submodules=tuple(sorted(resolver.absent_submodules)),
     )
-
-
-def _read(tree: Tree, path: str, settings: HeaderSettings) -> str:
-    text = tree.read(path, limits.HEADER_BYTES).decode("utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise ApidocError(f"{path} is not text that a C compiler reads (is it UTF-16?). Save it as UTF-8.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if generated_name(path) == path else configure(text, settings.template_values)
-
-
-class _Resolver:
-    """Looks for an include where a compiler would, then where a build would have put it."""
-
-    def __init__(self, tree: Tree, public: list[str], include_dirs: tuple[str, ...]) -> None:
-        self._tree = tree
-        self._include_dirs = include_dirs
-        self.absent_submodules: set[str] = set()
-        self._public_by_name: dict[str, list[str]] = {}
-        for path in public:
-            self._public_by_name.setdefault(posixpath.basename(generated_name(path)), []).append(path)
-
-    def resolve(self, spelling: str, includer: str) -> str | None:
-        name, folder = spelling[1:-1].replace("\\", "/"), posixpath.dirname(includer)
-        if name.startswith("/"):
-            return None
-        beside = [folder] if spelling.startswith('"') else []
-        if found := self._first(name, [*beside, *self._include_dirs]):
-            return found
-        if standard_headers.header_for_include(name) or name.partition("/")[0] in _SYSTEM_FOLDERS:
-            return None
-        guesses = (self._first(name, list(_folders_above(folder))), self._public_namesake(name, includer))
-        return next((guess for guess in guesses if guess not in (None, includer)), None)
-
-    def _first(self, name: str, folders: list[str]) -> str | None:
-        for folder in folders:
-            path = globs.normalise(posixpath.join(folder, name))
-            self.absent_submodules.update(s for s in self._tree.absent_submodules if path.startswith(f"{s}/"))
-            for candidate in (path, *(path + suffix for suffix in TEMPLATE_SUFFIXES)):
-                if self._tree.exists(candidate):
-                    return self._tree.real_path(candidate)
-        return None
-
-    def _public_namesake(self, name: str, includer: str) -> str | None:
-        namesakes = [p for p in self._public_by_name.get(posixpath.basename(name), ()) if p != includer]
-        return max(namesakes, key=lambda path: generated_name(path).endswith(name), default=None)
-
-
-def _folders_above(folder: str) -> Iterator[str]:
-    while True:
-        yield folder
-        yield posixpath.join(folder, "include")
-        if not folder:
-            return
-        folder = posixpath.dirname(folder)

@@ -18,6 +18,10 @@ def is_outside(path: str) -> bool:
     return bool(re.match(r"/|\.\.(/|$)|[A-Za-z]:", normalise(path)))
 
 
+def has_wildcard(pattern: str) -> bool:
+    return bool(_WILDCARD.search(pattern))
+
+
 def literal_start(pattern: str) -> str:
     """The longest folder or file that everything the pattern matches lies in."""
     pattern = normalise(pattern)

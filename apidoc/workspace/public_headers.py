@@ -1,32 +1,37 @@
 """This module settles which headers of a revision are public."""
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from apidoc.build.names import FOREIGN, generated_name
 from apidoc.cache import cache_key
 from apidoc.config import HeaderSettings
+from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from apidoc.headers.discovery import Discovered
+
+_MOST_NAMED = 6
 _DISCOVERED: "WeakKeyDictionary[Tree, Discovered]" = WeakKeyDictionary()
 
 
 def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
-    """The headers that a revision seems to have. They are looked for once, also in a work tree."""
-    from apidoc.headers.discovery import NOT_THE_LIBRARY, Discovered, discover
+    """Give the headers that a revision offers. They are looked for once, also in a work tree."""
+    from apidoc.headers.discovery import Discovered, discover
 
     tree = revision.tree
     if tree not in _DISCOVERED:
         key = cache_key("headers", tree.identity) if tree.identity else None
         if (found := workspace.cache.get(key, Discovered) if key else None) is None:
             found = discover(tree)
-            if key and all(NOT_THE_LIBRARY.search(f"{path}/") for path in tree.absent_submodules):
+            if key and all(FOREIGN.search(f"{path}/") for path in tree.absent_submodules):
                 workspace.cache.put(key, found)
         _DISCOVERED[tree] = found
     return _DISCOVERED[tree]
@@ -35,24 +40,47 @@ def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
 def header_settings(
     workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()
 ) -> HeaderSettings:
-    """The configured ones; with no paths, those found in the revision, and where its peers' headers were."""
+    """Give the settings. Where they name no paths, fill in the headers found at the revision."""
     settings = workspace.settings.headers
     if settings.paths is not None:
         return settings
     from apidoc.headers.discovery import with_moved
 
     found = discovered(workspace, revision)
+    if found.candidates:
+        raise _in_doubt(found)
     others = (peer for peer in peers if peer is not revision)
     elsewhere = {path for peer in others for path in discovered(workspace, peer).headers}
     paths = with_moved(found, elsewhere)
-    if peers and revision not in peers and not found.roots:
+    if peers and revision not in peers and found.is_guess:
         # Through a history, a header that the latest release keeps to itself was never public.
         private = set(discovered(workspace, peers[-1]).others)
         paths = tuple(path for path in paths if path not in private) or paths
     if paths and (not peers or revision is peers[-1]):
-        where = [f"{root}/" for root in found.roots] or paths
-        workspace.notify(
-            f"No headers are configured; using {', '.join(where[:6])}{' and more' if where[6:] else ''}. "
-            "`apidoc init` writes settings to adjust."
-        )
+        _explain(workspace, found, paths)
     return replace(settings, paths=paths, include_dirs=settings.include_dirs or found.roots)
+
+
+def _explain(workspace: Workspace, found: "Discovered", paths: Sequence[str]) -> None:
+    from apidoc.headers.discovery import as_patterns
+
+    patterns, excluded = as_patterns(replace(found, headers=tuple(paths)))
+    where = _some(patterns) + (f", without {_some(excluded)}" if excluded else "")
+    sentences = [f"No headers are configured; using {where}.", *found.evidence]
+    workspace.notify(" ".join([*sentences, "`apidoc init` writes settings to adjust."]))
+    if found.generated:
+        names = _some([f"{header.name} ({header.file}:{header.line})" for header in found.generated])
+        workspace.notify(f"Not read, as only a run of the build writes it: {names}.")
+
+
+def _in_doubt(found: "Discovered") -> ApidocError:
+    first = json.dumps(generated_name(found.candidates[0]), ensure_ascii=False)
+    return ApidocError(
+        f"The main header is in doubt. {found.evidence[-1]} The candidates are {_some(found.candidates)}. "
+        f"Name the public ones with --header, or in apidoc.toml:\n\n[headers]\npaths = [{first}]"
+    )
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")

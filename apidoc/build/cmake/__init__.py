@@ -1,0 +1,1 @@
+"""This package follows CMake's listfiles as a configure step would, without any effect."""

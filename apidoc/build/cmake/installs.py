@@ -1,0 +1,230 @@
+"""This module has the CMake commands that find, copy, configure and install files."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import pairwise
+
+from apidoc.build.cmake.patterns import matches
+from apidoc.build.cmake.state import State
+from apidoc.build.cmake.syntax import keyword_groups
+from apidoc.build.cmake.values import Handler
+from apidoc.build.cmake.variables import as_list
+from apidoc.build.files import absolute
+from apidoc.build.model import UNKNOWN
+from apidoc.build.names import is_header
+from apidoc.sources import globs
+
+_INSTALL_KEYWORDS = """
+    FILES PROGRAMS DIRECTORY TARGETS DESTINATION TYPE RENAME COMPONENT CONFIGURATIONS OPTIONAL PERMISSIONS
+    FILE_PERMISSIONS DIRECTORY_PERMISSIONS USE_SOURCE_PERMISSIONS NO_SOURCE_PERMISSIONS EXCLUDE_FROM_ALL
+    FILES_MATCHING PATTERN REGEX EXPORT RUNTIME LIBRARY ARCHIVE PUBLIC_HEADER PRIVATE_HEADER FILE_SET INCLUDES
+    MESSAGE_NEVER FOLLOW_SYMLINK_CHAIN
+"""
+_COMMAND_KEYWORDS = """
+    OUTPUT COMMAND DEPENDS MAIN_DEPENDENCY BYPRODUCTS WORKING_DIRECTORY COMMENT VERBATIM OUTPUT_FILE
+    OUTPUT_VARIABLE RESULT_VARIABLE ERROR_VARIABLE
+"""
+_GENERATOR_EXPRESSION = re.compile(r"^(?:\$<(?:\$<[^<>]*+>|[^:<>]*+):)++|>++$")
+
+
+def _paths(state: State, listed: list[str]) -> list[str]:
+    """A generator expression such as `$<$<BOOL:ON>:k.h>` is taken to give its content."""
+    items = (item for argument in listed for item in as_list(argument))
+    return [state.source_path(_GENERATOR_EXPRESSION.sub("", item)) for item in items]
+
+
+def _install(state: State, arguments: list[str]) -> None:
+    groups = keyword_groups(arguments, _INSTALL_KEYWORDS)
+    folder = (groups.get("DESTINATION") or groups.get("TYPE") or [UNKNOWN])[-1]
+    if arguments[0] in ("FILES", "PROGRAMS"):
+        for path in _paths(state, groups[arguments[0]]):
+            state.recorder.install(path, folder, *groups.get("RENAME", [])[:1])
+    elif arguments[0] == "DIRECTORY":
+        for path, name in _folder_contents(state, groups["DIRECTORY"], arguments):
+            state.recorder.install(path, folder, name)
+    elif arguments[0] == "TARGETS":
+        # A target's headers may be set after this rule.
+        for owner in groups["TARGETS"]:
+            for kind in ("PUBLIC_HEADER", *(f"HEADER_SET_{name}" for name in groups.get("FILE_SET", []))):
+                after = arguments[arguments.index(kind) :] if kind in groups else arguments
+                folders = (
+                    keyword_groups(after, "DESTINATION").get("DESTINATION", []) if kind in groups else []
+                )
+                rule = state.recorder.origin, state.recorder.when, owner, kind, (folders or [UNKNOWN])[0]
+                state.target_installs.append(rule)
+
+
+def install_target_headers(state: State) -> None:
+    for origin, when, owner, kind, folder in state.target_installs:
+        state.recorder.origin, state.recorder.when = origin, when
+        state.source_folder = state.targets.get(owner, state.source_folder)
+        for path in _paths(state, [state.properties.get(f"{owner} {kind}", "")]):
+            state.recorder.install(path, folder)
+
+
+def _target_sources(state: State, arguments: list[str]) -> None:
+    name, is_file = None, False
+    for keyword, argument in pairwise(arguments):
+        if argument in ("PUBLIC", "PRIVATE", "INTERFACE", "FILE_SET", "FILES", "BASE_DIRS", "TYPE"):
+            is_file = argument == "FILES"
+        elif keyword == "FILE_SET":
+            name = argument
+        elif is_file and name:
+            state.variables.append(
+                f"{arguments[0]} HEADER_SET_{name}", _paths(state, [argument]), state.properties
+            )
+
+
+def _folder_contents(state: State, folders: list[str], arguments: list[str]) -> Iterator[tuple[str, str]]:
+    """Give the headers that `install(DIRECTORY)` or `file(COPY)` takes, and their paths from there."""
+    filters = [
+        (keyword, pattern, following == "EXCLUDE")
+        for keyword, pattern, following in zip(arguments, arguments[1:], [*arguments[2:], ""], strict=False)
+        if keyword in ("PATTERN", "REGEX")
+    ]
+
+    def is_matched(path: str, is_exclusion: bool) -> bool:
+        state.files.spend(len(filters) * len(path))
+        return any(
+            fnmatchcase(path, f"*/{pattern}") if keyword == "PATTERN" else matches(state.files, pattern, path)
+            for keyword, pattern, excludes in filters
+            if excludes == is_exclusion
+        )
+
+    for written in folders:
+        (folder,) = _paths(state, [written])
+        start = "" if written.endswith(("/", "/.")) or written == "." else f"{posixpath.basename(folder)}/"
+        if UNKNOWN in folder or state.files.exists(folder):
+            yield folder, posixpath.basename(folder)
+        for path, inner in state.recorder.contents(folder):
+            parts = inner.split("/")
+            levels = ("/".join([folder, *parts[:depth]]) for depth in range(1, len(parts) + 1))
+            is_chosen = "FILES_MATCHING" not in arguments or is_matched(path, False)
+            if is_chosen and not any(is_matched(level, True) for level in levels):
+                yield path, start + inner
+
+
+def _configure_file(state: State, arguments: list[str]) -> None:
+    source, output = state.source_path(arguments[0]), state.binary_path(arguments[1])
+    if "." not in posixpath.basename(output):
+        output = f"{output}/{posixpath.basename(source)}"
+    if "COPYONLY" in arguments:
+        state.recorder.copy(source, output)
+    else:
+        state.recorder.configure(source, output, state.variables.get)
+
+
+def _file(state: State, arguments: list[str]) -> None:
+    variables, recorder = state.variables, state.recorder
+    match arguments:
+        case ["GLOB" | "GLOB_RECURSE" as action, output, *rest]:
+            variables.set(output, ";".join(_glob(state, rest, is_recursive=action == "GLOB_RECURSE")))
+        case ["READ", path, output, *_]:
+            variables.set(output, state.files.text(state.source_path(path)) or UNKNOWN)
+        case ["STRINGS", path, output, *rest]:
+            lines = (state.files.text(state.source_path(path)) or UNKNOWN).splitlines()
+            for pattern in keyword_groups(rest, "REGEX").get("REGEX", [])[:1]:
+                lines = [line for line in lines if line == UNKNOWN or matches(state.files, pattern, line)]
+            variables.set(output, ";".join(lines))
+        case ["COPY" | "INSTALL", *rest]:
+            groups = keyword_groups(rest, _INSTALL_KEYWORDS)
+            folder = state.binary_path(groups.get("DESTINATION", [])[0])
+            for path, name in list(_folder_contents(state, groups[""], rest)):
+                recorder.copy(path, f"{folder}/{name}")
+        case ["COPY_FILE" | "CREATE_LINK" | "RENAME", source, output, *_]:
+            recorder.copy(state.source_path(source), state.binary_path(output))
+        case ["GENERATE", "OUTPUT", output, "INPUT", source, *_]:
+            recorder.copy(state.source_path(source), state.binary_path(output))
+        case ["WRITE", output, *_] | ["GENERATE" | "CONFIGURE", "OUTPUT", output, *_]:
+            recorder.generate(state.binary_path(output))
+        case ["RELATIVE_PATH", output, folder, path]:
+            is_known = folder.startswith("/") and path.startswith("/")
+            variables.set(output, posixpath.relpath(path, folder) if is_known else UNKNOWN)
+        case ["TO_CMAKE_PATH" | "TO_NATIVE_PATH" | "REAL_PATH", path, output, *_]:
+            variables.set(output, path)
+
+
+def _glob(state: State, arguments: list[str], is_recursive: bool) -> Iterator[str]:
+    base = None
+    for before, argument in pairwise(["", *arguments]):
+        pattern = state.source_path(argument)
+        if before == "RELATIVE":
+            base = pattern
+        elif UNKNOWN in pattern:
+            yield UNKNOWN + posixpath.splitext(pattern)[1]
+        elif before != "LIST_DIRECTORIES":
+            folder, name = posixpath.split(pattern)
+            if is_recursive:
+                inside = (path for start in state.files.glob(folder) for path in state.files.below(start))
+                found = [path for path in inside if fnmatchcase(posixpath.basename(path), name)]
+            else:
+                found = state.files.glob(pattern)
+            if globs.has_wildcard(name):
+                written = state.recorder.written_below(folder)
+                found += (
+                    p
+                    for p in written
+                    if fnmatchcase(p, pattern) and (is_recursive or posixpath.dirname(p) == folder)
+                )
+            yield from (posixpath.relpath(path, base) if base else path for path in found)
+
+
+def _run_command(state: State, arguments: list[str]) -> None:
+    """Nothing is run. Note the files that the command would write, and those that `cmake -E` would copy."""
+    groups = keyword_groups(arguments, _COMMAND_KEYWORDS)
+    for name in groups.get("OUTPUT_VARIABLE", [])[:1] + groups.get("RESULT_VARIABLE", [])[:1]:
+        state.variables.is_adjustable = True
+        state.variables.set(name, UNKNOWN)
+    inputs = _paths(
+        state, [word for key in ("DEPENDS", "MAIN_DEPENDENCY", "COMMAND") for word in groups.get(key, [])]
+    )
+    for key in ("OUTPUT", "BYPRODUCTS", "OUTPUT_FILE"):
+        for output in filter(is_header, groups.get(key, [])):
+            state.recorder.generate(state.binary_path(output), inputs)
+    commands = " ".join(arguments).split("COMMAND ")
+    for action, *sources, output in (c.split()[2:] for c in commands if re.match(r"cmake -E \w+ \S+ \S", c)):
+        words = keyword_groups([*sources, output], _COMMAND_KEYWORDS)[""]
+        if action.startswith(("copy", "create_symlink")):
+            output = state.binary_path(words[-1])
+            for source in _paths(state, words[:-1]):
+                for path, name in list(state.recorder.contents(source)):
+                    state.recorder.copy(path, f"{output}/{name}")
+                state.recorder.copy(
+                    source, output if is_header(output) else absolute(output, posixpath.basename(source))
+                )
+
+
+def _generate_export_header(state: State, arguments: list[str]) -> None:
+    groups = keyword_groups(arguments, "BASE_NAME EXPORT_FILE_NAME")
+    name = f"{groups.get('BASE_NAME', arguments)[0].lower()}_export.h"
+    state.recorder.generate(state.binary_path(groups.get("EXPORT_FILE_NAME", [name])[0]))
+
+
+def _install_by_wrapper(state: State, arguments: list[str]) -> None:
+    if arguments[0] in ("FILES", "DIRECTORY", "TARGETS"):
+        _install(state, arguments)
+    if arguments[0] in ("FILES", "DIRECTORY"):
+        return
+    for keyword, argument in pairwise(["", *arguments]):
+        if is_header(argument):
+            state.recorder.install(state.source_path(argument), UNKNOWN)
+        elif posixpath.basename(argument.rstrip("/")) == "include" and keyword != "DESTINATION":
+            for path, name in state.recorder.contents(state.source_path(argument)):
+                state.recorder.install(path, UNKNOWN, name)
+
+
+def wrapper_named(name: str) -> Handler | None:
+    """A command such as `sdk_install_targets`, from a package outside the tree, installs what it is given."""
+    return _install_by_wrapper if "install" in name.split("_") else None
+
+
+COMMANDS: dict[str, Handler] = {
+    "install": _install,
+    "target_sources": _target_sources,
+    "configure_file": _configure_file,
+    "file": _file,
+    "generate_export_header": _generate_export_header,
+    **dict.fromkeys(["execute_process", "add_custom_command", "add_custom_target"], _run_command),
+}

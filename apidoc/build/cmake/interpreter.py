@@ -1,0 +1,210 @@
+"""This module follows CMake's control flow: branches, loops, calls, included files and subfolders."""
+
+import contextlib
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from apidoc.build.cmake import installs, settings, values
+from apidoc.build.cmake.conditions import Condition
+from apidoc.build.cmake.state import State
+from apidoc.build.cmake.syntax import Command, keyword_groups, parse
+from apidoc.build.cmake.variables import UNSET
+from apidoc.build.files import relative
+from apidoc.build.model import Origin, When
+from apidoc.build.names import FOREIGN
+from apidoc.build.recorder import Recorder
+
+_COMMANDS = values.COMMANDS | settings.COMMANDS | installs.COMMANDS
+_JUMPS = ("return", "break", "continue")
+_IGNORED = ("message", "mark_as_advanced", "target_link_libraries", "target_compile_options", "add_test")
+_MOST_WHILE_ROUNDS = 200
+
+
+def read_cmake(recorder: Recorder, folder: str) -> None:
+    interpreter = _Interpreter(State(recorder, folder))
+    interpreter.enter(folder, interpreter.state.binary_folder)
+    installs.install_target_headers(interpreter.state)
+    recorder.when = When.ALWAYS
+
+
+class _Interpreter:
+    """An _Interpreter runs commands. It enters every branch that some option could choose."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._variables = state.variables
+        self._recorder = state.recorder
+        self._running: list[str] = []
+        """The files and the functions that have been entered and not left."""
+
+    def enter(self, source_folder: str, binary_folder: str) -> None:
+        state = self.state
+        outer = state.source_folder, state.binary_folder
+        state.source_folder, state.binary_folder = source_folder, binary_folder
+        with self._variables.scope():
+            self._variables.scopes[-1].update(
+                CMAKE_CURRENT_SOURCE_DIR=source_folder, CMAKE_CURRENT_BINARY_DIR=binary_folder
+            )
+            self._run_file(f"{source_folder}/CMakeLists.txt")
+        state.source_folder, state.binary_folder = outer
+
+    def _run_file(self, path: str) -> None:
+        if path in self._running:
+            return
+        scope = self._variables.scopes[-1]
+        place = {"CMAKE_CURRENT_LIST_FILE": path, "CMAKE_CURRENT_LIST_DIR": posixpath.dirname(path)}
+        outer = {name: scope.get(name, "") for name in place}
+        scope.update(place)
+        self._running.append(path)
+        self._run(parse(relative(path), self.state.files.text(path)))
+        self._running.pop()
+        scope.update(outer)
+
+    def _run(self, commands: Sequence[Command]) -> str | None:
+        """Run a block, and give the `return`, `break` or `continue` with which a default build leaves it."""
+        jump = None
+        with self.state.files.nested(), contextlib.ExitStack() as rest:
+            for command in commands:
+                self.state.files.spend(len(command.arguments) * 20)
+                self._variables.is_adjustable = False
+                found, when = (
+                    self._branch(command) if command.name == "if" else (self._command(command), None)
+                )
+                if found and when != When.BY_DEFAULT:
+                    return jump or found
+                if found and not jump:  # with other options, the build goes on
+                    jump = found
+                    rest.enter_context(self._only(When.ON_REQUEST))
+        return jump
+
+    @contextlib.contextmanager
+    def _only(self, when: When) -> Iterator[None]:
+        outer = self._recorder.when
+        self._recorder.when = min(outer, when)
+        with contextlib.nullcontext() if when == When.ALWAYS else self._variables.branch(when):
+            yield
+        self._recorder.when = outer
+
+    def _branch(self, command: Command) -> tuple[str | None, When]:
+        remaining, branches = When.ALWAYS, []
+        for branch in (command, *command.branches):
+            holds = (
+                When.ALWAYS if branch.name == "else" else Condition(self.state, branch.arguments).evaluate()
+            )
+            branches.append((min(remaining, holds), branch.body))
+            remaining = min(remaining, holds.negated)
+        result: tuple[str | None, When] = None, When.ALWAYS
+        # The default branch runs first, so that it does not overwrite the headers that the others list.
+        for when, body in sorted(branches, key=lambda branch: -branch[0]):
+            if when == When.NEVER and not _names_other_system(command):
+                continue
+            with self._only(when):
+                jump = self._run(body)
+            if when >= When.BY_DEFAULT:
+                result = jump, when
+        return result
+
+    def _command(self, command: Command) -> str | None:
+        name = command.name
+        if name in _JUMPS or name in _IGNORED:
+            return name if name in _JUMPS else None
+        if name == "while":
+            return self._while(command)
+        if name == "block":
+            return self._run(command.body)
+        arguments = self._variables.expand(command.arguments)
+        if not arguments and name not in self.state.definitions:
+            return None
+        if name == "foreach":
+            return self._foreach(command, arguments)
+        if name in ("function", "macro"):
+            self.state.definitions[arguments[0].lower()] = command
+        elif name == "include":
+            self._include(arguments[0])
+        elif name in ("add_subdirectory", "subdirs"):
+            for folder in arguments if name == "subdirs" else arguments[:1]:
+                self._add_subdirectory(folder, arguments[1:] if name == "add_subdirectory" else [])
+        elif name in self.state.definitions and name not in _COMMANDS:
+            self._call(name, arguments)
+        elif handler := _COMMANDS.get(name) or installs.wrapper_named(name):
+            self._recorder.origin = Origin(command.file, command.line)
+            # CMake would refuse these arguments. Here they may only rest on a value that is unknown.
+            with contextlib.suppress(IndexError, ValueError):
+                handler(self.state, arguments)
+        return None
+
+    def _while(self, command: Command) -> str | None:
+        for _ in range(_MOST_WHILE_ROUNDS):
+            if Condition(self.state, command.arguments).evaluate() < When.BY_DEFAULT:
+                break
+            if (jump := self._run(command.body)) in ("break", "return"):
+                return jump if jump == "return" else None
+        return None
+
+    def _foreach(self, command: Command, arguments: list[str]) -> str | None:
+        name, *items = arguments
+        if items[:1] == ["IN"]:
+            groups = keyword_groups(items[1:], "LISTS ITEMS")
+            items = [item for listed in groups.get("LISTS", []) for item in self._variables.items(listed)]
+            items += groups.get("ITEMS", [])
+        elif items[:1] == ["RANGE"]:
+            items = _range(items[1:])
+        is_adjustable, outer = self._variables.is_adjustable, self._variables.scopes[-1].get(name)
+        jump = None
+        for item in items:
+            self._variables.is_adjustable = is_adjustable
+            self._variables.set(name, item)
+            if (jump := self._run(command.body)) in ("break", "return"):
+                break
+        self._variables.set(name, outer)
+        return jump if jump == "return" else None
+
+    def _include(self, name: str) -> None:
+        modules = (f"{folder}/{name}.cmake" for folder in self._variables.items("CMAKE_MODULE_PATH"))
+        paths = map(self.state.source_path, (*modules, name))
+        if path := next(filter(self.state.files.exists, paths), None):
+            self._run_file(path)
+
+    def _add_subdirectory(self, folder: str, rest: list[str]) -> None:
+        source = self.state.source_path(folder)
+        if "EXCLUDE_FROM_ALL" in rest or FOREIGN.search(f"{relative(source)}/"):
+            return
+        inside = posixpath.relpath(source, self.state.source_folder) if source.startswith("/") else folder
+        self.enter(source, self.state.binary_path(rest[0] if rest and rest[0] != "SYSTEM" else inside))
+
+    def _call(self, name: str, arguments: list[str]) -> None:
+        # A recursion ends by a condition, and a branch that is not the default one ignores that.
+        if name in self._running and self._recorder.when < When.BY_DEFAULT:
+            return
+        definition = self.state.definitions[name]
+        parameters = [parameter.text for parameter in definition.arguments[1:]]
+        bound = {f"ARGV{index}": UNSET for index in range(10)} | dict(
+            [
+                *zip(parameters, arguments, strict=False),
+                *((f"ARGV{index}", argument) for index, argument in enumerate(arguments)),
+                ("ARGC", str(len(arguments))),
+                ("ARGV", ";".join(arguments)),
+                ("ARGN", ";".join(arguments[len(parameters) :])),
+            ]
+        )
+        self._running.append(name)
+        with self._variables.scope() if definition.name == "function" else self._variables.restoring(bound):
+            self._variables.bind(bound)
+            self._run(definition.body)
+        self._running.pop()
+
+
+def _names_other_system(command: Command) -> bool:
+    """Tell whether a branch that is never taken here may be another platform's."""
+    words = (argument.text for branch in (command, *command.branches) for argument in branch.arguments)
+    return any(
+        word in ("WIN32", "MSVC", "APPLE", "ANDROID", "UNIX") or "SYSTEM_NAME" in word for word in words
+    )
+
+
+def _range(bounds: list[str]) -> list[str]:
+    try:
+        start, stop, *step = map(int, ["0", *bounds] if len(bounds) == 1 else bounds)
+        return list(map(str, range(start, stop + 1, *step[:1])[:10_000]))
+    except ValueError:
+        return []

@@ -1,0 +1,45 @@
+"""This module runs CMake's regular expressions, which come from the repository, for a bounded time."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from apidoc.build.files import Files, LimitReached
+
+if TYPE_CHECKING:
+    import regex
+
+_SECONDS = 1
+_LONGEST = 2000
+_PART = re.compile(r"\[(\^?)(\]?[^\]]*+)\]|\\(.)|([{}])", re.DOTALL)
+
+
+def matches(files: Files, pattern: str, text: str) -> list["regex.Match[str]"]:
+    """Give every match. A pattern that is not valid is a ValueError."""
+    files.spend(len(pattern) * 20 + len(text))
+    try:
+        found = list(_compiled(pattern).finditer(text, timeout=_SECONDS))
+    except TimeoutError:
+        raise LimitReached(f"a regular expression in them takes more than {_SECONDS} second") from None
+    files.spend(len(found) * 100)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> "regex.Pattern[str]":
+    import regex
+
+    if len(pattern) > _LONGEST or "(?" in pattern.replace("\\(", ""):
+        raise ValueError(pattern)
+    try:
+        return regex.compile(_PART.sub(_as_python, pattern), regex.DOTALL)
+    except (regex.error, RecursionError) as error:
+        raise ValueError(pattern) from error
+
+
+def _as_python(part: re.Match[str]) -> str:
+    """CMake has no counted repeats and no classes such as `\\d`, and no escapes between brackets."""
+    if part[2] is None:
+        return re.escape(part[3] or part[4])
+    members = part[2].replace("\\", "\\\\").replace("[", "\\[")
+    return f"[{part[1]}{members}]"

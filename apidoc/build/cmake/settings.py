@@ -1,0 +1,141 @@
+"""This module has the CMake commands that set variables, options and properties, or examine the machine."""
+
+from itertools import zip_longest
+
+from apidoc.build import target
+from apidoc.build.cmake.conditions import Condition, is_true
+from apidoc.build.cmake.state import State
+from apidoc.build.cmake.syntax import Argument, keyword_groups
+from apidoc.build.cmake.values import Handler
+from apidoc.build.cmake.variables import UNSET, as_list
+from apidoc.build.model import UNKNOWN, When
+
+
+def _set(state: State, arguments: list[str]) -> None:
+    name, *values = arguments
+    variables = state.variables
+    if values[-1:] == ["PARENT_SCOPE"]:
+        variables.set(name, ";".join(values[:-1]), variables.scopes[-2])
+    elif "CACHE" in values[-4:]:
+        cut = values.index("CACHE")
+        if name not in variables.cache or "FORCE" in values[cut:] or "INTERNAL" in values[cut:]:
+            variables.set(name, ";".join(values[:cut]), variables.cache)
+    else:
+        variables.set(name, ";".join(values) if values else None)
+
+
+def _unset(state: State, arguments: list[str]) -> None:
+    state.variables.set(arguments[0], None, state.variables.cache if "CACHE" in arguments else None)
+
+
+def _cached(state: State, name: str, value: str) -> None:
+    if name not in state.variables.cache:
+        state.variables.set(name, value, state.variables.cache)
+
+
+def _option(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[0], "ON" if arguments[2:] and is_true(arguments[2]) else "OFF")
+
+
+def _dependent_option(state: State, arguments: list[str]) -> None:
+    name, _, default, *conditions, otherwise = arguments
+    words = " AND ".join(f"( {part} )" for condition in conditions for part in as_list(condition))
+    spaced = words.replace("(", " ( ").replace(")", " ) ")
+    when = Condition(state, [Argument("unquoted", word) for word in spaced.split()]).evaluate()
+    _cached(state, name, default if when >= When.BY_DEFAULT else otherwise)
+
+
+def _project(state: State, arguments: list[str]) -> None:
+    name, variables = arguments[0], state.variables
+    is_top = variables.get("CMAKE_PROJECT_NAME") is None
+    variables.is_adjustable = False
+    facts = {"SOURCE_DIR": state.source_folder, "BINARY_DIR": state.binary_folder}
+    facts["IS_TOP_LEVEL"] = "ON" if is_top else "OFF"
+    if version := keyword_groups(arguments[1:], "VERSION").get("VERSION"):
+        parts = ("VERSION_MAJOR", "VERSION_MINOR", "VERSION_PATCH", "VERSION_TWEAK")
+        facts |= dict(zip_longest(parts, version[0].split(".")[:4], fillvalue=""), VERSION=version[0])
+        if UNKNOWN in version[0]:
+            facts |= dict.fromkeys(parts, UNKNOWN)
+    for fact, value in facts.items():
+        variables.set(f"{name}_{fact}", value, variables.cache)
+    for prefix in ("PROJECT", "CMAKE_PROJECT") if is_top else ("PROJECT",):
+        for fact, value in (facts | {"NAME": name}).items():
+            variables.set(f"{prefix}_{fact}", value)
+
+
+def _add_target(state: State, arguments: list[str]) -> None:
+    state.targets[arguments[0]] = state.source_folder
+
+
+def _set_target_properties(state: State, arguments: list[str]) -> None:
+    groups = keyword_groups(arguments, "PROPERTIES")
+    pairs = groups.get("PROPERTIES", [])
+    for owner in groups[""]:
+        for name, value in zip(pairs[::2], pairs[1::2], strict=False):
+            state.variables.set(f"{owner} {name}", value, state.properties)
+
+
+def _set_property(state: State, arguments: list[str]) -> None:
+    groups = keyword_groups(arguments[1:], "APPEND APPEND_STRING PROPERTY")
+    name, *values = groups.get("PROPERTY", [])
+    for owner in groups[""] if arguments[0] == "TARGET" else arguments[:1]:
+        if "APPEND" in groups:
+            state.variables.append(f"{owner} {name}", values, state.properties)
+        else:
+            state.variables.set(f"{owner} {name}", ";".join(values), state.properties)
+
+
+def _get_property(state: State, arguments: list[str]) -> None:
+    owner = arguments[2] if arguments[1] == "TARGET" else arguments[1]
+    _get_target_property(state, [arguments[0], owner, arguments[arguments.index("PROPERTY") + 1]])
+
+
+def _get_target_property(state: State, arguments: list[str]) -> None:
+    output, owner, name = arguments
+    state.variables.is_adjustable = True
+    state.variables.set(output, state.properties.get(f"{owner} {name}", UNSET))
+
+
+def _find_package(state: State, arguments: list[str]) -> None:
+    """The machine is taken to have what the build looks for, as a packager's does."""
+    for name in (arguments[0], arguments[0].upper()):
+        _cached(state, f"{name}_FOUND", "TRUE")
+
+
+def _find_file(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[0], UNKNOWN)
+
+
+def _check_include_files(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[1], "1" if target.SYSTEM_HEADERS.issuperset(as_list(arguments[0])) else "")
+
+
+def _check_type_size(state: State, arguments: list[str]) -> None:
+    size = target.size_of(arguments[0])
+    _cached(state, arguments[1], str(size or UNKNOWN))
+    _cached(state, f"HAVE_{arguments[1]}", "TRUE" if size else UNKNOWN)
+
+
+def _test_big_endian(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[0], "0")
+
+
+COMMANDS: dict[str, Handler] = {
+    "set": _set,
+    "unset": _unset,
+    "option": _option,
+    "cmake_dependent_option": _dependent_option,
+    "project": _project,
+    "add_library": _add_target,
+    "set_target_properties": _set_target_properties,
+    "set_property": _set_property,
+    "get_property": _get_property,
+    "get_target_property": _get_target_property,
+    "check_type_size": _check_type_size,
+    "test_big_endian": _test_big_endian,
+    **dict.fromkeys(["find_package", "pkg_check_modules", "pkg_search_module"], _find_package),
+    **dict.fromkeys(["find_file", "find_path", "find_library", "find_program"], _find_file),
+    **dict.fromkeys(
+        ["check_include_file", "check_include_files", "check_include_file_cxx"], _check_include_files
+    ),
+}

@@ -1,0 +1,61 @@
+"""This module holds what CMake knows while it configures: variables, targets and defined commands."""
+
+from typing import TYPE_CHECKING
+
+from apidoc.build.cmake.syntax import Command
+from apidoc.build.cmake.variables import UNSET, Variables
+from apidoc.build.files import BINARY, SOURCE, absolute
+from apidoc.build.model import UNKNOWN, Origin, When
+from apidoc.build.recorder import Recorder
+
+if TYPE_CHECKING:
+    import regex
+
+_OTHER_SYSTEMS = (
+    "WIN32 WIN64 WINCE MSVC MSVC_IDE MINGW MSYS CYGWIN BORLAND APPLE IOS XCODE ANDROID EMSCRIPTEN"
+)
+_MACHINE = {
+    **dict.fromkeys([*_OTHER_SYSTEMS.split(), "CMAKE_HOST_WIN32", "CMAKE_HOST_APPLE"], UNSET),
+    **dict.fromkeys(["UNIX", "LINUX", "CMAKE_HOST_UNIX", "CMAKE_COMPILER_IS_GNUCC"], "1"),
+    **dict.fromkeys(["CMAKE_SYSTEM_NAME", "CMAKE_HOST_SYSTEM_NAME"], "Linux"),
+    **dict.fromkeys(["CMAKE_C_COMPILER_ID", "CMAKE_CXX_COMPILER_ID"], "GNU"),
+    **dict.fromkeys(["CMAKE_INSTALL_INCLUDEDIR", "CMAKE_INSTALL_FULL_INCLUDEDIR"], "include"),
+    **dict.fromkeys(["CMAKE_INSTALL_DATADIR", "CMAKE_INSTALL_DATAROOTDIR", "CMAKE_INSTALL_DOCDIR"], "share"),
+    "CMAKE_INSTALL_LIBDIR": "lib",
+    "CMAKE_INSTALL_PREFIX": UNKNOWN,
+    "CMAKE_SIZEOF_VOID_P": "8",
+    "CMAKE_VERSION": "3.31.0",
+    "CMAKE_MAJOR_VERSION": "3",
+    "CMAKE_MINOR_VERSION": "31",
+    "CMAKE_COMMAND": "cmake",
+}
+
+
+class State:
+    """A State is the condition of one CMake project at the command being read."""
+
+    def __init__(self, recorder: Recorder, root: str) -> None:
+        self.recorder = recorder
+        self.files = recorder.files
+        self.source_folder, self.binary_folder = root, root.replace(SOURCE, BINARY, 1)
+        folders = {"CMAKE_SOURCE_DIR": root, "CMAKE_BINARY_DIR": self.binary_folder}
+        self.variables = Variables(self.files, _MACHINE | folders)
+        self.variables.cache["CMAKE_SYSTEM_PROCESSOR"] = "x86_64"
+        self.definitions: dict[str, Command] = {}
+        """The functions and macros, by their names in lower case."""
+        self.targets: dict[str, str] = {}
+        """The folder that defines each target."""
+        self.properties: dict[str, str] = {}
+        """The properties, under keys such as `k PUBLIC_HEADER` for the target `k`."""
+        self.target_installs: list[tuple[Origin, When, str, str, str]] = []
+        """Each rule that installs a target's headers, with the target, the property and the destination."""
+
+    def source_path(self, path: str) -> str:
+        return absolute(self.source_folder, path)
+
+    def binary_path(self, path: str) -> str:
+        return absolute(self.binary_folder, path)
+
+    def set_groups(self, match: "regex.Match[str]") -> None:
+        for index, group in enumerate([match[0], *match.groups("")]):
+            self.variables.set(f"CMAKE_MATCH_{index}", group)

@@ -1,0 +1,90 @@
+"""This module shows a tree as a build sees it, and bounds the work that its build files can cause."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from apidoc import limits
+from apidoc.build.model import UNKNOWN
+from apidoc.sources import globs
+from apidoc.sources.tree import Tree
+
+SOURCE, BINARY = "/apidoc-source", "/apidoc-binary"
+"""Build files reckon with absolute paths. The tree and its build folder are taken to lie at these."""
+MOST_STEPS = 1_000_000
+_CHARACTERS_A_STEP = 200
+
+
+class LimitReached(Exception):
+    """The build files ask for more work than a real build's do."""
+
+
+def absolute(folder: str, path: str) -> str:
+    if path.startswith(UNKNOWN):
+        return path
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def relative(path: str) -> str:
+    """Give a path from the root of the tree or of its build folder."""
+    return path.removeprefix(SOURCE).removeprefix(BINARY).lstrip("/")
+
+
+class Files:
+    """Files gives the files of a tree by their absolute paths, and counts the steps taken in reading them."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._paths = sorted(f"{SOURCE}/{path}" for path in tree.paths)
+        self._steps = self._depth = 0
+        self._read: set[str] = set()
+
+    def was_read(self, path: str) -> bool:
+        return path in self._read
+
+    def exists(self, path: str) -> bool:
+        index = bisect_left(self._paths, path)
+        return self._paths[index : index + 1] == [path]
+
+    def below(self, folder: str) -> list[str]:
+        # "0" is the character after "/".
+        found = self._paths[bisect_left(self._paths, f"{folder}/") : bisect_left(self._paths, f"{folder}0")]
+        self.spend(len(found) * 10)
+        return found
+
+    def glob(self, pattern: str) -> list[str]:
+        """Give the files and folders that match, as a shell does."""
+        if not globs.has_wildcard(pattern):
+            return [pattern] if self.exists(pattern) or self.below(pattern) else []
+        depth = pattern.count("/") + 1
+        entries = {"/".join(path.split("/")[:depth]) for path in self.below(globs.literal_start(pattern))}
+        self.spend(len(entries) * len(pattern))
+        return sorted(filter(globs.matcher([re.sub(r"\*+", "*", pattern)]), entries))
+
+    def text(self, path: str) -> str:
+        """Give a file's text with plain line ends. An absent file is empty."""
+        if not self.exists(path):
+            return ""
+        self._read.add(path)
+        text = self.tree.read(relative(path), limits.SOURCE_BYTES).decode("utf-8-sig", errors="replace")
+        self.spend(len(text) * 4)
+        return text.replace("\r\n", "\n")
+
+    def spend(self, characters: int = 0) -> None:
+        """Count one step, and more for a long text."""
+        self._steps += 1 + characters // _CHARACTERS_A_STEP
+        if self._steps > MOST_STEPS:
+            raise LimitReached(f"they take more than {MOST_STEPS:,} steps to read")
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Count one more level of blocks, calls or included files."""
+        if self._depth >= limits.NESTING:
+            raise LimitReached(f"they nest more than {limits.NESTING} deep")
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1

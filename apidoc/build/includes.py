@@ -1,0 +1,125 @@
+"""This module finds the file of a tree that an `#include` means."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from apidoc.build import target
+from apidoc.build.model import Build
+from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, PORT, TEMPLATE_SUFFIXES, file_name, generated_name
+from apidoc.build.reader import read_build
+from apidoc.sources import globs
+from apidoc.sources.tree import Tree
+
+_SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
+_MAY_BE_A_TEMPLATE = re.compile(
+    r"""
+      \.h(?:pp)?[._-]?(?:in|cmake|meson|tmpl|template)     # k.h.in, k.h_in, k.hin
+    | (?:^|/)config\.cmake
+    | (?:^|/)(?!Makefile|Doxyfile|MANIFEST)[\w-]+\.(?:in|in\.h|tmpl|template|txt\.in)$
+    """,
+    re.VERBOSE,
+)
+
+
+class Resolver:
+    """A Resolver looks for an include where a compiler would, and then where a build would have put it."""
+
+    def __init__(self, tree: Tree, public: Collection[str], include_dirs: Collection[str]) -> None:
+        self._tree = tree
+        self._public = set(public)
+        self._include_dirs = include_dirs
+        self.absent_submodules: set[str] = set()
+
+    def resolve(self, spelling: str, includer: str) -> str | None:
+        """Give the path for a name in its quotes or brackets. A source file is never followed."""
+        name, folder = spelling[1:-1].replace("\\", "/"), posixpath.dirname(includer)
+        if name.startswith("/") or name.endswith(_SOURCE_SUFFIXES):
+            return None
+        beside = [folder] if spelling.startswith('"') else []
+        if found := self._first(name, [*beside, *self._include_dirs]):
+            return found
+        is_system = name in target.SYSTEM_HEADERS or name.partition("/")[0] in _SYSTEM_FOLDERS
+        if is_system or "." not in name:  # <vector>
+            return None
+        return next((path for path in self._elsewhere(name, includer) if path not in (None, includer)), None)
+
+    def _first(self, name: str, folders: list[str]) -> str | None:
+        for folder in folders:
+            path = globs.normalise(posixpath.join(folder, name))
+            self.absent_submodules.update(s for s in self._tree.absent_submodules if path.startswith(f"{s}/"))
+            namesakes = self._by_name.get(posixpath.basename(path), ())
+            templates = [other for other in namesakes if generated_name(other) == path != other]
+            if self._tree.exists(path):
+                return self._tree.real_path(path)
+            if templates:
+                return self._tree.real_path(preferred_template(self._tree, templates, self._public))
+        return None
+
+    def _elsewhere(self, name: str, includer: str) -> Iterator[str | None]:
+        """Give the places to try, the likeliest first. Build files are read only when they can matter."""
+        yield self._first(name, list(_folders_above(posixpath.dirname(includer))))
+        ending = "/" + re.sub(r"^(?:\.\.?/)+", "", name)
+        namesakes = [path for path in self._by_name.get(posixpath.basename(name), ()) if path != includer]
+        by_path = [path for path in namesakes if f"/{generated_name(path)}".endswith(ending)]
+        yield _nearest([path for path in by_path if path in self._public], includer)
+        build = read_build(self._tree) if namesakes or self._may_have_templates else Build()
+        installed = [header.source for header in build.installed if f"/{header.destination}".endswith(ending)]
+        yield _nearest(installed, includer)
+        yield _nearest(
+            [each.source for each in build.templates if f"/{each.output}".endswith(ending)], includer
+        )
+        yield _nearest([path for path in by_path if _is_own(path, includer)], includer)
+        # <k/a.h> may be a public src/a.h, unless the build says where it goes, and that is elsewhere.
+        placed = {header.source for header in build.installed if "/" in header.destination.strip("/")}
+        yield _nearest([path for path in namesakes if path in self._public - placed], includer)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self._tree.paths:
+            by_name[file_name(path)].append(path)
+        return by_name
+
+    @cached_property
+    def _may_have_templates(self) -> bool:
+        return any(_MAY_BE_A_TEMPLATE.search(name) for name in map(posixpath.basename, self._tree.paths))
+
+
+def preferred_template(tree: Tree, templates: list[str], public: Collection[str] = ()) -> str:
+    """Choose among the templates of one header: a public one, or else one that the build fills in."""
+    if len(templates) == 1:
+        return templates[0]
+    build = read_build(tree)
+    sources = [header.source for header in build.installed] + [each.source for each in build.templates]
+    used = [path for path in sources if path in templates]
+    by_suffix = sorted(templates, key=lambda path: TEMPLATE_SUFFIXES.index(path[len(generated_name(path)) :]))
+    return [*(path for path in by_suffix if path in public), *used, *by_suffix][0]
+
+
+def _is_own(path: str, includer: str) -> bool:
+    """Tell whether a file that only its name leads to can be the library's. Templates often lie in cmake/."""
+    if FOREIGN.search(path) or PORT.search(path):
+        return False
+    shares_top_folder = path.partition("/")[0] == includer.partition("/")[0]
+    return shares_top_folder or generated_name(path) != path or not NOT_THE_LIBRARY.search(path)
+
+
+def _nearest(paths: list[str], includer: str) -> str | None:
+    def distance(path: str) -> tuple[int, int, str]:
+        shared = posixpath.commonprefix([path.split("/"), includer.split("/")])
+        return -len(shared), path.count("/"), path
+
+    return min(paths, key=distance, default=None)
+
+
+def _folders_above(folder: str) -> Iterator[str]:
+    while True:
+        yield folder
+        yield posixpath.join(folder, "include")
+        if not folder:
+            return
+        folder = posixpath.dirname(folder)

@@ -1,0 +1,110 @@
+"""This module guesses the public headers from the names of folders and files, where nothing else says."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from apidoc.build.names import file_name
+from apidoc.build.outline import Outline
+
+PRIVATE = re.compile(
+    r"(?:^|[/_-])(?:internals?|private|impl|details?|tests?)(?:[/_.-])|priv\.h", re.IGNORECASE
+)
+_INCLUDE_FOLDER = re.compile(r"(?:[^/]+/)*?(?:include|includes|inc|public)(?=/)")
+_DEEPEST = 3
+
+
+class Guess(NamedTuple):
+    """A Guess has the likeliest public headers, and those that could be so in their place."""
+
+    headers: list[str]
+    rivals: list[str]
+    is_in_doubt: bool = False
+
+
+def include_folder(path: str) -> str | None:
+    """Give the outermost folder of a path that is named as an include folder."""
+    folder = _INCLUDE_FOLDER.match(path)
+    return folder[0] if folder else None
+
+
+def in_include_folders(paths: Iterable[str]) -> list[str]:
+    """Give the headers of the shallowest include folders. src/include is internal where there is another."""
+    folders = defaultdict(list)
+    for path in paths:
+        if (folder := include_folder(path)) and folder.count("/") < _DEEPEST and not PRIVATE.search(path):
+            folders[folder].append(path)
+    outer = [folder for folder in folders if "src" not in folder.split("/")] or list(folders)
+    depth = min((folder.count("/") for folder in outer), default=0)
+    return [path for folder in outer if folder.count("/") == depth for path in folders[folder]]
+
+
+class Layout:
+    """A Layout weighs a library's include folders against the headers that lie among its sources."""
+
+    def __init__(self, paths: list[str], outline: Callable[[str], Outline], readme: str) -> None:
+        self._paths = [path for path in paths if not PRIVATE.search(path)]
+        self._outline = outline
+        self._in_readme = set(re.findall(r'#\s*include\s*[<"](?:[^>"\n]*/)?([^>"\n]+)', readme))
+
+    def guess(self) -> Guess:
+        in_folders = in_include_folders(self._paths)
+        folders = {include_folder(path) or "" for path in in_folders}
+        declared = self._count(in_folders)
+        depth = min(folder.count("/") for folder in folders) if declared else _DEEPEST
+        loose = self._among_sources(
+            [p for p in self._paths if p.count("/") <= depth and not include_folder(p)]
+        )
+        # An include folder wins, unless it is a side matter beside a far larger header, or is a nested one
+        # below a header that is evidently the library's own.
+        is_side_matter = declared * 10 < self._count(loose.headers)
+        is_nested = any("/" in folder for folder in folders)
+        is_evident = any(self._outline(p).is_for_c_and_cplusplus and self._is_named(p) for p in loose.headers)
+        is_cplusplus = any(self._outline(path).is_cplusplus for path in in_folders)
+        if in_folders and (is_cplusplus or not (is_side_matter or (is_nested and is_evident))):
+            elsewhere = (path for path in self._paths if include_folder(path) not in (None, *folders))
+            return Guess(in_folders, [path for path in elsewhere if "/src/include/" not in f"/{path}"])
+        return loose._replace(rivals=loose.rivals + in_folders)
+
+    def _count(self, paths: list[str]) -> int:
+        return sum(len(self._outline(path).functions) for path in paths)
+
+    def _among_sources(self, paths: list[str]) -> Guess:
+        """Take the likeliest of the shallowest headers that declare functions, and those that go with it."""
+        for depth in range(_DEEPEST + 1):
+            level = [path for path in paths if path.count("/") == depth and self._outline(path).functions]
+            if level:
+                break
+        else:
+            return Guess([], [])
+        main = max(level, key=lambda path: (self._signs(path), self._count([path])))
+        beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
+        chosen = [path for path in beside if self._style(path) == self._style(main)]
+        included = {
+            posixpath.basename(name[1:-1]) for path in chosen for name in self._outline(path).includes
+        }
+        others = [path for path in level if path not in chosen and file_name(path) not in included]
+        equals = [path for path in others if self._signs(path) == self._signs(main)]
+        is_in_doubt = any(2 * self._count([path]) > self._count(chosen) for path in equals)
+        return Guess(chosen, equals, is_in_doubt)
+
+    def _signs(self, path: str) -> tuple[bool, ...]:
+        """Give the signs that a header is meant for callers, the strongest first."""
+        return (
+            file_name(path) in self._in_readme,
+            self._outline(path).is_for_c_and_cplusplus,
+            self._is_named(path),
+        )
+
+    def _is_named(self, path: str) -> bool:
+        """Tell whether a header is named for its functions, as k.h is for k_run and k_stop."""
+        stem, functions = posixpath.splitext(file_name(path))[0].lower(), self._outline(path).functions
+        return 3 * sum(name.lower().startswith(stem) for name in functions) > len(functions)
+
+    def _style(self, path: str) -> tuple[bool, str]:
+        outline = self._outline(path)
+        first_words = (re.split("_|(?<=[a-z])(?=[A-Z])", name, maxsplit=1)[0] for name in outline.functions)
+        starts = Counter(word[:3].lower() for word in first_words)
+        return outline.is_for_c_and_cplusplus, starts.most_common(1)[0][0]

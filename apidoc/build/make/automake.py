@@ -1,0 +1,63 @@
+"""This module reads the headers that the Makefile.am files of a project install."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+from apidoc.build.files import absolute, relative
+from apidoc.build.make.makefile import Makefile
+from apidoc.build.make.recipes import Make
+from apidoc.build.model import OTHER_PLATFORM, UNKNOWN
+from apidoc.build.names import FOREIGN, is_header
+from apidoc.build.recorder import Recorder
+
+_INSTALLED = re.compile(r"(?P<prefixes>(?:nobase_|nodist_|dist_)*)(?P<place>\w+)_(?:HEADERS|DATA)")
+_HOOKS = ("install-data-local", "install-data-hook", "install-exec-local", "install-exec-hook")
+
+
+def read_automake(recorder: Recorder, root: str, values: Mapping[str, str]) -> None:
+    package = values.get("PACKAGE", UNKNOWN)
+    make = Make(recorder, root, {**values, "pkgincludedir": f"/usr/include/{package}"})
+    folders = [root]
+    for folder in folders:
+        makefile = make.makefile(folder, "Makefile.am")
+        _install_variables(make, makefile)
+        for hook in _HOOKS:
+            make.make(makefile, hook)
+        for subfolder in _subfolders(recorder, makefile):
+            if subfolder not in folders and not FOREIGN.search(f"{relative(subfolder)}/"):
+                folders.append(subfolder)
+
+
+def _install_variables(make: Make, makefile: Makefile) -> None:
+    recorder = make.recorder
+    for name, origin in list(makefile.origins.items()):
+        if not (variable := _INSTALLED.fullmatch(name)) or variable["place"] in ("EXTRA", "check"):
+            continue
+        place = f"{variable['place']}dir"
+        # A list of the project's own, such as COMMON_HEADERS, has no folder to go to.
+        if variable["place"] != "noinst" and place not in makefile.variables and place != place.lower():
+            continue
+        for word in makefile.value(name).split():
+            for path in recorder.files.glob(absolute(makefile.folder, word)) or [
+                absolute(makefile.folder, word)
+            ]:
+                if variable["place"] == "noinst":
+                    recorder.not_installed.add(path)
+                    continue
+                if is_header(word) and OTHER_PLATFORM not in word:
+                    make.make(makefile, word)
+                recorder.origin = origin
+                kept = path.removeprefix(f"{makefile.folder}/") if "nobase_" in name else None
+                recorder.install(path, makefile.value(place), kept)
+
+
+def _subfolders(recorder: Recorder, makefile: Makefile) -> list[str]:
+    """Give the folders that SUBDIRS has under any option. If configure adds to it, that is all of them."""
+    names = makefile.value("SUBDIRS").split() + makefile.value("DIST_SUBDIRS").split()
+    written = makefile.variables.get("SUBDIRS", "")
+    if any(UNKNOWN in name for name in names) or "$" in written:
+        return list(map(posixpath.dirname, recorder.files.glob(f"{makefile.folder}/*/Makefile.am"))) + [
+            absolute(makefile.folder, name) for name in names if UNKNOWN not in name
+        ]
+    return [absolute(makefile.folder, name) for name in names]

@@ -1,0 +1,196 @@
+"""This module reads a Makefile into variables and rules. It takes every branch."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from apidoc.build import target
+from apidoc.build.files import Files, absolute, relative
+from apidoc.build.make.expansion import Expander, outside_references, split_arguments, stem_of
+from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
+from apidoc.build.names import is_header
+
+_DIRECTIVE = re.compile(
+    r"(ifeq|ifneq|ifdef|ifndef|if|else|endif|define|[-s]?include)(?![\w.-])\s*+(?![:+?]?=)(.*)"
+)
+_MODIFIERS = re.compile(r"^(?:(?:export|override|private)\s+(?![:+?]?=))+")
+_LINE = re.compile(r"(?:[^\\\n]++|\\.?)*+\n?", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\\)#.*", re.DOTALL)
+_HEADER_WORD = re.compile(r"\.(?:h|hh|hpp|hxx|cuh)\b")
+
+
+@dataclass
+class Rule:
+    """A Rule has the prerequisites of a target, and the lines of its recipe, which are not yet expanded."""
+
+    prerequisites: list[str] = field(default_factory=list)
+    recipe: list[tuple[str, Origin, When]] = field(default_factory=list)
+    stem: str = ""
+
+
+class Makefile(Expander):
+    """A Makefile is one file that Make is started on, with those that it includes."""
+
+    def __init__(self, files: Files, folder: str, substitutions: Mapping[str, str] | None = None) -> None:
+        """`substitutions` are what configure puts for `@NAME@`, for a Makefile.in or Makefile.am."""
+        super().__init__(
+            files, folder, lambda text: self._read_text(text, self._origin.file, self._origin.line)
+        )
+        self.folder = folder
+        self.rules: dict[str, list[Rule]] = defaultdict(list)
+        self.origins: dict[str, Origin] = {}
+        """Where each variable is first set."""
+        self._substitutions = substitutions
+        self.variables.update((name, value.replace("$", "")) for name, value in (substitutions or {}).items())
+        self._origin = Origin("", 0)
+        self._branches: list[tuple[When, When]] = []
+        """For each open conditional: when its current branch is taken, and when a later one can be."""
+        self._open_rules: list[Rule] = []
+        self._reading: list[str] = []
+
+    @property
+    def _when(self) -> When:
+        return min((taken for taken, _ in self._branches), default=When.ALWAYS)
+
+    def read(self, path: str) -> None:
+        if path in self._reading or not self._files.exists(path):
+            return
+        text = self._files.text(path)
+        if (values := self._substitutions) is not None:
+            text = re.sub(r"@(\w+)@", lambda found: values.get(found[1], UNKNOWN)[:1000], text)
+            here = posixpath.relpath(posixpath.dirname(path), self.folder)
+            text = re.sub("%reldir%|%D%", lambda _: here, text)
+        self.variables["MAKEFILE_LIST"] = f"{self.variables.get('MAKEFILE_LIST', '')} {path}"
+        self._reading.append(path)
+        self._read_text(text, relative(path), 1)
+        self._reading.pop()
+
+    def _read_text(self, text: str, file: str, first_line: int) -> None:
+        lines = _logical_lines(text, first_line)
+        with self._files.nested():
+            for number, line in lines:
+                self._files.spend(len(line) * 4 + len(self._branches) * 20)
+                self._origin = Origin(file, number)
+                if line.startswith("\t") and self._open_rules:
+                    self._files.spend(len(self._open_rules) * 20)
+                    for rule in self._open_rules:
+                        rule.recipe.append((line[1:], self._origin, self._when))
+                elif line := _MODIFIERS.sub("", _COMMENT.sub("", line).strip()):
+                    self._statement(line, lines)
+
+    def _statement(self, line: str, lines: Iterator[tuple[int, str]]) -> None:
+        directive = _DIRECTIVE.fullmatch(line)
+        word, rest = directive.groups() if directive else ("", line)
+        if word.startswith("if"):
+            holds = self._condition(word, rest)
+            self._branches.append((holds, holds.negated))
+        elif word in ("else", "endif") and self._branches:
+            _, remaining = self._branches.pop()
+            if word == "else":
+                chained = _DIRECTIVE.fullmatch(rest)
+                holds = self._condition(*chained.groups()) if chained else When.ALWAYS
+                self._branches.append((min(remaining, holds), min(remaining, holds.negated)))
+        elif word == "define":
+            body = []
+            for _, inner in lines:
+                if inner.strip().startswith("endef"):
+                    break
+                body.append(inner)
+            self._assign(self.expand(rest).strip(" \t:+?="), "=", "\n".join(body))
+        elif word.endswith("include"):
+            for name in self.expand(rest).split() if self._when > When.NEVER else ():
+                for path in self._files.glob(absolute(self.folder, name)):
+                    self.read(path)
+        else:
+            self._assignment_or_rule(line)
+
+    def _condition(self, word: str, text: str) -> When:
+        if word in ("ifeq", "ifneq"):
+            sides = (
+                split_arguments(text[1:-1]) if text.startswith("(") else re.findall(r"[\"'](.*?)[\"']", text)
+            )
+            holds = len(set(map(self.known, sides))) == 1
+            is_adjustable = not any(
+                target.OTHER_SYSTEMS.fullmatch(side.strip().removesuffix("_NT")) for side in sides
+            )
+            when = When.of(holds, is_adjustable or holds)
+        elif word == "if":  # Automake's, whose value configure decides
+            name = text.lstrip("! ")
+            when = When.NEVER if target.OTHER_SYSTEMS.search(name) else When.ON_REQUEST
+            return when.negated if text.startswith("!") else when
+        else:
+            when = When.of(bool(self.variables.get(self.expand(text).strip())), is_adjustable=True)
+        return when.negated if word in ("ifneq", "ifndef") else when
+
+    def _assignment_or_rule(self, line: str) -> None:
+        self._open_rules = []
+        at = next(outside_references(line, ":="), None)
+        if at is None:
+            self.expand(line)  # for its $(eval)
+        elif sign := re.compile(r":{0,3}=").match(line, at):
+            name = line[:at].rstrip("+?!")
+            self._assign(self.expand(name).strip(), line[len(name) : sign.end()], line[sign.end() :].strip())
+        else:
+            self._rule(self.expand(line[:at]).split(), line[at:].lstrip(":"))
+
+    def _assign(self, name: str, sign: str, value: str) -> None:
+        earlier, when = self.variables.get(name), self._when
+        self.origins.setdefault(name, self._origin)
+        if sign == "!=":
+            sign, value = ":=", f"$(shell {value})"
+        if when == When.NEVER:
+            headers = filter(is_header, value.split())
+            sign, value = "+=", " ".join(map(for_other_platform, headers))
+            if not value:
+                return
+        if sign.startswith(":"):
+            value = self.expand(value).replace("$", "$$")
+        # Headers that one branch lists stay listed, whichever branch a default build takes.
+        lists_headers = (
+            bool(self._branches) and _HEADER_WORD.search(value) and _HEADER_WORD.search(earlier or "")
+        )
+        if earlier is not None and (sign == "+=" or lists_headers):
+            self.variables[name] = f"{earlier} {value}"
+            self._files.spend(len(earlier) // 10)
+        elif earlier is None or (sign != "?=" and when >= When.BY_DEFAULT):
+            self.variables[name] = value
+
+    def _rule(self, targets: list[str], text: str) -> None:
+        end = next(outside_references(text, ";"), len(text))
+        if next(outside_references(text[:end], "="), None) is not None:
+            return  # a variable for these targets alone
+        pattern, is_static, listed = self.expand(text[:end]).rpartition(":")
+        self._files.spend(len(targets) * (200 + len(listed)))
+        for name in targets:
+            stem = stem_of(pattern.strip(), name) or "" if is_static else "%"
+            rule = Rule([word.replace("%", stem, 1) for word in listed.split() if word != "|"], stem=stem)
+            if text[end + 1 :].strip():
+                rule.recipe.append((text[end + 1 :], self._origin, self._when))
+            if self._when > When.NEVER:
+                self.rules[name].append(rule)
+            self._open_rules.append(rule)
+
+    def rules_for(self, name: str) -> list[Rule]:
+        """Give a target's rules. A header with no recipe of its own takes the pattern rules that fit."""
+        rules = self.rules.get(name, [])
+        if any(rule.recipe for rule in rules) or not (is_header(name) or "install" in name):
+            return rules
+        self._files.spend(len(self.rules) * 10)
+        stems = (
+            (pattern, stem_of(pattern, name)) for pattern in self.rules if "%" in pattern and pattern != "%"
+        )
+        return rules + [
+            Rule([word.replace("%", stem, 1) for word in rule.prerequisites], rule.recipe, stem)
+            for pattern, stem in stems
+            if stem
+            for rule in self.rules[pattern]
+        ]
+
+
+def _logical_lines(text: str, number: int) -> Iterator[tuple[int, str]]:
+    """Give each line with those that a backslash joins to it, and its number."""
+    for line in _LINE.findall(text):
+        yield number, line.replace("\\\n", " ").rstrip("\n")
+        number += line.count("\n")

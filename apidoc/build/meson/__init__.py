@@ -1,0 +1,1 @@
+"""This package follows meson.build files, which Meson's own parser reads, without any effect."""

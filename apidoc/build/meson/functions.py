@@ -1,0 +1,150 @@
+"""This module has the Meson functions that declare options, and that configure and install files."""
+
+import posixpath
+
+from apidoc.build.files import BINARY, SOURCE, absolute
+from apidoc.build.meson.values import Configuration, Feature, Found, Value, as_text, call_method, flattened
+from apidoc.build.model import UNKNOWN, When
+from apidoc.build.recorder import Recorder
+
+_FIRST_OPTIONS = {
+    "includedir": "include",
+    "datadir": "share",
+    "libdir": "lib",
+    "prefix": "/usr",
+    "default_library": "shared",
+}
+
+
+class Project:
+    """A Project holds the options of one Meson project, and tells the recorder what its functions do."""
+
+    def __init__(self, recorder: Recorder, root: str) -> None:
+        self._recorder = recorder
+        self._root = root
+        self.folder = root
+        self._options: dict[str, Value] = dict(_FIRST_OPTIONS)
+        self._facts: dict[str, Value] = {
+            "get_compiler": Found(),
+            "is_subproject": False,
+            "is_cross_build": False,
+        }
+
+    def path(self, name: str) -> str:
+        return absolute(self.folder, name)
+
+    def _texts(self, value: Value) -> list[str]:
+        return list(map(as_text, flattened(self._recorder.files, value)))
+
+    def call_method(self, owner: Value, name: str, arguments: list[Value]) -> Value:
+        if owner is self:
+            place = self.folder if name.startswith("current_") else self._root
+            if name.endswith(("_root", "_dir")):
+                return place if "source" in name else place.replace(SOURCE, BINARY, 1)
+            return self._facts.get(name, UNKNOWN)
+        if isinstance(owner, Configuration) and name in ("set", "set10", "set_quoted", "merge_from"):
+            if self._recorder.when >= When.BY_DEFAULT:
+                owner.values.update(_settings(name, arguments))
+            return UNKNOWN
+        return call_method(self._recorder.files, owner, name, arguments)
+
+    def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        match name:
+            case "project":
+                self._facts.update(
+                    project_name=arguments[0], project_version=keywords.get("version", UNKNOWN)
+                )
+            case "option":
+                self._options[arguments[0]] = _default(keywords)
+            case "get_option":
+                return self._options[arguments[0]]
+            case "files":
+                return list(map(self.path, self._texts(arguments)))
+            case "join_paths":
+                return posixpath.join(*self._texts(arguments))
+            case "configuration_data":
+                return Configuration(dict(*arguments))
+            case "dependency" | "find_program":
+                return Found(keywords.get("required") != Feature("disabled") and arguments[:1] != [""])
+            case "install_headers" | "install_data":
+                self._install(arguments, keywords, "include" if name == "install_headers" else "share")
+            case "install_subdir":
+                self._install_folder(as_text(arguments[0]), keywords)
+            case "configure_file" | "custom_target" | "vcs_tag":
+                return self._write(name, keywords)
+        return UNKNOWN
+
+    def _install(self, arguments: list[Value], keywords: dict[str, Value], usual_folder: str) -> None:
+        folder = as_text(keywords.get("install_dir", f"{usual_folder}/{as_text(keywords.get('subdir', ''))}"))
+        for name in self._texts(arguments):
+            is_kept = keywords.get("preserve_path") is True and not name.startswith("/")
+            self._recorder.install(self.path(name), folder, name if is_kept else None)
+
+    def _install_folder(self, name: str, keywords: dict[str, Value]) -> None:
+        files = set(self._texts(keywords.get("exclude_files", [])))
+        folders = tuple(
+            f"{folder.rstrip('/')}/" for folder in self._texts(keywords.get("exclude_directories", []))
+        )
+        start = "" if keywords.get("strip_directory") is True else f"{posixpath.basename(self.path(name))}/"
+        for path, inner in self._recorder.contents(self.path(name)):
+            if inner not in files and not inner.startswith(folders):
+                self._recorder.install(path, as_text(keywords.get("install_dir")), start + inner)
+
+    def _write(self, function: str, keywords: dict[str, Value]) -> Value:
+        inputs = list(map(self.path, self._texts(keywords.get("input", []))))
+        plain_name = posixpath.basename("".join(inputs[:1]))
+        outputs = []
+        for name in self._texts(keywords["output"]):
+            name = name.replace("@PLAINNAME@", plain_name).replace(
+                "@BASENAME@", posixpath.splitext(plain_name)[0]
+            )
+            outputs.append(output := self.path(name).replace(SOURCE, BINARY, 1))
+            if inputs and function != "custom_target" and "command" not in keywords:
+                self._configure(inputs[0], output, keywords.get("configuration"))
+            else:
+                self._recorder.generate(output, inputs)
+            if (
+                "install_dir" in keywords
+                and keywords.get("install", function == "configure_file") is not False
+            ):
+                self._recorder.install(output, self._texts(keywords["install_dir"])[0])
+        return outputs[0] if function == "configure_file" else outputs
+
+    def _configure(self, source: str, output: str, data: Value) -> None:
+        values = data.values if isinstance(data, Configuration) else data if isinstance(data, dict) else {}
+
+        def value(name: str) -> str | None:
+            found = values.get(name)
+            return as_text(int(found) if isinstance(found, bool) else found)
+
+        def define(name: str) -> str | None:
+            found = values.get(name)
+            return "" if found is True else None if found is False else as_text(found)
+
+        self._recorder.configure(source, output, value, define)
+
+
+def _settings(method: str, arguments: list[Value]) -> dict[str, Value]:
+    match method, arguments:
+        case "merge_from", [Configuration(values)]:
+            return values
+        case "set10", [str(name), value]:
+            return {name: int(value in (True, 1))}
+        case "set_quoted", [str(name), value]:
+            return {name: f'"{as_text(value)}"'}
+        case "set", [str(name), value]:
+            return {name: value}
+    return {}
+
+
+def _default(option: dict[str, Value]) -> Value:
+    match option.get("type"):
+        case "feature":
+            return Feature(as_text(option.get("value", "auto")))
+        case "boolean":
+            return option.get("value", True) in (True, "true")
+        case "combo":
+            return option.get("value", option["choices"][0])
+        case "array":
+            return option.get("value", option.get("choices", []))
+    return option.get("value", "")

@@ -1,0 +1,208 @@
+"""This module follows Meson's statements and expressions. It enters every branch."""
+
+import re
+import threading
+from collections.abc import Iterable
+
+from mesonbuild import mlog
+from mesonbuild import mparser as nodes
+from mesonbuild.mesonlib import MesonException
+
+from apidoc.build.files import relative
+from apidoc.build.meson import values
+from apidoc.build.meson.functions import Project
+from apidoc.build.meson.values import Found, Value
+from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
+from apidoc.build.names import FOREIGN, is_header
+from apidoc.build.recorder import Recorder
+
+_PARSING = threading.Lock()  # Meson's switch for its log is global
+
+
+def read_meson(recorder: Recorder, folder: str) -> None:
+    _Interpreter(recorder, folder).enter(folder)
+
+
+class _Interpreter:
+    """An _Interpreter runs the meson.build files of one project."""
+
+    def __init__(self, recorder: Recorder, root: str) -> None:
+        self._recorder = recorder
+        self._files = recorder.files
+        self._project = Project(recorder, root)
+        self._variables: dict[str, Value] = dict.fromkeys(
+            ["host_machine", "build_machine", "target_machine"], Found()
+        )
+        self._file = ""
+        self._entered: set[str] = set()
+
+    def enter(self, folder: str) -> None:
+        if folder in self._entered:
+            return
+        self._entered.add(folder)
+        outer, self._project.folder = self._project.folder, folder
+        for name in ("meson_options.txt", "meson.options", "meson.build"):
+            self._run_file(f"{folder}/{name}")
+        self._project.folder = outer
+
+    def _run_file(self, path: str) -> None:
+        outer, self._file = self._file, relative(path)
+        text = self._files.text(path)
+        self._files.spend(len(text) * 20)
+        try:
+            with _PARSING, mlog.no_logging():
+                block = nodes.Parser(text, self._file).parse()
+        except (MesonException, RecursionError, ValueError) as error:
+            self._recorder.give_up(Origin(self._file, getattr(error, "lineno", None) or 1))
+        else:
+            self._run(block.lines)
+        self._file = outer
+
+    def _run(self, statements: Iterable[nodes.BaseNode]) -> str | None:
+        """Run a block, and give the `break`, `continue` or `subdir_done` that always ends it."""
+        with self._files.nested():
+            for statement in statements:
+                match statement:
+                    case nodes.IfClauseNode():
+                        if jump := self._branch(statement):
+                            return jump
+                    case nodes.ForeachClauseNode():
+                        self._loop(statement)
+                    case nodes.BreakNode() | nodes.ContinueNode():
+                        return str(statement.value)
+                    case nodes.FunctionNode() if statement.func_name.value == "subdir_done":
+                        return "subdir_done"
+                    case nodes.AssignmentNode():
+                        self._assign(statement)
+                    case _:
+                        self._value(statement)
+        return None
+
+    def _assign(self, statement: nodes.AssignmentNode) -> None:
+        name, value = statement.var_name.value, self._value(statement.value)
+        if isinstance(statement, nodes.PlusAssignmentNode):
+            value = values.arithmetic("+", self._variables.get(name, UNKNOWN), value)
+        self._variables[name] = self._counted(value)
+
+    def _branch(self, clause: nodes.IfClauseNode) -> str | None:
+        remaining, branches = When.ALWAYS, []
+        for branch in clause.ifs:
+            holds = self._condition(branch.condition)
+            branches.append((min(remaining, holds), branch.block))
+            remaining = min(remaining, holds.negated)
+        if isinstance(clause.elseblock, nodes.ElseNode):
+            branches.append((remaining, clause.elseblock.block))
+        jump, outer = None, self._recorder.when
+        # The default branch runs first, so that it does not overwrite the headers that the others list.
+        for when, block in sorted(branches, key=lambda branch: -branch[0]):
+            before = dict(self._variables)
+            self._files.spend(len(before))
+            self._recorder.when = min(outer, when)
+            found = self._run(block.lines)
+            if when == When.ALWAYS:
+                jump = found
+            elif when < When.BY_DEFAULT:
+                self._restore(before, when)
+        self._recorder.when = outer
+        return jump
+
+    def _restore(self, before: dict[str, Value], when: When) -> None:
+        """After a branch that a default build does not take, keep only what it added."""
+        for name, old in before.items():
+            new = self._variables[name]
+            if new is old:
+                continue
+            if isinstance(old, list) and isinstance(new, list):
+                kept = set(map(id, old))
+                added = [item for item in new if id(item) not in kept]
+                if when == When.NEVER:
+                    texts = map(values.as_text, values.flattened(self._files, added))
+                    added = [for_other_platform(text) for text in texts if is_header(text)]
+                old = old + added
+            self._variables[name] = new if isinstance(old, dict) and when > When.NEVER else old
+
+    def _condition(self, node: nodes.BaseNode) -> When:
+        """Only a question about the system has the same answer under every option."""
+        holds = self._value(node)
+        asked = node.left if isinstance(node, nodes.ComparisonNode) else None
+        is_system = isinstance(asked, nodes.MethodNode) and asked.name.value == "system"
+        return When.of(holds is True, is_adjustable=not is_system or not isinstance(holds, bool))
+
+    def _loop(self, clause: nodes.ForeachClauseNode) -> None:
+        items = self._value(clause.items)
+        if isinstance(items, dict):
+            rows: list[tuple[Value, ...]] = list(items.items())
+        else:
+            rows = [(item,) for item in (items if isinstance(items, list) else [UNKNOWN])]
+        for row in rows:
+            self._files.spend()
+            self._variables.update(zip((name.value for name in clause.varnames), row, strict=False))
+            if self._run(clause.block.lines) == "break":
+                break
+
+    def _counted(self, value: Value) -> Value:
+        self._files.spend(len(value) * 8 if isinstance(value, str | list | dict) else 0)
+        return value
+
+    def _value(self, node: nodes.BaseNode) -> Value:
+        with self._files.nested():
+            try:
+                return self._counted(self._evaluate(node))
+            except (TypeError, LookupError, ValueError):  # Meson would stop; here the cause may be an unknown
+                return UNKNOWN
+
+    def _evaluate(self, node: nodes.BaseNode) -> Value:
+        value = self._value
+        match node:
+            case nodes.StringNode() if node.is_fstring:
+                return re.sub(
+                    r"@(\w+)@",
+                    lambda name: self._counted(values.as_text(self._variables.get(name[1]))),
+                    node.value,
+                )
+            case nodes.StringNode() | nodes.NumberNode() | nodes.BooleanNode():
+                return node.value
+            case nodes.IdNode():
+                return self._project if node.value == "meson" else self._variables.get(node.value, UNKNOWN)
+            case nodes.ArrayNode():
+                return list(map(value, node.args.arguments))
+            case nodes.DictNode():
+                return {value(key): value(item) for key, item in node.args.kwargs.items()}
+            case nodes.ParenthesizedNode():
+                return value(node.inner)
+            case nodes.IndexNode():
+                return value(node.iobject)[value(node.index)]
+            case nodes.NotNode():
+                return value(node.value) is not True
+            case nodes.AndNode() | nodes.OrNode():
+                joined = all if isinstance(node, nodes.AndNode) else any
+                return joined(value(side) is True for side in (node.left, node.right))
+            case nodes.ComparisonNode():
+                return values.compare(node.ctype, value(node.left), value(node.right))
+            case nodes.ArithmeticNode():
+                return values.arithmetic(node.operator.value, value(node.left), value(node.right))
+            case nodes.TernaryNode():
+                return value(node.trueblock if value(node.condition) is True else node.falseblock)
+            case nodes.FunctionNode() | nodes.MethodNode():
+                return self._call(node)
+        return UNKNOWN
+
+    def _call(self, node: nodes.FunctionNode | nodes.MethodNode) -> Value:
+        arguments = list(map(self._value, node.args.arguments))
+        keywords = {
+            key.value: self._value(item)
+            for key, item in node.args.kwargs.items()
+            if isinstance(key, nodes.IdNode)
+        }
+        if isinstance(node, nodes.MethodNode):
+            return self._project.call_method(self._value(node.source_object), node.name.value, arguments)
+        match node.func_name.value, arguments:
+            case "subdir", [str(name)]:
+                if not FOREIGN.search(f"{name}/"):
+                    self.enter(self._project.path(name))
+            case "set_variable", [str(name), value]:
+                self._variables[name] = value
+            case "get_variable", [str(name), *default]:
+                return self._variables[name] if name in self._variables else default[0]
+        self._recorder.origin = Origin(self._file, node.lineno)
+        return self._project.call(node.func_name.value, arguments, keywords)

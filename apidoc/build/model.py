@@ -1,0 +1,94 @@
+"""This module holds what is learnt from a tree's build files."""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+UNKNOWN = "\x00"
+"""Stands in a value for text that only a run of the build would give."""
+OTHER_PLATFORM = "\x01"
+"""Stands in a list before the name of a header that only another platform's build adds."""
+
+
+def for_other_platform(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return folder + slash + OTHER_PLATFORM + name
+
+
+class When(IntEnum):
+    """A When says in which builds for x86-64 Linux something holds. `min` is its and, and `max` its or."""
+
+    NEVER = 0
+    ON_REQUEST = 1
+    BY_DEFAULT = 2
+    ALWAYS = 3
+
+    @staticmethod
+    def of(holds: bool, is_adjustable: bool) -> "When":
+        if is_adjustable:
+            return When.BY_DEFAULT if holds else When.ON_REQUEST
+        return When.ALWAYS if holds else When.NEVER
+
+    @property
+    def negated(self) -> "When":
+        return _OPPOSITES[self]
+
+
+_OPPOSITES = tuple(reversed(When))
+
+
+class Origin(Struct, frozen=True):
+    """An Origin is the line of a build file that says something."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Installed(Struct, frozen=True):
+    """An Installed is a header of the tree, or its template, that the build installs."""
+
+    source: str
+    destination: str
+    """The end of its installed path, as far as that is known."""
+    origin: Origin
+
+
+class Template(Struct, frozen=True):
+    """A Template is a file of the tree from which the build makes a header."""
+
+    source: str
+    output: str
+    values: dict[str, str] = {}
+    """What a default build puts for `@NAME@` and `${NAME}`, and tests for `#cmakedefine NAME`."""
+    defines: dict[str, str] = {}
+    """The macro bodies that it gives to the lines `#undef NAME` and `#mesondefine NAME`."""
+
+
+class Generated(Struct, frozen=True):
+    """A Generated is an installed header that only a run of the build would write."""
+
+    name: str
+    file: str
+    line: int
+    sources: tuple[str, ...] = ()
+    """The files of the tree that it is made from, where the rule names them."""
+
+
+class Build(Struct, frozen=True):
+    """A Build is all that a tree's build files say about its headers."""
+
+    installed: tuple[Installed, ...] = ()
+    for_other_platforms: frozenset[str] = frozenset()
+    not_installed: frozenset[str] = frozenset()
+    """The headers that a rule says to keep back, as Automake's `noinst_HEADERS` does."""
+    templates: tuple[Template, ...] = ()
+    values: dict[str, str] = {}
+    """The values for a template that no rule names."""
+    generated: tuple[Generated, ...] = ()
+    unresolved: tuple[Origin, ...] = ()
+    """The rules that install headers whose names only a run of the build would give."""
+    stopped: str | None = None
+    """Why the reading stopped before the end, if it did."""

@@ -1,0 +1,112 @@
+"""This module takes a quick look at headers, for their functions and the files that they include."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+
+from apidoc.build import target
+from apidoc.build.arithmetic import evaluate
+
+_COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//[^\n]*+")
+_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w++)((?:[^\\\n]++|\\\n?)*+)", re.MULTILINE)
+_FUNCTION = re.compile(
+    r"""
+    [\w)][\s*]++                # the end of the return type
+    \(?([A-Za-z_]\w*+)\)?       # the name, perhaps in brackets
+    \s*+(?:OF)?\((?!\*)         # zlib's OF((int a)), but not a pointer to a function
+    [^;{}]{0,2000}+;
+    """,
+    re.VERBOSE,
+)
+_FOR_C_AND_CPLUSPLUS = re.compile(r'extern\s+"C"|BEGIN_(?:C_)?DECL|EXTERN_C')
+_CPLUSPLUS = re.compile(r"^[ \t]*+(?:namespace|template|class)\b", re.MULTILINE)
+_INCLUDED = re.compile(r'<[^<>\n]+>|"[^"\n]+"')
+_DEFINED = re.compile(r"defined\s*+(?:\(\s*+(\w++)\s*+\)|(\w++))")
+
+
+class Outline:
+    """An Outline is what patterns can tell of a header without a compiler."""
+
+    def __init__(self, text: str) -> None:
+        self.code = _COMMENT.sub(" ", text)
+
+    @cached_property
+    def directives(self) -> list[tuple[str, str]]:
+        return [(name, rest.replace("\\\n", " ").strip()) for name, rest in _DIRECTIVE.findall(self.code)]
+
+    @cached_property
+    def declarations(self) -> str:
+        return _DIRECTIVE.sub("", self.code)
+
+    @property
+    def is_for_c_and_cplusplus(self) -> bool:
+        return bool(_FOR_C_AND_CPLUSPLUS.search(self.code))
+
+    @property
+    def is_cplusplus(self) -> bool:
+        return not self.is_for_c_and_cplusplus and bool(_CPLUSPLUS.search(self.code))
+
+    @cached_property
+    def functions(self) -> list[str]:
+        """The C functions that it declares without a body."""
+        return [] if self.is_cplusplus else _FUNCTION.findall(self.code)
+
+    @property
+    def includes(self) -> list[str]:
+        """The names that it includes under any condition, in their quotes or brackets."""
+        names = (_INCLUDED.match(rest) for name, rest in self.directives if name == "include")
+        return [name[0] for name in names if name]
+
+
+def with_included(
+    headers: Collection[str], outline: Callable[[str], Outline], resolve: Callable[[str, str], str | None]
+) -> set[str]:
+    """Add the files that these headers include when the caller defines no macro."""
+    included = {resolve(spelling, path) for path in headers for spelling in outline(path).includes}
+    if included <= {None, *headers}:
+        return set(headers)
+    macros = dict.fromkeys(target.PREDEFINED_MACROS, "1")
+    reached: set[str] = set()
+    for start in sorted(headers, key=lambda path: (path in included, path)):
+        open_files = [(start, _active_includes(outline(start), macros))] if start not in reached else []
+        reached.add(start)
+        while open_files:
+            includer, spellings = open_files[-1]
+            if (spelling := next(spellings, None)) is None:
+                open_files.pop()
+            elif (path := resolve(spelling, includer)) and path not in reached:
+                reached.add(path)
+                open_files.append((path, _active_includes(outline(path), macros)))
+    return reached
+
+
+def _active_includes(outline: Outline, macros: dict[str, str]) -> Iterator[str]:
+    """Follow a header's directives, and keep `macros` up to date."""
+    is_active = True
+    open_tests: list[bool] = []
+    """For each open `#if`, whether a later branch can be taken."""
+    outer: list[bool] = []
+    for name, rest in outline.directives:
+        if name in ("if", "ifdef", "ifndef"):
+            outer.append(is_active)
+            open_tests.append(is_active)
+        if name in ("if", "ifdef", "ifndef", "elif", "else") and open_tests:
+            is_active = open_tests[-1] and _holds(name, rest, macros)
+            open_tests[-1] &= not is_active
+        elif name == "endif" and open_tests:
+            open_tests.pop()
+            is_active = outer.pop()
+        elif is_active and name == "define":
+            macro, _, value = " ".join(rest.split()).partition(" ")
+            macros[macro.partition("(")[0]] = value
+        elif is_active and name == "undef":
+            macros.pop(rest, None)
+        elif is_active and name == "include" and (spelling := _INCLUDED.match(rest)):
+            yield spelling[0]
+
+
+def _holds(directive: str, test: str, macros: dict[str, str]) -> bool:
+    if directive in ("ifdef", "ifndef", "else"):
+        return directive == "else" or (test in macros) == (directive == "ifdef")
+    test = _DEFINED.sub(lambda found: str(int((found[1] or found[2]) in macros)), test)
+    return bool(evaluate(re.sub(r"\b[A-Za-z_]\w*", lambda name: macros.get(name[0], "0")[:40], test)))

@@ -1,0 +1,70 @@
+"""This module finds the projects of a tree, and reads each one's build files."""
+
+import posixpath
+from collections import defaultdict
+from weakref import WeakKeyDictionary
+
+from apidoc.build.files import SOURCE, Files, LimitReached, absolute
+from apidoc.build.model import Build
+from apidoc.build.names import FOREIGN, generated_name
+from apidoc.build.recorder import Recorder
+from apidoc.sources.tree import Tree
+
+_MAKEFILES = {"GNUmakefile", "makefile", "Makefile", "Makefile.in"}
+_CONFIGURE = {"configure.ac", "configure.in", "configure"}
+_BUILD_FILES = {"CMakeLists.txt", "meson.build", "Makefile.am", *_MAKEFILES, *_CONFIGURE}
+_DEEPEST = 3
+_builds: WeakKeyDictionary[Tree, Build] = WeakKeyDictionary()
+
+
+def read_build(tree: Tree) -> Build:
+    """Read the build files that are nearest to the root and install a header. A tree is read once."""
+    if tree not in _builds:
+        _builds[tree] = _read(tree)
+    return _builds[tree]
+
+
+def _read(tree: Tree) -> Build:
+    levels: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for path in tree.paths:
+        folder, _, name = path.rpartition("/")
+        if name in _BUILD_FILES and path.count("/") <= _DEEPEST and not FOREIGN.search(path):
+            levels[path.count("/")][absolute(SOURCE, folder)].add(name)
+    recorder = Recorder(Files(tree))
+    try:
+        for depth in sorted(levels):
+            for folder, names in sorted(levels[depth].items()):
+                _read_project(
+                    recorder,
+                    folder,
+                    {n for n in names if not recorder.files.was_read(posixpath.join(folder, n))},
+                )
+            if recorder.has_installed:
+                break
+    except LimitReached as limit:
+        return recorder.finish(stopped=str(limit))
+    return recorder.finish(stopped=None)
+
+
+def _read_project(recorder: Recorder, folder: str, names: set[str]) -> None:
+    """Read every build system of a project, as each may install headers that the others leave out."""
+    if "CMakeLists.txt" in names:
+        from apidoc.build.cmake.interpreter import read_cmake
+
+        read_cmake(recorder, folder)
+    if "meson.build" in names:
+        from apidoc.build.meson.interpreter import read_meson
+
+        read_meson(recorder, folder)
+    if names - {"CMakeLists.txt", "meson.build"}:
+        from apidoc.build.make.automake import read_automake
+        from apidoc.build.make.configure import read_configure
+        from apidoc.build.make.recipes import Make
+
+        has_templates = any(generated_name(path) != path for path in recorder.files.below(folder))
+        is_needed = names & _CONFIGURE and (has_templates or names & {"configure.ac", "configure.in"})
+        values = read_configure(recorder, folder) if is_needed else {}
+        if "Makefile.am" in names:
+            read_automake(recorder, folder, values)
+        elif names & _MAKEFILES:
+            Make(recorder, folder, values).install()

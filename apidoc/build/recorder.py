@@ -1,0 +1,205 @@
+"""This module notes what build rules install and write, and traces each installed header to its source."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from apidoc import limits
+from apidoc.build.files import BINARY, SOURCE, Files, relative
+from apidoc.build.model import OTHER_PLATFORM, UNKNOWN, Build, Generated, Installed, Origin, Template, When
+from apidoc.build.names import FOREIGN, TEMPLATE_SUFFIXES, file_name, generated_name, is_header
+
+_VARIABLE = re.compile(r"@(\w+)@|\$\{([\w.-]+)\}|#[ \t]*(?:cmakedefine(?:01)?|mesondefine|undef)[ \t]+(\w+)")
+_NOT_FOR_HEADERS = re.compile(
+    r"\b(?:share|docs?|examples?|samples?|tests?|src)\b|(?:data|doc)_?dir", re.IGNORECASE
+)
+Lookup = Callable[[str], str | None]
+
+
+class _Output(NamedTuple):
+    """An _Output is a file that the build writes: a copy of `source`, or else made from `inputs`."""
+
+    when: When
+    source: str | None = None
+    inputs: tuple[str, ...] = ()
+
+
+class _Rule(NamedTuple):
+    """A _Rule installs one file under the path `destination`."""
+
+    path: str
+    destination: str
+    origin: Origin
+    when: When
+
+
+class Recorder:
+    """A Recorder is told what each build rule does. Paths are absolute, as in `Files`."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.origin = Origin("", 0)
+        self.when = When.ALWAYS
+        """In which builds the rule at `origin` is reached."""
+        self.values: dict[str, str] = {}
+        self.not_installed: set[str] = set()
+        self._rules: list[_Rule] = []
+        self._unresolved: list[Origin] = []
+        self._outputs: dict[str, _Output] = {}
+        self._templates: dict[str, Template] = {}
+
+    @property
+    def has_installed(self) -> bool:
+        return any(rule.when > When.NEVER for rule in self._rules)
+
+    def install(self, path: str, folder: str, name: str | None = None) -> None:
+        """Install a file in a folder, under its own name or another."""
+        self.files.spend(len(path) + len(folder))
+        when = When.NEVER if OTHER_PLATFORM in path else self.when
+        path = path.replace(OTHER_PLATFORM, "")
+        name = (name or posixpath.basename(path)).replace(OTHER_PLATFORM, "")
+        is_for_headers = "inc" in folder.lower()
+        if not is_for_headers and _NOT_FOR_HEADERS.search(folder):
+            return
+        if UNKNOWN in posixpath.basename(path):
+            if when > When.NEVER and (is_header(name) or (is_for_headers and "." not in name)):
+                self._unresolved.append(self.origin)
+        elif is_header(name) and name == generated_name(name):
+            destination = posixpath.normpath(f"{folder}/{name}").rpartition(UNKNOWN)[2]
+            self._rules.append(_Rule(path, destination, self.origin, when))
+
+    def give_up(self, origin: Origin) -> None:
+        """Note a build file that cannot be parsed."""
+        self._unresolved.append(origin)
+
+    def contents(self, folder: str) -> Iterator[tuple[str, str]]:
+        """Give each header that lies or is written below a folder, with its path from there."""
+        for path in dict.fromkeys(
+            [*filter(is_header, self.files.below(folder)), *self.written_below(folder)]
+        ):
+            yield path, path[len(folder) + 1 :]
+
+    def written_below(self, folder: str) -> list[str]:
+        self.files.spend(len(self._outputs) * 10)
+        return [path for path in self._outputs if path.startswith(f"{folder}/")]
+
+    def copy(self, source: str, output: str) -> None:
+        self._write(output, _Output(self.when, source))
+
+    def generate(self, output: str, inputs: Iterable[str] = ()) -> None:
+        """Note a file that a command writes."""
+        sources = tuple(path for path in dict.fromkeys(inputs) if self.files.exists(path))
+        if output not in self._outputs:
+            self._write(output, _Output(When.NEVER, inputs=sources))
+
+    def configure(self, source: str, output: str, value: Lookup, define: Lookup = lambda name: None) -> None:
+        """Note a header that is made from a template, with the values that the template asks for."""
+        if self._write(output, _Output(self.when, source)) and self.files.exists(source):
+            names = {"".join(groups) for groups in _VARIABLE.findall(self.files.text(source))}
+            values, defines = (_known(names, lookup) for lookup in (value, define))
+            self._templates[output] = Template(relative(source), relative(output), values, defines)
+
+    def _write(self, path: str, output: _Output) -> bool:
+        """Note an output, unless it is no header or a likelier rule writes it."""
+        self.files.spend(len(path))
+        earlier = self._outputs.get(path)
+        is_likeliest = earlier is None or output.when >= min(earlier.when, When.BY_DEFAULT)
+        if not (is_header(path) and is_likeliest and output.source != path):
+            return False
+        self._outputs[path] = output
+        self._templates.pop(path, None)
+        return True
+
+    def finish(self, stopped: str | None) -> Build:
+        installed: dict[str, Installed] = {}
+        generated: dict[str, Generated] = {}
+        for_other_platforms = set()
+        for rule in self._rules:
+            name = posixpath.basename(rule.destination)
+            path = self._followed(rule.path)
+            source = self._source_of(path)
+            if source and rule.when == When.NEVER:
+                for_other_platforms.add(relative(source))
+            elif source:
+                header = Installed(relative(source), rule.destination, rule.origin)
+                installed.setdefault(header.source, header)
+            elif rule.when > When.NEVER and (path in self._outputs or rule.when >= When.BY_DEFAULT):
+                inputs = self._outputs[path].inputs if path in self._outputs else ()
+                sources = tuple(map(relative, inputs))
+                generated.setdefault(name, Generated(name, rule.origin.file, rule.origin.line, sources))
+        readable = {posixpath.basename(header.destination) for header in installed.values()}
+        return Build(
+            installed=tuple(_without_second_templates(list(installed.values()))),
+            for_other_platforms=frozenset(for_other_platforms - installed.keys()),
+            not_installed=frozenset(map(relative, self.not_installed)),
+            templates=tuple(self._templates.values()),
+            values=_known(self.values, self.values.get),
+            generated=tuple(header for name, header in generated.items() if name not in readable),
+            unresolved=tuple(dict.fromkeys(self._unresolved)),
+            stopped=stopped,
+        )
+
+    def _followed(self, path: str) -> str:
+        """Follow copies back to the file that they start from."""
+        for _ in range(limits.NESTING):
+            output = self._outputs.get(path)
+            if output is None or output.source is None:
+                break
+            path = output.source
+        return path
+
+    def _source_of(self, path: str) -> str | None:
+        """Find the file of the tree that holds the text of a header, wherever the build writes that."""
+        in_tree = path.replace(BINARY, SOURCE, 1)
+        for candidate in (
+            generated_name(in_tree),
+            in_tree,
+            *(in_tree + suffix for suffix in TEMPLATE_SUFFIXES),
+        ):
+            if self.files.exists(candidate):
+                return candidate
+        inputs = self._outputs[path].inputs if path in self._outputs else ()
+        templates = [source for source in inputs if generated_name(source) != source]
+        if len(templates) == 1:
+            return templates[0]
+        # A rule that was not understood copied it, or its folder is unknown.
+        namesakes = self._headers_by_name.get(posixpath.basename(path), [])
+        return max(namesakes, key=lambda other: _common_ending(generated_name(other), path), default=None)
+
+    @cached_property
+    def _headers_by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in sorted(filter(is_header, self.files.tree.paths), key=lambda path: (len(path), path)):
+            if not FOREIGN.search(path):
+                by_name[file_name(path)].append(f"{SOURCE}/{path}")
+        return by_name
+
+
+def _known(names: Iterable[str], lookup: Lookup) -> dict[str, str]:
+    values = ((name, lookup(name)) for name in sorted(names))
+    return {
+        name: str(value)
+        for name, value in values
+        if value is not None and not any(mark in value for mark in (UNKNOWN, SOURCE, BINARY))
+    }
+
+
+def _common_ending(first: str, second: str) -> int:
+    return len(posixpath.commonprefix([first.split("/")[::-1], second.split("/")[::-1]]))
+
+
+def _without_second_templates(headers: list[Installed]) -> Iterator[Installed]:
+    """Where two build systems each make a header from a template of their own, keep one of them."""
+
+    def is_template(header: Installed) -> bool:
+        return posixpath.basename(header.source) != posixpath.basename(header.destination)
+
+    first: dict[str, Installed] = {}
+    for header in sorted(headers, key=is_template):
+        rival = first.setdefault(posixpath.basename(header.destination), header)
+        is_same_build = posixpath.basename(rival.origin.file) == posixpath.basename(header.origin.file)
+        if not is_template(header) or is_same_build:
+            yield header

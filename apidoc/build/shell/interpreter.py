@@ -1,0 +1,225 @@
+"""This module follows shell statements: variables, tests, loops and functions."""
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+
+from apidoc.build.arithmetic import evaluate
+from apidoc.build.files import Files, absolute
+from apidoc.build.model import UNKNOWN
+from apidoc.build.shell.syntax import SUBSTITUTION, Statement, parse
+from apidoc.sources import globs
+
+_PART = re.compile(
+    rf"""{SUBSTITUTION}|\$\{{[^}}\n]{{0,500}}+\}}|\$(?:[A-Za-z_]\w*+|[\d@*#?])|\\.|['"]""", re.DOTALL
+)
+_PARAMETER = re.compile(r"(\w+|[@*#?])(?::?([-=+])(.*))?", re.DOTALL)
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
+_FIELD_BREAK = "\x1f"
+_COMPARISONS = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+_MACHINE = {"": "Linux", "-s": "Linux", "-m": "x86_64"}
+
+
+class Shell:
+    """A Shell follows a script as a default run would. A subclass says what the other programs do."""
+
+    takes_every_branch = False
+
+    def __init__(self, files: Files, folder: str) -> None:
+        self.files = files
+        self.folder = folder
+        self.variables: dict[str, str] = {}
+        self._functions: dict[str, list[Statement]] = {}
+
+    def program(self, words: list[str], output: str | None) -> None:
+        """Take note of a command that is not the shell's own. `output` is where `>` sends its text."""
+
+    def run(self, text: str) -> None:
+        self._run(parse(self.files, text))
+
+    def _run(self, statements: list[Statement]) -> bool:
+        succeeded = True
+        with self.files.nested():
+            for statement in statements:
+                is_skipped = statement.joint == ("||" if succeeded else "&&")
+                if self.takes_every_branch or not is_skipped:
+                    self.files.spend()
+                    succeeded = self._statement(statement) != statement.is_negated
+        return succeeded
+
+    def _statement(self, statement: Statement) -> bool:
+        kind, words, body = statement.kind, statement.words, statement.body
+        if kind == "simple":
+            return self._simple(statement)
+        if kind in ("group", "subshell"):
+            folder, succeeded = self.folder, self._run(body)
+            self.folder = folder if kind == "subshell" else self.folder
+            return succeeded
+        if kind == "function":
+            self._functions[words[0]] = body
+        elif kind == "for":
+            for item in self.with_globs(self._fields(words[2:])):
+                self.variables[words[0]] = item
+                self._run(body)
+        elif kind == "if":
+            for condition, block in zip(body[::2], body[1::2], strict=True):
+                if self._run(condition.body) or self.takes_every_branch:
+                    self._run(block.body)
+                    if not self.takes_every_branch:
+                        break
+        elif kind == "case":
+            value = self._text(words[0])
+            arms = [arm for arm in body if any(fnmatchcase(value, self._text(word)) for word in arm.words)]
+            for arm in body if self.takes_every_branch else arms[:1]:
+                self._run(arm.body)
+        return True
+
+    def _simple(self, statement: Statement) -> bool:
+        written = statement.words
+        if written[:1] in (["export"], ["local"], ["readonly"]):
+            written = written[1:]
+        for index, word in enumerate(written):
+            if not (assignment := _ASSIGNMENT.fullmatch(word)):
+                return self._command(self._fields(written[index:]), statement.output)
+            name, is_appended, value = assignment.groups()
+            self.variables[name] = (self.variables.get(name, "") if is_appended else "") + self._text(value)
+        return True
+
+    def _command(self, words: list[str], output: str | None) -> bool:
+        name, *arguments = words or [":"]
+        if name in ("test", "[", "[["):
+            return self._test([word for word in arguments if word not in ("]", "]]")])
+        if name in self._functions:
+            body = self._functions.pop(name)  # so that it cannot call itself
+            self.variables.update((str(index), word) for index, word in enumerate(arguments, 1))
+            self._run(body)
+            self._functions[name] = body
+        elif name == "cd" and arguments:
+            self.folder = absolute(self.folder, arguments[0])
+        else:
+            self.program(words or [":"], output and absolute(self.folder, self._text(output)))
+        return name in (":", "true", "cd", "echo")
+
+    def _test(self, words: list[str]) -> bool:
+        """A test of something unknown fails."""
+        alternatives = _split(words, "-o")
+        return any(all(map(self._primary, _split(alternative, "-a"))) for alternative in alternatives)
+
+    def _primary(self, words: list[str]) -> bool:
+        match words:
+            case _ if any(UNKNOWN in word for word in words):
+                return False
+            case [left, "=" | "==" | "!=" as sign, right]:
+                return (left == right) != (sign == "!=")
+            case ["!", *rest] if len(rest) <= 3:
+                return not self._primary(rest)
+            case [left, sign, right] if sign in _COMPARISONS:
+                return bool(evaluate(f"{left} {_COMPARISONS[sign]} {right}"))
+            case ["-z" | "-n" as sign, *rest]:
+                return any(rest) == (sign == "-n")
+            case ["-e" | "-f" | "-d" | "-r", path]:
+                return bool(self.files.glob(absolute(self.folder, path)))
+        return len(words) == 1 and bool(words[0])
+
+    def with_globs(self, words: list[str]) -> list[str]:
+        """Replace each word that has a wildcard by the paths that it matches."""
+        found = []
+        for word in words:
+            paths = self.files.glob(absolute(self.folder, word)) if globs.has_wildcard(word) else []
+            found += [path.removeprefix(f"{self.folder}/") for path in paths] or [word]
+        return found
+
+    def output_of(self, text: str) -> str:
+        """Give what a command prints, for the few whose answer follows from the tree."""
+        with self.files.nested():
+            statements = [s for s in parse(self.files, text) if s.words[:1] != ["sort"]]
+            is_simple = len(statements) == 1 and statements[0].kind == "simple"
+            words = self._fields(statements[0].words) if is_simple else []
+        match words:
+            case ["echo" | "ls", *rest]:
+                return " ".join(self.with_globs(rest))
+            case ["expr", *rest]:
+                return _number(" ".join(rest))
+            case ["basename" | "dirname" as name, path]:
+                return posixpath.split(path)[name == "basename"] or "."
+            case ["cat", path]:
+                return self.files.text(absolute(self.folder, path)).strip() or UNKNOWN
+            case ["find", folder, *rest] if "-name" in rest[:-1] and not {"!", "-not", "-prune"} & set(rest):
+                start, pattern = absolute(self.folder, folder), rest[rest.index("-name") + 1]
+                paths = (
+                    path for path in self.files.below(start) if fnmatchcase(posixpath.basename(path), pattern)
+                )
+                return " ".join(folder.rstrip("/") + path.removeprefix(start) for path in paths)
+            case ["uname", *flags]:
+                return _MACHINE.get("".join(flags), UNKNOWN)
+        return self.folder if words == ["pwd"] else UNKNOWN
+
+    def _text(self, word: str) -> str:
+        return self._expanded(word).replace(_FIELD_BREAK, " ")
+
+    def _fields(self, words: list[str]) -> list[str]:
+        fields: list[str] = []
+        for word in words:
+            parts = [part for part in self._expanded(word).split(_FIELD_BREAK) if part]
+            fields += parts or ([""] if word.startswith(("'", '"')) else [])
+        return fields
+
+    def _expanded(self, word: str) -> str:
+        """Remove quotes and replace references. Spaces from outside quotes become breaks between fields."""
+        parts, position, is_quoted = [], 0, False
+        while found := _PART.search(word, position):
+            parts.append(word[position : found.start()])
+            text, position = found[0], found.end()
+            if text == '"':
+                is_quoted = not is_quoted
+            elif text == "'" and not is_quoted and (end := word.find("'", position)) >= 0:
+                parts.append(word[position:end])
+                position = end + 1
+            elif text[0] in "\\'":
+                parts.append(text[-1].strip("\n"))
+            else:
+                value = self._reference(text)
+                self.files.spend(len(value))
+                parts.append(value if is_quoted else re.sub(r"\s+", _FIELD_BREAK, value))
+        return "".join([*parts, word[position:]])
+
+    def _reference(self, text: str) -> str:
+        if text.startswith("$(("):
+            inner = re.sub(
+                r"\$?\{?\b([A-Za-z_]\w*)\}?", lambda name: self.variables.get(name[1], "0")[:30], text[2:-1]
+            )
+            return _number(inner)
+        if text.startswith(("$(", "`")):
+            return self.output_of(text.removeprefix("$")[1:-1])
+        if not (parameter := _PARAMETER.fullmatch(text[1:].strip("{}"))):
+            return UNKNOWN
+        name, sign, word = parameter.groups()
+        value = self.variables.get(name, "")
+        if sign and bool(value) == (sign == "+"):
+            value = self._text(word)
+            if sign == "=":
+                self.variables[name] = value
+        return value
+
+
+def _number(expression: str) -> str:
+    value = evaluate(expression)
+    return UNKNOWN if value is None else str(value)
+
+
+def _split(words: list[str], separator: str) -> list[list[str]]:
+    groups: list[list[str]] = [[]]
+    for word in words:
+        if word == separator:
+            groups.append([])
+        else:
+            groups[-1].append(word)
+    return groups
+
+
+def sed_values(words: list[str]) -> dict[str, str]:
+    """Give the values that a command such as `sed s/@NAME@/value/` puts into a template."""
+    found = (
+        re.finditer(r"s(?P<bar>[/|,#%:!])\\?@(\w+)\\?@(?P=bar)(.{0,500}?)(?P=bar)", word) for word in words
+    )
+    return {match[2]: match[3] for matches in found for match in matches}
