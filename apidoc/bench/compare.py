@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from apidoc.bench import comparable
 from apidoc.bench.model import BenchComparison, Case, Measurement, Metric, Metrics, Side, Verdict
 from apidoc.bench.timings import FEWEST_SAMPLES, Pair, centre, count, pair_up, timings_of
+from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
 
 
@@ -20,11 +22,13 @@ class _CaseRuns(NamedTuple):
     runs: Sequence[Measurement] = ()
 
     @property
+    def has_failed(self) -> bool:
+        return any(run.failure and not run.skipped for run in self.runs)
+
+    @property
     def timed(self) -> list[Measurement]:
         """No run counts if any failed: those that happened to finish are no fair sample."""
-        if any(run.failure and not run.skipped for run in self.runs):
-            return []
-        return [run for run in self.runs if not run.failure]
+        return [] if self.has_failed else [run for run in self.runs if not run.failure]
 
 
 def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = None) -> BenchComparison:
@@ -35,7 +39,9 @@ def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = 
     notes += _undo_thread_division(before, after)
     cases, pairs = {}, {}
     for name in sorted(before.keys() | after.keys(), key=_natural_order):
-        cases[name], pair = _match(name, before.get(name, _CaseRuns()), after.get(name, _CaseRuns()))
+        cases[name], pair = _match(
+            name, before.get(name, _CaseRuns()), after.get(name, _CaseRuns()), threshold
+        )
         if pair and min(count(pair.old), count(pair.new)) >= FEWEST_SAMPLES:
             pairs[name] = pair
     if pairs:
@@ -64,9 +70,29 @@ def mean_ratio(cases: Iterable[Case]) -> float | None:
     return statistics.geometric_mean(ratios) if ratios else None
 
 
+def regressions(comparison: BenchComparison) -> list[Case]:
+    """List the cases that got slower or newly fail. Where that cannot be told, this is an error."""
+    cases = comparison.cases
+    if worse := [case for case in cases if case.verdict == "slower" or case.newly_failed]:
+        return worse
+    if not any(case.ratio or case.verdict == "not-comparable" for case in cases):
+        raise ApidocError("--strict: no case was timed on both sides. Check that both ran the same cases.")
+    for case in cases:
+        if case.verdict == "too-few-samples" and case.ratio and case.ratio > 1 + comparison.threshold:
+            raise ApidocError(
+                f"--strict: {case.name} took {case.ratio - 1:.1%} longer, but has too few samples to tell "
+                f"that from noise. Give each side at least {FEWEST_SAMPLES} runs."
+            )
+    return []
+
+
 def remarks(comparison: BenchComparison) -> list[str]:
     """Return the comparison's diagnostics as lines for standard error."""
-    return [f"{d.file}:{d.line}: {d.message}" if d.file else d.message for d in comparison.diagnostics]
+    lines = []
+    for diagnostic in comparison.diagnostics:
+        place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
+        lines.append(f"{place}: {diagnostic.message}" if place else diagnostic.message)
+    return lines
 
 
 def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _CaseRuns]:
@@ -88,9 +114,18 @@ def _natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"(\d+)(\.\d+)?", lambda number: number[1].zfill(20) + (number[2] or ""), name), name
 
 
-def _match(name: str, old: _CaseRuns, new: _CaseRuns) -> tuple[Case, Pair | None]:
-    old_runs, new_runs = old.timed, new.timed
+def _match(name: str, old: _CaseRuns, new: _CaseRuns, threshold: float) -> tuple[Case, Pair | None]:
+    latest = new if new.runs else old
+    case = Case(name=name, verdict="not-comparable", file=latest.file, line=latest.runs[0].line)
+    if (alike := comparable.on_one_quantity(old.timed, new.timed)) is None:
+        return replace(case, failure="quantity"), None
+    old_runs, new_runs = alike
+    if any(map(comparable.pools_different_cases, alike)):
+        return replace(case, failure="pooled"), None
     pair = pair_up(old_runs, new_runs) if old_runs and new_runs else None
+    ratio = centre(pair.new) / centre(pair.old) if pair else None
+    if ratio and comparable.follows_iterations(old_runs, new_runs, ratio, threshold):
+        return replace(case, failure="iterations"), None
     before = pair.old if pair else timings_of(old_runs) if old_runs else None
     after = pair.new if pair else timings_of(new_runs) if new_runs else None
     untimed = [run for side, timed in ((new, new_runs), (old, old_runs)) if not timed for run in side.runs]
@@ -98,21 +133,19 @@ def _match(name: str, old: _CaseRuns, new: _CaseRuns) -> tuple[Case, Pair | None
     verdict: Verdict = (
         "failed" if failure else "too-few-samples" if pair else "only-new" if new_runs else "only-old"
     )
-    latest = new if new.runs else old
-    case = Case(
-        name=name,
+    case = replace(
+        case,
         verdict=verdict,
         old=centre(before) if before else None,
         new=centre(after) if after else None,
-        ratio=centre(pair.new) / centre(pair.old) if pair else None,
+        ratio=ratio,
         old_samples=count(before) if before else 0,
         new_samples=count(after) if after else 0,
         failure=failure.failure if failure else None,
         skipped=failure.skipped if failure else False,
+        newly_failed=new.has_failed and not old.has_failed,
         old_metrics=_metrics(old_runs),
         new_metrics=_metrics(new_runs),
-        file=latest.file,
-        line=latest.runs[0].line,
     )
     return case, pair
 
@@ -183,6 +216,11 @@ def _warnings(comparison: BenchComparison) -> Iterator[Diagnostic]:
             f"{comparison.new} on {comparison.new_hardware}. A difference may be the machine's; "
             "`apidoc bench run` measures both on one.",
         )
+    for obstacle, remedy in comparable.REMEDIES.items():
+        if cases := [c for c in comparison.cases if (c.verdict, c.failure) == ("not-comparable", obstacle)]:
+            others = f" (and {len(cases) - 1:,} more)" if cases[1:] else ""
+            message = f"{cases[0].name}{others} is not compared: {remedy}"
+            yield Diagnostic("note", message, cases[0].file, cases[0].line)
     verdicts = {case.verdict for case in comparison.cases}
     if verdicts - {"failed"} == {"only-old", "only-new"}:
         yield Diagnostic(

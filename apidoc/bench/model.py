@@ -6,7 +6,17 @@ from msgspec import Struct, field
 
 from apidoc.model.symbols import Diagnostic
 
-Verdict = Literal["faster", "slower", "no-clear-change", "too-few-samples", "only-old", "only-new", "failed"]
+Verdict = Literal[
+    "faster",
+    "slower",
+    "no-clear-change",
+    "too-few-samples",
+    "only-old",
+    "only-new",
+    "failed",
+    "not-comparable",
+]
+Naming = Literal["by label", "by parameters", "ambiguously"]
 Metric = Literal[
     "bytes_per_second",
     "items_per_second",
@@ -43,6 +53,16 @@ class Measurement(Struct, frozen=True, gc=False):
     """The thread count that the harness divided the time by; None where it does not say."""
     key: str | None = None
     """What matches it across files, where its name can be spelt in several ways."""
+    naming: Naming | None = None
+    """What its name rests on, where that leaves room for other cases to have the same."""
+    quantity: str | None = None
+    """What kind of time this is, where a harness has several."""
+    other_samples: dict[str | None, tuple[float, ...]] = field(default_factory=dict)
+    """The samples of a table's other time columns, by quantity."""
+    unit: float = 1e-6
+    """The unit in which the times were written, and may have been rounded."""
+    iterations: float | None = None
+    """Their fixed number, where nothing says whether a time is of one or of all."""
 
 
 class Run(Struct, frozen=True):
@@ -81,7 +101,9 @@ class Case(Struct, frozen=True, kw_only=True, gc=False):
     single_run: bool = False
     """Its samples are repetitions within few processes, so it was tested against the threshold."""
     failure: str | None = None
+    """Why it failed or was skipped, or why its sides are not comparable."""
     skipped: bool = False
+    newly_failed: bool = False
     old_metrics: Metrics = field(default_factory=dict)
     new_metrics: Metrics = field(default_factory=dict)
     file: str | None = None

@@ -18,6 +18,8 @@ class Pair(NamedTuple):
     new: Timings
     independent: bool
     """Each sample comes from a process of its own."""
+    ticks: tuple[float, float] = (0.0, 0.0)
+    """The step to which each side's times were rounded."""
 
 
 def pair_up(old: Sequence[Measurement], new: Sequence[Measurement]) -> Pair:
@@ -25,8 +27,8 @@ def pair_up(old: Sequence[Measurement], new: Sequence[Measurement]) -> Pair:
     independent = min(len(old), len(new)) >= FEWEST_SAMPLES
     sides = _one_per_run(old, new) if independent else (_repetitions(old), _repetitions(new))
     if any(isinstance(side, Summary) for side in sides):
-        return Pair(summarise(sides[0]), summarise(sides[1]), independent)
-    return Pair(*sides, independent)
+        sides = summarise(sides[0]), summarise(sides[1])
+    return Pair(*sides, independent, (_tick(old), _tick(new)))
 
 
 def timings_of(runs: Sequence[Measurement]) -> Timings:
@@ -58,6 +60,23 @@ def pool(parts: Sequence[Summary]) -> Summary:
     within = math.fsum((part.count - 1) * (part.cv * part.mean) ** 2 for part in parts)
     between = math.fsum(part.count * (part.mean - mean) ** 2 for part in parts)
     return Summary(mean, math.sqrt((within + between) / (total - 1)) / mean, total)
+
+
+def _tick(runs: Sequence[Measurement]) -> float:
+    """Find the largest step that all times are multiples of: a millisecond, or a decimal of their unit."""
+    times = [time for run in runs for time in ((run.summary.mean,) if run.summary else run.samples)]
+    unit = max(run.unit for run in runs)
+    # One mean of 2000 µs is more likely exact than rounded to milliseconds.
+    steps = {
+        *(unit / 10**decimals for decimals in range(4)),
+        *([1e-3] if len(times) >= FEWEST_SAMPLES else []),
+    }
+    fitting = (
+        step
+        for step in steps
+        if all(math.isclose(time / step, round(time / step), rel_tol=1e-9) for time in times)
+    )
+    return max(fitting, default=0.0)
 
 
 def _one_per_run(old: Sequence[Measurement], new: Sequence[Measurement]) -> tuple[Timings, Timings]:

@@ -19,7 +19,6 @@ _FEWEST_FOR_RANKS = 10
 # The exact distribution costs the fourth power of this, and past it the normal one is as good.
 _MOST_FOR_EXACT_RANKS = 50
 _CASES_PER_BATCH = 1000
-_TICK = 1e-6
 _ROUNDING_NOISE = 1e-12
 
 
@@ -67,7 +66,9 @@ def judge(pairs: Sequence[Pair], threshold: float) -> list[Judgement]:
         _replace_by_ranks(tests, batch, [tested[position] for position in batch], signs, margins)
 
     significant = stats.false_discovery_control(tests.p_values) <= _ALPHA
-    clear = significant & (np.abs(np.log(ratios)) >= least_change)
+    # Rounding alone can move a time by one tick, however many samples there are.
+    beyond_rounding = [abs(centre(pair.new) - centre(pair.old)) > max(pair.ticks) * 1.001 for pair in tested]
+    clear = significant & (np.abs(np.log(ratios)) >= least_change) & beyond_rounding
     # The ratio of the medians can lie just outside an interval that was found another way.
     lows, highs = np.minimum(np.exp(tests.lows), ratios), np.maximum(np.exp(tests.highs), ratios)
     for index, is_clear, sign, low, high in zip(means, clear, signs, lows, highs, strict=True):
@@ -77,12 +78,7 @@ def judge(pairs: Sequence[Pair], threshold: float) -> list[Judgement]:
 
 
 def _log_means(pair: Pair) -> tuple[_LogMean, _LogMean]:
-    times = [
-        t for side in (pair.old, pair.new) for t in ((side.mean,) if isinstance(side, Summary) else side)
-    ]
-    whole_ticks = all(abs(time / _TICK - round(time / _TICK)) < 1e-6 for time in times)
-    tick = _TICK if whole_ticks else 0.0
-    return _log_mean(pair.old, tick), _log_mean(pair.new, tick)
+    return _log_mean(pair.old, pair.ticks[0]), _log_mean(pair.new, pair.ticks[1])
 
 
 def _log_mean(timings: Timings, tick: float) -> _LogMean:

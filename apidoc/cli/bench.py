@@ -13,7 +13,9 @@ from apidoc.cli.options import (
     revisions_argument,
     with_project,
 )
+from apidoc.errors import ApidocError
 from apidoc.project import Project
+from apidoc.render.phrases import counted
 
 
 @click.group()
@@ -24,10 +26,11 @@ def bench() -> None:
 @bench.command()
 @click.argument("old")
 @click.argument("new")
+@click.option("--strict", is_flag=True, help="Exit 1 if a case is slower or newly fails.")
 @format_option("text", "markdown", "json", "svg")
 @output_option
 @with_project
-def compare(project: Project, old: str, new: str, style: str, output: Path | None) -> None:
+def compare(project: Project, old: str, new: str, strict: bool, style: str, output: Path | None) -> None:
     """Say which cases got faster or slower.
 
     OLD and NEW are each a release, a result file or a folder of result files.
@@ -35,10 +38,11 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
     \b
     Examples:
       apidoc bench compare v1.1.0 v2.0.0
+      apidoc bench compare v1.1.0 results/ --strict
       apidoc bench compare before.json after.json --format markdown
       apidoc bench compare v1.1.0 v2.0.0 --format svg --output changes.svg
     """
-    from apidoc.bench.compare import remarks
+    from apidoc.bench.compare import regressions, remarks
     from apidoc.bench.report import charts
     from apidoc.bench.report.comparison import to_json, to_markdown, to_terminal
 
@@ -49,6 +53,11 @@ def compare(project: Project, old: str, new: str, style: str, output: Path | Non
     else:
         writers = {"markdown": to_markdown, "json": to_json, "svg": charts.changes_chart}
         console.emit(writers[style](comparison), output)
+    if strict and (worse := regressions(comparison)):
+        console.notify(f"{counted(len(worse), 'case')} got slower or newly failed, such as {worse[0].name}.")
+        raise click.exceptions.Exit(1)
+    if any(case.verdict == "not-comparable" for case in comparison.cases):
+        raise ApidocError("The comparison is incomplete, as some cases are not comparable.")
 
 
 @bench.command()

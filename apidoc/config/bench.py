@@ -5,27 +5,38 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from apidoc.config.base import Table
+from apidoc.config.coverage import checked_pattern
+
+TimeUnit = Literal["s", "ms", "us", "ns"]
 
 
 class PropertyNames(Table, frozen=True):
-    """These settings name the GoogleTest properties that hold results."""
+    """These settings name the GoogleTest properties that hold results. layouts.toml has the defaults."""
 
-    time: str = "hardware_time_mlu"
-    time_unit: Literal["s", "ms", "us", "ns"] = "us"
-    cv: str = "hardware_time_cv_mlu"
-    repeats: str = "repeat_count"
-    operator: str = "op_name"
-    case: str = "case_path"
-    io_efficiency: str = "io_efficiency_mlu"
-    compute_efficiency: str = "compute_efficiency_mlu"
-    workspace: str = "workspace_size_mlu"
-    hardware: str = "mlu_platform"
+    time: str = ""
+    time_unit: TimeUnit | None = None
+    cv: str = ""
+    repeats: str = ""
+    operator: str = ""
+    case: str = ""
+    io_efficiency: str = ""
+    compute_efficiency: str = ""
+    workspace: str = ""
+    hardware: str = ""
 
 
 class TableLayout(Table, frozen=True):
-    """These settings say what to read from a table whose header leaves it in doubt."""
+    """These settings describe a table or a log, as far as it does not explain itself."""
 
-    time_column: str | None = None
+    header: str = ""
+    pattern: str = ""
+    skip: str = ""
+    failure: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    ignore_columns: tuple[str, ...] = ()
+    time_column: str | tuple[str, ...] = ()
+    time_unit: TimeUnit | None = None
+    time_is_total: bool | None = None
     key_columns: tuple[str, ...] = ()
     decimal_mark: Literal[".", ","] | None = None
 
@@ -44,3 +55,10 @@ class BenchSettings(Table, frozen=True):
     compiler: str | None = None
     properties: PropertyNames = field(default_factory=PropertyNames)
     table: TableLayout = field(default_factory=TableLayout)
+
+    def __post_init__(self) -> None:
+        layout = self.table
+        for pattern in filter(None, (layout.header, layout.pattern, layout.skip)):
+            checked_pattern(pattern)
+        if layout.failure and "name" not in checked_pattern(layout.failure).groupindex:
+            raise ValueError("`table.failure` must find the case that failed; give it a group (?P<name>...)")

@@ -32,7 +32,7 @@ class Search(Table, frozen=True):
     part: str = field(name="in", default="$0")
 
     def __post_init__(self) -> None:
-        _compile(self.find)
+        checked_pattern(self.find)
         if not self.part.startswith("$"):
             raise ValueError(f'`in` names a part of the record; write "${self.part}"')
 
@@ -73,7 +73,7 @@ class Extractor(Table, frozen=True):
         if self.calls:
             self._require_parts({"name"}, math.inf)
         elif self.pattern:
-            compiled = _compile(self.pattern)
+            compiled = checked_pattern(self.pattern)
             self._require_parts(set(compiled.groupindex), compiled.groups)
         elif self.python:
             self._require_parts(self.parts, -1)
@@ -171,7 +171,7 @@ def _check_operator_names(names: Names) -> None:
                 raise ValueError(f"{name} = {spelling}: a spelling may have one *, which the name may repeat")
 
 
-def _compile(pattern: str) -> re.Pattern[str]:
+def checked_pattern(pattern: str) -> re.Pattern[str]:
     if re.search(r"\(\?(#|[a-zA-Z]*x)", pattern):
         raise ValueError("a regular expression cannot have comments or the flag x; take them out")
     if len(pattern) > _LONGEST_PATTERN or _unrolled_length(pattern) > _LONGEST_UNROLLED:

@@ -8,7 +8,7 @@ from docutils import nodes
 from apidoc.render.findings import groups_of
 from apidoc.sphinx.links import code
 from apidoc.sphinx.markup.markdown import markdown_nodes
-from apidoc.sphinx.markup.outline import Heading, nested, prose
+from apidoc.sphinx.markup.outline import SectionTitle, nested, prose
 from apidoc.sphinx.markup.rst import rst_nodes
 from apidoc.sphinx.tables import chart_node
 from apidoc.sphinx.views.releases import CHART_ADDRESS, Checked, ReleaseView, Written
@@ -35,13 +35,13 @@ def release_nodes(writer: Writer, release: ReleaseView, checked: Checked) -> lis
     if release.unknown:
         made.append(_message(writer.say("changes_unknown"), release.unknown))
     charts = {CHART_ADDRESS: chart_node(release.chart)} if release.chart else {}
-    outline: list[nodes.Element | Heading] = []
+    outline: list[nodes.Element | SectionTitle] = []
     for written in release.written:
         title = writer.say(
             "written_as" if written.version else "written_in", path=written.path, version=written.version
         )
         outline += [
-            Heading(0, title),
+            SectionTitle(0, title),
             *_written(written, release.known),
         ]
     made_by_apidoc = nested(markdown_nodes(release.generated, release.known, charts), writer.section)
@@ -54,7 +54,7 @@ def release_nodes(writer: Writer, release: ReleaseView, checked: Checked) -> lis
     return made
 
 
-def _written(written: Written, known: frozenset[str]) -> list[nodes.Element | Heading]:
+def _written(written: Written, known: frozenset[str]) -> list[nodes.Element | SectionTitle]:
     if written.markup == "markdown":
         return markdown_nodes(written.text, known)
     if written.markup == "rst":

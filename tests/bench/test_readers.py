@@ -93,6 +93,12 @@ class TestGoogleBenchmark:
         context["caches"] = [{"level": 3, "size": 2**25}, {"level": 1, "size": 2**15}]
         assert run_of({"context": context, "benchmarks": [row("k", 1)]}).hardware == "8 CPUs, 32 MiB L3 cache"
 
+    @pytest.mark.parametrize("counter", ['"threads": 4.0e+00', '"name": 1.0', '"skipped": 2.0', '"x": -nan'])
+    def test_no_counter_loses_the_file(self, counter):
+        fields = '"name": "info/nan", "threads": 1, "real_time": 5.0, "time_unit": "us", "y": inf'
+        [case] = cases_of(f'{{"benchmarks": [{{{fields}, {counter}}}]}}').values()
+        assert (case.name, case.samples, case.divided_by) == ("info/nan", approx((5e-6,)), 1)
+
     CSV = """\
 Run on (8 X 2400 MHz CPU s)
   L3 Unified 32768 KiB (x1)
@@ -169,6 +175,20 @@ class TestGoogleTest:
         old_xml = f'<testsuites repeat_count="20"><testcase name="t" {attributes}/></testsuites>'
         as_json = {"repeat_count": "20", "testsuites": [{"testsuite": [{"name": "t", **properties}]}]}
         assert cases_of(as_json) == cases_of(old_xml) == cases_of(gtest_xml((properties, "")))
+
+    @pytest.mark.parametrize(
+        ("attributes", "name"),
+        [
+            ('classname="S/P" name="Run/3" value_param="(8, 16)"', "S/P.Run/(8, 16)"),
+            ('classname="T/0" name="Run" type_param="float"', "T/float.Run"),
+            ('classname="S/P" name="Run/large" value_param="8"', "S/P.Run/large"),
+            ('classname="S/P" name="Run/3" value_param="8-byte object &lt;10-2F&gt;"', "S/P.Run/3"),
+        ],
+    )
+    def test_a_parameter_takes_the_place_of_its_index(self, attributes, name):
+        run = run_of(f'<testsuites><testcase {attributes} hardware_time_mlu="5"/></testsuites>')
+        assert [case.name for case in run.measurements] == [name]
+        assert ["PrintTo" in guess.message for guess in run.diagnostics] == [True] * name.endswith("/3")
 
     def test_the_property_names_are_settings(self):
         report = gtest_xml(({"elapsed": 3}, ""))

@@ -187,8 +187,7 @@ def test_a_counter_whose_values_repeat_is_a_parameter(column, times):
         ("id", (10, 11, 12), 2, False),
     ],
 )
-def test_pooling_times_that_are_far_apart_is_reported(column, times, repeats, is_doubted):
-    run = run_of(sweep(column, times, repeats))
-    assert [case.name for case in run.measurements] == ["k"]
-    said = [f"column {column} were pooled" in d.message for d in run.diagnostics]
-    assert said == [True] * is_doubted
+def test_times_that_are_far_apart_are_not_pooled(column, times, repeats, is_doubted):
+    side = Side("a", (run_of(sweep(column, times, repeats)),))
+    [case] = compare(side, side, 0.02).cases
+    assert (case.name, case.verdict == "not-comparable") == ("k", is_doubted)

@@ -40,7 +40,7 @@ def case_of(old, new, threshold=0.02):
         (around(100), around(101.5), "no-clear-change"),
         (around(100, 4), around(50), "too-few-samples"),
         ((100e-6,) * 12, (50e-6,) * 12, "too-few-samples"),
-        ((100.5e-6,) * 12, around(50), "too-few-samples"),
+        ((100.51234e-6,) * 12, around(50), "too-few-samples"),
     ],
 )
 def test_verdicts(old, new, verdict):

@@ -49,6 +49,14 @@ def test_each_format_shows_the_figures(released):
         assert "k_run/8" in shown and "−50.0%" in shown and "faster" in shown
 
 
+def test_strict_fails_on_a_slowdown_and_an_incomplete_comparison_is_an_error(released):
+    released.run("bench", "compare", "v1.1.0", "v2.0.0", "--strict")
+    assert "k_run/8" in released.run("bench", "compare", "v2.0.0", "v1.1.0", "--strict", exit=1).stderr
+    released.write({"least.csv": table(k_run=30).replace("time_us", "min_us")})
+    result = released.run("bench", "compare", "v2.0.0", "least.csv", exit=2)
+    assert "not comparable" in result.stdout and "time_column" in result.stderr
+
+
 def test_a_side_is_a_tag_a_version_or_a_folder(released):
     assert ratio(released, "v1.0.0", "1.1.0") == ratio(released, "benchmarks/v1.0.0", "v1.1.0") == 0.8
 

@@ -1,12 +1,15 @@
 """This package recognises result files by their content, and has one module for each format."""
 
 import json
+import re
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from apidoc import limits
 from apidoc.bench.model import Run
-from apidoc.bench.readers import gbench, gtest, hyperfine, nvbench, pytest_benchmark, table
+from apidoc.bench.readers import catch2, gbench, gtest, hyperfine, nvbench, pytest_benchmark, table, workbook
 from apidoc.bench.readers.collector import Collector, UnknownFormat
 from apidoc.bench.readers.grid import find_grid
 from apidoc.config.bench import BenchSettings
@@ -16,49 +19,58 @@ __all__ = ["UnknownFormat", "read_run"]
 
 # Each has `recognises(document)` and `read(document, collector)`. The first that recognises a file reads it.
 _JSON_READERS = (gtest, hyperfine, nvbench, pytest_benchmark, gbench)
+_STRING_OR_BARE_NAN = re.compile(
+    r"""
+    ( "(?:[^"\\]|\\.)*+"? )                # a string, which stays as it is
+    | -?\b(?:nan(?:\(ind\))?|inf\b)        # what C++ streams print, and no JSON parser takes
+    """,
+    re.VERBOSE,
+)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_run(content: bytes, file: str, settings: BenchSettings) -> Run:
     """Read one result file. One that cannot be read is an ApidocError that names it and the reason."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UnknownFormat(
-            f"{file}:{line}: this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as CSV UTF-8)."
-        ) from error
     collector = Collector(file, settings)
-    opening = text.lstrip()[:1]
-    if not opening:
-        raise UnknownFormat(f"{file} is empty. Its benchmark run may have been cut short; run it again.")
-    if opening == "{":
-        _require_at_most(
-            text.count("{") + text.count("["), limits.RESULT_NODES, "objects and arrays", collector
-        )
-        _read_json(text, collector)
-    elif opening == "<":
-        _require_at_most(text.count("<"), limits.RESULT_NODES, "tags", collector)
-        gtest.read_xml(text.lstrip(), collector)
+    if content.startswith(workbook.SIGNATURE):
+        _read_workbook(content, collector)
     else:
-        _require_at_most(max(map(text.count, "\r\n")), limits.RESULT_ROWS, "lines", collector)
-        _require_at_most(max(map(text.count, "\t;,|")), limits.RESULT_NODES, "cells", collector)
-        _read_text(text, collector)
+        _read(_decoded(content, file), collector)
     run = collector.finish()
     if not run.measurements:
         raise ApidocError(f"{file} holds no benchmark cases. Check the harness's filter, and run it again.")
     return run
 
 
-def _require_at_most(count: int, limit: int, things: str, collector: Collector) -> None:
-    """Once parsed, many small things take a hundred times the memory of their text."""
-    if count > limit:
-        raise collector.error(f"it is past the limit of {limit:,} {things}. Split it into several files.")
+def _decoded(content: bytes, file: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UnknownFormat(
+            f"{file}:{line}: this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as CSV UTF-8)."
+        ) from error
+
+
+def _read(text: str, collector: Collector) -> None:
+    opening = text.lstrip()[:1]
+    if not opening:
+        raise UnknownFormat(f"{collector.file} is empty. Its run may have been cut short; run it again.")
+    if opening == "{":
+        _read_json(text, collector)
+    elif opening == "<":
+        _read_xml(text.lstrip(), collector)
+    else:
+        _read_text(_COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n"), collector)
 
 
 def _read_json(text: str, collector: Collector) -> None:
+    collector.require_at_most(text.count("{") + text.count("["), limits.RESULT_NODES, "objects and arrays")
+    if "nan" in text or "inf" in text:
+        text = _STRING_OR_BARE_NAN.sub(lambda match: match[1] or "NaN", text)
     try:
         # Unlike stricter parsers, this one takes the bare NaN and Infinity that harnesses write.
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_first_of_each_key)
     except RecursionError:
         raise collector.error("it is nested far deeper than any harness's results. Take it out.") from None
     except ValueError as error:
@@ -69,7 +81,8 @@ def _read_json(text: str, collector: Collector) -> None:
     if reader is None:
         raise UnknownFormat(
             f"{collector.file} is JSON, but not from Google Benchmark, GoogleTest, nvbench, "
-            "pytest-benchmark or hyperfine. Write the results as a table, such as name,time_us."
+            "pytest-benchmark or hyperfine. For Catch2, use --reporter xml. "
+            "Otherwise write the results as a table, such as name,time_us."
         )
     try:
         reader.read(document, collector)
@@ -79,7 +92,51 @@ def _read_json(text: str, collector: Collector) -> None:
         ) from error
 
 
+def _first_of_each_key(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Harnesses write a user's counters after their own fields, even where the names are the same."""
+    members = dict(pairs)
+    return members if len(members) == len(pairs) else members | dict(reversed(pairs))
+
+
+def _read_xml(text: str, collector: Collector) -> None:
+    from defusedxml import DefusedXmlException, ElementTree
+
+    collector.require_at_most(text.count("<"), limits.RESULT_NODES, "tags")
+    try:
+        root = ElementTree.fromstring(text)
+    except DefusedXmlException as error:
+        raise collector.error("it defines XML entities, which are not expanded. Take them out.") from error
+    except ElementTree.ParseError as error:
+        raise collector.error(
+            f"this is not valid XML ({error}). If its run was cut short, run it again."
+        ) from error
+    if root.tag in gtest.ROOTS:
+        gtest.read_xml(root, collector)
+    elif root.tag in catch2.ROOTS:
+        catch2.read(root, collector)
+    else:
+        raise UnknownFormat(
+            f"{collector.file} is XML, but not a GoogleTest report, nor one of Catch2. "
+            "Write the results as a table, such as name,time_us."
+        )
+
+
+def _read_workbook(content: bytes, collector: Collector) -> None:
+    """The first sheet with a table of times counts. Later ones tend to sum it up."""
+    for text in workbook.sheets(content, collector):
+        with suppress(UnknownFormat):
+            return _read_text(text, collector)
+    raise UnknownFormat(
+        f"{collector.file} has no sheet with a time column. Give one a header such as name and time_us."
+    )
+
+
 def _read_text(text: str, collector: Collector) -> None:
+    collector.require_at_most(text.count("\n"), limits.RESULT_ROWS, "lines")
+    collector.require_at_most(max(map(text.count, "\t;,|")), limits.RESULT_NODES, "cells")
+    text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
+    if re.search(r"^benchmark name +samples +iterations", text, re.MULTILINE):
+        raise UnknownFormat(f"{collector.file} is Catch2's console output. Run it with --reporter xml.")
     grid = find_grid(text, collector)
     if gbench.recognises_csv(grid):
         gbench.read_csv(grid, collector)

@@ -5,9 +5,11 @@ import statistics
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from apidoc.bench.model import Measurement, Metric, Run, Summary
+from apidoc.bench.model import Measurement, Metric, Naming, Run, Summary
 from apidoc.bench.timings import pool, summarise
+from apidoc.bench.words import any_of
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
@@ -16,7 +18,7 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 # Past these, a number is a placeholder or damage, and arithmetic on it could overflow.
 _SHORTEST, _LONGEST = 1e-15, 1e12
 _LARGEST_CV, _LARGEST_COUNT, _LARGEST_METRIC = 1e6, 1e15, 1e30
-_LONGEST_NAME = 4096
+LONGEST_NAME = 4096
 
 
 class UnknownFormat(ApidocError):
@@ -33,8 +35,10 @@ class _Draft:
     failure: str | None = None
     skip: str | None = None
     metrics: defaultdict[Metric, list[float]] = field(default_factory=lambda: defaultdict(list))
-    divided_by: int | None = None
-    key: str | None = None
+    other_samples: defaultdict[str | None, list[float]] = field(default_factory=lambda: defaultdict(list))
+    iterations: set[float | None] = field(default_factory=set)
+    details: dict[str, Any] = field(default_factory=dict)
+    """Fields of the measurement that need no gathering."""
 
 
 class Collector:
@@ -52,8 +56,21 @@ class Collector:
     def sample(self, name: str, seconds: float | None) -> None:
         if seconds is not None and _SHORTEST <= seconds <= _LONGEST:
             self._draft(name).samples.append(seconds)
-        else:
+        elif not self._draft(name).skip:  # some harnesses print a zero for a case that they skipped
             self.fail(name, "no usable time")
+
+    def other_sample(self, name: str, seconds: float, quantity: str | None) -> None:
+        if _SHORTEST <= seconds <= _LONGEST:
+            self._draft(name).other_samples[quantity].append(seconds)
+
+    def timed_as(
+        self, name: str, quantity: str | None, unit: float = 1e-6, iterations: float | None = None
+    ) -> None:
+        self._draft(name).details.update(quantity=quantity, unit=unit)
+        self._draft(name).iterations.add(iterations)
+
+    def named(self, name: str, naming: Naming) -> None:
+        self._draft(name).details["naming"] = naming
 
     def summary(self, name: str, mean: float | None, cv: float | None, count: float | None) -> None:
         """Add a mean, with its relative standard deviation and number of samples where they are known."""
@@ -70,17 +87,27 @@ class Collector:
                 self._draft(name).metrics[metric].append(value)
 
     def divided(self, name: str, threads: int) -> None:
-        self._draft(name).divided_by = threads
+        self._draft(name).details["divided_by"] = threads
 
     def match_by(self, name: str, key: str) -> None:
-        self._draft(name).key = key
+        self._draft(name).details["key"] = key
 
     def fail(self, name: str, reason: str) -> None:
         """One failure voids the case's times: the runs that happened to finish are no fair sample."""
-        self._draft(name).failure = reason
+        draft = self._draft(name)
+        draft.failure = draft.failure or reason
 
     def skip(self, name: str, reason: str) -> None:
         self._draft(name).skip = reason
+
+    def status(self, name: str, word: str) -> None:
+        """Report a status that is no success."""
+        (self.skip if any_of("cell.skipped").fullmatch(word) else self.fail)(name, word)
+
+    def require_at_most(self, count: int, limit: int, things: str) -> None:
+        """Once parsed, many small things take a hundred times the memory of their text."""
+        if count > limit:
+            raise self.error(f"it is past the limit of {limit:,} {things}. Split it into several files.")
 
     def guess(self, message: str) -> None:
         self._diagnostics.append(Diagnostic("guess", message, self.file, self.line))
@@ -90,14 +117,17 @@ class Collector:
 
     def finish(self) -> Run:
         measurements = tuple(_measurement(name, draft) for name, draft in self._drafts.items())
-        return Run(self.file, measurements, self.hardware and _text(self.hardware), tuple(self._diagnostics))
+        return Run(
+            self.file,
+            measurements,
+            self.hardware and _text(self.hardware),
+            tuple(dict.fromkeys(self._diagnostics)),
+        )
 
     def _draft(self, name: str) -> _Draft:
         if name not in self._drafts:
-            if len(name) > _LONGEST_NAME:
-                raise self.error(
-                    f"a case's name is past the limit of {_LONGEST_NAME} characters. Shorten it."
-                )
+            if len(name) > LONGEST_NAME:
+                raise self.error(f"a case's name is past the limit of {LONGEST_NAME} characters. Shorten it.")
             self._drafts[name] = _Draft(self.line)
         return self._drafts[name]
 
@@ -120,7 +150,7 @@ def _measurement(name: str, draft: _Draft) -> Measurement:
     if draft.failure or not (draft.samples or draft.summaries):
         reason = _text(draft.failure or draft.skip or "no time")
         return Measurement(
-            _text(name), failure=reason, skipped=not draft.failure, line=draft.line, key=draft.key
+            _text(name), failure=reason, skipped=not draft.failure, line=draft.line, **draft.details
         )
     summaries = [*draft.summaries, *([summarise(draft.samples)] if draft.summaries and draft.samples else [])]
     return Measurement(
@@ -129,6 +159,7 @@ def _measurement(name: str, draft: _Draft) -> Measurement:
         summary=pool(summaries) if summaries else None,
         metrics={metric: statistics.median(values) for metric, values in draft.metrics.items()},
         line=draft.line,
-        divided_by=draft.divided_by,
-        key=draft.key,
+        other_samples={quantity: tuple(samples) for quantity, samples in draft.other_samples.items()},
+        iterations=next(iter(draft.iterations)) if len(draft.iterations) == 1 else None,
+        **draft.details,
     )

@@ -1,94 +1,132 @@
-"""This module tells what the titles in a table's header mean."""
+"""This module tells what the titles in a table's header mean. The words are in words.toml."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
 from apidoc.bench.model import Metric
 from apidoc.bench.words import WORDS, any_of
 from apidoc.config.bench import TableLayout
+from apidoc.config.coverage import as_tuple
 
 _LONGEST_TITLE = 100
-# Of several time columns in one table, an earlier kind is taken.
-_TIME_KINDS = ("time", "median", "mean")
-_METRICS: tuple[tuple[re.Pattern[str], Metric], ...] = (
-    (re.compile(r"\b(?P<scale>[kmgt]?)flops?\b"), "flops_per_second"),
-    (re.compile(r"\b(?P<scale>[kmgt]i?|)(b|bytes?) (per )?(s|sec|second)$"), "bytes_per_second"),
-    (re.compile(r"\b(?P<scale>[kmgt]?)(items|elements|ops) (per )?(s|sec|second)$"), "items_per_second"),
-    (re.compile(r"\bio efficiency( (?P<scale>%))?$"), "io_efficiency"),
-    (re.compile(r"\bcompute efficiency( (?P<scale>%))?$"), "compute_efficiency"),
-    (re.compile(r"^workspace( size)?( (?P<scale>[kmg]i?|)(b|bytes))?$"), "workspace_bytes"),
-)
+_PER_SECOND = r" (per )?(s|sec|second)$"
+_METRICS: dict[Metric, str] = {
+    # GFLOPs is a rate. Flops and GFLOP count the work, and Flops/Byte is its intensity.
+    "flops_per_second": rf"\b(?P<scale>[kmgt](?=flops$)|[kmgt]?(?=flops?{_PER_SECOND}))",
+    "bytes_per_second": rf"\b(?P<scale>[kmgt]i?|)(b|bytes?){_PER_SECOND}",
+    "items_per_second": rf"\b(?P<scale>[kmgt]?)(items|elements|ops){_PER_SECOND}",
+    "io_efficiency": r"\bio efficiency( (?P<scale>%))?$",
+    "compute_efficiency": r"\bcompute efficiency( (?P<scale>%))?$",
+    "workspace_bytes": r"^workspace( size)?( (?P<scale>[kmg]i?|)(b|bytes))?$",
+}
 _SCALES = {"%": 0.01, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
 _SCALES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
+# Of several time columns, the earliest of these quantities is preferred. The others need a unit to count.
+_PREFERENCE = {"": 0, "wall": 0, "device": 0, "median": 1, "mean": 2}
+_LEAST_PREFERRED = 3
+
+
+class TimeColumn(NamedTuple):
+    """This is a column that holds a time."""
+
+    position: int
+    unit: str | None
+    quantity: str | None
+    """What its title says beyond "time", such as `mean` or `device min`. None where the settings chose it."""
+    is_total: bool | None
+    """Whether it is the time of all iterations together; None where nothing says."""
 
 
 class Columns(NamedTuple):
-    """This says which column of a table holds what, as indexes into a row."""
+    """This says which column of a table holds what, by position in a row."""
 
-    times: tuple[int, ...]
-    """The time column, or all those that could equally be it."""
-    unit: str | None
+    times: tuple[TimeColumn, ...]
+    """The preferred one comes first."""
+    rivals: tuple[int, ...]
+    """Those that are as much preferred as the first."""
     unit_column: int | None
-    status: int | None
-    status_is_flag: bool
-    """Under a title such as `passed`, 0 is a failure. Under `status` it is success."""
+    iterations: int | None
+    statuses: tuple[int, ...]
+    success_flag: int | None
     fault: int | None
-    """A column that is empty, false or 0 unless the case failed."""
     hardware: int | None
+    case_path: int | None
     labels: tuple[int, ...]
     """Columns whose value alone begins a case's name."""
     parameters: tuple[int, ...]
     """Columns that go into the name as `title=value`."""
-    incidental: tuple[int, ...]
-    """Columns whose title suggests that they only tell samples apart."""
     ambiguous: tuple[int, ...]
-    """Those of them that are parameters if the rows look so."""
+    """Columns that are parameters if the rows look so, and otherwise only tell samples apart."""
     metrics: tuple[tuple[int, Metric, float], ...]
+
+    @property
+    def time(self) -> TimeColumn:
+        return self.times[0]
 
 
 @lru_cache(maxsize=1024)
 def unit_named(spelling: str) -> str | None:
-    spelling = unicodedata.normalize("NFKC", spelling).lower()
-    return next((unit for unit in WORDS["unit"] if any_of(f"unit.{unit}").fullmatch(spelling)), None)
+    return _list_with(unicodedata.normalize("NFKC", spelling).lower(), "unit")
 
 
-def find_columns(titles: Sequence[str], layout: TableLayout) -> Columns | None:
+def find_columns(titles: Sequence[str], layout: TableLayout, fewest: int = 2) -> Columns | None:
     """Return the meaning of each column, or None if these cells are not a header."""
-    words = [_words(title[:_LONGEST_TITLE]) for title in titles]
-    metrics = tuple((index, *metric) for index, title in enumerate(words) if (metric := _metric(title)))
-    figures = {index for index, _, _ in metrics}
-    times = _time_columns(words, figures, layout)
-    if not times or sum(map(bool, words)) < 2:
+    titles = [title[:_LONGEST_TITLE] for title in titles]
+    meanings = {at: meaning for at, title in enumerate(titles) if (meaning := _meaning(title, layout))}
+    metrics = tuple((at, *metric) for at, title in meanings.items() if (metric := _metric(title)))
+    words = {at: title for at, title in meanings.items() if not _metric(title)}
+    chosen = _named(as_tuple(layout.time_column), titles)
+    ranked = _time_columns(words, chosen, layout)
+    if not ranked or len(meanings) < fewest:
         return None
-    unit_column, fault, hardware = (_index_of(words, kind) for kind in ("unit", "fault", "hardware"))
-    status = _index_of(words, "status", "success_flag")
-    incidental = []
+    times = tuple(column for _, column in ranked)
+
+    def all_of(kind: str) -> list[int]:
+        return [at for at, title in words.items() if any_of(f"title.{kind}").fullmatch(title)]
+
+    single = {
+        kind: next(iter(all_of(kind)), None)
+        for kind in ("unit", "iterations", "success_flag", "fault", "hardware", "case_path")
+    }
+    taken = {*(time.position for time in times), *single.values(), *all_of("status"), *all_of("incidental")}
+    keys = [at for at, title in words.items() if at not in taken and not _is_measured(title)]
     if layout.key_columns:
-        keys = [words.index(key) for key in map(_words, layout.key_columns) if key in words]
-    else:
-        taken = {*times, *figures, unit_column, status, fault, hardware}
-        keys = [index for index, title in enumerate(words) if index not in taken and _is_key(title)]
-        incidental = [index for index in keys if not words[index] or _is("incidental", words[index])]
-        keys = [index for index in keys if index not in incidental]
-    labels = [index for index in keys if _is("label", words[index])]
-    parameters = [index for index in keys if not _is("label", words[index])]
+        keys = _named(layout.key_columns, titles)
+    labels = [at for at in keys if at in all_of("label")]
     return Columns(
         times=times,
-        unit=_split_unit(words[times[0]])[1],
-        unit_column=unit_column,
-        status=status,
-        status_is_flag=status is not None and _is("success_flag", words[status]),
-        fault=fault,
-        hardware=hardware,
+        rivals=tuple(column.position for rank, column in ranked[1:] if rank == ranked[0][0] and not chosen),
+        unit_column=single["unit"],
+        iterations=single["iterations"],
+        statuses=tuple(all_of("status")),
+        success_flag=single["success_flag"],
+        fault=single["fault"],
+        hardware=single["hardware"],
+        case_path=None if layout.key_columns else single["case_path"],
         labels=tuple(labels),
-        parameters=tuple(parameters),
-        incidental=tuple(incidental),
-        ambiguous=tuple(index for index in incidental if _is("ambiguous", words[index])),
+        parameters=tuple(at for at in keys if at not in labels),
+        ambiguous=() if layout.key_columns else tuple(all_of("ambiguous")),
         metrics=metrics,
     )
+
+
+def _meaning(title: str, layout: TableLayout) -> str:
+    """Return the words that the title is read as, which are none for a column to ignore."""
+    spellings = (title.lower(), title.lower().strip("%"))  # as benchdnn's older headers write them
+    for glob, meaning in layout.columns.items():
+        if any(fnmatchcase(spelling, glob.lower()) for spelling in spellings):
+            return _words(meaning)
+    is_ignored = any(fnmatchcase(each, glob.lower()) for glob in layout.ignore_columns for each in spellings)
+    return "" if is_ignored else _words(spellings[1] if layout.header else title)
+
+
+def _named(wanted: Sequence[str], titles: Sequence[str]) -> list[int]:
+    words = [_words(title) for title in titles]
+    return [words.index(name) for name in map(_words, wanted) if name and name in words]
 
 
 @lru_cache(maxsize=1024)
@@ -98,51 +136,59 @@ def _words(title: str) -> str:
     return " ".join(re.findall(r"[a-zμ0-9]+|[^\W_a-zμ0-9]+|[%#]", spaced.lower()))
 
 
-def _split_unit(title: str) -> tuple[str, str | None]:
-    title = re.sub(r" (per )?(op|iter|iteration|call)$", "", title)
-    stem, _, last = title.rpartition(" ")
+def _list_with(word: str, group: str) -> str | None:
+    return next((name for name in WORDS[group] if any_of(f"{group}.{name}").fullmatch(word)), None)
+
+
+def _time_columns(
+    words: dict[int, str], chosen: list[int], layout: TableLayout
+) -> list[tuple[tuple[bool, int], TimeColumn]]:
+    """List the columns that hold times with their ranks, the best first."""
+    ranked = []
+    for position in chosen[:1] or words:
+        title = words.get(position, "")
+        unit, quantity, is_total = _read_time_title(title)
+        is_named_so = quantity in _PREFERENCE and (quantity in ("mean", "median") or _says_time(title))
+        is_other_time = (unit or (layout.time_unit and _says_time(title))) and not _is_spread(title)
+        if chosen or is_named_so or is_other_time:
+            is_total = is_total if layout.time_is_total is None else layout.time_is_total
+            column = TimeColumn(position, unit, None if chosen else quantity, is_total)
+            ranked.append(((unit is None, _PREFERENCE.get(quantity, _LEAST_PREFERRED)), column))
+    return sorted(ranked, key=lambda pair: pair[0])
+
+
+@lru_cache(maxsize=1024)
+def _read_time_title(title: str) -> tuple[str | None, str, bool | None]:
+    """Return the unit, the quantity, and whether it is a total, as far as the title tells."""
+    stem, is_per_iteration = any_of("title.per_iteration").subn("", title)
+    *words, last = stem.split() or [""]
     unit = unit_named(last)
+    kinds = [_list_with(word, "quantity") or word for word in words]
     # A lone S is a dimension, and bytes/s is a rate.
-    if unit is None or title == "s" or (unit == "s" and _time_kind(stem) is None):
-        return title, None
-    return stem.removesuffix(" in"), unit
+    if unit is None or title == "s" or (unit == "s" and not set(kinds) <= WORDS["quantity"].keys()):
+        unit, kinds = None, [*kinds, _list_with(last, "quantity") or last]
+    said = set(kinds) - {"time", "filler"}
+    is_statistic = is_per_iteration or said & {"mean", "median", "min", "max"}
+    return unit, " ".join(sorted(said)), True if "total" in said else False if is_statistic else None
 
 
-def _time_kind(stem: str) -> int | None:
-    return next((rank for rank, kind in enumerate(_TIME_KINDS) if not stem or _is(kind, stem)), None)
+def _says_time(title: str) -> bool:
+    return any(_list_with(word, "quantity") == "time" for word in title.split())
 
 
-def _time_columns(words: list[str], figures: set[int], layout: TableLayout) -> tuple[int, ...]:
-    if layout.time_column and (chosen := _words(layout.time_column)) in words:
-        return (words.index(chosen),)
-    ranks = {}
-    for index, title in enumerate(words):
-        stem, unit = _split_unit(title)
-        kind = _time_kind(stem)
-        is_other_figure = index in figures or any_of("title.spread").search(stem)
-        if title and not is_other_figure and (unit or kind is not None):
-            ranks[index] = (unit is None, len(_TIME_KINDS) if kind is None else kind)
-    best = min(ranks.values(), default=None)
-    return tuple(index for index, rank in ranks.items() if rank == best)
+def _is_spread(title: str) -> bool:
+    return bool(any_of("title.spread").search(title))
 
 
+def _is_measured(title: str) -> bool:
+    return bool(_is_spread(title) or any_of("title.measured").search(title) or _read_time_title(title)[0])
+
+
+@lru_cache(maxsize=1024)
 def _metric(title: str) -> tuple[Metric, float] | None:
     if title.startswith("cpu "):  # the reference that a GPU harness checks against
         return None
-    for pattern, metric in _METRICS:
-        if found := pattern.search(title):
+    for metric, pattern in _METRICS.items():
+        if found := re.search(pattern, title):
             return metric, _SCALES.get(found["scale"], 1.0)
     return None
-
-
-def _is_key(title: str) -> bool:
-    is_measured = any_of("title.spread").search(title) or any_of("title.measured").search(title)
-    return not (is_measured or _split_unit(title)[1])
-
-
-def _is(kind: str, title: str) -> bool:
-    return bool(any_of(f"title.{kind}").fullmatch(title))
-
-
-def _index_of(words: list[str], *kinds: str) -> int | None:
-    return next((index for index, title in enumerate(words) for kind in kinds if _is(kind, title)), None)

@@ -15,6 +15,7 @@ from apidoc.bench.readers.numbers import number_parser
 _RUN_OPTIONS = re.compile(r"/(?:min_time|min_warmup_time|iterations|repeats):[^/]*")
 _COMPLEXITY = ("BigO", "RMS")
 _UNDIVIDED_SINCE = (1, 9)
+_MOST_THREADS = 1_000_000
 
 
 class _ReportRow(Struct):
@@ -25,14 +26,15 @@ class _ReportRow(Struct):
     run_type: Literal["iteration", "aggregate"] | None = None
     aggregate_name: str | None = None
     iterations: float | None = None
-    threads: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    # A counter may have the name of any field that a row can lack, and is then a number.
+    threads: float = 1
     real_time: float | None = None
     time_unit: str = "ns"
     bytes_per_second: float | None = None
     items_per_second: float | None = None
-    error_occurred: bool = False
+    error_occurred: bool | float = False
     error_message: str = ""
-    skipped: bool = False
+    skipped: bool | float = False
     skip_message: str = ""
 
     @property
@@ -74,13 +76,18 @@ def read(document: dict[str, Any], collector: Collector) -> None:
 
 
 def recognises_csv(grid: Grid) -> bool:
-    return {"name", "iterations", "real_time", "time_unit"} <= set(map(str.lower, grid.header.cells))
+    return {"name", "iterations", "real_time", "time_unit"} <= set(
+        map(str.lower, grid.blocks[0].header.cells)
+    )
 
 
 def read_csv(grid: Grid, collector: Collector) -> None:
-    titles = [title.lower() for title in grid.header.cells]
-    records = [dict(zip(titles, row.cells, strict=False)) for row in grid.rows]
-    times = [(row.line, record.get("real_time", "")) for row, record in zip(grid.rows, records, strict=True)]
+    records = {}
+    for header, _, block_rows, _ in grid.blocks:
+        titles = [title.lower() for title in header.cells]
+        for row in block_rows:  # reversed, as a counter may have the title of an earlier column
+            records[row.line] = dict(reversed(list(zip(titles, row.cells, strict=False))))
+    times = [(line, record.get("real_time", "")) for line, record in records.items()]
     number = number_parser(times, grid.delimiter, collector)
     rows = [
         _ReportRow(
@@ -95,9 +102,8 @@ def read_csv(grid: Grid, collector: Collector) -> None:
             skipped=record.get("error_occurred", "").lower() == "false" and not record.get("real_time"),
             skip_message=record.get("error_message", ""),
         )
-        for record in records
-        # Neither a line of prose, which has no such cell, nor a repeated header.
-        if record.get("name") and record.get("real_time", "real_time").lower() != "real_time"
+        for record in records.values()
+        if record.get("name") and "real_time" in record  # a line of prose has no such cell
     ]
     cpus = re.search(r"Run on \((\d{1,6}) X", grid.preamble)
     caches = re.findall(r"L(\d) \w+ (\d{1,9}) ?K", grid.preamble)
@@ -134,7 +140,9 @@ def _read_rows(rows: list[_ReportRow], collector: Collector, divides_by_threads:
         _read_case(name, run_name, by_statistic, collector)
         if divides_by_threads is not None:
             threads = next(iter(by_statistic.values()))[0].threads
-            collector.divided(name, threads if divides_by_threads else 1)
+            collector.divided(
+                name, int(threads) if divides_by_threads and 1 <= threads <= _MOST_THREADS else 1
+            )
 
 
 def _group(rows: list[_ReportRow]) -> dict[str, dict[str, list[_ReportRow]]]:
@@ -162,9 +170,9 @@ def _read_case(
     usable: dict[str, list[_ReportRow]] = defaultdict(list)
     for statistic, rows in by_statistic.items():
         for row in rows:
-            if row.skipped:
+            if row.skipped is True:
                 collector.skip(name, row.skip_message or "skipped")
-            elif row.error_occurred or row.error_message:
+            elif row.error_occurred is True or row.error_message:
                 collector.fail(name, row.error_message or "failed")
             elif statistic in ("", "mean") and row.real_time is not None and row.seconds is None:
                 collector.fail(name, f"the time unit {row.time_unit!r} is not known")

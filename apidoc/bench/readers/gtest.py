@@ -1,18 +1,23 @@
 """This module reads GoogleTest's XML and JSON reports, whose timings are recorded as properties."""
 
-from collections import defaultdict
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct, convert
 
-from apidoc import limits
-from apidoc.bench.readers.collector import SECONDS, Collector, UnknownFormat, as_number
+from apidoc.bench.readers.collector import SECONDS, Collector, as_number
+from apidoc.bench.readers.layouts import property_names
+from apidoc.bench.readers.paths import case_names
 from apidoc.config.bench import PropertyNames
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
+ROOTS = ("testsuites", "testsuite")
+_INDEX = re.compile(r"(?<=/)\d+$")
+# A parameter that GoogleTest cannot print is given as bytes or an address, which differ between runs.
+_UNPRINTABLE = re.compile(r"-byte object <|\b0x[0-9a-f]{6}")
 _NOT_RUN = ("notrun", "skipped", "suppressed")
 
 
@@ -51,22 +56,7 @@ def read(document: dict[str, Any], collector: Collector) -> None:
     _read_tests(tests, document, collector)
 
 
-def read_xml(text: str, collector: Collector) -> None:
-    from defusedxml import DefusedXmlException, ElementTree
-
-    try:
-        root = ElementTree.fromstring(text)
-    except DefusedXmlException as error:
-        raise collector.error("it defines XML entities, which are not expanded. Take them out.") from error
-    except ElementTree.ParseError as error:
-        raise collector.error(
-            f"this is not valid XML ({error}). If its run was cut short, run it again."
-        ) from error
-    if root.tag not in ("testsuites", "testsuite"):
-        raise UnknownFormat(
-            f"{collector.file} is XML, but not a GoogleTest report. "
-            "Write the results as a table, such as name,time_us."
-        )
+def read_xml(root: "Element", collector: Collector) -> None:
     tests = [
         _Test(_properties(test), _has(test, "failure") or _has(test, "error"), _has(test, "skipped"))
         for test in root.iter("testcase")
@@ -85,7 +75,7 @@ def _properties(element: "Element") -> dict[str, str]:
 
 
 def _read_tests(tests: list[_Test], root: Mapping[str, object], collector: Collector) -> None:
-    keys = collector.settings.properties
+    keys = property_names(collector)
     if tests and not any(keys.time in test.properties or test.failed for test in tests):
         raise collector.error(
             f"no test has the property {keys.time}. Name the one that holds the time in apidoc.toml, "
@@ -94,7 +84,7 @@ def _read_tests(tests: list[_Test], root: Mapping[str, object], collector: Colle
     hardware = root.get(keys.hardware)
     collector.hardware = hardware if isinstance(hardware, str) else None
     repeats = as_number(root.get(keys.repeats))
-    for test, name in zip(tests, _case_names(tests, keys), strict=True):
+    for test, name in zip(tests, _case_names(tests, keys, collector), strict=True):
         time = test.number(keys.time)
         if test.failed:
             collector.fail(name, "the test failed")
@@ -104,7 +94,8 @@ def _read_tests(tests: list[_Test], root: Mapping[str, object], collector: Colle
             collector.skip(name, "skipped")
         elif time is not None and time >= 0:
             count = test.number(keys.repeats) or repeats
-            collector.summary(name, time * SECONDS[keys.time_unit], test.number(keys.cv), count)
+            collector.summary(name, time * SECONDS[keys.time_unit or "us"], test.number(keys.cv), count)
+            collector.timed_as(name, None, unit=SECONDS[keys.time_unit or "us"])
             collector.metrics(
                 name,
                 {
@@ -117,36 +108,28 @@ def _read_tests(tests: list[_Test], root: Mapping[str, object], collector: Colle
             collector.skip(name, "no time was recorded")
 
 
-def _case_names(tests: list[_Test], keys: PropertyNames) -> list[str]:
-    """Name tests by operator and case file where those are recorded, as their own names are indexes."""
-    paths = defaultdict(set)
-    for test in tests:
-        paths[test.text(keys.operator)].add(test.text(keys.case))
-    relative = {operator: _relative_paths(found - {""}, operator) for operator, found in paths.items()}
+def _case_names(tests: list[_Test], keys: PropertyNames, collector: Collector) -> list[str]:
+    """Name tests by operator and case file where those are recorded, and otherwise by their parameters."""
+    by_file = case_names([(test.text(keys.operator), test.text(keys.case)) for test in tests])
     names = []
-    for test in tests:
-        operator, path = test.text(keys.operator), test.text(keys.case)
-        own_name = ".".join(filter(None, (test.text("classname"), test.text("name"))))
-        case = relative[operator][path] if path else own_name
-        names.append(f"{operator}/{case.removeprefix(f'{operator}/')}" if operator else case)
+    for test, name in zip(tests, by_file, strict=True):
+        if not test.text(keys.case):
+            suite = _with_parameter(test.text("classname"), test.text("type_param"), collector)
+            own = _with_parameter(test.text("name"), test.text("value_param"), collector)
+            own_name = ".".join(filter(None, (suite, own)))
+            name = f"{name}/{own_name.removeprefix(f'{name}/')}" if name else own_name
+        names.append(name)
     return names
 
 
-def _relative_paths(paths: set[str], operator: str) -> dict[str, str]:
-    """Give each path from its operator's folder on, or from as far above as tells the paths apart.
-
-    What lies further up is the checkout's place, which differs between runs and is not for publishing.
-    """
-    parts = {path: [part for part in path.replace("\\", "/").split("/") if part != "."] for path in paths}
-    starts = {
-        path: max(
-            (i for i, step in enumerate(steps) if operator and step == operator), default=len(steps) - 1
+def _with_parameter(name: str, parameter: str, collector: Collector) -> str:
+    """An index would name another case once a parameter is put before it."""
+    if not (parameter and _INDEX.search(name)):
+        return name
+    if _UNPRINTABLE.search(parameter):
+        collector.guess(
+            "Tests whose parameter GoogleTest cannot print are matched by their index, which holds only "
+            "while the list of parameters stays as it is. Define PrintTo for the parameter's type."
         )
-        for path, steps in parts.items()
-    }
-    distinct = len({tuple(steps) for steps in parts.values()})
-    for above in range(limits.NESTING):
-        relative = {path: "/".join(parts[path][max(starts[path] - above, 0) :]) for path in paths}
-        if len(set(relative.values())) == distinct:
-            return relative
-    return {path: path for path in paths}
+        return name
+    return name.rstrip("0123456789") + parameter

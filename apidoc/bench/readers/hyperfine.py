@@ -30,7 +30,7 @@ def recognises(document: dict[str, Any]) -> bool:
 
 
 def recognises_csv(grid: Grid) -> bool:
-    return grid.header.cells[:6] == ["command", "mean", "stddev", "median", "user", "system"]
+    return grid.blocks[0].header.cells[:6] == ["command", "mean", "stddev", "median", "user", "system"]
 
 
 def read(document: dict[str, Any], collector: Collector) -> None:

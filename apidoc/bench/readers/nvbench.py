@@ -94,6 +94,7 @@ def _read_state(name: str, state: _AxisState, collector: Collector) -> None:
     figures = _figures(state)
     mean, cv, count = next((tags for tags in _TIMINGS if tags[0] in figures), _TIMINGS[0])
     collector.summary(name, figures.get(mean), figures.get(cv), figures.get(count))
+    collector.timed_as(name, "cpu" if "cpu_only" in mean else "device")
     collector.metrics(name, {metric: figures.get(tag) for metric, tag in _METRICS.items()})
 
 

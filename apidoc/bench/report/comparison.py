@@ -12,7 +12,7 @@ from apidoc.render.escaping import one_line
 from apidoc.render.tables import aligned
 from apidoc.render.templating import render
 
-_STYLES = {"faster": "green", "slower": "bold red", "failed": "yellow"}
+_STYLES = {"faster": "green", "slower": "bold red", "failed": "yellow", "not-comparable": "yellow"}
 _WIDEST_NAME = 60
 
 

@@ -125,6 +125,9 @@ def _row(case: Case, language: str) -> CaseRow:
 
 
 def _verdict(case: Case, language: str) -> str:
+    if case.verdict == "not-comparable":
+        reason = phrase(language, f"bench_obstacle_{case.failure}")
+        return phrase(language, "bench_reason", word=phrase(language, "bench_not-comparable"), reason=reason)
     if case.failure:
         # A case that is timed now failed only before.
         key = ("bench_skipped" if case.skipped else "bench_failed") + ("_before" if case.new else "")

@@ -14,24 +14,29 @@ def coverage_sentences(coverage: Coverage, language: str, changes: Iterable[Chan
 
     `changes` are those that the notes list. An operator that came or went with them is not announced again.
     """
-    if (since := coverage.since) is None:
-        return []
-    told = {
-        (change.change, name)
-        for change in changes
-        if change.kind == "function"
-        for name in (change.name, change.symbol.group)
-    }
-    new = {op: on for op, on in new_operators(coverage).items() if ("added", op) not in told}
-    removed = [op for op in since.removed_operators if ("removed", op) not in told]
-    say = partial(phrase, language)
+    changes = list(changes)
+    told = _told(changes, "added")
+    new = {op: on for op, on in new_operators(coverage).items() if op not in told}
     keys = {op: "coverage_new_operator_on" if on else "coverage_new_operator" for op, on in new.items()}
     return [
-        *(say(keys[op], name=op, backends=_listed(on, language)) for op, on in new.items()),
+        *(phrase(language, keys[op], name=op, backends=_listed(on, language)) for op, on in new.items()),
         *_lines(coverage, "gained", "coverage_added", new, language),
-        *(say("coverage_removed_operator", name=op) for op in removed),
-        *_lines(coverage, "lost", "coverage_dropped", since.removed_operators, language),
+        *loss_sentences(coverage, language, changes),
     ]
+
+
+def loss_sentences(coverage: Coverage, language: str, changes: Iterable[Change] = ()) -> list[str]:
+    """Write only the lines about operators, backends and data types that went."""
+    removed, told = coverage.since.removed_operators if coverage.since else (), _told(changes, "removed")
+    return [
+        *(phrase(language, "coverage_removed_operator", name=op) for op in removed if op not in told),
+        *_lines(coverage, "lost", "coverage_dropped", removed, language),
+    ]
+
+
+def _told(changes: Iterable[Change], verb: str) -> set[str | None]:
+    functions = (change for change in changes if (change.kind, change.change) == ("function", verb))
+    return {name for change in functions for name in (change.name, change.symbol.group)}
 
 
 def dropped(coverage: Coverage) -> list[str]:

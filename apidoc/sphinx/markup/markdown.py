@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from apidoc.sphinx.links import code, web_link
-from apidoc.sphinx.markup.outline import DEEPEST, Heading, code_block, prose
+from apidoc.sphinx.markup.outline import DEEPEST, SectionTitle, code_block, prose
 from apidoc.sphinx.tables import grid
 
 _CONTAINERS: dict[str, type[nodes.Element]] = {
@@ -27,18 +27,18 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 def markdown_nodes(
     text: str, known: Container[str], figures: Mapping[str, nodes.Element] | None = None
-) -> list[nodes.Element | Heading]:
+) -> list[nodes.Element | SectionTitle]:
     """`figures` are apidoc's own, by the address that an image gives."""
     reader = _Reader(known, figures or {})
     try:
         tree = SyntaxTreeNode(_parser().parse(text))
     except RecursionError:
         return [code_block(text)]
-    made: list[nodes.Element | Heading] = []
+    made: list[nodes.Element | SectionTitle] = []
     for block in tree.children:
         for node in reader.read(block, 0):
             assert isinstance(node, nodes.Element)
-            made.append(Heading(int(block.tag[1]), node.astext()) if block.type == "heading" else node)
+            made.append(SectionTitle(int(block.tag[1]), node.astext()) if block.type == "heading" else node)
     return made
 
 

@@ -17,7 +17,7 @@ from docutils.parsers.rst.directives import admonitions, tables
 from sphinx.util.docutils import CustomReSTDispatcher
 
 from apidoc.sphinx.links import code, web_link
-from apidoc.sphinx.markup.outline import DEEPEST, Heading, code_block, prose
+from apidoc.sphinx.markup.outline import DEEPEST, SectionTitle, code_block, prose
 
 _COPIED = frozenset(
     {
@@ -77,7 +77,7 @@ class _Inert(CustomReSTDispatcher):
         return _role, []
 
 
-def rst_nodes(text: str, known: Container[str]) -> list[nodes.Element | Heading]:
+def rst_nodes(text: str, known: Container[str]) -> list[nodes.Element | SectionTitle]:
     # A section that is an item of a list comes indented.
     text = textwrap.dedent(text.expandtabs())
     document = utils.new_document("notes", _settings().copy())
@@ -113,10 +113,10 @@ class _Copier:
     known: Container[str]
     addresses: dict[str, str]
 
-    def outline(self, section: nodes.Element, level: int) -> Iterator[nodes.Element | Heading]:
+    def outline(self, section: nodes.Element, level: int) -> Iterator[nodes.Element | SectionTitle]:
         for child in section.children:
             if isinstance(child, nodes.section):
-                yield Heading(min(level, DEEPEST), child[0].astext())
+                yield SectionTitle(min(level, DEEPEST), child[0].astext())
                 yield from self.outline(child, level + 1)
             elif not isinstance(child, nodes.title):
                 yield from (node for node in self.copy(child, 0) if isinstance(node, nodes.Element))

@@ -3,8 +3,8 @@
 from fnmatch import fnmatchcase
 from typing import get_args
 
+from apidoc.comments import parse_doc
 from apidoc.errors import ApidocError
-from apidoc.headers.comments import deprecation_of, plain_text
 from apidoc.model.changes import SymbolHistory, Verb
 from apidoc.model.symbols import Kind
 from apidoc.sphinx.context import Context
@@ -53,7 +53,7 @@ def deprecated_view(context: Context) -> tuple[Part, ...]:
     for symbol in context.library.api.symbols:
         if symbol.deprecated:
             life = context.library.lives.get(symbol.id)
-            advice = plain_text(deprecation_of(symbol.doc) or "").removeprefix("- ")
+            advice = parse_doc(symbol.doc).deprecation
             instead = symbol_cell(symbol.replacement) or text_cell(advice)
             rows.append(
                 Row((symbol_cell(symbol.name), release_cell(life.deprecated if life else None), instead))

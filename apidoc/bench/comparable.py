@@ -1,0 +1,82 @@
+"""This module sees to it that two sides are compared on the same quantity of the same case."""
+
+import statistics
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from apidoc.bench.model import Measurement
+
+REMEDIES = {
+    "quantity": (
+        "its files have no time column in common. If two titles mean the same, list both in apidoc.toml, "
+        'as [bench.table] time_column = ["...", "..."].'
+    ),
+    "pooled": (
+        "several results have this name, and look like different cases. Have the harness print what tells "
+        "them apart (rocblas-bench: --log_function_name --log_datatype; rocsolver-bench: echo each command; "
+        "Catch2: put the generated value in the name). If they are samples in a table, list the columns "
+        "that name a case in apidoc.toml, as [bench.table] key_columns."
+    ),
+    "iterations": (
+        "its time and its number of iterations changed together. Say in apidoc.toml whether the time is "
+        "that of all iterations, as [bench.table] time_is_total = true or false."
+    ),
+}
+_FAR_APART = {"by label": 2, "by parameters": 1.5}
+_FEWEST_TO_DOUBT_A_LABEL = 3
+
+Runs = Sequence[Measurement]
+
+
+def on_one_quantity(old: Runs, new: Runs) -> tuple[Runs, Runs] | None:
+    """Switch every run to the most preferred time column that all of them have, if there is one."""
+    titled = [run for run in (*new, *old) if run.quantity is not None]
+    if len({run.quantity for run in titled}) < 2:
+        return old, new
+    offered = [[run.quantity, *run.other_samples] for run in titled]
+    common = next((quantity for quantity in offered[0] if all(quantity in each for each in offered)), None)
+    if common is None:
+        return None
+
+    def switched(run: Measurement) -> Measurement:
+        return replace(run, samples=run.other_samples[common]) if common in run.other_samples else run
+
+    return [switched(run) for run in old], [switched(run) for run in new]
+
+
+def pools_different_cases(runs: Runs) -> bool:
+    """Noise spreads the samples of some runs. Different cases under one name spread those of nearly all."""
+    if sum(map(_is_mixed, runs)) > len(runs) / 2:
+        return True
+    # With nothing but sizes in their names, the files of two functions would be pooled too.
+    centres = [
+        statistics.median(run.samples) for run in runs if run.samples and run.naming == "by parameters"
+    ]
+    return bool(centres) and _quartile_ratio(centres) >= _FAR_APART["by parameters"]
+
+
+def follows_iterations(old: Runs, new: Runs, ratio: float, threshold: float) -> bool:
+    """Tell whether a change in time could be that of a total, which grows with its iterations."""
+    counts = [[run.iterations for run in runs if run.iterations] for runs in (old, new)]
+    if not all(counts):
+        return False
+    changes = ratio, statistics.median(counts[1]) / statistics.median(counts[0])
+    return min(changes) > 1 + threshold or max(changes) < 1 - threshold
+
+
+def _is_mixed(run: Measurement) -> bool:
+    if run.naming in (None, "ambiguously"):
+        return run.naming is not None
+    if run.naming == "by parameters":
+        return max(run.samples) / min(run.samples) >= _FAR_APART[run.naming]
+    return (
+        len(run.samples) >= _FEWEST_TO_DOUBT_A_LABEL
+        and _quartile_ratio(run.samples) >= _FAR_APART["by label"]
+    )
+
+
+def _quartile_ratio(times: Sequence[float]) -> float:
+    """The quartiles pass over one slow sample, which is usual at the start."""
+    ordered, quarter = sorted(times), len(times) // 4
+    return ordered[-1 - quarter] / ordered[quarter]
