@@ -1,6 +1,5 @@
 """This module compares two revisions, and says what could not be compared."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,8 +7,9 @@ from msgspec.structs import replace
 from apidoc.changes.compare import compare, smallest_bump, unreadable_differences
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Comparison
-from apidoc.model.symbols import Api, Diagnostic
+from apidoc.model.symbols import Api
 from apidoc.workspace.apis import diagnostics_of, read_apis
+from apidoc.workspace.not_compared import Side, not_compared, with_rest_of_tree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
@@ -38,6 +38,13 @@ def compare_revisions(workspace: Workspace, old: Revision | None, new: Revision)
 def compare_apis(
     workspace: Workspace, old: Revision | None, old_api: Api, new: Revision, new_api: Api
 ) -> Compared:
+    if old:
+        before, after = Side(old, old_api), Side(new, new_api)
+        before, after = (
+            with_rest_of_tree(workspace, before, after),
+            with_rest_of_tree(workspace, after, before),
+        )
+        old_api, new_api = before.api, after.api
     only_old, only_new = unreadable_differences(old_api, new_api)
     differing = [(new.label, part) for part in only_new] + [(old.label, part) for part in only_old if old]
     if differing:
@@ -57,19 +64,14 @@ def compare_apis(
     old_guesses = (d for d in old_api.diagnostics if d.level == "guess" and d.message not in said)
     diagnostics = (
         *(replace(diagnostic, revision=old.label) for diagnostic in old_guesses if old),
-        *_hidden_changes(old_api, new_api, new),
         *(replace(d, level="note") if d.level == "unreadable" else d for d in diagnostics_of(new_api, new)),
     )
-    return Compared(
-        old_api,
-        new_api,
-        Comparison(old.label if old else None, new.label, changes, smallest_bump(changes), diagnostics),
+    comparison = Comparison(
+        old.label if old else None,
+        new.label,
+        changes,
+        smallest_bump(changes),
+        diagnostics,
+        not_compared=not_compared(before, after, changes) if old else (),
     )
-
-
-def _hidden_changes(old: Api, new: Api, revision: Revision) -> Iterator[Diagnostic]:
-    known = {symbol.name for api in (old, new) for symbol in api.symbols}
-    if old.headers and (names := sorted((old.hidden.keys() ^ new.hidden.keys()) - known)):
-        listed = ", ".join(names[:_MOST_SHOWN]) + (", ..." if names[_MOST_SHOWN:] else "")
-        message = f"{len(names)} declarations came or went in regions that no profile reads: {listed}"
-        yield Diagnostic("note", message, revision=revision.label)
+    return Compared(old_api, new_api, comparison)

@@ -1,0 +1,56 @@
+"""This module finds the functions that moved out of reach of the headers that callers include."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from apidoc.build.names import file_name
+from apidoc.model.changes import Detail
+from apidoc.model.symbols import LINKED_KINDS, Api, Symbol
+
+
+class Moves:
+    """This knows which public headers give a declaration to their callers, at each of two revisions."""
+
+    def __init__(self, old: Api, new: Api) -> None:
+        self._old, self._new = _Includers(old), _Includers(new)
+        # A header that only changed its folder, or became a template, is the same header.
+        self._successors = defaultdict(set)
+        for path in set(new.headers) - set(old.headers):
+            self._successors[file_name(path)].add(path)
+        self._new_headers = set(new.headers)
+        self._also_in = defaultdict(set)
+        for text in new.unread:
+            self._also_in[text.name].add(text.file)
+
+    def details(self, old: Symbol, new: Symbol) -> Iterator[Detail]:
+        if old.kind not in LINKED_KINDS or old.file == new.file:
+            return
+        gave = {now for then in self._old.of(old.file) for now in self._same_header(then)}
+        gives = {path for file in (new.file, *self._also_in[new.name]) for path in self._new.of(file)}
+        if gave.isdisjoint(gives) and self._old.of(old.file):
+            yield Detail("header", None, old=old.file, new=new.file)
+
+    def _same_header(self, path: str) -> set[str]:
+        return {path} if path in self._new_headers else self._successors[file_name(path)]
+
+
+class _Includers:
+    """This finds the public headers that are a file, or that include it at any depth."""
+
+    def __init__(self, api: Api) -> None:
+        self._public = set(api.headers)
+        self._found: dict[str, set[str]] = {}
+        self._direct = defaultdict(list)
+        for includer, included in api.includes.items():
+            for path in included:
+                self._direct[path].append(includer)
+
+    def of(self, file: str) -> set[str]:
+        if file not in self._found:
+            reached, waiting = {file}, [file]
+            while waiting:
+                further = set(self._direct[waiting.pop()]) - reached
+                reached |= further
+                waiting += further
+            self._found[file] = reached & self._public
+        return self._found[file]

@@ -1,0 +1,166 @@
+"""This module holds a comparison against the rest of the tree, and lists what differs and was not read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from apidoc.build.names import NOT_THE_LIBRARY, file_name
+from apidoc.cache import cache_key
+from apidoc.errors import ApidocError
+from apidoc.model.changes import Change, NotCompared
+from apidoc.model.symbols import LINKED_KINDS, Api, UnreadText
+from apidoc.sources import globs
+from apidoc.sources.tree import FETCH_SUBMODULES, Tree
+from apidoc.workspace.public_headers import discovered
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+
+_NAME_IT = "Name it in headers.paths, or in headers.exclude if it is internal."
+
+
+class Side(NamedTuple):
+    """This is one side of a comparison."""
+
+    revision: Revision
+    api: Api
+
+
+def with_rest_of_tree(workspace: Workspace, side: Side, other: Side) -> Side:
+    """Add to the side's unread text what lies outside the public headers, and may yet be public."""
+    identities = [side.revision.tree.identity, other.revision.tree.identity]
+    key = cache_key("unread", identities, workspace.settings.headers, side.api.headers, other.api.headers)
+    if (outside := workspace.cache.get(key, list[UnreadText])) is None:
+        outside = list(_submodules(workspace, side, other))
+        if workspace.settings.headers.paths is None:  # a user's own list of headers stands
+            outside += (*_possible_headers(workspace, side, other), *_generated(workspace, side, other))
+        if all(identities):
+            workspace.cache.put(key, outside)
+    unread = (*side.api.unread, *_included(workspace, side.api, other.api), *outside)
+    return side._replace(api=replace(side.api, unread=unread))
+
+
+def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCompared, ...]:
+    before, after = _by_name(old.api.unread), _by_name(new.api.unread)
+    were_read, are_read = ({s.name for s in (*api.symbols, *api.included)} for api in (old.api, new.api))
+    # The other declarations of a symbol come, go and move with it.
+    reported = {
+        change.name
+        for change in changes
+        if change.change in ("added", "removed") or any(detail.what == "header" for detail in change.details)
+    }
+    found = []
+    for name in before.keys() | after.keys():
+        if name in reported:
+            continue
+        gone, come = _not_in(before[name], after[name]), _not_in(after[name], before[name])
+        if name in were_read - are_read and after[name]:
+            found.append(_entry(after[name][0], f"It was read at {old.revision.label}, and is not now."))
+        elif name in are_read - were_read and before[name]:
+            found.append(_entry(before[name][0], f"It is read now, and was not at {old.revision.label}."))
+        elif len(gone) > len(come) and name is not None:
+            found.append(_entry(_likeliest(gone, come), f"It is gone since {old.revision.label}."))
+        elif name is not None and come:
+            found.append(
+                _entry(_likeliest(come, gone), "It differs." if len(gone) == len(come) else "It is new.")
+            )
+        else:  # text with no name is listed once for each place and cause
+            places = {(text.file, text.reason): text for text in reversed([*come, *gone])}
+            found += (_entry(text, "It differs.") for text in places.values())
+    return tuple(sorted(found, key=lambda entry: (entry.file, entry.line, entry.name or "")))
+
+
+def _by_name(texts: Iterable[UnreadText]) -> dict[str | None, list[UnreadText]]:
+    by_name = defaultdict(list)
+    for text in texts:
+        by_name[text.name].append(text)
+    return by_name
+
+
+def _not_in(texts: list[UnreadText], others: list[UnreadText]) -> list[UnreadText]:
+    digests = {text.digest for text in others}
+    return [text for text in texts if text.digest not in digests]
+
+
+def _likeliest(texts: list[UnreadText], others: list[UnreadText]) -> UnreadText:
+    """Return the text in a file where the other side has none, if there is such a file."""
+    files = {text.file for text in others}
+    return min(texts, key=lambda text: text.file in files)
+
+
+def _entry(text: UnreadText, difference: str) -> NotCompared:
+    return NotCompared(text.name, text.file, text.line, f"{difference} {text.reason}")
+
+
+def _included(workspace: Workspace, api: Api, other: Api) -> Iterator[UnreadText]:
+    """Yield the functions that callers get through a public header, from one that is not named as public."""
+    is_excluded = globs.matcher(workspace.settings.headers.exclude)
+    compared = {symbol.id for symbol in other.symbols} if api.included else set()
+    for symbol in api.included:
+        if symbol.id in compared or is_excluded(symbol.file):
+            continue
+        if symbol.kind in (*LINKED_KINDS, "method"):
+            reason = f"A public header includes its header. {_NAME_IT}"
+            yield UnreadText(symbol.name, symbol.file, symbol.line, symbol.declaration, reason)
+
+
+def _possible_headers(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+    """Yield what is declared in the headers that may be public, unless the other side has the same file."""
+    paths, other_paths = (_unread_headers(workspace, each) for each in (side, other))
+    tree, unchanged = side.revision.tree, set(map(other.revision.tree.content_id, other_paths))
+    for path in paths:
+        if tree.content_id(path) not in unchanged:
+            yield from _declared_in(workspace, tree, path)
+
+
+def _unread_headers(workspace: Workspace, side: Side) -> list[str]:
+    is_excluded = globs.matcher(workspace.settings.headers.exclude)
+    was_read = {*side.api.headers, *(symbol.file for symbol in side.api.included)}
+    possible = discovered(workspace, side.revision).possible
+    return [path for path in possible if path not in was_read and not is_excluded(path)]
+
+
+def _declared_in(workspace: Workspace, tree: Tree, path: str) -> Iterator[UnreadText]:
+    from apidoc.headers.configure import header_text
+    from apidoc.headers.hidden import all_declarations
+    from apidoc.headers.source import Source
+
+    text = header_text(tree, path, workspace.settings.headers.template_values)
+    for found in all_declarations(Source(path, text)):
+        yield UnreadText(
+            found.name or None, path, found.line, found.digest, f"Its header may be public. {_NAME_IT}"
+        )
+
+
+def _generated(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+    """Yield the headers that the build writes, by their sources and by what the other side has in them."""
+    tree, read = side.revision.tree, {symbol.id for symbol in side.api.symbols}
+    for header in discovered(workspace, side.revision).generated:
+        reason = f"The build writes {header.name}. Build both revisions, and compare their installed folders."
+        digest = " ".join(
+            [header.name, *(tree.content_id(path) for path in header.sources if tree.exists(path))]
+        )
+        yield UnreadText(None, header.file, header.line, digest, reason)
+        for symbol in other.api.symbols:
+            if file_name(symbol.file) == file_name(header.name) and symbol.id not in read:
+                yield UnreadText(symbol.name, header.file, header.line, "", reason)
+
+
+def _submodules(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+    """Refuse a changed submodule that the headers include from, and yield one that may hold headers."""
+    is_detected = workspace.settings.headers.paths is None
+    if not (side.api.absent_submodules or is_detected):
+        return
+    is_excluded = globs.matcher(workspace.settings.headers.exclude)
+    for path, commit in side.revision.tree.absent_submodules.items():
+        if other.revision.tree.absent_submodules.get(path) == commit or is_excluded(f"{path}/any.h"):
+            continue
+        if path in side.api.absent_submodules or any(h.startswith(f"{path}/") for h in other.api.headers):
+            raise ApidocError(
+                f"Headers lie in the submodule {path}, which differs between the revisions. "
+                f"This clone lacks it as of {side.revision.label}. Run: {FETCH_SUBMODULES}"
+            )
+        if is_detected and not NOT_THE_LIBRARY.search(f"{path}/"):
+            reason = f"This clone lacks the submodule, which may hold public headers. Run: {FETCH_SUBMODULES}"
+            yield UnreadText(None, path, 1, commit, reason)
