@@ -1,78 +1,199 @@
-"""This module writes a first apidoc.toml from what the repository holds."""
+"""This module writes a first apidoc.toml from what the repository holds, with the evidence for each value."""
 
 import json
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace as replace_field
 from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from apidoc.build.names import FOREIGN, file_name, generated_name
 from apidoc.changes.names import prefixes
 from apidoc.changes.version_macros import find_version_macros
-from apidoc.config import Settings
-from apidoc.coverage.detection import detect_tests
+from apidoc.checks.release_files import propose_lists, propose_version_files
+from apidoc.config import SETTINGS_FILES, HeaderSettings, NotesSettings, Settings
+from apidoc.coverage.detection import detect_tests, names_used
+from apidoc.coverage.source_files import C_SUFFIXES
 from apidoc.errors import ApidocError
 from apidoc.files import write_atomically
-from apidoc.headers.configure import generated_name
-from apidoc.headers.discovery import with_moved
-from apidoc.notes.files import notes_settings
+from apidoc.headers.discovery import as_patterns, with_moved
+from apidoc.model.symbols import Api
+from apidoc.notes.detection import detect_notes
+from apidoc.notes.files import notes_settings, open_notes
+from apidoc.render.escaping import one_line
+from apidoc.render.phrases import counted
 from apidoc.render.templating import render_file
 from apidoc.sources import globs
-from apidoc.sources.releases import tag_prefix
+from apidoc.sources.releases import tag_prefix, tags_named_for
+from apidoc.sources.tree import Subtree
 from apidoc.workspace.apis import read_api
 from apidoc.workspace.public_headers import discovered
 from apidoc.workspace.workspace import Workspace
 
+T = TypeVar("T")
 _RELEASES_SEARCHED = 40
+_DOCUMENTS = (".md", ".markdown", ".rst", ".txt", "")
+
+
+class Proposal(NamedTuple, Generic[T]):
+    """This is a value for the settings, with the sentences that say why."""
+
+    value: T
+    evidence: Sequence[str] = ()
 
 
 def initialise(workspace: Workspace) -> Path:
-    place = workspace.folder / workspace.config if workspace.config else workspace.root / "apidoc.toml"
-    if place.exists() or place.is_symlink():
-        raise ApidocError(f"{place.name} exists already, and is left as it is. Edit it, or delete it first.")
-    if not workspace.current.is_work_tree and workspace.config is None:
-        raise ApidocError("A bare repository has no place for settings. Name a file with --config FILE.")
-    if workspace.config is None and workspace.settings != workspace.overrides.applied_to(Settings()):
-        raise ApidocError(
-            "pyproject.toml has [tool.apidoc] already, which apidoc.toml would hide. Edit that."
-        )
-    given = workspace.overrides.applied_to(Settings())
-    workspace = workspace.with_settings(given)
-    current = workspace.current
-    found = discovered(workspace, current)
-    api = read_api(workspace, current)
-    paths = list(given.headers.paths or ()) or _patterns(found.roots, found.headers)
-    is_covered = globs.matcher(paths)
-    spellings = {tag_prefix(release.tag) for release in workspace.releases}
+    place = _place(workspace)
+    notify, given = workspace.notify, workspace.overrides.applied_to(Settings())
+    config = place if workspace.config or place.parent != workspace.root else None
+    # The usual notices advise running `init`.
+    workspace = replace_field(workspace.with_settings(given), config=config, notify=lambda message: None)
+    tree, releases = workspace.current.tree, workspace.releases
+    api = read_api(workspace, workspace.current)
+    headers, notes, tests = _headers(workspace), _notes(workspace, api), _tests(workspace, api)
+    tags = _tags(workspace)
+    latest = workspace.revision(releases[-1].tag) if releases else None
     text = render_file(
         "apidoc.toml.j2",
-        toml=lambda value: json.dumps(value, ensure_ascii=False),
+        toml=lambda value: json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f"),
+        one_line=one_line,
         name=workspace.name,
-        paths=paths,
-        earlier_paths=[] if given.headers.paths else _earlier_places(workspace, found.headers, paths),
-        exclude=given.headers.exclude
-        or [p for p in found.others if is_covered(generated_name(p)) and not given.headers.paths],
-        include_dirs=given.headers.include_dirs or found.roots,
-        defines=given.headers.defines,
+        headers=headers,
+        earlier_paths=[] if given.headers.paths else _earlier_places(workspace, headers.value.paths or ()),
+        possible=() if given.headers.paths else discovered(workspace, workspace.current).possible,
         prefixes=prefixes(api),
         switches=sorted({m for macros in api.hidden.values() for m in macros.split(", ") if m[0] != "_"})[:3],
-        tags=given.releases.tags or (f"{spellings.pop()}[0-9]*" if len(spellings) == 1 else None),
-        has_releases=bool(workspace.releases),
+        tags=tags,
+        has_releases=bool(releases),
         version_macros=[macro.name for macro in find_version_macros(api, None)],
-        notes=notes_settings(workspace, current),
-        tests=given.coverage.tests or detect_tests(current.tree),
+        version_files=_own(workspace, propose_version_files(latest.tree, releases[-1].version))
+        if latest
+        else [],
+        lists=_own(workspace, propose_lists(tree, api, tree.glob([file.path for file in notes.value]))),
+        notes=notes,
+        tests=tests,
     )
     write_atomically(place, text.encode())
+    for topic, proposal in (("Headers", headers), ("Releases", tags), ("Notes", notes), ("Tests", tests)):
+        if proposal.evidence:
+            notify(f"{topic}: {' '.join(proposal.evidence)}")
     return place
 
 
-def _patterns(roots: Iterable[str], headers: Iterable[str]) -> list[str]:
-    return [f"{root}/**/*.h" for root in roots] or list(map(generated_name, headers))
+def _place(workspace: Workspace) -> Path:
+    """Return where the file goes, and refuse to replace or hide any settings."""
+    if workspace.config:
+        place = workspace.folder / workspace.config
+    elif workspace.current.is_work_tree:
+        place = workspace.root / next(
+            filter(lambda name: _is_released_alone(workspace, name), workspace.settings_files)
+        )
+    else:
+        raise ApidocError("A bare repository has no place for settings. Name a file with --config FILE.")
+    if place.exists() or place.is_symlink():
+        raise ApidocError(f"{place.name} exists already, and is left as it is. Edit it, or delete it first.")
+    is_at_root = workspace.config is None and place.parent == workspace.root
+    if is_at_root and workspace.settings != workspace.overrides.applied_to(Settings()):
+        raise ApidocError(
+            "pyproject.toml has [tool.apidoc] already, which apidoc.toml would hide. Edit that."
+        )
+    return place
 
 
-def _earlier_places(workspace: Workspace, headers: Iterable[str], patterns: list[str]) -> list[str]:
+def _is_released_alone(workspace: Workspace, settings_file: str) -> bool:
+    """Say whether the file's folder is the root, or has settings, tags or notes of its own."""
+    folder, tree = posixpath.dirname(settings_file), workspace.current.tree
+    if settings_file == SETTINGS_FILES[0] or tree.exists(settings_file):
+        return True
+    if workspace.found_repository and tags_named_for(folder, workspace.repository.tags.values()):
+        return True
+    has_notes = any("/" not in notes.path for notes in detect_notes(Subtree(tree, folder), ""))
+    return has_notes and any(path.endswith(".h") for path in Subtree(tree, folder).paths)
+
+
+def _own(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+    folder = workspace.library_folder
+    return [path for path in paths if not folder or path.startswith(f"{folder}/")]
+
+
+def _headers(workspace: Workspace) -> Proposal[HeaderSettings]:
+    given, found = workspace.settings.headers, discovered(workspace, workspace.current)
+    settings = replace(given, include_dirs=given.include_dirs or found.roots)
+    if given.paths:
+        return Proposal(settings)
+    paths, exclude = as_patterns(found)
+    generated = [
+        f"{header.name} is not read, as only a run of the build writes it." for header in found.generated
+    ]
+    settings = replace(settings, paths=tuple(paths), exclude=(*given.exclude, *exclude))
+    return Proposal(settings, [*found.evidence, *generated])
+
+
+def _tags(workspace: Workspace) -> Proposal[str | None]:
+    releases = workspace.releases
+    spellings = {tag_prefix(release.tag) for release in releases}
+    pattern = workspace.settings.releases.tags or (
+        f"{spellings.pop()}[0-9]*" if len(spellings) == 1 else None
+    )
+    if not releases:
+        return Proposal(pattern)
+    among = counted(len(workspace.repository.tags), "tag")
+    return Proposal(
+        pattern, [f"{counted(len(releases), 'release')} among {among}; the highest is {releases[-1].tag}."]
+    )
+
+
+def _notes(workspace: Workspace, api: Api) -> Proposal[tuple[NotesSettings, ...]]:
+    """Take the files that are named as notes are. If they name no function, look for notes that do."""
+    tree, functions = workspace.current.tree, {function.name for function in api.functions}
+
+    def named_in(notes: NotesSettings) -> int:
+        return len(names_used(tree, tree.glob([notes.path]), functions))
+
+    chosen = notes_settings(workspace, workspace.current)
+    if not workspace.settings.notes and not any(map(named_in, chosen)):
+        documents = (path for path in _own(workspace, sorted(tree.paths)) if _is_a_document(path))
+        candidates = (NotesSettings(path=path) for path in documents)
+        with_releases = [notes for notes in candidates if named_in(notes) and _has_releases(workspace, notes)]
+        chosen = (max(with_releases, key=named_in),) if with_releases else chosen
+    return Proposal(
+        chosen,
+        [f"{notes.path} names {named_in(notes)} of the {len(functions)} functions." for notes in chosen],
+    )
+
+
+def _is_a_document(path: str) -> bool:
+    is_vendored = FOREIGN.search(path.removeprefix("docs/").removeprefix("doc/"))
+    return posixpath.splitext(path)[1].lower() in _DOCUMENTS and path.count("/") <= 3 and not is_vendored
+
+
+def _has_releases(workspace: Workspace, notes: NotesSettings) -> bool:
+    """Say whether the file has sections for the latest release and for another one."""
+    try:
+        file = open_notes(workspace, notes, workspace.current)
+    except ApidocError:
+        return False
+    versions = {section.version for section in file.outline.sections} if file else set()
+    covered = [release for release in workspace.releases if release.version in versions]
+    return len(covered) >= min(2, len(workspace.releases)) and covered[-1:] == workspace.releases[-1:] != []
+
+
+def _tests(workspace: Workspace, api: Api) -> Proposal[Sequence[str]]:
+    tree, functions = workspace.current.tree, {function.name for function in api.functions}
+    patterns = workspace.settings.coverage.tests or _own(workspace, detect_tests(tree, functions))
+    sources = [path for path in tree.glob(patterns) if path.endswith(C_SUFFIXES)]
+    used = names_used(tree, sources, functions)
+    evidence = f"{counted(len(sources), 'source')} there name {len(used)} of the {len(functions)} functions."
+    return Proposal(patterns, [evidence] if patterns else [])
+
+
+def _earlier_places(workspace: Workspace, patterns: Sequence[str]) -> list[str]:
     """Return where the public headers were in earlier releases, unless something else is there now."""
     is_covered = globs.matcher(patterns)
     places: set[str] = set()
-    names = {posixpath.basename(generated_name(path)) for path in headers}
+    names = {file_name(path) for path in discovered(workspace, workspace.current).headers}
     releases = workspace.releases[:: -max(1, len(workspace.releases) // _RELEASES_SEARCHED)]
     with workspace.progress("Looking through releases", len(releases)) as advance:
         for release in releases:

@@ -100,3 +100,59 @@ def test_with_no_header_the_remedy_is_named(repo):
     repo.commit({"main.c": "int main;"}, tag="v1.0.0")
     assert "--header" in repo.run("init", exit=2).stderr
     assert not (repo.path / "apidoc.toml").exists()
+
+
+def test_init_shows_its_evidence(repo):
+    files = {
+        "src/k.h": declaring("k_a", "k_b"),
+        "CMakeLists.txt": "install(FILES src/k.h DESTINATION include)",
+    }
+    repo.commit(files | {"NEWS.md": "## 1.0.0\n\n- Added k_a.\n", "tests/a.c": "k_a(); k_b();"}, tag="v1.0.0")
+    said = repo.run("init").stderr
+    for evidence in (
+        "CMakeLists.txt:1",
+        "the highest is v1.0.0",
+        "NEWS.md names 1 of the 2",
+        "name 2 of the 2",
+    ):
+        assert evidence in said and evidence in repo.read("apidoc.toml")
+    assert "apidoc init" not in said
+
+
+@pytest.mark.parametrize(
+    ("files", "tests"),
+    [
+        (
+            {
+                "clients/gtest/a.cpp": '#include "common/testing_a.hpp"',
+                "clients/common/testing_a.hpp": "k_a();",
+                "clients/samples/b.c": "k_a();",
+            },
+            ["clients/common/**", "clients/gtest/**"],
+        ),
+        ({"tests/a.c": '#include "../src/inner.h"', "src/inner.h": "", "src/k.c": "k_a();"}, ["tests/**"]),
+        ({"src/k_test.c": "k_a();", "src/latest.c": "k_a();", "check/style.c": ""}, ["src/*_test*.c"]),
+        ({"regress/a.c": "k_a();", "test.c": "k_a();"}, ["regress/**", "test*.c"]),
+    ],
+)
+def test_init_finds_tests_where_the_functions_are_used(repo, files, tests):
+    repo.commit({"include/k.h": declaring("k_a")} | files)
+    repo.run("init")
+    assert tomllib.loads(repo.read("apidoc.toml"))["coverage"]["tests"] == tests
+
+
+def test_init_prefers_the_notes_that_name_the_functions(repo):
+    repo.commit({"include/k.h": declaring("k_a"), "README.md": "# K 1.1.0\n\nCall k_a."}, tag="v1.0.0")
+    api_notes = "## 1.1.0\n\n- Faster.\n\n## 1.0.0\n\n- Added k_a.\n"
+    repo.commit({"NEWS": "We have a new logo.", "docs/api/versions.md": api_notes}, tag="v1.1.0")
+    repo.run("init")
+    assert tomllib.loads(repo.read("apidoc.toml"))["notes"] == [{"path": "docs/api/versions.md"}]
+
+
+@pytest.mark.parametrize("header", ["include/k.h", "tools/k.h"])
+def test_the_pull_request_that_adds_the_settings_is_not_told_to_write_them(repo, header):
+    repo.commit({header: declaring("k_a"), "CHANGELOG.md": "## 1.0.0\n"}, tag="v1.0.0")
+    repo.run("init", "--header", header)
+    repo.commit()
+    result = repo.run("check", "--base", "HEAD~", "--strict")
+    assert "init" not in result.stdout + result.stderr
