@@ -19,7 +19,11 @@ def undocumented(release: Release) -> Iterator[Finding]:
     """A new or changed function or variable has no comment.
 
     Any comment right above the declaration counts, and so does one that it shares through `@{ ... @}`.
+    The rule applies only to a project that documents at least half of its functions in the headers.
     """
+    linked = [symbol for symbol in release.old.symbols or release.new.symbols if symbol.kind in LINKED_KINDS]
+    if 2 * sum(bool(symbol.doc) for symbol in linked) < len(linked):
+        return
     remedy = "Write a comment above the declaration."
     for change in release.new_or_changed:
         if change.kind in LINKED_KINDS and not change.symbol.doc:

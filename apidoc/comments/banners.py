@@ -2,7 +2,7 @@
 
 import re
 
-from apidoc.comments.words import words
+from apidoc.comments.words import WORDS
 
 _FOR_DEVELOPERS = re.compile(r"\s*(?:clang-format|NOLINT|IWYU|TODO|FIXME|XXX|HACK)")
 _RULED_LINE = re.compile(r"\A/[/*!\s]*?[*/=#~-]{3,} *\w[^\n.@\\]*?[*/=#~-]{3,}[\s*/]*\Z")
@@ -18,7 +18,9 @@ def is_aside(text: str) -> bool:
     """Tell whether a comment is a file's legal notice, or is meant for a tool or the library's developers."""
     opening = text[:800]
     may_be_legal = "opyright" in opening or "COPYRIGHT" in opening or "SPDX" in opening or "版权" in opening
-    is_legal = may_be_legal and words("licence").search(opening) and not _DESCRIBES_A_CALL.search(text)
+    is_legal = (
+        may_be_legal and WORDS.pattern("licence").search(opening) and not _DESCRIBES_A_CALL.search(text)
+    )
     return bool(is_legal or _FOR_DEVELOPERS.match(text))
 
 
@@ -36,7 +38,7 @@ def is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following:
     phrase = re.findall(r"[\w']+", title["words"]) if title else []
     if not title or not _is_noun_phrase(phrase) or _singles_out(phrase, declared, following):
         return False
-    if words("category").fullmatch(phrase[-1]) or words("category").fullmatch(phrase[0]):
+    if WORDS.pattern("category").fullmatch(phrase[-1]) or WORDS.pattern("category").fullmatch(phrase[0]):
         return True
     is_sentence = "." in title["words"][-1:]
     return not is_sentence and bool(_FRAME.search(raw) or (following and not is_doc_style))
@@ -45,11 +47,11 @@ def is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following:
 def _is_noun_phrase(phrase: list[str]) -> bool:
     if len(phrase) > _MOST_WORDS:
         return False
-    if words("category").fullmatch(phrase[0]):  # "Functions for the cache"
+    if WORDS.pattern("category").fullmatch(phrase[0]):  # "Functions for the cache"
         return True
     is_third_person = len(phrase) > 1 and re.search(r"[^su]s\Z", phrase[0]) and phrase[1] != "and"
-    starts_with_verb = is_third_person or words("verb", "{}s?").fullmatch(phrase[0])
-    return not starts_with_verb and not any(map(words("determiner").fullmatch, phrase))
+    starts_with_verb = is_third_person or WORDS.pattern("verb", "{}s?").fullmatch(phrase[0])
+    return not starts_with_verb and not any(map(WORDS.pattern("determiner").fullmatch, phrase))
 
 
 def _singles_out(phrase: list[str], declared: str, following: str) -> bool:

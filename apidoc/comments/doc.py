@@ -10,7 +10,7 @@ from apidoc.comments.hiding import visible
 from apidoc.comments.sections import DocSection, split_sections
 from apidoc.comments.structure import without_structure
 from apidoc.comments.tree import Block, EmbeddedRst, Inline, Link, Paragraph, Styled, plain_text, walk
-from apidoc.comments.words import words
+from apidoc.comments.words import WORDS
 
 _NAME_AS_HEADING = re.compile(r"(?:NAME\s+)?(\w+)(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|\n)\s*(?:DESCRIPTION\s+)?")
 _AVAILABILITY = re.compile(r"\A(?:\w+ )?(?:since|requires|in) v?\d[\d.+]*[ \t]*\n\s*(?=\S)", re.IGNORECASE)
@@ -87,7 +87,7 @@ def _marks_experimental(section: DocSection) -> bool:
         return not section.says_nothing
     if section.title == "Stability":
         return section.text.lower().startswith(("unstable", "private"))
-    statement = words("experimental")
+    statement = WORDS.pattern("experimental")
     is_about_symbol = not section.names and section.kind != "return"
     paragraphs = (node for node in walk(section.blocks) if isinstance(node, Paragraph | EmbeddedRst))
     return is_about_symbol and any(statement.search(plain_text([paragraph])) for paragraph in paragraphs)
@@ -98,7 +98,9 @@ def _first_sentence(text: str, name: str) -> str:
         text = text[heading.end() :]
     opening = next(filter(None, map(_prose_of, parse_blocks(_AVAILABILITY.sub("", text)))), "")
     for stop in _SENTENCE_END.finditer(opening):
-        if not words("abbreviation", r"\b{}\Z").search(opening, max(stop.start() - 10, 0), stop.start()):
+        if not WORDS.pattern("abbreviation", r"\b{}\Z").search(
+            opening, max(stop.start() - 10, 0), stop.start()
+        ):
             return opening[: stop.end()]
     return opening
 

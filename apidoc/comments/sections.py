@@ -8,7 +8,7 @@ from functools import cached_property
 from apidoc.comments.blocks import BULLET, SAMPLE_INDENT, parse_blocks
 from apidoc.comments.literals import dedented, outside_literals
 from apidoc.comments.tree import Blocks, plain_text
-from apidoc.comments.words import words
+from apidoc.comments.words import WORDS
 
 SYNONYMS = {
     "short": "brief",
@@ -75,7 +75,7 @@ class DocSection:
     @property
     def says_nothing(self) -> bool:
         """Its text is a word such as "None."."""
-        return bool(words("nothing", r"[\s*-]*{}[.。]?").fullmatch(self.text))
+        return bool(WORDS.pattern("nothing", r"[\s*-]*{}[.。]?").fullmatch(self.text))
 
 
 def split_sections(text: str) -> Iterator[DocSection]:
@@ -156,4 +156,4 @@ def _parameter_names(head: re.Match[str], body: str) -> tuple[list[str], str]:
 
 
 def _starts_prose(word: str, following: str) -> bool:
-    return len(word) > 1 and bool(words("determiner").fullmatch(word) and following[:1].isalpha())
+    return len(word) > 1 and bool(WORDS.pattern("determiner").fullmatch(word) and following[:1].isalpha())

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from apidoc.comments.banners import is_banner
 from apidoc.comments.structure import SYMBOL_COMMANDS, groups_named, symbol_named
-from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment, titles_of_groups
+from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment
 from apidoc.headers.comment_parameters import parameter_commands
-from apidoc.headers.source import Source
+from apidoc.headers.source import Directive
 
+_TRAILING_COMMENT_REACH = 200
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _UNCOMMENTED_LINE = re.compile(r"[ \t]*\n[ \t]*((?:\w|#[ \t]*define)[^\n/]*)(?:\n|\Z)")
 
@@ -28,11 +29,6 @@ class Attached(NamedTuple):
 
 class Comments(CommentOutline):
     """These are the comments of one header, which can be looked up by the place of a declaration."""
-
-    def __init__(self, source: Source, group_titles: dict[str, str] | None = None) -> None:
-        super().__init__(source)
-        if group_titles is not None:
-            group_titles |= titles_of_groups(self.topics) | group_titles
 
     def attached(self, floor: int, start: int, end: int, ceiling: int) -> Attached:
         """Find the comment of the declaration from `start` to `end`.
@@ -51,6 +47,13 @@ class Comments(CommentOutline):
             group=next(iter(named[-1:] or groups_named(doc)), scope.group),
             family=comment.start if comment and comment is scope.shared else None,
         )
+
+    def attached_to_macro(self, directive: Directive) -> Attached:
+        source = self.source
+        statement = source.statement_at(directive.start)
+        floor = statement.start if statement else source.statements[-1].end if source.statements else 0
+        end = directive.start + len(source.code[directive.start : directive.end].rstrip())
+        return self.attached(floor, directive.start, end, directive.end + _TRAILING_COMMENT_REACH)
 
     def member_doc(self, floor: int, start: int, ceiling: int) -> str:
         """Find the comment of the field or enumerator whose name is at `start`."""

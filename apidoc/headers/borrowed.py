@@ -43,7 +43,7 @@ class Lender:
             qualified = "::".join([*scopes[:depth], name])
             others = [symbol for symbol in self._named.get(qualified, ()) if symbol is not borrower]
             docs = [
-                *(symbol.doc for symbol in _best_first(others, parameters)),
+                *(symbol.doc for symbol in best_fitting(others, parameters)),
                 self._detached.get(qualified),
             ]
             if any(docs):
@@ -51,7 +51,8 @@ class Lender:
         return None
 
 
-def _best_first(overloads: Sequence[Symbol], parameters: str) -> list[Symbol]:
+def best_fitting(overloads: Sequence[Symbol], parameters: str) -> list[Symbol]:
+    """Sort overloads by how well they fit a list of parameters, as a comment or a definition writes it."""
     wanted = set(re.findall(r"\w+|[*&]", parameters))
 
     def misfit(symbol: Symbol) -> tuple[bool, int]:

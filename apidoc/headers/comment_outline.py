@@ -71,6 +71,7 @@ class Topic(NamedTuple):
     name: str
     title: str
     doc: str
+    file: str
     groups: tuple[str, ...] = ()
     """The ids of the groups that it lies in."""
 
@@ -132,7 +133,9 @@ class CommentOutline:
                 previous, opener = None, GroupScope(scopes[-1].group)
             for command in comment.commands:
                 if command.name in (*TOPIC_COMMANDS, *SYMBOL_COMMANDS):
-                    self.topics.append(topic := _topic(comment.text, command, scopes[-1].group))
+                    self.topics.append(
+                        topic := _topic(comment.text, command, self.source.path, scopes[-1].group)
+                    )
                     opener = _opened_by(topic, scopes[-1])
                 elif command.name == "{":
                     scopes.append(_opened(opener, previous, comment))
@@ -141,7 +144,7 @@ class CommentOutline:
                     scopes = scopes[:-1] or [GroupScope()]
                     opener = GroupScope(scopes[-1].group)
             if comment.raw.startswith("/**") and (name := named_subject(comment.text)):
-                self.topics.append(Topic("fn", name, "", comment.text))
+                self.topics.append(Topic("fn", name, "", comment.text, self.source.path))
             previous = comment
             yield scopes[-1]
 
@@ -161,7 +164,7 @@ def titles_of_groups(topics: Sequence[Topic]) -> dict[str, str]:
     return {t.name: t.title for t in reversed(topics) if t.command in GROUP_COMMANDS and t.title}
 
 
-def _topic(text: str, command: StructuralCommand, group: str | None) -> Topic:
+def _topic(text: str, command: StructuralCommand, file: str, group: str | None) -> Topic:
     """Its text runs to the comment's next such command."""
     starts = [c.start for c in structural_commands(text) if c.name in (*TOPIC_COMMANDS, *SYMBOL_COMMANDS)]
     before = text[: command.start] if command.start == starts[0] else ""
@@ -172,7 +175,7 @@ def _topic(text: str, command: StructuralCommand, group: str | None) -> Topic:
     elif command.name in ("name", "mainpage"):
         name, title = "index", command.rest
     groups = groups_named(doc) or ((group,) if group else ())
-    return Topic(command.name, name, title.strip(" /*"), doc.strip(), groups)
+    return Topic(command.name, name, title.strip(" /*"), doc.strip(), file, groups)
 
 
 def _opened_by(topic: Topic, around: GroupScope) -> GroupScope:

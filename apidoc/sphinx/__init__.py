@@ -18,10 +18,12 @@ from apidoc.sphinx.tables import ExpandTables
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.require_sphinx("8.1")
+    app.require_sphinx("7.3")
     app.add_config_value("apidoc_root", None, "", types=(str, Path, type(Path())))
     app.add_config_value("apidoc_config", None, "", types=(str, Path, type(Path())))
     app.add_config_value("apidoc_check", False, "", types=bool)
+    app.add_config_value("apidoc_labels", None, "env", types=(list, tuple))
+    app.add_config_value("apidoc_source_links", True, "env", types=bool)
     app.add_domain(ApidocDomain)
     for name, directive in directives.BY_NAME.items():
         app.add_directive_to_domain(ApidocDomain.name, name, directive)

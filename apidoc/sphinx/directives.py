@@ -15,11 +15,13 @@ from apidoc.model.symbols import Kind
 from apidoc.render.escaping import printable
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.reference import reference_nodes
+from apidoc.sphinx.reference.entry_maker import Extras
 from apidoc.sphinx.releases import release_nodes, release_section
 from apidoc.sphinx.tables import part_nodes, table_node
 from apidoc.sphinx.views.benchmarks import benchmarks_view
 from apidoc.sphinx.views.coverage import coverage_view
 from apidoc.sphinx.views.history import deprecated_view, history_view
+from apidoc.sphinx.views.labels import LABEL_KINDS
 from apidoc.sphinx.views.parts import Part
 from apidoc.sphinx.views.reference import reference_view
 from apidoc.sphinx.views.releases import Checked, changes_view, checked_view, release_names, release_view
@@ -48,11 +50,16 @@ class ViewDirective(SphinxDirective):
         domain.note_view(self.env.docname, (make, arguments), view)
         return view
 
+    def extras(self, default_labels: tuple[str, ...] = LABEL_KINDS) -> Extras:
+        labels = default_labels if self.config.apidoc_labels is None else tuple(self.config.apidoc_labels)
+        return Extras(labels, self.config.apidoc_source_links)
+
     def run(self) -> list[nodes.Node]:
         domain = ApidocDomain.of(self.env)
         page = domain.page(self.env.docname)
         try:
-            writer = Writer(self.env, self.state.document, page, domain.context.say, self.get_source_info())
+            root = domain.context.library.workspace.root
+            writer = Writer(self.env, self.state.document, page, domain.context.say, self, root)
             made = self.make_nodes(writer)
         except ApidocError as error:
             logger.error("%s: %s", self.name, printable(str(error)), location=self.get_location())
@@ -63,8 +70,9 @@ class ViewDirective(SphinxDirective):
             if isinstance(node, nodes.Element):
                 node["support_smartquotes"] = False  # `--flag` in a comment is not a dash
             for link in node.findall(addnodes.pending_xref):
-                link["refdoc"] = self.env.docname
-                page.links[link["reftype"], link["reftarget"]] = None
+                if link["refdomain"] == domain.name:
+                    link["refdoc"] = self.env.docname
+                    page.links[link["reftype"], link["reftarget"]] = None
             for table in node.findall(table_node):
                 table["refdoc"] = self.env.docname
                 page.links.update(dict.fromkeys(table["table"].targets()))
@@ -83,7 +91,8 @@ class ReferenceDirective(ViewDirective):
 
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         names = tuple(" ".join(self.arguments).replace(",", " ").split())
-        chapters = self.view(reference_view, names, self.options.get("group"), self.options.get("kind", ()))
+        group, kinds = self.options.get("group"), self.options.get("kind", ())
+        chapters = self.view(reference_view, names, group, kinds, self.extras())
         return reference_nodes(writer, chapters, indexed="no-index" not in self.options)
 
 

@@ -1,13 +1,15 @@
 """This module says what the extension does at each stage of a build."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import ConfigError
 from sphinx.util import logging
 
 from apidoc.commands.check import check_release
@@ -16,6 +18,8 @@ from apidoc.release.library import Library
 from apidoc.render.escaping import printable
 from apidoc.render.findings import grouped
 from apidoc.sphinx.domain import ApidocDomain
+from apidoc.sphinx.reference.catalog import api_catalog
+from apidoc.sphinx.views.labels import LABEL_KINDS
 from apidoc.sphinx.views.reference import reference_view
 
 logger = logging.getLogger(__name__)
@@ -24,14 +28,20 @@ _STATIC = Path(__file__).parent / "static"
 
 
 def connect(app: Sphinx) -> None:
+    app.connect("config-inited", _check_labels)
     app.connect("builder-inited", _start)
     app.connect("env-get-outdated", _outdated_pages)
-    app.connect("env-before-read-docs", _forget_c_objects)
+    app.connect("env-before-read-docs", _forget_objects)
     app.connect("env-before-read-docs", _prepare_readers)
     app.connect("doctree-read", _page_read)
     app.connect("env-updated", _all_read)
     app.connect("html-page-context", _add_filter_script)
     app.connect("build-finished", _finish)
+
+
+def _check_labels(app: Sphinx, config: Config) -> None:
+    if not set(config.apidoc_labels or ()) <= set(LABEL_KINDS):
+        raise ConfigError(f"apidoc_labels is {config.apidoc_labels!r}. Give a list of some of {LABEL_KINDS}.")
 
 
 def _start(app: Sphinx) -> None:
@@ -49,10 +59,11 @@ def _outdated_pages(
     return [name for name, page in domain.pages.items() if name not in settled and domain.is_outdated(page)]
 
 
-def _forget_c_objects(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
+def _forget_objects(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
     """Sphinx forgets a page only as it reads it, so a symbol that moved up would seem to be there twice."""
     for docname in ApidocDomain.of(env).pages.keys() & docnames:
         env.get_domain("c").clear_doc(docname)
+        env.get_domain("cpp").clear_doc(docname)
 
 
 def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]) -> None:
@@ -60,8 +71,10 @@ def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]
     domain = ApidocDomain.of(env)
     if app.parallel > 1 and any(b"apidoc:" in Path(env.doc2path(name)).read_bytes() for name in docnames):
         with suppress(ApidocError):  # the directive reports it, with its file and line
-            library = domain.context.library
-            _ = library.api, library.history, library.function_coverage, library.benchmarks
+            library, labels = domain.context.library, _labels(app)
+            domain.context.view(api_catalog)
+            _ = "releases" in labels and library.history, "benchmarks" in labels and library.benchmarks
+            _ = "coverage" in labels and library.function_coverage
     domain.stop_processes()
 
 
@@ -75,7 +88,7 @@ def _all_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if any(page.failed for page in domain.pages.values()):
         app.statuscode = 1
     if any(make is reference_view for page in domain.pages.values() for make, _ in page.views):
-        _warn_of_gaps(domain.context.library)
+        _warn_of_gaps(domain.context.library, _labels(app))
     if app.config.apidoc_check:
         try:
             _warn_of_findings(domain.context.library)
@@ -86,10 +99,15 @@ def _all_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return domain.settle_links()
 
 
-def _warn_of_gaps(library: Library) -> None:
-    if library.history_warning:
+def _labels(app: Sphinx) -> Container[str]:
+    labels: Container[str] | None = app.config.apidoc_labels
+    return LABEL_KINDS if labels is None else labels
+
+
+def _warn_of_gaps(library: Library, labels: Container[str]) -> None:
+    if "releases" in labels and library.history_warning:
         _warn(library, "history", library.history_warning)
-    if isinstance(library.function_coverage, ApidocError):
+    if "coverage" in labels and isinstance(library.function_coverage, ApidocError):
         _warn(library, "coverage", f"Coverage labels are left out. {library.function_coverage}")
     for part in library.api.unreadable:
         message = f"Cannot be read, and is left out of the reference ({part.reason}): {part.text[:80]}"

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
+from sphinx.util.docutils import SphinxDirective
 
 from apidoc.sphinx.domain import PageRecord
 from apidoc.sphinx.links import Target
@@ -18,8 +20,14 @@ class Writer:
     document: nodes.document
     page: PageRecord
     say: Callable[..., str]
-    source: tuple[str | None, int | None]
-    """The directive's file and line."""
+    directive: SphinxDirective
+    root: Path
+    """The library's folder."""
+
+    @property
+    def trusts_comments(self) -> bool:
+        """A project's own build runs its conf.py, but `apidoc site` runs nothing from the repository."""
+        return "apidoc.sphinx.site" not in self.env.config.extensions
 
     def identify(self, node: nodes.Element, wanted: str, target: Target | None = None) -> None:
         """Give the node an id that is free on this page, and make it the place that `target` links to."""

@@ -5,10 +5,12 @@ from docutils import nodes
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apidoc.sphinx.markup.comment_blocks import blocks
+from apidoc.comments.blocks import parse_blocks
 from apidoc.sphinx.markup.markdown import markdown_nodes
-from apidoc.sphinx.markup.outline import Heading
+from apidoc.sphinx.markup.outline import SectionTitle
 from apidoc.sphinx.markup.rst import rst_nodes
+from apidoc.sphinx.reference.comment import CommentWriter
+from apidoc.sphinx.reference.entries import PlacedDoc
 from apidoc.sphinx.site.formulas import mathml
 
 KNOWN = {"k_run", "run"}
@@ -25,10 +27,16 @@ SHORT = {
 }
 
 
+def blocks(text, known):
+    """These comments need nothing of the page that they are written to."""
+    doc = PlacedDoc(text, links={name: name for name in known})
+    return CommentWriter(None, doc).blocks(parse_blocks(text))
+
+
 def shape(node):
     if isinstance(node, list):
         return "".join(map(shape, node))
-    if isinstance(node, Heading):
+    if isinstance(node, SectionTitle):
         return f"h{node.level}[{node.title}]"
     if isinstance(node, nodes.Text):
         return str(node)
@@ -47,7 +55,7 @@ def shape(node):
         (r"\b Bold, \p x (see @c y).", "p[strong[Bold], code[x] (see code[y]).]"),
         ("::run, #run, run()", "p[xref[code[run]], xref[code[run]], xref[code[run()]]]"),
         ("k_run, run, #include", "p[xref[code[k_run]], run, #include]"),
-        ("::gone std::run", "p[code[gone] std::run]"),
+        ("::gone std::run", "p[xref[code[gone]] std::run]"),
         ("- a\n  - b\n    more\n- c\n\nAfter.", "ul[li[p[a]ul[li[p[b more]]]]li[p[c]]]p[After.]"),
         ("-# a\n-# b", "ol[li[p[a]]li[p[b]]]"),
         ("Up to\n8. Then more.", "p[Up to 8. Then more.]"),
@@ -124,7 +132,7 @@ int k_stop(void);
     build = docs_of(repo).write(index=".. apidoc:reference::").build()
     assert build.warnings == "" and 'class="admonition note"' in build.html()
     assert (
-        'Runs. Parameters: x [in,out] – The "x" -- or --flag. Returns: 0 Done. 1 Failed. '
+        'Runs. Parameters: x [in,out] – The "x" -- or --flag. Returns: 0 – Done. 1 – Failed. '
         "Scale Limitation: Small. Note Mind it. See also: k_stop Example: None."
     ) in build.text()
     assert "A plain comment." in build.text()
@@ -152,5 +160,5 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_gives_nodes_and_none_is_raw(text):
     for read in (blocks, markdown_nodes, rst_nodes):
-        made = [node for node in read(text, KNOWN) if not isinstance(node, Heading)]
+        made = [node for node in read(text, KNOWN) if not isinstance(node, SectionTitle)]
         assert all(isinstance(node, nodes.Element) and not any(node.findall(nodes.raw)) for node in made)

@@ -28,9 +28,6 @@ class SectionTitle(NamedTuple):
     title: str
 
 
-Heading = SectionTitle
-
-
 def nested(
     outline: Iterable[nodes.Element | SectionTitle], section: Callable[[str], nodes.section]
 ) -> list[nodes.Node]:

@@ -10,6 +10,8 @@ from apidoc.model.symbols import Symbol
 from apidoc.sources.releases import find_releases, tag_prefix
 from apidoc.sphinx.context import Context
 
+LABEL_KINDS = ("releases", "coverage", "benchmarks")
+"""These are what `apidoc_labels` chooses from."""
 _MOST_RELEASES = 5
 
 
@@ -22,13 +24,17 @@ class Label(Struct, frozen=True):
     releases: tuple[str, ...] = ()
 
 
-def labels_of(context: Context, symbol: Symbol) -> tuple[Label, ...]:
-    labels = list(_release_labels(context, symbol))
+def labels_of(context: Context, symbol: Symbol, kinds: tuple[str, ...]) -> tuple[Label, ...]:
+    """Only API has a history: a field has none, nor has a symbol of `headers.documented`."""
+    is_api = bool(kinds) and symbol.id in context.library.symbols
+    labels = list(_release_labels(context, symbol)) if is_api and "releases" in kinds else []
     if symbol.deprecated and all(label.style != "deprecated" for label in labels):
         labels.append(Label("deprecated", context.say("deprecated")))
+    if symbol.experimental:
+        labels.append(Label("untested", context.say("label_experimental")))
     if symbol.profiles:
         labels.append(Label("fact", context.say("only_with", names=context.listed(symbol.profiles))))
-    if symbol.kind == "function":
+    if is_api and "coverage" in kinds and symbol.kind in ("function", "method"):
         labels += _coverage_labels(context, symbol.name)
     return tuple(labels)
 

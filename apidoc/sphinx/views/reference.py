@@ -1,155 +1,111 @@
-"""This module works out what the API reference shows."""
+"""This module works out what `apidoc:reference` shows."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from msgspec import Struct
-from msgspec.structs import replace
-
+from apidoc.comments.structure import GROUP_COMMANDS
 from apidoc.errors import ApidocError, did_you_mean
-from apidoc.headers.written import declare_field
-from apidoc.model.symbols import TYPE_KINDS, Field, Symbol, SymbolId
+from apidoc.model.symbols import Symbol, SymbolId
 from apidoc.sphinx.context import Context
-from apidoc.sphinx.views.benchmarks import function_results
-from apidoc.sphinx.views.labels import Label, labels_of
-from apidoc.sphinx.views.parts import DataTable, named_in
+from apidoc.sphinx.reference.catalog import Catalog, api_catalog
+from apidoc.sphinx.reference.entries import Chapter, MemberList, ReferenceEntry
+from apidoc.sphinx.reference.entry_maker import EntryMaker, Extras
 
-
-class Declared(Struct, frozen=True):
-    """This is one declaration, as its signature shows it."""
-
-    name: str
-    kind: str
-    """A symbol's kind, or `member`."""
-    declaration: str
-    labels: tuple[Label, ...] = ()
-    is_shadowed: bool = False
-    """A type that shares its name with a function or a variable. The C domain has room for only one."""
-
-
-class ReferenceEntry(Struct, frozen=True):
-    """An entry is one comment, and the declarations that it documents."""
-
-    declared: tuple[Declared, ...]
-    doc: str
-    replacement: str | None = None
-    members: tuple["ReferenceEntry", ...] = ()
-    results: DataTable | None = None
-    results_title: str | None = None
-
-
-class Chapter(Struct, frozen=True):
-    """A chapter holds the entries of one group or header."""
-
-    name: str | None
-    """Its group or header; None for symbols that were picked by name."""
-    is_titled: bool
-    entries: tuple[ReferenceEntry, ...]
-    known: frozenset[str]
+_WHAT_THERE_IS = "`apidoc show` lists what there is."
+_ALL_EXTRAS = Extras()
 
 
 def reference_view(
-    context: Context, names: tuple[str, ...], group: str | None, kinds: tuple[str, ...]
+    context: Context,
+    names: tuple[str, ...],
+    group: str | None,
+    kinds: tuple[str, ...],
+    extras: Extras = _ALL_EXTRAS,
 ) -> tuple[Chapter, ...]:
-    chapters = context.library.chapters
-    if group is not None and group not in chapters:
-        raise ApidocError(f"The headers have no group {group!r}. {_nearest(group, chapters)}")
-    symbols = _named(context.library.api.symbols if group is None else chapters[group], names)
-    symbols = [symbol for symbol in symbols if not kinds or symbol.kind in kinds]
+    catalog = context.view(api_catalog)
+    maker, chapters = EntryMaker(context, catalog, extras), catalog.chapters
+    title = None if group is None else _chapter_named(group, catalog)
+    candidates = catalog.symbols if title is None else _with_members(chapters[title], catalog)
+    symbols = [symbol for symbol in _named(candidates, names) if not kinds or symbol.kind in kinds]
     if not symbols:
         raise ApidocError("No symbol fits all of these names, groups and kinds. Leave one out.")
-    if names or group is not None:
-        return (_chapter(context, None if names else group, False, symbols),)
+    if names or title is not None:
+        return (_chapter(maker, None if names else title, False, symbols),)
     chosen = {symbol.id for symbol in symbols}
     return tuple(
-        _chapter(context, title, len(chapters) > 1, wanted)
+        _chapter(maker, title, len(chapters) > 1, wanted)
         for title, members in chapters.items()
-        if (wanted := [symbol for symbol in members if symbol.id in chosen])
+        if (wanted := [symbol for symbol in _with_members(members, catalog) if symbol.id in chosen])
     )
 
 
+def _chapter_named(group: str, catalog: Catalog) -> str:
+    """A group is found by its title or by its id."""
+    title = group if group in catalog.chapters else catalog.outlines.titles.get(group)
+    if title is None or title not in catalog.chapters:
+        hint = did_you_mean(group, catalog.chapters, _WHAT_THERE_IS)
+        raise ApidocError(f"The headers have no group {group!r}. {hint}")
+    return title
+
+
+def _with_members(symbols: Iterable[Symbol], catalog: Catalog) -> list[Symbol]:
+    """Fields are left out, as they are no symbols of their own."""
+    members = ([member for member in catalog.members_of(symbol) if member.line] for symbol in symbols)
+    return [
+        s
+        for symbol, own in zip(symbols, members, strict=True)
+        for s in (symbol, *_with_members(own, catalog))
+    ]
+
+
 def _named(symbols: Sequence[Symbol], patterns: Sequence[str]) -> Sequence[Symbol]:
-    """In the order of the patterns."""
+    """Give them in the order of the patterns."""
     found: dict[SymbolId, Symbol] = {}
     for pattern in patterns:
         if not (fitting := {symbol.id: symbol for symbol in symbols if fnmatchcase(symbol.name, pattern)}):
-            hint = _nearest(pattern, (symbol.name for symbol in symbols))
+            hint = did_you_mean(pattern, (symbol.name for symbol in symbols), _WHAT_THERE_IS)
             raise ApidocError(f"No symbol is named {pattern}. {hint}")
         found |= fitting
     return list(found.values()) if patterns else symbols
 
 
-def _nearest(wanted: str, names: Iterable[str]) -> str:
-    return did_you_mean(wanted, names, "`apidoc show` lists what there is.")
+def _chapter(maker: EntryMaker, name: str | None, is_titled: bool, symbols: Sequence[Symbol]) -> Chapter:
+    shown = {symbol.name for symbol in symbols}
+    entries = _entries(maker, [symbol for symbol in symbols if symbol.parent not in shown], "")
+    outlines = maker.catalog.outlines
+    group = next(iter(outlines.groups_of(symbols[0])), None) if name and symbols[0].group else None
+    topics = outlines.topics_named(group, *GROUP_COMMANDS) if group else []
+    opening = (ReferenceEntry((), maker.placed(topic.doc, topic.file)) for topic in topics)
+    return Chapter(name, is_titled, (*opening, *entries), group)
 
 
-def _chapter(context: Context, name: str | None, is_titled: bool, symbols: Sequence[Symbol]) -> Chapter:
-    enums = {symbol.name for symbol in symbols if symbol.kind == "enum"}
+def _entries(
+    maker: EntryMaker, symbols: Iterable[Symbol], around: Symbol | str
+) -> tuple[ReferenceEntry, ...]:
+    """Declarations in a row that have the same comment share an entry."""
     families: list[list[Symbol]] = []
     for symbol in symbols:
-        if symbol.kind == "enumerator" and symbol.parent in enums:
-            continue
         if families and _is_one_family(families[-1][-1], symbol):
             families[-1].append(symbol)
         else:
             families.append([symbol])
-    entries = tuple(_entry(context, family) for family in families)
-    return Chapter(name, is_titled, entries, named_in(_texts(entries), context.library.names))
+    return tuple(_entry(maker, family, around) for family in families)
+
+
+def _entry(maker: EntryMaker, family: Sequence[Symbol], around: Symbol | str) -> ReferenceEntry:
+    first = family[0]
+    members = MemberList(_entries(maker, maker.catalog.members_of(first), first))
+    return maker.entry(family, "cpp" if first.cpp else "c", [members], around)
 
 
 def _is_one_family(first: Symbol, second: Symbol) -> bool:
-    return bool(first.doc) and all(
-        (symbol.doc, symbol.replacement, symbol.layout) == (first.doc, first.replacement, None)
-        for symbol in (first, second)
-    )
-
-
-def _texts(entries: Iterable[ReferenceEntry]) -> Iterator[str]:
-    for entry in entries:
-        yield from (
-            entry.doc,
-            entry.replacement or "",
-            *(declared.declaration for declared in entry.declared),
+    """Sphinx gives an entry one type of object, and its members one owner."""
+    return (
+        bool(first.doc)
+        and first.kind in ("function", "method", "macro", "variable", "typedef")
+        and all(
+            (s.doc, s.replacement, s.kind, s.language, s.layout)
+            == (first.doc, first.replacement, first.kind, first.language, None)
+            for s in (first, second)
         )
-        yield from _texts(entry.members)
-
-
-def _entry(context: Context, family: Sequence[Symbol]) -> ReferenceEntry:
-    first = family[0]
-    declared = tuple(
-        Declared(
-            symbol.name,
-            symbol.kind,
-            symbol.declaration,
-            labels_of(context, symbol),
-            symbol.kind in TYPE_KINDS and SymbolId.of(symbol.name, "function") in context.library.symbols,
-        )
-        for symbol in family
     )
-    members = [_member(declared[0], field) for field in first.layout.fields] if first.layout else []
-    if first.kind == "enum":
-        members += (_enumerator(context, declared[0], s) for s in context.view(_enumerators)[first.name])
-    results = function_results(context, [symbol.name for symbol in family if symbol.kind == "function"])
-    return ReferenceEntry(declared, first.doc, first.replacement, tuple(members), *results)
-
-
-def _enumerators(context: Context) -> dict[str | None, list[Symbol]]:
-    by_enum = defaultdict(list)
-    for symbol in context.library.api.symbols:
-        if symbol.kind == "enumerator":
-            by_enum[symbol.parent].append(symbol)
-    return by_enum
-
-
-def _enumerator(context: Context, enum: Declared, symbol: Symbol) -> ReferenceEntry:
-    """With only the labels that its enum does not have."""
-    entry = _entry(context, [symbol])
-    (declared,) = entry.declared
-    own = tuple(label for label in declared.labels if label not in enum.labels)
-    return replace(entry, declared=(replace(declared, labels=own),))
-
-
-def _member(owner: Declared, field: Field) -> ReferenceEntry:
-    declared = Declared(f"{owner.name}.{field.name}", "member", declare_field(field), (), owner.is_shadowed)
-    return ReferenceEntry((declared,), field.doc)

@@ -1,0 +1,149 @@
+"""This module holds `Catalog`, which knows all that a reference could show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from apidoc.comments import parse_doc
+from apidoc.errors import ApidocError
+from apidoc.headers.written import declare_field
+from apidoc.model.symbols import TYPE_KINDS, Symbol
+from apidoc.sphinx.context import Context
+from apidoc.sphinx.reference.files import RepositoryFiles
+from apidoc.sphinx.reference.outlines import Outlines
+from apidoc.workspace.public_headers import header_settings
+
+
+class Catalog:
+    """A catalog holds the symbols that Doxygen would not hide."""
+
+    def __init__(self, outlines: Outlines, symbols: Iterable[Symbol]) -> None:
+        self.outlines = outlines
+        self.symbols = self._shown(symbols)
+
+    def _shown(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        with_aliases = (replace(symbol, doc=self.outlines.prepared(symbol.doc)) for symbol in symbols)
+        return [symbol for symbol in with_aliases if not self.outlines.hides(symbol)]
+
+    @cached_property
+    def _by_parent(self) -> dict[str | None, list[Symbol]]:
+        by_parent = defaultdict(list)
+        for symbol in self.symbols:
+            by_parent[symbol.parent].append(symbol)
+        return by_parent
+
+    def members_of(self, owner: Symbol) -> list[Symbol]:
+        """Give the enumerators of an enum, or the members of a record, with each field as a variable."""
+        if owner.kind not in TYPE_KINDS:
+            return []
+        members = self._by_parent.get(owner.name, []) if owner.cpp or owner.kind == "enum" else []
+        # kernel-doc and gtk-doc describe members in the comment of their type.
+        described = {name: section.text for name, section in parse_doc(owner.doc).parameters.items()}
+        return [
+            replace(member, doc=member.doc or described.get(member.name.rpartition("::")[2], ""))
+            for member in (*members, *(() if owner.cpp else self._fields(owner)))
+        ]
+
+    def _fields(self, owner: Symbol) -> list[Symbol]:
+        """They are no symbols of the API, and have no line."""
+        return self._shown(
+            Symbol(
+                f"{owner.name}::{f.name}",
+                "variable",
+                declare_field(f),
+                owner.file,
+                0,
+                doc=f.doc,
+                parent=owner.name,
+            )
+            for f in (owner.layout.fields if owner.layout else ())
+            if f.name
+        )
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Symbol]]:
+        """The fields of C records are here too, as `record::field`."""
+        by_name = defaultdict(list)
+        for symbol in self.symbols:
+            for named in (symbol, *(() if symbol.cpp else self._fields(symbol))):
+                by_name[named.name].append(named)
+        return dict(by_name)
+
+    def ending_in(self, name: str) -> list[Symbol]:
+        """Give the symbols of that name; failing those, of a name that has more scopes or fewer."""
+        wanted = _scopes(name)
+        candidates = self._by_last_name.get(wanted[-1], [])
+        exact = [symbol for symbol in candidates if _scopes(symbol.name) == wanted]
+        inner = [symbol for symbol in candidates if set(wanted) <= set(_scopes(symbol.name))]
+        return exact or inner or [symbol for symbol in candidates if set(_scopes(symbol.name)) <= set(wanted)]
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[Symbol]]:
+        by_last_name: dict[str, list[Symbol]] = defaultdict(list)
+        for name, symbols in self.by_name.items():
+            by_last_name[_scopes(name)[-1]] += symbols
+        return by_last_name
+
+    @cached_property
+    def by_group(self) -> dict[str, list[Symbol]]:
+        """These are the members of each group, by its id."""
+        by_group = defaultdict(list)
+        for symbol in self.symbols:
+            for group in self.outlines.groups_of(symbol):
+                by_group[group].append(symbol)
+        return dict(by_group)
+
+    @cached_property
+    def chapters(self) -> dict[str, list[Symbol]]:
+        """The symbols stand by header where they have no group, and then by group."""
+        chapters: dict[str, list[Symbol]] = {}
+        for symbol in sorted(self.top_level, key=lambda symbol: (symbol.group or "").lower()):
+            chapters.setdefault(symbol.group or symbol.file, []).append(symbol)
+        return chapters
+
+    @cached_property
+    def top_level(self) -> list[Symbol]:
+        """These are the symbols that no enum or class holds."""
+        return [symbol for symbol in self.symbols if symbol.parent not in self.by_name]
+
+
+def _scopes(name: str) -> list[str]:
+    return re.split(r"::(?![^<]*>)", "".join(name.split()).removeprefix("::"))
+
+
+def repository_files(context: Context) -> RepositoryFiles:
+    return RepositoryFiles(context.library.workspace)
+
+
+def api_catalog(context: Context) -> Catalog:
+    """Give the catalog of the API, and of `headers.documented`."""
+    files, api = context.view(repository_files), context.library.api
+    documented = documented_headers(context)
+    extra = [s for s in read_symbols(context, documented) if s.id not in context.library.symbols]
+    symbols = [*api.symbols, *(symbol for symbol in extra if symbol.file in documented)]
+    paths = list(dict.fromkeys([*api.headers, *documented]))
+    return Catalog(Outlines(files, files.doxyfile(next(iter(files.doxyfiles), None)), paths), symbols)
+
+
+def documented_headers(context: Context) -> list[str]:
+    workspace = context.library.workspace
+    for pattern in workspace.settings.headers.documented:
+        if not workspace.current.tree.glob([pattern]):
+            raise ApidocError(
+                f"No file matches {pattern} in headers.documented. Paths start at the repository's root."
+            )
+    return workspace.current.tree.glob(workspace.settings.headers.documented)
+
+
+def read_symbols(context: Context, headers: Sequence[str], defines: Sequence[str] = ()) -> list[Symbol]:
+    """Give all that these headers declare or include, whether or not it is API."""
+    if not headers:
+        return []
+    workspace = context.library.workspace
+    settings = header_settings(workspace, workspace.current)
+    settings = replace(settings, paths=tuple(headers), exclude=(), defines=(*settings.defines, *defines))
+    api = workspace.reader.read(workspace.current.tree, settings)
+    return sorted((*api.symbols, *api.included), key=lambda symbol: (symbol.file, symbol.line))

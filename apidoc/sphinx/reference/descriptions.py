@@ -1,0 +1,165 @@
+"""This module makes the nodes of the reference's entries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from docutils import nodes
+from sphinx import addnodes
+
+from apidoc.sphinx.links import link
+from apidoc.sphinx.reference.comment import CommentWriter
+from apidoc.sphinx.reference.entries import Chapter, Declared, MemberList, ReferenceEntry
+from apidoc.sphinx.reference.objects import declare, object_type
+from apidoc.sphinx.reference.sections import field, section_nodes
+from apidoc.sphinx.reference.signatures import signature_nodes
+from apidoc.sphinx.tables import table_node
+from apidoc.sphinx.views.labels import Label
+from apidoc.sphinx.writer import Writer
+
+_NOT_OBJECTS = ("group", "file", "page")
+
+
+def reference_nodes(writer: Writer, chapters: Iterable[Chapter], indexed: bool) -> list[nodes.Node]:
+    made: list[nodes.Node] = []
+    for chapter in chapters:
+        described = Describer(writer, indexed).entries(chapter.entries)
+        if chapter.is_titled and chapter.name:
+            described = [writer.section(chapter.name, described)]
+        holder = nodes.Element("", *described)
+        anchor = next((node["ids"][0] for node in holder.findall(nodes.Element) if node["ids"]), None)
+        for name in filter(None, (chapter.name, chapter.group_id)) if indexed and anchor else ():
+            writer.page.anchors.setdefault(("group", name), str(anchor))
+        made += described
+    return made
+
+
+@dataclass(frozen=True)
+class Describer:
+    """A describer writes entries to a page."""
+
+    writer: Writer
+    indexed: bool
+    """Links and indexes lead to what it writes."""
+    as_breathe: bool = False
+    """It declares the same objects as Breathe does, so that links to those keep working."""
+
+    def entries(self, entries: Iterable[ReferenceEntry]) -> list[nodes.Node]:
+        return [node for entry in entries for node in self._entry(entry)]
+
+    def _entry(self, entry: ReferenceEntry) -> list[nodes.Node]:
+        if not entry.declared:
+            return [*self._label(entry), *self._content(entry), *self._members(entry)]
+        first = entry.declared[0]
+        # In C, an enumerator's name is not inside its enum's.
+        is_scope = self.as_breathe or entry.domain == "cpp" or first.kind != "enum"
+        made = self._label(entry)
+        if self.indexed and first.kind not in _NOT_OBJECTS and not first.is_shadowed:
+            index, description = declare(
+                self.writer,
+                entry,
+                lambda: self._content(entry) + (self._members(entry) if is_scope else []),
+                self.as_breathe,
+            )
+            content = description.children[-1]
+            assert isinstance(content, addnodes.desc_content)
+            content += [] if is_scope else self._members(entry)
+            made.append(index)
+        else:
+            description = self._outside_domains(entry)
+        description["classes"].append("apidoc")
+        for declared, signature in zip(entry.declared, description.children, strict=False):
+            assert isinstance(signature, addnodes.desc_signature)
+            self._draw(signature, declared, entry)
+        return [*made, description]
+
+    def _outside_domains(self, entry: ReferenceEntry) -> addnodes.desc:
+        first = entry.declared[0]
+        kind = object_type(first)
+        description = addnodes.desc(
+            domain=entry.domain, objtype=kind, desctype=kind, classes=[entry.domain, kind]
+        )
+        description["no-index"] = not self.indexed
+        for declared in entry.declared:
+            description += (signature := addnodes.desc_signature(declared.declaration, ""))
+            if self.indexed and declared.is_shadowed:
+                self.writer.identify(signature, f"c.{declared.kind}-{declared.name}")
+        # The members of a shadowed struct would be taken for the parameters of its namesake.
+        inner = replace(self, indexed=False) if first.is_shadowed and first.kind != "enum" else self
+        description += addnodes.desc_content("", *self._content(entry), *inner._members(entry))
+        return description
+
+    def _draw(self, signature: addnodes.desc_signature, declared: Declared, entry: ReferenceEntry) -> None:
+        links = entry.doc.links
+
+        def linker(word: str) -> nodes.Node | None:
+            return link("symbol", links[word], nodes.Text(word)) if word in links else None
+
+        signature.clear()
+        signature += signature_nodes(declared, linker)
+        if signature["ids"] and not declared.is_shadowed:
+            self.writer.page.anchors.setdefault(("symbol", declared.name), signature["ids"][0])
+        if declared.source:
+            text = nodes.inline("", self.writer.say("source"), classes=["viewcode-link", "apidoc-source"])
+            signature += addnodes.only("", nodes.reference("", "", text, refuri=declared.source), expr="html")
+
+    def _label(self, entry: ReferenceEntry) -> list[nodes.Node]:
+        document = self.writer.document
+        if not (entry.label and self.indexed) or entry.label in document.ids:
+            return []
+        target = nodes.target(ids=[entry.label], names=[entry.label])
+        document.note_explicit_target(target)
+        if entry.topic:
+            self.writer.page.anchors.setdefault(("group", entry.topic), entry.label)
+        return [target]
+
+    def _content(self, entry: ReferenceEntry) -> list[nodes.Node]:
+        made: list[nodes.Node] = list(_label_lines(entry.declared))
+        if entry.doc.text or entry.replacement:
+            members = {
+                d.own_name for part in entry.members for member in part.entries for d in member.declared
+            }
+            made += section_nodes(CommentWriter(self.writer, entry.doc), entry.replacement, members)
+        if entry.results:
+            made.append(
+                nodes.field_list("", field(entry.results_title or "", [table_node(table=entry.results)]))
+            )
+        return made
+
+    def _members(self, entry: ReferenceEntry) -> list[nodes.Node]:
+        return [node for members in entry.members for node in self._member_list(members)]
+
+    def _member_list(self, members: MemberList) -> list[nodes.Node]:
+        if not members.title:
+            return self.entries(members.entries)
+        title = nodes.rubric("", members.title, classes=["breathe-sectiondef-title"])
+        about = section_nodes(CommentWriter(self.writer, members.doc)) if members.doc else []
+        return [
+            nodes.container("", title, *about, *self.entries(members.entries), classes=["breathe-sectiondef"])
+        ]
+
+
+def _label_lines(family: Sequence[Declared]) -> Iterator[nodes.paragraph]:
+    """Make one line if the whole family has the same labels, else one for each part of it."""
+    names_by_labels: dict[tuple[Label, ...], list[str]] = {}
+    for declared in family:
+        names_by_labels.setdefault(declared.labels, []).append(declared.name)
+    for labels, names in names_by_labels.items():
+        line = nodes.paragraph(classes=["apidoc-labels"])
+        for label in labels:
+            line += [_label(label), nodes.Text(" ")]
+        if len(names_by_labels) > 1:
+            line += nodes.inline("", f"({', '.join(names)})")
+        if labels:
+            yield line
+
+
+def _label(label: Label) -> nodes.inline:
+    node = nodes.inline(classes=["apidoc-label", f"apidoc-{label.style}"])
+    before, _, after = label.text.partition("{}") if label.releases else (label.text, "", "")
+    node += nodes.Text(before)
+    for number, release in enumerate(label.releases):
+        node += [nodes.Text(", ")] if number else []
+        node += link("release", release, nodes.Text(release))
+    # The full stop keeps labels apart where there is no style sheet.
+    node += [nodes.Text(after), nodes.inline("", ".", classes=["apidoc-stop"])]
+    return node

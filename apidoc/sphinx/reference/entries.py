@@ -1,0 +1,77 @@
+"""These plain values hold all that a page of the reference shows."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from apidoc.sphinx.views.labels import Label
+from apidoc.sphinx.views.parts import DataTable
+
+DomainName = Literal["c", "cpp"]
+
+
+class Declared(Struct, frozen=True):
+    """This is one declaration, as its signature shows it."""
+
+    name: str
+    """It is qualified, and links find the declaration by it."""
+    kind: str
+    """A symbol's kind, `member` or `namespace`; or else `group`, `file` or `page`, which no domain has."""
+    declaration: str
+    own_name: str
+    """The name as the declaration writes it."""
+    qualifier: str = ""
+    """The part of its scope that the entry around it does not give, such as `k::Tensor::`."""
+    labels: tuple[Label, ...] = ()
+    source: str = ""
+    """The web address of its line."""
+    is_shadowed: bool = False
+    """A type that shares its name with a function or a variable. The C domain has room for only one."""
+
+
+class PlacedDoc(Struct, frozen=True):
+    """This is a comment's text, with all that it takes from elsewhere."""
+
+    text: str = ""
+    file: str = ""
+    line: int = 0
+    links: dict[str, str] = {}
+    """The full name of each symbol that the comment or its declarations write."""
+    titles: dict[str, str] = {}
+    """The title of each group and page that it refers to."""
+    quoted: dict[str, str] = {}
+    """The text of each excerpt, by its file and marker, and the path of each image, by its name."""
+
+
+class MemberList(Struct, frozen=True):
+    """These are members of an entry, under one heading."""
+
+    entries: tuple["ReferenceEntry", ...]
+    title: str = ""
+    doc: PlacedDoc | None = None
+
+
+class ReferenceEntry(Struct, frozen=True):
+    """An entry is one comment, and the declarations that it documents. With none, only its content shows."""
+
+    declared: tuple[Declared, ...]
+    doc: PlacedDoc
+    domain: DomainName = "c"
+    members: tuple[MemberList, ...] = ()
+    replacement: str | None = None
+    results: DataTable | None = None
+    results_title: str | None = None
+    label: str = ""
+    """Doxygen's id for it, which `:ref:` may name."""
+    topic: str = ""
+    """The name of its group, page or file, which `@ref` may name."""
+
+
+class Chapter(Struct, frozen=True):
+    """A chapter holds the entries of one group or header."""
+
+    name: str | None
+    """Its group or header; None for symbols that were picked by name."""
+    is_titled: bool
+    entries: tuple[ReferenceEntry, ...]
+    group_id: str | None = None

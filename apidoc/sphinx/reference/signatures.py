@@ -1,0 +1,102 @@
+"""This module draws signatures.
+
+Sphinx's own directives make a node of every token, and can show only what their parser knows. libclang has
+read these declarations already, so they are shown as written.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from docutils import nodes
+from sphinx import addnodes
+
+from apidoc.sphinx.reference.entries import Declared
+
+_LONGEST_LINE = 72
+_LONGEST_MACRO = 240
+_BRACKET = re.compile(r"""[(\[{]|[)\]}]|(?<=[\w\s])<(?![<=])|(?<!-)>|,|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'""")
+_WRITTEN_NAME = re.compile(r"\w+(?:::\w+)*", re.ASCII)
+
+Linker = Callable[[str], nodes.Node | None]
+"""A linker gives the link that a name in a signature becomes, if there is one."""
+
+
+class SplitDeclaration(NamedTuple):
+    """These are the parts of a declaration, which together give all of it."""
+
+    template: str
+    before: str
+    name: str
+    after: str
+
+
+def split_declaration(text: str, own_name: str, kind: str) -> SplitDeclaration | None:
+    """Give None where the name is not written, as when a macro declares it."""
+    end = 0
+    while opening := re.compile(r"\s*template\s*(?=<)").match(text, end):
+        end = list_items(text, opening.end())[1]
+    name = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", own_name)))
+    places = list(re.compile(rf"(?<![\w$:]){name}(?![\w$]|::)").finditer(text, end))
+    if kind in ("function", "method"):
+        places = [place for place in places if re.match(r"\s*[()<]", text[place.end() :])] or places
+    elif kind in ("member", "variable") or text.startswith("typedef"):
+        # In `typedef struct node node`, the first is the tag.
+        places = [place for place in places if not re.match(r"\s*[\w*&<{]", text[place.end() :])] or places
+    if not places:
+        return None
+    return SplitDeclaration(
+        text[:end], text[end : places[0].start()].lstrip(), places[0][0], text[places[0].end() :]
+    )
+
+
+def list_items(text: str, opening: int) -> tuple[list[str], int]:
+    """Give what the bracket at `opening` holds, split at its commas, and the offset after its end."""
+    items, start = [], opening + 1
+    open_brackets = [text[opening]]
+    for mark in _BRACKET.finditer(text, start):
+        if mark[0] in "([{<":
+            open_brackets.append(mark[0])
+        elif mark[0] in ")]}":
+            while len(open_brackets) > 1 and open_brackets[-1] == "<":  # it was a comparison
+                open_brackets.pop()
+            open_brackets.pop()
+        elif mark[0] == ">" and open_brackets[-1] == "<":
+            open_brackets.pop()
+        if not open_brackets or (mark[0] == "," and len(open_brackets) == 1):
+            items.append(text[start : mark.start()].strip())
+            start = mark.end()
+        if not open_brackets:
+            return list(filter(None, items)), start
+    return [text[opening + 1 :]], len(text)
+
+
+def signature_nodes(declared: Declared, linker: Linker) -> list[nodes.Node]:
+    parts = split_declaration(declared.declaration, declared.own_name, declared.kind)
+    if parts is None:
+        return [addnodes.desc_name("", declared.own_name), *_linked(f" {declared.declaration}", linker)]
+    made = _linked(f"{parts.template} {parts.before}".lstrip(), linker)
+    made += [addnodes.desc_addname("", declared.qualifier)] if declared.qualifier else []
+    made.append(addnodes.desc_name("", parts.name))
+    after = parts.after
+    if declared.kind == "macro" and len(after) > _LONGEST_MACRO:
+        after = f"{after[:_LONGEST_MACRO]} ..."
+    if declared.kind in ("function", "method") and after.startswith("(") and not parts.before.endswith("(*"):
+        written, end = list_items(after, 0)
+        parameters = (
+            addnodes.desc_parameter("", "", *_linked(text, linker), noemph=True) for text in written
+        )
+        is_long = len(declared.declaration) > _LONGEST_LINE and bool(written)
+        made.append(addnodes.desc_parameterlist("", "", *parameters, multi_line_parameter_list=is_long))
+        after = after[end:]
+    return made + _linked(after, linker)
+
+
+def _linked(text: str, linker: Linker) -> list[nodes.Node]:
+    made: list[nodes.Node] = []
+    start = 0
+    for word in _WRITTEN_NAME.finditer(text):
+        if (linked := linker(word[0])) is not None:
+            made += [nodes.Text(text[start : word.start()]), linked]
+            start = word.end()
+    return [node for node in (*made, nodes.Text(text[start:])) if not isinstance(node, str) or node]
