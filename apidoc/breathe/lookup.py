@@ -1,0 +1,94 @@
+"""This module finds the symbols that a directive's argument names."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from apidoc.errors import ApidocError, did_you_mean
+from apidoc.model.symbols import Param, Symbol
+from apidoc.sphinx.reference.catalog import Catalog
+from apidoc.sphinx.reference.signatures import list_items, split_declaration
+
+_RECORDS = ("class", "struct", "union")
+KINDS = {
+    "function": ("function", "method"),
+    **dict.fromkeys((*_RECORDS, "interface"), _RECORDS),
+    "enum": ("enum",),
+    "enumvalue": ("enumerator",),
+    "typedef": ("typedef",),
+    "define": ("macro",),
+    "variable": ("variable",),
+    "concept": ("variable",),
+}
+"""These are the kinds of symbol that each directive shows."""
+_CALL = re.compile(r"(?P<name>.*?(?:operator\s*\(\s*\))?)\s*(?P<parameters>(?<!operator)\(.*)?", re.DOTALL)
+_NOT_A_TYPE = ("struct", "class", "enum", "typename", "void")
+_MODIFIERS = ("const", "volatile", "unsigned", "signed", "long", "short")
+
+
+class NotShown(ApidocError):
+    """A directive names what the headers do not have. As in Breathe, that is only a warning."""
+
+
+def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol]:
+    """Give one symbol, or every overload of a function whose parameters are not given."""
+    call = _CALL.fullmatch(argument) if directive == "function" else None
+    name, parameters = (call["name"], call["parameters"]) if call else (argument, None)
+    named = catalog.ending_in(name)
+    if directive == "typedef":
+        named = [as_typedef(symbol) for symbol in named]
+    found = [symbol for symbol in named if symbol.kind in KINDS[directive]]
+    if not found:
+        others = (name for name, symbols in catalog.by_name.items() if symbols[0].kind in KINDS[directive])
+        hint = did_you_mean(name, others, "Add its header to the Doxyfile's INPUT, or to headers.documented.")
+        raise NotShown(f"Cannot find {name}. " + (f"It is of the kind {named[0].kind}." if named else hint))
+    if parameters is None or len(found) == 1:
+        return found if directive == "function" else found[:1]
+    return [_overload(found, name, parameters)]
+
+
+def as_typedef(symbol: Symbol) -> Symbol:
+    """`typedef struct node node;` is one symbol, which Doxygen knows both as a struct and as a typedef."""
+    is_both = symbol.kind != "typedef" and symbol.declaration.startswith("typedef ")
+    return replace(symbol, kind="typedef", layout=None) if is_both else symbol
+
+
+def _overload(overloads: Sequence[Symbol], name: str, parameters: str) -> Symbol:
+    """The parameters may be given with or without their names, defaults and namespaces."""
+    wanted, qualifiers = _parameter_words(parameters)
+    fitting: list[tuple[bool, bool, int, Symbol]] = []
+    for symbol in overloads:
+        parts = split_declaration(symbol.declaration, symbol.id.name, symbol.kind)
+        declared, own_qualifiers = _parameter_words(parts.after if parts else "")
+        if len(declared) == len(wanted) and all(map(_is_same, wanted, declared, symbol.params or ())):
+            fitting.append((qualifiers != own_qualifiers, wanted != declared, len(fitting), symbol))
+    if not fitting:
+        listed = "".join(f"\n  {symbol.declaration}" for symbol in overloads)
+        raise NotShown(f"No overload of {name} has the parameters {parameters}. There are:{listed}")
+    return min(fitting)[-1]
+
+
+def _parameter_words(text: str) -> tuple[list[Counter[str]], list[str]]:
+    """Give the words of each parameter, and the `const` and `&` after the list."""
+    if "(" not in text:
+        return [], []
+    written, end = list_items(text, text.index("("))
+    parameters = [_words(parameter.partition("=")[0]) for parameter in written]
+    return list(filter(None, parameters)), re.findall(
+        r"\bconst\b|&+", re.split(r"noexcept|->", text[end:])[0]
+    )
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(
+        word for word in re.findall(r"\w+|\.\.\.|[*&]", re.sub(r"\w*::", "", text)) if word not in _NOT_A_TYPE
+    )
+
+
+def _is_same(wanted: Counter[str], declared: Counter[str], parameter: Param) -> bool:
+    declared_type = declared - Counter([parameter.name])
+    extra = list((wanted - declared_type).elements())
+    is_a_name = len(extra) == 1 and extra[0].isidentifier() and extra[0] not in _MODIFIERS
+    return declared_type <= wanted and (not extra or is_a_name)

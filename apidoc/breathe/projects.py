@@ -1,0 +1,133 @@
+"""This module finds what one of Breathe's projects holds: its Doxyfile, its inputs and their symbols."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from apidoc.breathe.definitions import with_definitions
+from apidoc.comments.doxyfile import Doxyfile
+from apidoc.sphinx.context import Context
+from apidoc.sphinx.reference.catalog import Catalog, documented_headers, read_symbols, repository_files
+from apidoc.sphinx.reference.files import RepositoryFiles, shared_depth
+from apidoc.sphinx.reference.outlines import Outlines
+from apidoc.workspace.apis import find_api
+
+_HEADER = re.compile(r"\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc)(?:\.in|\.cmake)?\Z", re.IGNORECASE)
+_COMMENTED = re.compile(r"\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|dox|doc)\Z", re.IGNORECASE)
+"""These files are read for their comments alone."""
+_VARIABLE = re.compile(r".*(?:@\w+@|\$\(\w+\)|\$\{\w+\})/?")
+_NAMES_A_ROOT = re.compile(r"(?:source|src|root|top|project)_?(?:dir|path)?\W\Z", re.IGNORECASE)
+
+
+class BreatheProject(Struct, frozen=True):
+    """This is what conf.py says of one project. Its paths start at the repository's root."""
+
+    conf_folder: str
+    xml_folder: str = ""
+    sources: tuple[str, ...] = ()
+    """The files that `breathe_projects_source` gives it."""
+    settings: str = ""
+    """The lines that conf.py adds to its Doxyfile."""
+
+
+def project_catalog(context: Context, project: BreatheProject) -> Catalog:
+    files, workspace = context.view(repository_files), context.library.workspace
+    path = (
+        None if project.sources else max(files.doxyfiles, key=lambda p: _fit(files, p, project), default=None)
+    )
+    doxyfile = files.doxyfile(path, project.settings)
+    inputs, is_whole = _inputs(files, doxyfile, path, project)
+    if not (is_whole and any(map(_HEADER.search, inputs))) and (
+        api := find_api(workspace, workspace.current)
+    ):
+        inputs += api.headers
+    documented = documented_headers(context)
+    inputs = sorted({*inputs, *documented})
+    headers = [path for path in inputs if _HEADER.search(path) or path in documented]
+    defines = list(_defines(doxyfile, "\n".join(map(files.text, headers))))
+    outlines = Outlines(files, doxyfile, inputs)
+    declared = Catalog(outlines, read_symbols(context, headers, defines))
+    return Catalog(outlines, with_definitions(declared, headers))
+
+
+def _fit(files: RepositoryFiles, path: str, project: BreatheProject) -> tuple[bool, bool, int]:
+    """The project's Doxyfile is the one that writes its XML, or else the nearest to conf.py."""
+    doxyfile = files.doxyfile(path)
+    written = posixpath.join("".join(doxyfile["OUTPUT_DIRECTORY"]), "".join(doxyfile["XML_OUTPUT"]) or "xml")
+    places = (_joined(base, written) for base in (posixpath.dirname(path), project.conf_folder, ""))
+    nearness = shared_depth(path, project.xml_folder or project.conf_folder)
+    return project.xml_folder in places, bool(doxyfile["INPUT"]) and doxyfile.is_on("GENERATE_XML"), nearness
+
+
+def _joined(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def _inputs(
+    files: RepositoryFiles, doxyfile: Doxyfile, path: str | None, project: BreatheProject
+) -> tuple[list[str], bool]:
+    """Give the files that Doxygen would read, and whether all that INPUT names could be told."""
+    if path is None:
+        return [source for source in project.sources if files.tree.exists(source)], bool(project.sources)
+    # Paths start where Doxygen is run, or at a variable that the build fills in.
+    folders = posixpath.dirname(path).split("/")
+    bases = [*("/".join(folders[:depth]) for depth in range(len(folders), -1, -1)), project.conf_folder]
+
+    def named(setting: str, is_recursive: bool) -> Iterator[list[str]]:
+        for word in doxyfile[setting]:
+            rest = _VARIABLE.sub("", word)
+            if rest == word:
+                choices = (_files_at(files, _joined(base, word), is_recursive) for base in bases)
+            else:
+                is_known = rest or _NAMES_A_ROOT.search(word)
+                choices = (
+                    _files_at(files, _joined(base, rest), is_recursive) for base in ["", *bases] if is_known
+                )
+            yield next(filter(None, choices), [])
+
+    found = list(named("INPUT", doxyfile.is_on("RECURSIVE")))
+    excluded = {path for paths in named("EXCLUDE", True) for path in paths}
+    wanted, unwanted = doxyfile["FILE_PATTERNS"] or ["*"], doxyfile["EXCLUDE_PATTERNS"]
+    inputs = [
+        path
+        for paths in found
+        for path in paths
+        if (_HEADER.search(path) or _COMMENTED.search(path))
+        and (len(paths) == 1 or _matches(path, wanted))
+        and not (path in excluded or _matches(path, unwanted))
+    ]
+    return inputs, all(found)
+
+
+def _files_at(files: RepositoryFiles, place: str, is_recursive: bool) -> list[str]:
+    if place.startswith(("/", "..")):
+        return []
+    if place and files.tree.exists(place):
+        return [place]
+    inside = (path for path in files.tree.paths if path.startswith(f"{place}/") or not place)
+    return [path for path in inside if is_recursive or posixpath.dirname(path) == place]
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    names = (f"/{path}", posixpath.basename(path))
+    return any(fnmatchcase(name, _VARIABLE.sub("*/", pattern)) for name in names for pattern in patterns)
+
+
+def _defines(doxyfile: Doxyfile, headers: str) -> Iterator[str]:
+    """Take from PREDEFINED what decides an `#if`. The rest hides macros that apidoc reads unaided."""
+    conditions = re.findall(r"(?m)^[ \t]*#[ \t]*(?:el)?if(?:.*\\\n)*.*", headers)
+    tested = set(re.findall(r"\w+", " ".join(conditions)))
+    code = (
+        re.sub(r"(?ms)/\*.*?\*/|//[^\n]*|^[ \t]*#(?:[^\n]*\\\n)*[^\n]*", "", headers)
+        if doxyfile["PREDEFINED"]
+        else ""
+    )
+    for definition in doxyfile["PREDEFINED"]:
+        name, sign, value = definition.replace(":=", "=").partition("=")
+        is_decoration = re.search(rf"\b{re.escape(name)}\b", code)
+        if name in tested and name.isidentifier() and name != "__cplusplus" and not is_decoration:
+            yield name + sign + value
