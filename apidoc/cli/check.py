@@ -62,7 +62,8 @@ def check(
     if (dry_run and not fix) or (fix and notes_at):
         raise click.UsageError("--dry-run goes with --fix, and --fix does not go with --notes-at.")
     with project.opened():
-        if fix:
+        # A first commit has no findings, and no base that a fix could start from.
+        if fix and (not staged or project.check(old, new, release=release, base=base).findings):
             report_edits(project.fix(old, new, release=release, base=base, dry_run=dry_run), dry_run, output)
         if every_release:
             result = project.check_all(notes_at=notes_at)

@@ -78,6 +78,7 @@ def test_a_merge_answers_only_for_what_neither_parent_had(library, released):
 
 def test_the_first_commits_pass(repo):
     install_hook(repo)
+    repo.run(*ARGUMENTS, "--fix")
     repo.commit({"include/k.h": declaring("k_a")})
     repo.commit({"include/k.h": declaring("k_b")})
     repo.git("remote", "add", "origin", repo.path)
