@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from apidoc.bench.model import BenchComparison
     from apidoc.coverage.model import Coverage
     from apidoc.release.library import Library
+    from apidoc.upgrade.model import Upgrade
 
 Named = str | Path | None
 """This names a revision or a folder."""
@@ -102,6 +103,23 @@ class Project:
 
             found = find_features(comparison.changes, before, after, workspace.settings.headers.prefixes)
             return replace(comparison, changes=labelled(comparison.changes, found))
+
+    def upgrade(
+        self,
+        old: str | Path,
+        new: Named = None,
+        *,
+        callers: str | Path | None = None,
+        callers_at: str | None = None,
+        fix: bool = False,
+        dry_run: bool = False,
+    ) -> "Upgrade":
+        """Say what to change to get from OLD to NEW; with `callers`, in which lines of those sources."""
+        from apidoc.commands.upgrade import upgrade
+
+        with self._library() as library:
+            place = None if callers is None else Path(callers)
+            return upgrade(library, str(old), _name(new), place, callers_at, fix=fix, dry_run=dry_run)
 
     def history(self) -> History:
         """Say when each symbol came, changed, was deprecated and went."""

@@ -13,7 +13,19 @@ import click
 from apidoc import __version__
 from apidoc.errors import ApidocError
 
-_COMMANDS = ("init", "show", "diff", "history", "notes", "check", "bench", "coverage", "site", "rules")
+_COMMANDS = (
+    "init",
+    "show",
+    "diff",
+    "history",
+    "notes",
+    "upgrade",
+    "check",
+    "bench",
+    "coverage",
+    "site",
+    "rules",
+)
 _CANNOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 

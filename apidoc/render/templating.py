@@ -70,5 +70,13 @@ def _environment(suffix: str, language: str, *first: jinja2.BaseLoader) -> jinja
     is_rst = suffix == "rst.j2"
     environment.filters["text"] = escaping.rst if is_rst else escaping.markdown
     environment.filters["code"] = escaping.rst_code if is_rst else escaping.markdown_code
+    environment.filters["width"] = _width
     environment.globals.update(say=partial(phrase, language), language=language)
     return environment
+
+
+def _width(text: str) -> int:
+    """Count the columns that a title takes, which reST's underline must match."""
+    from docutils.utils import column_width
+
+    return column_width(text)

@@ -1,0 +1,116 @@
+"""This module finds the places in one source file that name something wanted."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from apidoc.callers.guards import Guards, LibraryMacros
+from apidoc.syntax.tokens import located_tokens
+
+_CONDITIONS = ("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
+Form = Literal["plain", "member", "tag"]
+_FORM_AFTER: dict[str, Form] = {
+    ".": "member",
+    "->": "member",
+    "struct": "tag",
+    "union": "tag",
+    "enum": "tag",
+    "class": "tag",
+}
+
+
+class Occurrence(NamedTuple):
+    """This is one word of code that may name a symbol of the library."""
+
+    name: str
+    line: int
+    offset: int
+    form: Form
+    """A member follows `.` or `->`, and a tag follows a keyword such as `struct`."""
+    qualifier: tuple[str, ...]
+    is_called: bool
+    is_compiled: bool
+    """It is false where an `#if` may leave the word out, or only tests it."""
+
+
+@dataclass
+class ScannedFile:
+    """This is what one file of a caller says that bears on the library."""
+
+    path: str
+    occurrences: list[Occurrence] = field(default_factory=list)
+    defined: set[str] = field(default_factory=set)
+    """The file defines these macros itself, as a shim for another release does."""
+    opened: set[str] = field(default_factory=set)
+    """The file can use these namespaces' members with no qualifier."""
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+def scan_file(path: str, text: str, wanted: Container[str], macros: LibraryMacros) -> ScannedFile:
+    """Comments, strings and dead branches name nothing. The body of a macro does."""
+    file, guards = ScannedFile(path), Guards(macros)
+    # Each replacement has the length of what it replaces, so that offsets hold for the text as it is.
+    text = text.replace("\ufeff", " ").replace("\\\r\n", "\\\n ").replace("\r\n", " \n").replace("\r", "\n")
+    line, counted_to, previous = 1, 0, ""
+    for offsets, words in _lines(text):
+        directive = "".join(words[1:2]) if words[0] == "#" else None
+        was_dead = guards.is_dead
+        if directive:
+            guards.follow(directive, words[2:])
+        if was_dead and guards.is_dead:  # the test that opens a dead branch is itself read
+            continue
+        if directive == "define":
+            file.defined.update(words[2:3])
+        if "namespace" in words:
+            _note_namespaces(file, words)
+        first = 0 if directive is None else 3 if directive == "define" else 2
+        is_code = directive in (None, "define", *_CONDITIONS)
+        padded = [previous, *words, ""]
+        for index in range(first, len(words)) if is_code else ():
+            before, word, after = padded[index : index + 3]
+            if word in wanted and "##" not in (before, after):
+                line += text.count("\n", counted_to, offsets[index])
+                counted_to = offsets[index]
+                form = _FORM_AFTER.get(before, "plain")
+                is_compiled = directive not in _CONDITIONS and not guards.may_exclude(word)
+                qualifier, is_called = _qualifier(words, index), after in ("(", "<")
+                file.occurrences.append(
+                    Occurrence(word, line, counted_to, form, qualifier, is_called, is_compiled)
+                )
+        previous = words[-1] if directive is None else previous
+    return file
+
+
+def _lines(text: str) -> Iterator[tuple[list[int], list[str]]]:
+    offsets: list[int] = []
+    words: list[str] = []
+    for offset, word in located_tokens(text + "\n"):
+        if word != "\n":
+            offsets.append(offset)
+            words.append(word)
+        elif words:
+            yield offsets, words
+            offsets, words = [], []
+
+
+def _qualifier(words: list[str], index: int) -> tuple[str, ...]:
+    """Give `("k", "Tensor")` for the last word of `k::Tensor::resize`."""
+    parts = []
+    while index >= 2 and words[index - 1] == "::" and words[index - 2].isidentifier():
+        index -= 2
+        parts.append(words[index])
+    # In `return ::k_run()`, the keyword qualifies nothing.
+    return tuple(part for part in reversed(parts) if part not in ("return", "else", "case", "const", "using"))
+
+
+def _note_namespaces(file: ScannedFile, words: list[str]) -> None:
+    rest = words[words.index("namespace") + 1 :]
+    names = [word for word in rest[: _end_of_name(rest)] if word.isidentifier()]
+    if rest[1:2] == ["="]:
+        file.aliases[rest[0]] = tuple(names[1:])
+    else:
+        file.opened.update(names)
+
+
+def _end_of_name(words: list[str]) -> int:
+    return next((index for index, word in enumerate(words) if word in (";", "{")), len(words))

@@ -1,0 +1,131 @@
+"""This module works out the net change over a span: when each part came, and what to write now."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from apidoc.changes.c_types import TypeComparer
+from apidoc.changes.differences import differences
+from apidoc.changes.features import labelled
+from apidoc.errors import ApidocError
+from apidoc.model.changes import Change, Step
+from apidoc.model.symbols import Diagnostic, Symbol
+from apidoc.release.release import Release
+from apidoc.upgrade.model import NetChange, Upgrade
+from apidoc.upgrade.steps import advised_steps, final_replacement, release_of, useful_advice
+from apidoc.workspace.history import read_history
+from apidoc.workspace.ranges import all_releases
+from apidoc.workspace.revisions import Revision
+
+
+def make_guide(release: Release) -> Upgrade:
+    """The release is the whole span, from the reader's version to the one that they move to."""
+    comparison = release.comparison
+    assert comparison.old is not None
+    steps, diagnostics = _steps(release)
+    advisor = _Advisor(release, steps)
+    changes = {
+        (change.id, change.change): advisor.net(change)
+        for change in labelled(release.changes, release.features)
+    }
+    features = (
+        (feature.name, tuple(changes[change.id, change.change] for change in feature.changes))
+        for feature in release.features
+    )
+    return Upgrade(
+        old=comparison.old,
+        new=comparison.new,
+        changes=tuple(changes.values()),
+        features=tuple(features),
+        coverage=release.coverage,
+        not_compared=comparison.not_compared,
+        diagnostics=(*comparison.diagnostics, *diagnostics),
+    )
+
+
+def _steps(release: Release) -> tuple[list[Step], list[Diagnostic]]:
+    try:
+        revisions = _revisions(release)
+        history = read_history(release.workspace, revisions)
+    except ApidocError as error:
+        return [], [Diagnostic("note", f"The release of each change is unknown. {error}")]
+    notes = [
+        Diagnostic("note", f"{label} cannot be read in full, so a change of it may be given a later release.")
+        for label in history.unreadable[1:]
+        if label != history.releases[-1]
+    ]
+    return advised_steps(release.workspace, history, revisions), notes
+
+
+def _revisions(release: Release) -> list[Revision]:
+    """List both ends of the span, and the releases between them. Two folders have none between."""
+    span = release.span
+    assert span.old is not None
+    if span.old.commit is None or span.new.commit is None or span.floor is None:
+        return [span.old, span.new]
+    behind = release.workspace.repository.tags_behind(span.new.commit)
+    between = (
+        revision
+        for revision in all_releases(release.workspace)
+        if revision.version
+        and span.floor < revision.version
+        and (revision.version < span.version if span.version else revision.label in behind)
+    )
+    return [span.old, *between, span.new]
+
+
+class _Advisor:
+    """This says of each net change when it came, and what to write now."""
+
+    def __init__(self, release: Release, steps: Sequence[Step]) -> None:
+        self._steps = defaultdict(list)
+        for step in steps:
+            self._steps[step.name].append(step)
+        self._in_new = defaultdict(list)
+        for symbol in release.new.symbols:
+            self._in_new[symbol.name].append(symbol)
+        self._gone = {*self._steps, *release.changed_names} - self._in_new.keys()
+        self._types = TypeComparer(release.old, release.new)
+        self._configured = release.settings.replacements
+        # Later entries win. A release's own word is worth more than a guess across the whole span.
+        self._successors = {
+            **{change.name: change.replacement for change in release.changes if change.replacement},
+            **{symbol.name: symbol.replacement for symbol in release.old.symbols if symbol.replacement},
+            **{step.name: step.replacement for step in steps if step.replacement},
+            **self._configured,
+        }
+        for name, symbols in self._in_new.items():
+            if not all(symbol.deprecated for symbol in symbols):
+                self._successors.pop(name, None)  # it came back, or is no longer deprecated
+        # The settings may name what lies in another library.
+        self._staying = self._in_new.keys() | (set(self._configured.values()) - self._successors.keys())
+
+    def net(self, change: Change) -> NetChange:
+        steps = self._steps[change.name]
+        replacement = self._configured.get(change.name) if change.breaking is not False else None
+        if change.change in ("removed", "deprecated"):
+            replacement = (
+                final_replacement(change.name, self._successors, self._staying) or change.replacement
+            )
+        candidates = self._in_new.get(replacement or "", []) if change.change != "changed" else []
+        successor = candidates[0] if len(candidates) == 1 else None
+        texts = (change.symbol.advice, *(step.advice for step in reversed(steps)))
+        said = (useful_advice(text, change.name, self._gone) for text in texts)
+        needs_advice = change.change == "deprecated" or change.breaking is not False
+        return NetChange(
+            **asdict(replace(change, replacement=replacement)),
+            release=release_of(change, steps),
+            advice=next(filter(None, said), "") if needs_advice else "",
+            successor=successor,
+            is_rename=bool(change.old and successor and self._is_rename(change.old, successor)),
+        )
+
+    def _is_rename(self, old: Symbol, new: Symbol) -> bool:
+        if (old.kind, old.id.scope, old.parent) != (new.kind, new.id.scope, new.parent) or new.profiles:
+            return False
+        if old.kind in ("macro", "enumerator"):
+            same_body = old.declaration.replace(old.id.name, new.id.name, 1) == new.declaration
+            return same_body if old.value is None else old.value == new.value
+        renamed = replace(new, name=old.name, declaration=new.declaration.replace(new.id.name, old.id.name))
+        return old.signature == new.signature and not any(differences(old, renamed, self._types))

@@ -1,0 +1,129 @@
+"""This module holds a guide against a caller: which of its lines a change touches, and which can be fixed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from apidoc.callers.references import Reference, find_references, wanted_words
+from apidoc.callers.rewrite import can_edit, rename
+from apidoc.callers.scan import ScannedFile
+from apidoc.callers.sources import Caller, scan_caller
+from apidoc.errors import ApidocError
+from apidoc.model.changes import History
+from apidoc.model.symbols import Diagnostic, SymbolId
+from apidoc.release.release import Release
+from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
+from apidoc.upgrade.steps import lowest_release
+
+_FIELD_DETAILS = ("field", "field-removed")
+
+
+class _Touched(NamedTuple):
+    """This is a reference that a change touches."""
+
+    reference: Reference
+    use: CallerUse
+
+
+def with_uses(
+    guide: Upgrade,
+    release: Release,
+    history: History | ApidocError | None,
+    caller: Caller,
+    *,
+    fix: bool,
+    dry_run: bool,
+) -> Upgrade:
+    symbols = {symbol.id: symbol for api in (release.new, release.old) for symbol in api.symbols}
+    for change in guide.changes:  # a changed overload has two identities
+        symbols.setdefault(change.id, change.symbol)
+    fields = {field for change in guide.changes for field in _harmed_fields(change)}
+    files, diagnostics = scan_caller(
+        caller, wanted_words(symbols.values()) | fields, release.old, release.new
+    )
+    references = list(find_references(files, symbols.values()))
+    touched = _touched(
+        guide.changes, references, files, Counter(s.name for s in release.old.symbols if s.signature)
+    )
+    edits = []
+    if fix:
+        renames = {each.reference: each.use for each in touched if each.use.is_fixable}
+        renames = {place: use for place, use in renames.items() if can_edit(caller, place.path)}
+        new_names = ((place, (use.replacement or "").rpartition("::")[2]) for place, use in renames.items())
+        edits = rename(caller, new_names, dry_run=dry_run)
+        touched = [each for each in touched if each.reference not in renames]
+    lowest = None
+    if not references:
+        diagnostics.append(
+            Diagnostic("note", "The caller names nothing of this library. Is it the right folder?")
+        )
+    elif isinstance(history, History):
+        lowest = lowest_release(history, {r.symbol.name for r in references if r.is_certain}, guide.old)
+    uses = _one_for_each_line(each.use for each in touched)
+    return replace(
+        guide, uses=uses, lowest=lowest, edits=tuple(edits), diagnostics=(*guide.diagnostics, *diagnostics)
+    )
+
+
+def _touched(
+    changes: Sequence[NetChange],
+    references: Sequence[Reference],
+    files: Sequence[ScannedFile],
+    overloads: Counter[str],
+) -> list[_Touched]:
+    by_id: dict[SymbolId, list[NetChange]] = defaultdict(list)
+    for change in changes:
+        if change.old and (change.breaking is not False or change.change == "deprecated"):
+            by_id[change.old.id].append(change)
+    broken = Counter(change.name for change in changes if change.breaking and "source" in change.breaks)
+    members = {found.name for file in files for found in file.occurrences if found.form == "member"}
+    touched = []
+    for reference in references:
+        for change in by_id.get(reference.symbol.id, ()):
+            # Tokens do not tell which overload is called.
+            is_only_form = overloads[change.name] <= 1
+            is_certain = reference.is_certain and (
+                is_only_form or broken[change.name] >= overloads[change.name]
+            )
+            use = CallerUse(
+                name=change.name,
+                file=reference.path,
+                line=reference.occurrence.line,
+                change=change.change,
+                breaking=_breaks(change, is_certain, members),
+                release=change.release,
+                replacement=change.replacement,
+                cause=change,
+                is_fixable=change.is_rename and reference.is_certain and is_only_form,
+            )
+            touched.append(_Touched(reference, use))
+    return touched
+
+
+def _breaks(change: NetChange, is_certain: bool, members: set[str]) -> bool | None:
+    """A caller is compiled again, so only a change that breaks source breaks it."""
+    if "source" not in change.breaks:
+        return False
+    harms = [
+        detail for detail in change.details if detail.breaking is not False and "source" in detail.breaks
+    ]
+    if (
+        harms
+        and all(detail.what in _FIELD_DETAILS for detail in harms)
+        and members.isdisjoint(_harmed_fields(change))
+    ):
+        return None  # no line names such a field, but an initialiser may fill it by position
+    return True if is_certain and change.breaking else None
+
+
+def _harmed_fields(change: NetChange) -> set[str]:
+    return {detail.name.rpartition(".")[2] for detail in change.details if detail.what in _FIELD_DETAILS}
+
+
+def _one_for_each_line(uses: Iterable[CallerUse]) -> tuple[CallerUse, ...]:
+    """Of one line's uses of a symbol, keep the worst."""
+    ranked = sorted(uses, key=lambda use: (False, None, True).index(use.breaking))
+    worst = {(use.file, use.line, use.name, use.change): use for use in ranked}
+    return tuple(worst[key] for key in sorted(worst))
