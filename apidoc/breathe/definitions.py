@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from apidoc.breathe.lookup import tag_behind
 from apidoc.comments.structure import SYMBOL_COMMANDS
 from apidoc.headers.borrowed import Lender, best_fitting
 from apidoc.model.symbols import Symbol, SymbolId
@@ -26,6 +27,8 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     symbols = [
         replace(symbol, doc=_together(symbol.doc, added.get(symbol.id, ""))) for symbol in catalog.symbols
     ]
+    if catalog.outlines.doxyfile.is_on("TYPEDEF_HIDES_STRUCT"):
+        symbols = _named_by_typedefs(symbols)
     symbols += _other_macros(catalog, headers)
     topics = [
         t for path in sources for t in catalog.outlines.comments(path).topics if t.command in SYMBOL_COMMANDS
@@ -33,6 +36,20 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     lender = Lender(symbols, topics)
     completed = (lender.with_member_docs(replace(symbol, doc=lender.doc_of(symbol))) for symbol in symbols)
     return sorted(completed, key=lambda symbol: (symbol.file, symbol.line))
+
+
+def _named_by_typedefs(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """Give `typedef struct node_s { ... } node;` as one struct, named `node`."""
+    names = {tag_behind(symbol): symbol.name for symbol in symbols if tag_behind(symbol)}
+    return [
+        replace(
+            symbol,
+            name=names.get(symbol.name, symbol.name) if symbol.layout else symbol.name,
+            parent=symbol.parent and names.get(symbol.parent, symbol.parent),
+        )
+        for symbol in symbols
+        if not tag_behind(symbol)
+    ]
 
 
 def _together(declared: str, defined: str) -> str:

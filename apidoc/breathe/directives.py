@@ -1,6 +1,7 @@
 """These are Breathe's directives. Each reads its options and conf.py, and asks for a view."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -52,13 +53,16 @@ class BreatheDirective(ViewDirective):
 
     def make_nodes(self, writer: Writer) -> list[nodes.Node]:
         kind, config = self.name.rpartition("doxygen")[2], self.config
+        written, *mistyped = re.split(r"\n\s*:(?!:)", "".join(self.arguments))
+        for name in mistyped:
+            self._warn(f"The option :{name} lacks its second colon, and has no effect. Write :{name}:.")
         for name in sorted(self.options.keys() - {*_EVERYWHERE, *_OPTIONS[kind]}):
             self._warn(f"The option :{name}: is not supported, and has no effect. Remove it.")
         options = {name: "" for name in config.breathe_default_members if name in _OPTIONS[kind]}
         options |= {
             name: self.options[name] or "" for name in ("outline", *_OPTIONS[kind]) if name in self.options
         }
-        argument = " ".join("".join(self.arguments).split())
+        argument = " ".join(written.split())
         project = project_of(self.env, self.options)
         request = BreatheRequest(
             kind, argument, tuple(options.items()), project, self._style(), self.extras(())

@@ -39,7 +39,10 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
     named = catalog.ending_in(name)
     if directive == "typedef":
         named = [as_typedef(symbol) for symbol in named]
+    # Where Doxygen lets a typedef hide a struct or an enum, that is asked for by the typedef's name.
+    tags = (tag for symbol in named for tag in catalog.by_name.get(tag_behind(symbol), ()))
     found = [symbol for symbol in named if symbol.kind in KINDS[directive]]
+    found = found or [tag for tag in tags if tag.kind in KINDS[directive]]
     if not found:
         others = (name for name, symbols in catalog.by_name.items() if symbols[0].kind in KINDS[directive])
         hint = did_you_mean(name, others, "Add its header to the Doxyfile's INPUT, or to headers.documented.")
@@ -47,6 +50,12 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
     if parameters is None or len(found) == 1:
         return found if directive == "function" else found[:1]
     return [_overload(found, name, parameters)]
+
+
+def tag_behind(symbol: Symbol) -> str:
+    """Give `node_s` for `typedef struct node_s { ... } node;`, and "" for all else."""
+    tag = re.fullmatch(r"typedef (?:struct|union|enum) (\w+) \{ \.\.\. \} \w+", symbol.declaration)
+    return tag[1] if tag and symbol.kind == "typedef" else ""
 
 
 def as_typedef(symbol: Symbol) -> Symbol:

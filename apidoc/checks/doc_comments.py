@@ -101,7 +101,7 @@ def missing_doc_section(release: Release) -> Iterator[Finding]:
         if change.kind != "function" or not change.symbol.doc:
             continue
         doc = parse_doc(change.symbol.doc)
-        present = {squashed(section.title or section.kind) for section in doc.sections}
+        present = {squashed(name) for section in doc.sections for name in (section.title, section.kind)}
         present |= {"brief"} if doc.brief() else set()
         present |= {"return"} if "retval" in present else set()
         required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in release.required_sections)

@@ -43,6 +43,11 @@ _PARAMETER = re.compile(
     re.VERBOSE,
 )
 _VALUE = re.compile(r"\s*+(?:[@\\](?:ref|[cp]) )?(?P<names>\S*?)[:,]?(?=\s|\Z)")
+_KIND_OF_TITLE = {
+    **{kind: kind for kind in ("deprecated", "experimental", "note", "warning", "attention", "since")},
+    **dict.fromkeys(("return", "returns", "return value", "return values"), "return"),
+}
+"""A `@par` with one of these titles means what the command does."""
 _TITLE = {
     "par": re.compile(r"(?P<title>[^\n]*)"),
     "xrefitem": re.compile(r' +\w+ +"(?P<title>[^"]*)" +"[^"]*"'),
@@ -140,7 +145,7 @@ def _section(kind: str, command: str, body: str) -> Iterator[DocSection]:
         names, body = [head["names"]], body[head.end() :]
     elif kind in _TITLE and (head := _TITLE[kind].match(body)):
         title, body = head["title"].strip().rstrip(":"), body[head.end() :]
-        kind = title.lower() if title.lower() in ("deprecated", "experimental") else "par"
+        kind = _KIND_OF_TITLE.get(title.lower(), "par")
     elif kind != "details" and not body.lstrip(" ").startswith("::"):
         body = body.removeprefix(":")
     if kind != "details" or body.strip():
