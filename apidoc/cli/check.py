@@ -65,6 +65,10 @@ def check(
         # A first commit has no findings, and no base that a fix could start from.
         if fix and (not staged or project.check(old, new, release=release, base=base).findings):
             report_edits(project.fix(old, new, release=release, base=base, dry_run=dry_run), dry_run, output)
+            if staged and not dry_run:
+                console.notify(
+                    "Edits are not staged, so the findings below stand until you `git add` the notes."
+                )
         if every_release:
             result = project.check_all(notes_at=notes_at)
         else:
