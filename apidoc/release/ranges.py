@@ -53,11 +53,17 @@ def choose_range(
     release: str | None = None,
     merge_base: str | None = None,
 ) -> Range:
-    return range_between(workspace, *choose_sides(workspace, old, new, release, merge_base), release)
+    return range_between(
+        workspace, *choose_sides(workspace, old, new, release, merge_base), release, merge_base
+    )
 
 
 def range_between(
-    workspace: Workspace, old: Revision | None, new: Revision, release: str | None = None
+    workspace: Workspace,
+    old: Revision | None,
+    new: Revision,
+    release: str | None = None,
+    merge_base: str | None = None,
 ) -> Range:
     floor = (old.version or _version_behind(workspace, old)) if old else None
     if new.release and _named_version(release) not in (None, new.version):
@@ -68,10 +74,30 @@ def range_between(
     if version is None:
         released = {earlier.version for earlier in _not_newer(workspace, new)}
         highest = max(_versions_in_notes(workspace, new), default=None)
-        if highest and highest not in released and (floor is None or highest > floor):
+        is_untagged = highest and highest not in released and (floor is None or highest > floor)
+        if highest and is_untagged and not _has_moved_on(workspace, new, highest, merge_base):
             version = highest
     name = new.label if new.release else release or (str(version) if version else None)
     return Range(old, new, floor, version, name)
+
+
+def _has_moved_on(workspace: Workspace, new: Revision, version: Version, merge_base: str | None) -> bool:
+    """Say whether the version was branched off, as entries under "Unreleased" beside its section show.
+
+    The pull request that numbers a section still answers for all of that release.
+    """
+    from apidoc.notes.files import readable_notes
+
+    has_later_entries = any(
+        item.form == "bullet"
+        for file in readable_notes(workspace, new)
+        if any(section.version == version for section in file.outline.sections)
+        for section in file.unreleased
+        for item in file.items(section)
+    )
+    if has_later_entries and merge_base:
+        return version in _versions_in_notes(workspace, workspace.revision(merge_base))
+    return has_later_entries
 
 
 def _named_version(release: str | None) -> Version | None:

@@ -188,3 +188,11 @@ def test_a_shallow_clone_that_may_lack_the_newest_tag_gives_no_answer(repo, tmp_
     clone.git("fetch", "-q", "--depth=1", "origin", "tag", "v2.0.0")
     clone.run("diff", exit=0 if notes else 2)
     assert sides(repo.clone(tmp_path / "deeper", "--depth=2")) == ("v2.0.0", "work tree")
+
+
+def test_entries_count_under_unreleased_once_the_numbered_release_is_branched_off(repo):
+    repo.commit(header("a") | {"CHANGELOG.md": "## 1.0.0\n"}, tag="v1.0.0")
+    notes = "## Unreleased\n\n- Added k_c.\n\n## 1.1.0\n\n- Added k_b.\n\n## 1.0.0\n"
+    repo.commit(header("a", "b", "c") | {"CHANGELOG.md": notes})
+    repo.run("check")
+    assert "k_c" in repo.run("check", "--base", "HEAD~", exit=1).stdout
