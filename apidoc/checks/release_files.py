@@ -19,7 +19,7 @@ from apidoc.sources.tree import Tree
 
 _NUMBER = re.compile(r"(?<![\d.])\d{1,9}(?:\.\d{1,9}){1,3}(?!\.?\d)")
 _STATEMENT = re.compile(
-    rf"""(?:(?<![a-z_-])_*(?:project_|package_)?version_*|\brelease|AC_INIT\([^,]{{1,80}})
+    rf"""(?:(?<![a-z_-])_*(?:project_|package_)?version_*|\brelease|AC_INIT\([^,]{{1,80}}|\A[\w.+-]+[ ]\()
          ["']?\s*[:=,]?\s*[\["']?v?
          (?P<number>{_NUMBER.pattern})""",
     re.IGNORECASE | re.VERBOSE,
@@ -53,6 +53,7 @@ def version_file(release: Release) -> Iterator[Finding]:
     if release.version is None:
         return
     wanted = {Version(release.version.base_version)}
+    wanted |= {notes.own.own_version for notes in release.notes if notes.own and notes.own.own_version}
     for path, text in _files(release, release.settings.releases.version_files):
         if text is None:
             yield _absent(path, "releases.version_files")

@@ -1,31 +1,41 @@
 """This module completes the notes files of the work tree, for `check --fix` and `notes --write`."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace as replace_fields
 from pathlib import Path
 
 from msgspec.structs import replace
 from packaging.version import Version
 
-from apidoc.checks.engine import RULES, run_rules, validate
+from apidoc.bench.report.notes import Links
+from apidoc.changes.version_macros import stated_version
+from apidoc.checks.engine import validate
 from apidoc.commands.pull_request import Request, judge_pull_request
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
-from apidoc.files import write_atomically
-from apidoc.model.changes import Change
-from apidoc.model.findings import Edit, Finding
+from apidoc.files import require_writable, write_together
+from apidoc.model.findings import Edit
+from apidoc.model.symbols import Api
 from apidoc.notes.document import NotesFile, ReleaseNotes
-from apidoc.notes.editing import inserted, with_release_named, with_section
-from apidoc.notes.files import notes_settings, open_notes
+from apidoc.notes.files import notes_settings
+from apidoc.notes.fragments import fragment_folder
 from apidoc.notes.outline import Section
-from apidoc.notes.placement import Placement
-from apidoc.notes.sections import is_numbered, sections_for
-from apidoc.notes.wording import NotesWords
+from apidoc.notes.sections import is_numbered, require_sections, sections_for
 from apidoc.release.library import Library
+from apidoc.release.ranges import previous_release
 from apidoc.release.release import Release
 from apidoc.sources import globs
-from apidoc.workspace.ranges import Range
+from apidoc.sources.releases import parse_version
+from apidoc.workspace.apis import find_api
 from apidoc.workspace.workspace import Workspace
+from apidoc.writing.completion import Completion, has_room_for_headings
+from apidoc.writing.edit_reports import hints
+from apidoc.writing.edits.headings import Naming
+from apidoc.writing.edits.sections import with_release_named
+from apidoc.writing.edits.splices import require_no_conflict
+
+Revised = tuple[NotesFile, NotesFile]
+"""This is a file before and after. One that is created or deleted is empty on that side."""
 
 
 def fix_release(
@@ -43,12 +53,22 @@ def fix_release(
     else:
         chosen, outcome = judge_pull_request(library, Request(base, old, new, release))
         only = outcome.findings
-    _require_work_tree(workspace, chosen.span)
-    validate(workspace.settings)
-    chosen = chosen.variant(notes_at=workspace.current, given_notes=None, merge_base=None)
+    chosen = _for_editing(chosen, names_release=bool(release))
     chosen.require_notes()
+    chosen = chosen if release else _past_a_finished_section(chosen)
     files = [notes.file for notes in chosen.notes]
-    return _save(workspace, files, _Completer(chosen, only).completed(files), dry_run)
+    numbered = is_numbered(files, chosen.span)
+    is_unreleased = not numbered and any(notes.own for notes in chosen.notes)
+    completion = Completion(chosen, Naming(None) if is_unreleased else _naming(chosen, None), numbered, only)
+    revised: dict[str, Revised] = {}
+    for file in files:
+        folder = fragment_folder(workspace.current.tree, file.settings)
+        if folder is None or release or chosen.span.new.release:
+            revised[file.path] = file, completion.with_entries(file)
+        elif not any(path.startswith(f"{folder.path}/") for path in revised):  # files may share a folder
+            for fragment in completion.new_fragments(file, folder):
+                revised[fragment.path] = fragment.file.with_lines([]), fragment.file
+    return _save(chosen, list(revised.values()), {}, dry_run)
 
 
 def write_notes(
@@ -58,100 +78,44 @@ def write_notes(
     names_release: bool,
     commits: bool,
     dry_run: bool,
+    own_version: str | None = None,
 ) -> list[Edit]:
-    """Insert the release's section, or complete the one that is there."""
-    from apidoc.writing.new_section import with_new_section
-
-    workspace, span = release.workspace, release.span
-    _require_work_tree(workspace, span)
-    validate(workspace.settings)
-    files = _files_to_write(workspace, language)
+    """Insert the release's section, or complete the one that is there, and move the fragments into it."""
+    release = _for_editing(release, names_release)
+    workspace, span, files = release.workspace, release.span, _files_to_write(release, language)
+    naming = _naming(release, own_version)
     numbered = not names_release and is_numbered(files, span)
+    if names_release and span.version:
+        named = [_named(sections_for(file, span), span.version, naming) for file in files]
+    else:
+        named = list(files)
+    completion = Completion(release, naming, numbered or is_numbered(named, span))
+    revised: list[Revised] = []
+    gathered: dict[str, Revised] = {}
+    charts: dict[Path, bytes] = {}
+    for before, file in zip(files, named, strict=True):
+        folder = fragment_folder(workspace.current.tree, file.settings)
+        gathered |= {
+            each.path: (each.file, each.file.with_lines([])) for each in completion.fragments_in(folder)
+        }
+        if completion.notes_in(file).own:
+            file = completion.with_entries(completion.with_fragments(file, folder))
+        else:
+            links = Links()
+            if release.results and has_room_for_headings(file):
+                from apidoc.bench.report.files import files_with_results
 
-    def with_own_section(file: NotesFile) -> NotesFile:
-        notes = sections_for(file, span, numbered)
-        if names_release and span.version and (pending := _pending(notes, span.version)):
-            return with_release_named(file, pending, span.version, span.date)
-        if notes.own is None:
-            place = None if dry_run else _place(workspace, file)
-            return with_new_section(release, file, place, commits=commits)
-        return file
-
-    return _save(workspace, files, _Completer(release).completed(list(map(with_own_section, files))), dry_run)
-
-
-def _pending(notes: ReleaseNotes, version: Version) -> Section | None:
-    """The section that was kept for this release, perhaps under a lower number."""
-    section = notes.own or max(notes.sections, key=lambda section: section.version or version, default=None)
-    return section if section and section.is_pending and (section.version or version) <= version else None
-
-
-def _files_to_write(workspace: Workspace, language: Language | None) -> list[NotesFile]:
-    files = []
-    for settings in notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),):
-        file = open_notes(workspace, settings, workspace.current) or NotesFile(settings, "")
-        if not (settings.language or file.outline.sections):  # it has no language of its own yet
-            file = NotesFile(replace(settings, language=language), file.text, file.tag_prefix)
-        files.append(file)
-    if chosen := [file for file in files if language in (None, file.language)]:
-        return chosen
-    raise ApidocError(
-        f"No notes file is in the language {language}. Name one with --notes, or set `language` in [[notes]]."
-    )
+                place = _place(workspace, file.path)
+                links, written = files_with_results(workspace, release.results, file.language, place)
+                charts |= written
+            file = completion.with_new_section(file, folder, links, commits)
+        revised.append((before, file))
+    return _save(release, [*revised, *gathered.values()], charts, dry_run, deleted=gathered)
 
 
-@dataclass(frozen=True)
-class _Completer:
-    """This adds the entries that a release's notes lack, or `only` those for some findings."""
-
-    release: Release
-    only: Collection[Finding] | None = None
-
-    def completed(self, files: Sequence[NotesFile]) -> list[NotesFile]:
-        numbered = is_numbered(files, self.release.span)
-        is_unreleased = not numbered and any(sections_for(file, self.release.span).own for file in files)
-        return [self._completed(file, numbered, is_unreleased) for file in files]
-
-    def _completed(self, file: NotesFile, numbered: bool, is_unreleased: bool) -> NotesFile:
-        span, words = self.release.span, NotesWords(file.markup, file.language)
-        release = self._with_notes(sections_for(file, span, numbered))
-        if not (changes := self._missing(release)):
-            return file
-        if release.notes[0].own is None:
-            version, day = (None, None) if is_unreleased else (span.version, span.date)
-            file = with_section(file, version, day, words.say("unreleased"), [])
-        if section := sections_for(file, span, numbered).own:
-            file = inserted(file, Placement(file, section, release.vocabulary, words).insertions(changes))
-        if misplaced := self._misplaced(changes, self._with_notes(sections_for(file, span, numbered))):
-            raise ApidocError(
-                f"{file.path}: found no place for {min(misplaced)} in this file's layout, and changed "
-                "nothing. Add it by hand: `apidoc check --format markdown` shows the lines."
-            )
-        return file
-
-    def _with_notes(self, notes: ReleaseNotes) -> Release:
-        return self.release.variant(given_notes=(notes,))
-
-    def _misplaced(self, added: list[Change], edited: Release) -> set[str]:
-        """The new entries that the check would not accept."""
-        rules = RULES["missing-from-notes"], RULES["wrong-in-notes"]
-        faulted = {finding.symbol for finding in run_rules(edited, rules).findings}
-        return {change.name for change in added if change.name in faulted}
-
-    def _missing(self, release: Release) -> list[Change]:
-        """In the order of the headers."""
-        findings = run_rules(release, [RULES["missing-from-notes"]]).findings
-        missing = {(f.rule, f.file, f.symbol, f.kind, f.change) for f in findings}
-        if self.only is not None:
-            missing &= {(f.rule, f.file, f.symbol, f.kind, f.change) for f in self.only}
-        wanted = {identity[2:] for identity in missing}
-        changes = (
-            change for change in release.changes if (change.name, change.kind, change.change) in wanted
-        )
-        return sorted(changes, key=lambda change: (change.symbol.file, change.symbol.line))
-
-
-def _require_work_tree(workspace: Workspace, span: Range) -> None:
+def _for_editing(release: Release, names_release: bool) -> Release:
+    """Refuse a release whose notes cannot be edited, and give it with those of the work tree."""
+    workspace, span = release.workspace, release.span
     if not workspace.current.is_work_tree:
         raise ApidocError(
             "A bare repository has no notes file to edit. Run this in a clone with a work tree."
@@ -160,21 +124,129 @@ def _require_work_tree(workspace: Workspace, span: Range) -> None:
         raise ApidocError(
             f"The notes of {span.new.label} are in that commit. Check it out, and leave out NEW."
         )
+    validate(workspace.settings)
+    release = release.variant(notes_at=workspace.current, given_notes=None)
+    for notes in release.notes:
+        require_no_conflict(notes.file)
+    if names_release and span.version and not span.new.release:
+        for name, version in _newest_releases(release):
+            if version > span.version and not span.version.is_prerelease:
+                raise ApidocError(
+                    f"--release {release.name} is below {name}, the newest release in this line, so nothing "
+                    "was changed. Give the version that the tag will have, and the library's own with "
+                    "--own-version. To edit an earlier release's notes, name its tag as NEW."
+                )
+    return release
 
 
-def _place(workspace: Workspace, file: NotesFile) -> Path:
-    is_elsewhere = bool(workspace.overrides.notes) and globs.is_outside(file.path)
-    return workspace.place(file.path, from_command_line=is_elsewhere)
+def _past_a_finished_section(release: Release) -> Release:
+    """Take the work tree for unreleased if its API has changed since its newest section was written.
+
+    A project that releases from a branch has such a section below "Unreleased" long before the tag.
+    """
+    workspace, span = release.workspace, release.span
+    notes = next((each for each in release.notes if each.file.unreleased and each.own), None)
+    if not (notes and notes.own and span.new.commit) or notes.own.is_pending or span.new.release:
+        return release
+    search = f"-S{notes.own.heading.title}"
+    commit = workspace.repository.run("log", "-1", "--format=%H", search, span.new.commit, "--", notes.path)
+    api = find_api(workspace, workspace.revision(commit.strip())) if commit.strip() else None
+    if api is None or _declarations(api) == _declarations(release.new):
+        return release
+    later = Release(
+        workspace, replace_fields(span, version=None, release=None), release.is_trusted, release.compared
+    )
+    return later.variant(notes_at=workspace.current, merge_base=release.merge_base)
+
+
+def _declarations(api: Api) -> set[tuple[str, bool]]:
+    return {(symbol.declaration, symbol.deprecated) for symbol in api.symbols if symbol.kind != "macro"}
+
+
+def _newest_releases(release: Release) -> Iterator[tuple[str, Version]]:
+    """Give the tag that NEW follows, and the newest section of each file that has none for this release."""
+    workspace, new = release.workspace, release.span.new
+    if (
+        new.commit
+        and workspace.releases
+        and (last := previous_release(workspace, new, None))
+        and last.version
+    ):
+        yield last.label, last.version
+    for notes in release.notes:
+        released = [s.version for s in notes.file.outline.sections if s.version and not s.is_pending]
+        if released and release.version not in released:
+            yield f"{max(released)} of {notes.path}", max(released)
+
+
+def _naming(release: Release, own_version: str | None) -> Naming:
+    if own_version is not None and (parse_version(own_version) is None or release.version is None):
+        raise ApidocError(
+            f"--own-version {own_version}: give the library's own number, such as 3.27.0, and the tag's "
+            "with --release."
+        )
+    stated = stated_version(release.version_macros)
+    own = own_version or (str(stated) if stated and stated != release.version else None)
+    return Naming(release.version, release.span.date, own)
+
+
+def _named(notes: ReleaseNotes, version: Version, naming: Naming) -> NotesFile:
+    """Give the release's name to the section that was kept for it, perhaps under a lower number."""
+    section: Section | None = notes.own or max(
+        notes.sections, key=lambda s: s.version or version, default=None
+    )
+    if section and section.is_pending and (section.version or version) <= version:
+        return with_release_named(notes.file, section, naming)
+    return notes.file
+
+
+def _files_to_write(release: Release, language: Language | None) -> list[NotesFile]:
+    workspace, files = release.workspace, []
+    for notes in release.notes:
+        require_sections(workspace, release.span, notes)
+    for settings in notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),):
+        matches = globs.matcher([settings.path])
+        read = (notes.file for notes in release.notes if notes.path == settings.path or matches(notes.path))
+        file = next(read, None) or NotesFile(settings, "")
+        if not (file.settings.language or file.outline.sections):  # it has no language of its own yet
+            fresh = NotesFile(replace(file.settings, language=language), file.text, file.tag_prefix)
+            file = fresh.among(file.siblings, file.fragments)
+        files.append(file)
+    if chosen := [file for file in files if language in (None, file.language)]:
+        return chosen
+    raise ApidocError(
+        f"No notes file is in the language {language}. Name one with --notes, or set `language` in [[notes]]."
+    )
+
+
+def _place(workspace: Workspace, path: str) -> Path:
+    is_elsewhere = bool(workspace.overrides.notes) and globs.is_outside(path)
+    return workspace.place(path, from_command_line=is_elsewhere)
 
 
 def _save(
-    workspace: Workspace, files: Sequence[NotesFile], edited: Sequence[NotesFile], dry_run: bool
+    release: Release,
+    revised: Sequence[Revised],
+    charts: Mapping[Path, bytes],
+    dry_run: bool,
+    deleted: Mapping[str, Revised] | None = None,
 ) -> list[Edit]:
+    """Write all of the files or none. Each is encoded and found writable before any is touched."""
+    workspace, contents = release.workspace, dict[Path, bytes | None](charts)
     changed = [
-        (before, after) for before, after in zip(files, edited, strict=True) if after.text != before.text
+        (before, after)
+        for before, after in revised
+        if after.text != before.text or after.path in (deleted or ())
     ]
-    # Every file is encoded before any is written, so that a refusal leaves them all as they were.
-    contents = [(_place(workspace, after), after.encoded()) for _, after in changed]
-    for place, content in () if dry_run else contents:
-        write_atomically(place, content)
+    for _, after in changed:
+        place = _place(workspace, after.path)
+        require_writable(place, after.path)
+        contents[place] = None if after.path in (deleted or ()) else after.encoded()
+    if changed:
+        against = f"against {release.previous}" if release.previous else "the first release"
+        workspace.notify(f"These edits are for {release.name or 'the work tree'}, {against}.")
+    if not dry_run:
+        write_together(contents)
+    for hint in (hint for pair in changed for hint in hints(*pair)):
+        workspace.notify(hint)
     return [Edit(before.path, before.text, after.text) for before, after in changed]

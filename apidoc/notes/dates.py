@@ -1,6 +1,7 @@
-"""This module finds and writes dates as release headings spell them."""
+"""This module finds, reads and writes dates as release notes spell them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 _MONTHS = (
@@ -11,15 +12,17 @@ _MONTH = r"(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONT
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _WEEKDAY = r"(?:(?P<weekday>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _WEEKDAYS) + r"),? +)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DAY = r"(?P<day>\d\d?)(?P<ordinal>st|nd|rd|th)?"
+_TIME = r"(?: +\d\d:\d\d(?::\d\d)?(?: [A-Z]{3,4})?)?"
 _FORMS = [
     re.compile(rf"(?<![\w.]){form}(?!\d|\.\d)", re.IGNORECASE | re.ASCII)
     for form in (
         rf"{_YEAR}(?:[-./]|\s*年\s*)(?P<month>\d\d?)(?:[-./]|\s*月\s*)(?P<day>\d\d?)(?:\s*日)?",
-        rf"{_WEEKDAY}(?P<day>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -]{_YEAR}",
-        rf"{_WEEKDAY}{_MONTH} +(?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
-        rf"{_YEAR}-{_MONTH}-(?P<day>\d\d?)",
+        rf"{_WEEKDAY}{_DAY}(?:\.? (?:of )?|[-/]){_MONTH},?[ /-]{_YEAR}",
+        rf"{_WEEKDAY}{_MONTH} +{_DAY}{_TIME},? {_YEAR}",
+        rf"{_YEAR}[ /-]{_MONTH}[ /-]{_DAY}",
         rf"{_MONTH},? {_YEAR}",
-        r"\d\d?[-./]\d\d?[-./](?:19|20)\d\d",
+        rf"(?P<first>\d\d?)[-./](?P<second>\d\d?)[-./]{_YEAR}",
     )
 ]
 
@@ -28,24 +31,72 @@ def find_date(text: str) -> re.Match[str] | None:
     return next(filter(None, (form.search(text) for form in _FORMS)), None)
 
 
-def respelt(sample: re.Match[str], day: date) -> str:
-    """A day in the form of the sample. Where day and month cannot be told apart, in ISO form."""
-    parts = {part: text for part, text in sample.groupdict().items() if text}
-    if not parts:
-        return day.isoformat()
-    name = _MONTHS[day.month - 1]
-    in_digits = parts["month"].isdigit()
-    padded = in_digits and len(parts["month"]) == 2 and len(parts["day"]) == 2
-    is_shortened = parts["month"].title() not in _MONTHS
-    weekday = _WEEKDAYS[day.weekday()]
+def read_date(found: re.Match[str]) -> date | None:
+    """Give the day that was found, or None for a month, or where day and month cannot be told apart."""
+    groups = _groups(found, [found])
+    if "day" not in groups:
+        return None
+    month, short_names = found[groups["month"]], [name[:3] for name in _MONTHS]
+    number = int(month) if month.isdigit() else short_names.index(month[:3].title()) + 1
+    try:
+        return date(int(found["year"]), number, int(found[groups["day"]]))
+    except ValueError:
+        return None
+
+
+def redated(text: str, day: date | None, others: Sequence[str] = ()) -> str:
+    """Put a day in place of the text's date, in the same form. With no day, the date is taken out.
+
+    Other texts of the file settle what one date leaves open, such as whether "May" is short for a month.
+    """
+    sample = find_date(text)
+    if sample is None or day is None:
+        return text.replace(sample[0], "", 1) if sample else text
+    samples = [sample, *(found for found in map(find_date, others) if found and found.re is sample.re)]
+    groups = _groups(sample, samples)
+    if not groups:
+        return text.replace(sample[0], day.isoformat(), 1)
+    spelt = {part: [found[group] or "" for found in samples] for part, group in groups.items()}
+    months, days = spelt["month"], spelt.get("day", [])
+    in_digits = months[0].isdigit()
+    padded_month, padded_day = _is_padded(months), _is_padded(days)
     values = {
-        "weekday": weekday[:3] if len(parts.get("weekday", "")) == 3 else weekday,
+        "weekday": _named_like(_WEEKDAYS[day.weekday()], spelt.get("weekday", []), _WEEKDAYS),
         "year": str(day.year),
-        "month": f"{day.month:0{1 + padded}}" if in_digits else name[:3] if is_shortened else name,
-        "day": f"{day.day:0{1 + (padded or parts.get('day', '').startswith('0'))}}",
+        "month": _number(day.month, padded_month, padded_day, True)
+        if in_digits
+        else _named_like(_MONTHS[day.month - 1], months, _MONTHS),
+        "day": _number(day.day, padded_day, padded_month, in_digits),
+        "ordinal": "th" if 10 < day.day < 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th"),
     }
-    text = sample[0]
-    for part in sorted(parts, key=sample.start, reverse=True):
-        start, end = (offset - sample.start() for offset in sample.span(part))
-        text = text[:start] + values[part] + re.sub(r"\A(?:st|nd|rd|th)\b", "", text[end:])
+    for part in sorted(groups, key=lambda part: sample.start(groups[part]), reverse=True):
+        start, end = sample.span(groups[part])
+        text = text[:start] + values[part] + text[end:]
     return text
+
+
+def _groups(found: re.Match[str], samples: Sequence[re.Match[str]]) -> dict[str, str]:
+    """Name the group of the match that holds each part of the date; none where that is unknown."""
+    groups = {part: part for part, text in found.groupdict().items() if text}
+    if "first" not in groups:
+        return groups
+    for day, month in (("first", "second"), ("second", "first")):
+        if any(int(sample[day]) > 12 for sample in samples):
+            return {"day": day, "month": month, "year": "year"}
+    return {}
+
+
+def _is_padded(numbers: Sequence[str]) -> bool | None:
+    """Only a number below ten shows it."""
+    return next((len(number) == 2 for number in numbers if number.isdigit() and int(number) < 10), None)
+
+
+def _number(value: int, *padded: bool | None) -> str:
+    """The first answer that is not None says whether to pad it."""
+    return f"{value:02}" if next(answer for answer in padded if answer is not None) else str(value)
+
+
+def _named_like(name: str, samples: Sequence[str], names: Sequence[str]) -> str:
+    telling = next((sample for sample in samples if sample.title() != "May"), name)
+    spelt = name if telling.title() in names else name[:3]
+    return spelt.upper() if telling.isupper() else spelt

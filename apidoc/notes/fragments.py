@@ -6,6 +6,8 @@ They are named as towncrier's are, such as `12.added.md`, and towncrier's own se
 import posixpath
 import re
 import tomllib
+from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import msgspec
@@ -94,6 +96,17 @@ class FragmentFolder(NamedTuple):
                     Fragment(path, known[parts[typed[-1]].lower()], self._reference(issue), file)
                 )
         return sorted(fragments, key=lambda fragment: self.types.index(fragment.type))
+
+    def new(
+        self, tree: Tree, name: str, kind: FragmentType, text: str, others: Sequence[Fragment]
+    ) -> Fragment:
+        """Make a fragment that has no issue. It is named after its symbol, so no other branch has it."""
+        suffix = posixpath.splitext(self.settings.path)[1]
+        start = f"{self.path}/{self.orphan_prefix}{re.sub('[^A-Za-z0-9_]+', '-', name)[:80]}.{kind.directory}"
+        paths = (f"{start}{f'.{counter}' if counter else ''}{suffix}" for counter in count())
+        taken = {fragment.path.lower() for fragment in others}
+        path = next(path for path in paths if path.lower() not in taken and not tree.exists(path))
+        return Fragment(path, kind, "", NotesFile(replace(self.settings, path=path), text))
 
     def _paths(self, tree: Tree) -> list[str]:
         if not isinstance(tree, FolderTree):

@@ -1,18 +1,27 @@
-"""This module renders release notes as Markdown or reST."""
+"""This module renders release notes, and pieces of them, as Markdown or reST."""
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 
+from apidoc import limits
+from apidoc.bench.report.notes import OperatorResults
+from apidoc.changes.wording import Words
+from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
-from apidoc.notes.headings import heading_lines, styles_below
 from apidoc.notes.layout import Heading
-from apidoc.notes.wording import NotesWords
 from apidoc.render.escaping import one_line
-from apidoc.render.templating import Markup, TemplateSource, render
-from apidoc.writing.view import Entry, NotesView
+from apidoc.render.templating import Markup, TemplateSource, render, render_file
+from apidoc.sources import globs
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+from apidoc.writing.edits.headings import heading_lines, styles_below
+from apidoc.writing.entries import Entry
+from apidoc.writing.view import NotesView
+from apidoc.writing.wording import NotesWords, group_title, names_of
 
+SUFFIXES = {"markdown": "md", "rst": "rst"}
 _WIDTH = 88
 _TITLES: dict[Markup, Heading] = {
     "markdown": Heading(0, "", "hashes", "##", 2),
@@ -27,63 +36,88 @@ def render_notes(
     own_templates: TemplateSource | None = None,
     *,
     title: bool = True,
-    written: str = "",
     styles: Sequence[Heading] = (),
+    translated: bool = False,
 ) -> str:
-    """`written` is the hand-written section. `styles` are those of the title and the levels below it."""
+    """`styles` are those of the title and the levels below it. `translated` is as for NotesWords."""
     styles = styles or [_TITLES[markup], *styles_below(None, _TITLES[markup])]
-    words = NotesWords(markup, language)
-    text = render(
-        "notes",
-        markup,
-        language,
-        own_templates,
-        notes=view,
-        title=title,
-        written=written,
-        heading=partial(_heading, tuple(styles)),
-        label=words.label,
-        describe=partial(_describe, words),
-        signatures=partial(_signatures, words),
-        describe_commit=words.commit,
+    functions = _functions(NotesWords(markup, language, translated), view.ungrouped)
+    heading = partial(_heading, tuple(styles))
+    variables = {"notes": view, "title": title, "written": view.written, "heading": heading, **functions}
+    return render("notes", markup, language, own_templates, **variables).strip("\n") + "\n"
+
+
+def render_pieces(
+    pieces: Sequence[Entry | OperatorResults], words: NotesWords, own_templates: TemplateSource | None
+) -> list[list[str]]:
+    """Give the lines of each entry or table, to be set into hand-written text. Entries have no bullet."""
+    if not pieces:
+        return []
+    suffix = SUFFIXES[words.markup]
+    text = render_file(
+        f"notes_pieces.{suffix}.j2", words.language, own_templates, pieces=pieces, **_functions(words)
     )
-    return text.strip("\n") + "\n"
+    rendered = []
+    for piece, lines in zip(pieces, text.split("\f"), strict=False):
+        lines = lines.strip("\n")
+        if isinstance(piece, Entry) and (bullet := re.match(r"[-*+] +", lines)):
+            lines = re.sub(rf"\n {{1,{bullet.end()}}}", "\n", lines[bullet.end() :])
+        rendered.append(lines.split("\n"))
+    return rendered
+
+
+def own_templates(workspace: Workspace, at: Revision | None = None) -> TemplateSource | None:
+    """Give the project's templates: those of the work tree, or of a revision, which may lack the folder."""
+    folder, tree = workspace.settings.templates, (at or workspace.current).tree
+    if folder is None:
+        return None
+    paths = [path for path in tree.glob([folder]) if path.endswith(".j2")]
+    if not paths and at is None:
+        raise ApidocError(
+            f"`templates`: {folder} is not a folder of the repository that holds *.j2 files. Correct it."
+        )
+    texts, size = {}, 0
+    for path in paths:
+        content = tree.read(path, limits.SETTINGS_BYTES)
+        limits.require_size(folder, size := size + len(content), limits.NOTES_BYTES)
+        try:
+            texts[path.removeprefix(f"{globs.normalise(folder)}/")] = content.decode("utf-8-sig")
+        except UnicodeError as error:
+            raise ApidocError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return texts
+
+
+def _functions(words: NotesWords, functions: Container[str] = ()) -> dict[str, object]:
+    """A project's templates run in another process, so these must be picklable."""
+    return {
+        "label": partial(_label, words, functions),
+        "describe": words.describe,
+        "mention": words.mention,
+        "all_names": partial(_all_names, words),
+        "signatures": partial(signatures, words),
+        "describe_commit": words.commit,
+    }
 
 
 def _heading(styles: Sequence[Heading], level: int, text: str) -> str:
     return "\n".join(heading_lines(styles[level], text))
 
 
-def _describe(words: NotesWords, entry: Entry, along: bool = True) -> str:
-    change = entry.change
-    remarks = words.remarks(change)
-    if change.change != "changed" and change.symbol.parent:
-        remarks.append(words.say("in_enum", name=words.code(change.symbol.parent)))
-    if entry.along and along:
-        key = "goes_with" if change.change == "removed" else "comes_with"
-        remarks.append(words.say(key, names=words.names(entry.along)))
-    if change.affects:
-        remarks.append(words.say("affects", names=words.names(change.affects)))
-    if change.breaking is None:
-        remarks.append(words.say("may_break"))
-    others = [words.code(other.name) for other in entry.alike]
-    if others and change.change == "changed":
-        remarks.append(words.say("likewise", names=words.say("list_separator").join(others)))
-        others = []
-    names = words.say("list_separator").join([words.code(change.name), *others])
-    return names + (words.say("colon") + words.join(remarks) if remarks else "")
+def _label(words: NotesWords, functions: Container[str], name: str) -> str:
+    return words.label(name if name in functions else group_title(name))
 
 
-def _signatures(words: NotesWords, change: Change) -> list[str]:
-    """The lines of a code block with a function before and after; none for other changes."""
-    if (
-        change.kind != "function"
-        or not (change.old and change.new)
-        or change.old.declaration == change.new.declaration
-    ):
+def _all_names(words: NotesWords, entry: Entry) -> str:
+    return words.say("list_separator").join(map(words.code, names_of(entry.families)))
+
+
+def signatures(words: Words, change: Change) -> list[str]:
+    """Give the lines of a code block with a function before and after; none for other changes."""
+    old, new = change.old, change.new
+    if change.kind not in ("function", "method") or not (old and new) or old.declaration == new.declaration:
         return []
     lines = []
-    for key, symbol in (("before", change.old), ("after", change.new)):
+    for key, symbol in (("before", old), ("after", new)):
         # Break only between parameters.
         pieces = re.sub(r"(?<!,) ", "\0", one_line(symbol.declaration).replace("`", "'"))
         wrapped = textwrap.wrap(

@@ -89,10 +89,12 @@ def _unreleased(heading):
 @given(notes_files(), st.sampled_from(EDITS))
 def test_what_is_written_passes_keeps_every_line_and_is_written_once(original, notes, edit):
     path, before = notes
+    original.git("clean", "-fq")
     original.write({path: before})
     original.run(*edit, "--notes", path)
     after = original.read(path)
-    assert keeps_lines(before.split("\n", 2)[2] if "--release" in edit else before, after)
+    kept = re.sub(r".*(None|Nothing new|Date).*\n", "", before)  # these may be brought up to date
+    assert keeps_lines(kept.split("\n", 2)[2] if "--release" in edit else kept, after)
     assert ("\r" in before) == (after.count("\r\n") == after.count("\n"))
     assert path != "a.rst" or not rst_warnings(after), after
     assert "lack nothing" in original.run(*edit, "--notes", path).stderr
@@ -123,13 +125,15 @@ def test_a_pending_section_becomes_the_release(library, pending, titles):
 
 
 @pytest.mark.parametrize("links", ["", "\n[unreleased]: https://example.org/v1.0.0...HEAD\n"])
-def test_an_edit_says_what_it_did_and_what_link_is_left(library, links):
+def test_an_edit_says_what_it_did_and_moves_the_links_on(library, links):
     library.write({"CHANGELOG.md": f"## [Unreleased]\n\n## [1.0.0]\n\n- First.\n{links}"})
-    assert re.search(r"md: rename its heading and add \d+ lines", library.run(*EDITS[2], "--dry-run").stderr)
+    assert re.search(r"md: (change \d lines? and )?add \d+ lines", library.run(*EDITS[2], "--dry-run").stderr)
     assert re.search(r"md: added \d+ lines\.", library.run("check", "--fix").stderr)
     said = library.run(*EDITS[2]).stderr
-    assert "Edited CHANGELOG.md: renamed its heading." in said
-    assert ("no link for [2.0.0]" in said) == bool(links)
+    assert "for 2.0.0, against v1.0.0" in said
+    assert ("Edited CHANGELOG.md: changed 1 line." in said) == (not links)
+    moved = "[unreleased]: https://example.org/v2.0.0...HEAD\n[2.0.0]: https://example.org/v1.0.0...v2.0.0\n"
+    assert library.read("CHANGELOG.md").endswith(moved) == bool(links)
 
 
 def test_a_dry_run_prints_a_diff_that_applies(library):
@@ -187,9 +191,10 @@ def test_a_new_section_repeats_the_labels_of_the_last(library):
 
 
 def test_written_notes_are_not_rendered_twice(library):
-    generated = library.run("notes", "--release", "2.0.0").stdout
     library.run("notes", "--release", "2.0.0", "--write")
-    assert library.run("notes", "--release", "2.0.0").stdout == generated
+    rendered = library.run("notes", "--release", "2.0.0").stdout
+    assert [rendered.count(f"`{name}`") for name in ("k_delete", "k_add_all", "k_going", "K_SLOW")] == [1] * 4
+    assert rendered.count("int k_run(long n);") == 1
 
 
 def test_the_mode_and_a_symlink_are_kept(library):

@@ -54,7 +54,7 @@ def test_a_release_and_a_later_patch_release(make_repo, tmp_path):
     replace_in(repo, HEADER, "PATCH 0", "PATCH 1")
     repo.commit(message="fix(min): keep the sign of zero")
     repo.run("notes", "--release", "1.1.1", "--write", "--commits")
-    assert "same as in v1.1.0.\n\n### Fixes\n\n- min: keep the sign of zero\n" in repo.read("CHANGELOG.md")
+    assert "\n\n### Fixed\n\n- min: keep the sign of zero\n" in repo.read("CHANGELOG.md")
     repo.commit()
     assert "No findings in work tree, against v1.1.0." in repo.run("check", "--base", "v1.1.0").stdout
     repo.git("tag", "v1.1.1")

@@ -9,15 +9,17 @@ from docutils.core import publish_doctree
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from apidoc import limits
 from apidoc.errors import ApidocError
-from apidoc.model.changes import Change, Comparison
+from apidoc.model.changes import Change
 from apidoc.notes.commits import CommitNote
 from apidoc.render.phrases import TEMPLATES
 from apidoc.render.templating import render_file
+from apidoc.writing.entries import Entry
 from apidoc.writing.markup import render_notes
-from apidoc.writing.view import Entry, NotesView, Operator, Renumbered, build_view
+from apidoc.writing.view import Highlight, NotesView, Operator, Renumbered, with_entries
 from tests.notes.samples import function, rst_warnings
 
 OLD = """
@@ -58,7 +60,7 @@ Since v1.0.0: 2 functions added, 1 function removed, 2 functions changed, 1 func
 
 #### Changed
 
-- `k_sscale`: It takes the new parameter `int n`. Likewise, each in its own types: `k_dscale`.
+- `k_sscale`, `k_dscale`: It takes the new parameter `int n`. Breaks source and binary compatibility.
 
   ```c
   /* before */
@@ -142,9 +144,8 @@ def test_text_from_comments_commits_and_tags_stays_text(hostile, language):
     hostile += "x"
     change = Change("k_a", "function", "added", False, None, function("k_a", hostile, hostile))
     commit = CommitNote(True, None, hostile, None, None)
-    view = build_view(
-        f"{hostile} 2", Comparison(hostile, "v2", (change,), "minor"), language, commits=[commit]
-    )
+    view = NotesView(title=f"{hostile} 2", summary=f"Since {hostile}.", fixes=(commit,))
+    view = replace(view, digest=with_entries(view, [Entry(change)], {}, fold=True))
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(render_notes(view, "markdown", language))
     blocks = [token.type for token in tokens if token.nesting >= 0 and token.type != "inline"]
     assert [block for block in blocks if block != "paragraph_open"] == [
@@ -206,7 +207,7 @@ def test_the_manual_has_every_template_and_field():
     quoted = set(re.findall(r"`(?:notes\.(?=\w+`))?([\w.]+)`", page))
     fields = {
         name
-        for view in (NotesView, Operator, Entry, Renumbered, CommitNote)
+        for view in (NotesView, Highlight, Operator, Entry, Renumbered, CommitNote)
         for name in view.__struct_fields__
     }
     templates = {

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from packaging.version import Version
 
 from apidoc.model.changes import Change
-from apidoc.notes.editing import inserted, with_release_named, with_section
-from apidoc.notes.headings import release_title
-from apidoc.notes.placement import Placement
-from apidoc.notes.wording import NotesWords
+from apidoc.writing.edits.editor import SectionEditor, by_topic
+from apidoc.writing.edits.headings import Naming, release_title
+from apidoc.writing.edits.sections import with_release_named, with_section
+from apidoc.writing.entries import Entry
 from tests.notes.samples import function, keeps_lines, notes_file, rst_warnings, vocabulary
 
 MUL, ADD, OLD = function("k_mul", "Mul", "Multiplies"), function("k_add", "Add"), function("k_old")
@@ -21,11 +21,14 @@ DAY = date(2026, 3, 9)
 
 
 def completed(file, changes):
-    placement = Placement(file, file.outline.sections[0], NAMES, NotesWords(file.markup, file.language))
-    return inserted(file, placement.insertions(changes))
+    editor = SectionEditor(file, file.outline.sections[0], NAMES)
+    entries = [Entry(change, feature=change.name, family=change.name) for change in changes]
+    for topic, listed in by_topic(entries).items():
+        editor = editor.with_entries(topic, listed, {})
+    return editor.file
 
 
-# Lines that start with > are the ones to be added.
+# Lines that start with > are to be added, and those with < to be removed.
 PLACES = {
     "to its list": (
         "a.md",
@@ -33,7 +36,7 @@ PLACES = {
         "## 1.1\n### Added\n* `k_run`: Runs.\n>* `k_mul`: Multiplies.\n### Fixed\n* A leak.\n",
     ),
     "as bare as its neighbours": ("a.md", [ADDED], "## 1.1\n### Added\n- k_run\n>- k_mul\n"),
-    "with a verb as its neighbours": ("a.md", [REMOVED], "## 1.1\n- Fixed a leak.\n>- Removed `k_old`\n"),
+    "with a verb as its neighbours": ("a.md", [REMOVED], "## 1.1\n- Fixed a leak.\n>- Removed `k_old`.\n"),
     "numbered": ("a.md", [ADDED], "## 1.1\n### Added\n1. `k_run`\n2. `k_stop`\n>3. `k_mul`\n"),
     "loose": ("a.md", [ADDED], "## 1.1\n### Added\n- `k_run`\n\n- `k_stop`\n>\n>- `k_mul`\n"),
     "after a code block": (
@@ -49,19 +52,19 @@ PLACES = {
     "not among plans": (
         "a.md",
         [REMOVED],
-        "## 1.1\n### Upcoming\n- Removed:\n  - k_run\n>\n>### Removed\n>\n>- `k_old`\n",
+        "## 1.1\n### Upcoming\n- Removed:\n  - k_run\n>\n>### Removed\n>- `k_old`\n",
     ),
     "to its operator, or a new one": (
         "a.rst",
         [ADDED_ADD, ADDED, REMOVED],
         "* V1.1\n\n  **Changes:**\n\n  - Added the following new operations:\n\n    - ``mul``\n\n"
-        "      - k_mul_size\n>      - k_mul\n>\n>    - ``Add``\n>\n>      - k_add\n"
-        ">\n>  - Removed the following APIs:\n>\n>    - k_old\n\n* V1.0\n",
+        "      - k_mul_size\n>      - k_mul\n>\n>    - ``add``\n>\n>      - k_add\n"
+        ">\n>  - Removed the following APIs:\n>\n>    - ``old``\n>\n>      - k_old\n\n* V1.0\n",
     ),
-    "beside None": (
+    "in place of None": (
         "a.rst",
         [REMOVED],
-        "* V1.1\n\n  **Changes:**\n\n  - None.\n>  - Removed ``k_old``\n\n* V1.0\n",
+        "* V1.1\n\n  **Changes:**\n\n<  - None.\n>  - Removed ``k_old``.\n\n* V1.0\n",
     ),
     "in Chinese": (
         "a.rst",
@@ -72,7 +75,7 @@ PLACES = {
     "in plain text": (
         "NEWS",
         [REMOVED],
-        "v1.1 (Mar 2024)\nfix: a leak\n>Removed k_old\n\nv1.0 (Jan 2024)\nx\n",
+        "v1.1 (Mar 2024)\nfix: a leak\n>remove k_old\n\nv1.0 (Jan 2024)\nx\n",
     ),
 }
 
@@ -81,9 +84,9 @@ PLACES = {
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_entries_go_where_they_belong(path, changes, marked, line_end):
     lines = marked.replace("\n", line_end).splitlines(keepends=True)
-    before = "".join(line for line in lines if not line.startswith(">"))
+    before = "".join(line.removeprefix("<") for line in lines if not line.startswith(">"))
     after = completed(notes_file(before, path), changes).text
-    assert after == "".join(line.removeprefix(">") for line in lines)
+    assert after == "".join(line.removeprefix(">") for line in lines if not line.startswith("<"))
     assert path != "a.rst" or not rst_warnings(after)
 
 
@@ -91,11 +94,14 @@ def test_entries_go_where_they_belong(path, changes, marked, line_end):
     ("sample", "title"),
     [
         ("## [1.0.0] - 2024-05-30", "[1.1.0] - 2026-03-09"),
-        ("## [1.0.0](https://example.org/v1.0.0) (2024-05-30) [YANKED]", "1.1.0 (2026-03-09)"),
+        (
+            "## [1.0.0](https://example.org/v1.0.0) (2024-05-30) [YANKED]",
+            "[1.1.0](https://example.org/v1.1.0) (2026-03-09)",
+        ),
         ("## v1.0.0 - The Big One", "v1.1.0"),
-        ("## 1.0.0 (June 1st, 2024) “Otter”", "1.1.0 (March 9, 2026)"),
+        ("## 1.0.0 (June 1st, 2024) “Otter”", "1.1.0 (March 9th, 2026)"),
         ("## v1.0.0（2024年5月30日）", "v1.1.0（2026年3月9日）"),
-        ("## kBLAS 4.0.0 for ROCm 1.0", "ROCm 1.1.0"),
+        ("## kBLAS 4.0.0 for ROCm 1.0", "kBLAS for ROCm 1.1.0"),
         ("2025.01.15, Version 1.0.0 (Stable), 8fb9cb919489a4", "2026.03.09, Version 1.1.0 (Stable)"),
         ("V1.0.0 (Jan 2024)", "V1.1.0 (Mar 2026)"),
         ("* V1.0.0", "V1.1.0"),
@@ -114,7 +120,7 @@ def test_entries_go_where_they_belong(path, changes, marked, line_end):
     ],
 )
 def test_a_new_title_is_in_the_style_of_the_last(sample, title):
-    assert release_title(notes_file(sample, tag_prefix="rocm-"), Version("1.1.0"), DAY, "") == title
+    assert release_title(notes_file(sample, tag_prefix="rocm-"), Naming(Version("1.1.0"), DAY), "") == title
 
 
 @pytest.mark.parametrize(
@@ -127,12 +133,12 @@ def test_a_new_title_is_in_the_style_of_the_last(sample, title):
     ],
 )
 def test_a_new_section_keeps_the_order(before, after):
-    assert with_section(notes_file(before), Version("1.1"), None, "", []).text == after
+    assert with_section(notes_file(before), Naming(Version("1.1"))).text == after
 
 
 def test_a_renamed_rst_title_gets_a_long_enough_underline():
     file = notes_file("Unreleased\n----------\n\n1.0.0 (2024-05-30)\n------------------\n", "a.rst")
-    renamed = with_release_named(file, file.unreleased[0], Version("1.1.0"), DAY).text
+    renamed = with_release_named(file, file.unreleased[0], Naming(Version("1.1.0"), DAY)).text
     assert renamed.startswith("1.1.0 (2026-03-09)\n------------------\n\n1.0.0")
 
 
@@ -161,7 +167,7 @@ LINES = [
 )
 def test_no_line_is_lost_from_any_file(lines, path, line_end):
     before = line_end.join(lines)
-    file = with_section(notes_file(before, path), Version("9.0"), DAY, "", [])
+    file = with_section(notes_file(before, path), Naming(Version("9.0"), DAY))
     after = completed(file, [ADDED, REMOVED]).text if file.outline.sections else file.text
     assert keeps_lines(before, after)
     assert "9.0" in after

@@ -1,0 +1,282 @@
+"""This module chooses the list that an entry belongs in, by where such entries have gone before."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from apidoc.notes.items import Item
+from apidoc.notes.vocabulary import Vocabulary, without_markup
+from apidoc.render.phrases import phrase
+from apidoc.writing.edits.headings import heading_lines, styles_below
+from apidoc.writing.edits.parts import Parts, Title, is_title, key_of
+from apidoc.writing.words import SPECIFIC_TOPICS, is_placeholder, pattern, topics_of
+
+SCOPE = re.compile(r"(?P<scope>[\w,/ -]{1,16}?) *: +(?=\S)", re.ASCII)
+"""This is the "api: " of "api: add k_run"."""
+_NAME = re.compile(
+    r"""(?P<opening> :[\w:]+:` | \{[\w:]+\}` | `{0,2} )    # a role, or a code span
+        (?P<name>[A-Za-z]\w*)
+        (?P<call>\(\))?""",
+    re.ASCII | re.VERBOSE,
+)
+_VOTING_SECTIONS = 5
+_NO_PLACE_FOR_API = {"known_issues", "elsewhere", "security"}
+_NEXT_BEST = {"removed": "breaking", "breaking": "changed", "security": "fixed"}
+
+
+class Spelling(NamedTuple):
+    """A spelling is the way in which an entry writes a function's name."""
+
+    opening: str
+    call: str = ""
+    form: Literal["full", "routine", "operator"] = "full"
+    """A routine is written as GEQRF, for all of its variants; an operator as `roi_align`."""
+
+
+class Route(NamedTuple):
+    """A route leads from a section's heading, through its titles, to a list."""
+
+    titles: tuple[Title, ...]
+    entries: Sequence[Item] = ()
+    """These stand in such a list, in this section or another."""
+    precedents: Sequence[Item] = ()
+    """These entries told of the same kind of change to the API."""
+
+
+class Routes:
+    """This finds the route for each topic in one section."""
+
+    def __init__(self, parts: Parts, vocabulary: Vocabulary) -> None:
+        self.parts, self.vocabulary = parts, vocabulary
+        self._reader = parts.file.reader
+
+    def to(self, topic: str) -> Route:
+        """Give the route for one of SPECIFIC_TOPICS, or for "other"."""
+        parts, verb = self.parts, "changed" if topic == "breaking" else topic
+        precedents = self._precedents(topic)
+        own = [
+            item for item in parts.titles(parts.own) if topic == "breaking" and topic in topics_of(item.text)
+        ]
+        if own := own or [item for item in parts.titles(parts.own) if self.is_list_of(item, verb)]:
+            return self._below(max(own, key=lambda item: self._fit(item, topic)), precedents)
+        if precedents:
+            return self._through(precedents)
+        for wanted in (topic, _NEXT_BEST.get(topic)):
+            if fitting := [t for t in self._candidates if wanted and wanted in topics_of(t.text)]:
+                return self._below(max(fitting, key=lambda item: self._fit(item, topic)), ())
+        if topic == "other" and (general := self._general(topic)):
+            return general
+        additions = self.to("added") if topic != "added" else Route(())
+        for depth, model in enumerate(additions.titles):
+            if topics_of(model.text) & {"added", "general"} == {"added"}:
+                return self._renamed(additions, depth, verb)
+        return self._general(topic) or self._new(self._say(f"heading_{verb}"))
+
+    def titled(self, text: str) -> Route:
+        """Give the route to a list of just this title."""
+        parts = self.parts
+        if same := [item for item in parts.titles(parts.recent) if key_of(item.text) == key_of(text)]:
+            return self._below(same[0], ())
+        route = self._new(text)
+        if route.titles:
+            return route
+        indent = 2 if parts.section.heading.form == "bullet" else 0
+        label = text + self._say("colon").rstrip()
+        return Route((Title(label, (" " * indent + label,), "paragraph", indent),))
+
+    def has_list_for(self, topic: str) -> bool:
+        """Say whether this section has a list of just such changes already."""
+        titles = self.parts.titles(self.parts.own)
+        if topic == "breaking":
+            return any(topic in topics_of(title.text) for title in titles)
+        return any(self.is_list_of(title, topic) for title in titles)
+
+    def is_list_of(self, title: Item, topic: str) -> bool:
+        """Say whether a title such as "Removed" announces just this topic, for all that stands below it."""
+        is_general = "general" in topics_of(title.text)
+        is_free = not any(topics_of(outer.text) & _NO_PLACE_FOR_API for outer in title.ancestors)
+        says_it = self._reader.own_verb(title) == topic and not self._reader.is_exempt(title)
+        return says_it and is_free and not is_general
+
+    def spellings(self, item: Item) -> list[Spelling]:
+        """Give the spelling of each of the API's names in an entry."""
+        found, text = [], item.text[:300].replace("\\_", "_")
+        for position, word in enumerate(_NAME.finditer(text)):
+            name, opening, call = word["name"], word["opening"], word["call"] or ""
+            is_code = bool(opening or call or re.search("_|[a-z][A-Z]", name))
+            if is_code and (name in self.vocabulary.symbols or self.vocabulary.is_unknown(name)):
+                found += [Spelling(opening, call)] * (1 if name.isupper() else 2)  # functions count more
+            elif position == 0 and (meant := self.vocabulary.meanings(name, is_code=True)):
+                if name.isupper() and len(meant) > 1:
+                    found.append(Spelling(opening, call, "routine"))
+                elif name.islower() and word.end() >= len(text) - 2:
+                    found.append(Spelling(opening, call, "operator"))
+        return found
+
+    def _precedents(self, topic: str) -> list[Item]:
+        """Give the entries on the route that most of the latest sections took, the newest first."""
+        by_section = []
+        for items in self.parts.sections if topic in ("added", "removed", "deprecated") else ():
+            told = [item for item in items if self._tells_of(item, topic) and self._is_in_style(item)]
+            if told and items is self.parts.own:
+                return told
+            by_section += [told] if told else []
+            if len(by_section) == _VOTING_SECTIONS:
+                break
+        votes = Counter(key for told in by_section for key in dict.fromkeys(map(self._route_key, told)))
+        usual = max(votes, key=votes.__getitem__, default=None)
+        return [item for told in by_section for item in told if self._route_key(item) == usual]
+
+    def _tells_of(self, item: Item, verb: str) -> bool:
+        if item.form in ("heading", "literal") or is_title(item):
+            return False
+        above = [topics_of(outer.text) for outer in item.ancestors if self.parts.is_standard(outer)]
+        if any(topics & _NO_PLACE_FOR_API or topics & {"fixed", "general"} == {"fixed"} for topics in above):
+            return False
+        nearest = next((topics for topics in above if topics & {*SPECIFIC_TOPICS, "api"}), set())
+        if (
+            "api" in nearest
+            and nearest.isdisjoint(SPECIFIC_TOPICS)
+            and item.parent
+            and item.parent.form != "bullet"
+        ):
+            nearest = {"added"}  # "API changes:"
+        return verb in (opening_topics(item) or nearest) and bool(self.spellings(item))
+
+    def _is_in_style(self, item: Item) -> bool:
+        """A file may have changed its ways since, as from plain lists to headings."""
+        top = [item, *item.ancestors][-1]
+        return top.form in self._top_forms and (top.form != "heading" or self.parts.is_standard(top))
+
+    @cached_property
+    def _top_forms(self) -> set[str]:
+        own = [item for item in self.parts.own if item.parent is None]
+        if any(item.form == "heading" for item in own) and not any(item.form == "bullet" for item in own):
+            return {"heading"}
+        return {item.form for item in self.parts.recent if item.parent is None}
+
+    def titles_above(self, item: Item) -> list[Item]:
+        """Give the standard titles that an item stands under, the outermost first."""
+        return list(takewhile(self.parts.is_standard, reversed(list(item.ancestors))))
+
+    def _route_key(self, item: Item) -> tuple[str, ...]:
+        return tuple(key_of(title.text) for title in self.titles_above(item))
+
+    def _through(self, precedents: list[Item]) -> Route:
+        titles = self.titles_above(precedents[0])
+        below = [*reversed(list(precedents[0].ancestors)), precedents[0]][len(titles) :]
+        entry = next((item for item in below if item.form == "bullet"), precedents[0])
+        # The latest list under this title shows best how entries are worded now.
+        latest = self._latest_list(titles[-1]) if titles else next(self._flat_lists(), [])
+        entries = latest if latest and latest[0].form == entry.form else self.parts.siblings(entry)
+        return Route(tuple(map(self.parts.title, titles)), entries, precedents)
+
+    def _latest_list(self, title: Item) -> list[Item]:
+        parts = self.parts
+        same = (other for other in parts.titles(parts.recent) if key_of(other.text) == key_of(title.text))
+        lists = [found for other in (*same, title) if (found := self._first_list(other))]
+        return next(
+            (found for found in lists if not is_placeholder(found[0].text)), lists[0] if lists else []
+        )
+
+    def _below(self, title: Item, precedents: Sequence[Item]) -> Route:
+        parts = self.parts
+        entries = self._latest_list(title) or self._any_list(title.form)
+        above = reversed(list(title.ancestors)) if title in parts.own else self.titles_above(title)
+        return Route(tuple(map(parts.title, (*above, title))), entries, precedents)
+
+    def _first_list(self, title: Item) -> list[Item]:
+        children = self.parts.children(title)
+        inner = (self._first_list(child) for child in children if child.form == "heading")
+        return self.parts.entries(children) or next(filter(None, inner), [])
+
+    def _any_list(self, form: str) -> list[Item]:
+        titles = (t for t in self.parts.titles(self.parts.recent) if not self._reader.is_exempt(t))
+        lists = (self._first_list(title) for title in titles if title.form == form)
+        return next((entries for entries in lists if entries and entries[0].form == "bullet"), [])
+
+    @cached_property
+    def _candidates(self) -> list[Item]:
+        """These titles may take a new entry: they are standard, as are all above them."""
+        return [
+            title
+            for title in self.parts.titles(self.parts.recent)
+            if self.parts.is_standard(title)
+            and len(self.titles_above(title)) == len(list(title.ancestors))
+            and not any(topics_of(t.text) & {"known_issues", "elsewhere"} for t in (title, *title.ancestors))
+        ]
+
+    def _fit(self, title: Item, topic: str) -> tuple[bool, ...]:
+        topics = topics_of(title.text)
+        is_alone = not topics.intersection(SPECIFIC_TOPICS) - {topic}
+        return is_alone, "api" in topics, title in self.parts.own, title.parent is None
+
+    def _renamed(self, route: Route, depth: int, topic: str) -> Route:
+        """Turn the route to "Added" into one to "Removed", or the like."""
+        every = (item for items in self.parts.sections for item in self.parts.titles(items))
+        model = next((item for item in every if item.text == route.titles[depth].text), None)
+        if model is None:
+            return self._new(self._say(f"heading_{topic}"))
+        is_lead_in = model.form == "bullet" and topic in ("removed", "deprecated", "changed")
+        text = self._say(f"lead_in_{topic}" if is_lead_in else f"heading_{topic}")
+        titles = (*route.titles[:depth], self.parts.title(model, text))
+        is_as_deep = depth == len(route.titles) - 1
+        return Route(titles, route.entries if is_as_deep else self._first_list(model), route.precedents)
+
+    def _general(self, topic: str) -> Route | None:
+        """Find a title such as "API changes", or a list that stands under no title."""
+        parts = self.parts
+        general = [
+            title
+            for title in self._candidates
+            if (topics := topics_of(title.text)) & {"api", "general"}
+            and not topics.intersection(SPECIFIC_TOPICS) - {topic, "fixed"}
+            and title.form != "bullet"
+        ]
+        flat = next(self._flat_lists(), None)
+        if flat and (flat[0] in parts.own or not general):
+            above = list(flat[0].ancestors) if flat[0] in parts.own else []
+            return Route(tuple(map(parts.title, above)), flat)
+        return self._below(max(general, key=lambda item: self._fit(item, topic)), ()) if general else None
+
+    def _flat_lists(self) -> Iterator[list[Item]]:
+        parts = self.parts
+        for items in parts.sections[:3]:
+            top = parts.children(parts.introduction(items), items)
+            entries = parts.entries(top)
+            has_titles = any(is_title(item) and item.form != "bullet" for item in top)
+            is_plain = parts.file.markup == "text" and not has_titles
+            if entries and (entries[0].form == "bullet" or is_plain):
+                yield entries
+            elif has_titles:
+                return
+
+    def _new(self, text: str) -> Route:
+        parts = self.parts
+        models = [
+            item for item in parts.titles(parts.recent) if item.parent is None and item.form != "bullet"
+        ]
+        if model := next((m for m in models if m.form == "heading" or parts.is_standard(m)), None):
+            return Route((parts.title(model, text),), self._any_list(model.form))
+        if not parts.section.heading.level or parts.file.markup == "text":
+            return Route(())
+        style = styles_below(parts.file, parts.section.heading)[0]
+        return Route((Title(text, tuple(heading_lines(style, text)), "heading"),))
+
+    def _say(self, key: str) -> str:
+        return phrase(self.parts.file.language, key)
+
+
+def without_scope(text: str) -> str:
+    scope = SCOPE.match(text)
+    return text[scope.end() :] if scope and not topics_of(scope["scope"]) & {*SPECIFIC_TOPICS} else text
+
+
+def opening_topics(item: Item) -> set[str]:
+    """Give the topic of the verb that an entry starts with, if it does."""
+    text = without_scope(without_markup(item.text[:100]))
+    topics = {topic for topic in SPECIFIC_TOPICS if pattern(topic).match(text)}
+    return topics or ({"added"} if pattern("novelty").match(text) else set())

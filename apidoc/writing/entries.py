@@ -1,0 +1,194 @@
+"""This module turns features into entries, and folds those of which the same is to be said."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from apidoc.changes.features import Feature
+from apidoc.changes.names import words
+from apidoc.model.changes import Change
+from apidoc.writing.short_names import shared_start
+
+T = TypeVar("T")
+_SMALLEST_SWEEP = 4
+MOST_ENTRIES = 20
+"""A longer list is not read, so its least notable entries are folded."""
+
+
+class Entry(Struct, frozen=True):
+    """An entry is one item of the notes."""
+
+    change: Change
+    along: tuple[str, ...] = ()
+    """These types and macros came or went with it."""
+    alike: tuple[Change, ...] = ()
+    """These are its other variants, such as its precisions."""
+    others: tuple["Entry", ...] = ()
+    """These are folded into it: the rest of its feature, or of its sweep."""
+    is_sweep: bool = False
+    """It stands for all that is folded into it alike, and not for one main function with its helpers."""
+    feature: str = ""
+    family: str = ""
+
+    @property
+    def variants(self) -> tuple[Change, ...]:
+        return self.change, *self.alike
+
+    @property
+    def families(self) -> list["Entry"]:
+        return [self, *self.others]
+
+    @property
+    def unfolded(self) -> list["Entry"]:
+        return [replace(self, others=(), is_sweep=False), *self.others]
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for family in self.families for change in family.variants]
+
+
+def family_entries(features: Iterable[Feature], followers: Mapping[str, Sequence[str]]) -> list[Entry]:
+    """Give one entry for each family, or several where different things happened to its variants."""
+    entries = []
+    for feature in features:
+        for family in feature.families:
+            for same in _grouped(sorted(family.changes, key=_plainness), _what_happened):
+                along = tuple(name for change in same for name in followers.get(change.name, ()))
+                entries.append(
+                    Entry(same[0], along, tuple(same[1:]), feature=feature.name, family=family.name)
+                )
+    return [_as_one(same) for same in _grouped(entries, _shared_comment)]
+
+
+def _shared_comment(entry: Entry) -> Hashable:
+    """New functions of one group that have one description are variants, whatever their names."""
+    symbol = entry.change.symbol
+    is_described = entry.change.change == "added" and symbol.kind == "function" and symbol.brief
+    return (symbol.group, symbol.brief, symbol.profiles) if is_described and symbol.group else id(entry)
+
+
+def _as_one(entries: Sequence[Entry]) -> Entry:
+    _, *alike = (change for entry in entries for change in entry.variants)
+    return replace(entries[0], alike=tuple(alike), along=tuple(n for entry in entries for n in entry.along))
+
+
+def folded(entries: Iterable[Entry], most: int | None = None) -> list[Entry]:
+    """Give one entry for each feature and each sweep. All have one verb. Past `most`, more is folded."""
+    groups = _grouped(entries, lambda entry: _sweep_key(entry) or id(entry))
+    sweeps = [_joined(group, is_sweep=True) for group in groups if _is_worth_a_sweep(group)]
+    rest = [entry for group in groups if not _is_worth_a_sweep(group) for entry in group]
+    features = [_joined(group) for group in _grouped(rest, _feature_key)]
+    result = sorted([*features, *sweeps], key=lambda entry: entry.change.kind != "function")
+    for key in (_last_word, _first_words, _place, lambda entry: entry.change.kind) if most else ():
+        result = _folded_by(key, result, most or 0)
+    return result
+
+
+def is_renumbered(change: Change) -> bool:
+    is_new_value = [detail.what for detail in change.details] == ["value"]
+    return is_new_value and bool(change.breaking and change.symbol.parent)
+
+
+def renaming(change: Change) -> tuple[str, str] | None:
+    """Give the starts in which a name and its replacement differ: ARKStep and ARKode."""
+    if not change.replacement:
+        return None
+    shared = len(shared_start([change.name[::-1], change.replacement[::-1]]))
+    while shared and not (change.name[-shared].isupper() or change.name[-shared] == "_"):
+        shared -= 1
+    return (change.name[:-shared], change.replacement[:-shared]) if shared else None
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
+
+
+def _joined(entries: Sequence[Entry], is_sweep: bool = False) -> Entry:
+    first, *others = (family for entry in entries for family in entry.unfolded)
+    return replace(first, others=tuple(others), is_sweep=bool(others) and is_sweep)
+
+
+def _plainness(change: Change) -> tuple[int, int]:
+    return len(change.name), change.symbol.line
+
+
+def _what_happened(change: Change) -> Hashable:
+    kinds = tuple(detail.what for detail in change.details)
+    return change.breaking, kinds, bool(change.replacement), change.symbol.profiles, change.experimental
+
+
+def _advice(change: Change) -> Hashable:
+    """This is equal for symbols whose users are told the same, apart from the names."""
+    if change.replacement:
+        return renaming(change) or change.replacement
+    return change.symbol.advice.replace(change.name, "")
+
+
+def _sweep_key(entry: Entry) -> Hashable:
+    change = entry.change
+    if is_renumbered(change):
+        return change.symbol.parent
+    if change.change == "changed":
+        return tuple((d.what, d.name, d.old, d.new, d.profile) for d in change.details), change.breaking
+    if change.change != "added" and (advice := _advice(change)):
+        return advice
+    return (change.kind, _what_happened(change)) if change.kind == "macro" else None
+
+
+def _is_worth_a_sweep(group: Sequence[Entry]) -> bool:
+    is_described = group[0].change.change == "added" and any(entry.change.symbol.brief for entry in group)
+    return len(group) >= (_SMALLEST_SWEEP if is_described or renaming(group[0].change) else 2)
+
+
+def _feature_key(entry: Entry) -> Hashable:
+    change = entry.change
+    if change.change == "changed" or (change.change != "added" and _advice(change)):
+        return id(entry)
+    return entry.feature, _what_happened(change)
+
+
+def _folded_by(key: Callable[[Entry], Hashable], entries: list[Entry], most: int) -> list[Entry]:
+    """Fold the entries that share a key, the largest group first, until few enough are left."""
+    plain = [entry for entry in entries if _can_lose_its_remarks(entry)]
+    groups = _grouped(plain, lambda entry: (key(entry), entry.change.kind, _what_happened(entry.change)))
+    for group in sorted(groups, key=lambda group: (_is_described(group), -len(group))):
+        if len(entries) > most and len(group) >= (_SMALLEST_SWEEP if _is_described(group) else 2):
+            gone = set(map(id, group))
+            entries = [*(entry for entry in entries if id(entry) not in gone), _joined(group, is_sweep=True)]
+    return entries
+
+
+def _can_lose_its_remarks(entry: Entry) -> bool:
+    """What a caller must act on is never folded away."""
+    change = entry.change
+    if change.change == "changed":
+        return change.breaking is False
+    return change.change == "added" or not _advice(change)
+
+
+def _is_described(group: Sequence[Entry]) -> bool:
+    return (
+        group[0].change.change == "added"
+        and group[0].change.kind == "function"
+        and all(entry.change.symbol.brief for entry in group)
+    )
+
+
+def _last_word(entry: Entry) -> Hashable:
+    """Such as the 64 of a hundred new `_64` variants."""
+    last = words(entry.change.name)[-1:]
+    return tuple(last) if last and last[0].isdigit() else id(entry)
+
+
+def _first_words(entry: Entry) -> Hashable:
+    return tuple(words(entry.change.name)[:2])
+
+
+def _place(entry: Entry) -> Hashable:
+    return entry.change.symbol.group or entry.change.symbol.file
