@@ -39,7 +39,7 @@ def evaluate(expression: str) -> int | None:
     python = re.sub(r"\b0+(?=\d)|(?<=\d)[uUlL]+\b", "", python)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _value(ast.parse(python.strip(), mode="eval").body)
+            return _value(ast.parse(" ".join(python.split()), mode="eval").body)
     except (SyntaxError, ValueError, KeyError, ArithmeticError, RecursionError, MemoryError):
         return None
 

@@ -3,8 +3,6 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from apidoc import limits
 from apidoc.build.model import UNKNOWN
@@ -78,13 +76,14 @@ class Files:
         if self._steps > MOST_STEPS:
             raise LimitReached(f"they take more than {MOST_STEPS:,} steps to read")
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
-        """Count one more level of blocks, calls or included files."""
+    def nested(self) -> "Files":
+        """Count one more level of blocks, calls or included files, until the `with` statement ends."""
         if self._depth >= limits.NESTING:
             raise LimitReached(f"they nest more than {limits.NESTING} deep")
+        return self
+
+    def __enter__(self) -> None:
         self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
+
+    def __exit__(self, *error: object) -> None:
+        self._depth -= 1

@@ -20,8 +20,10 @@ class When(IntEnum):
 
     NEVER = 0
     ON_REQUEST = 1
-    BY_DEFAULT = 2
-    ALWAYS = 3
+    UNCERTAIN = 2
+    """It depends on a test of the machine, such as compiling a program."""
+    BY_DEFAULT = 3
+    ALWAYS = 4
 
     @staticmethod
     def of(holds: bool, is_adjustable: bool) -> "When":

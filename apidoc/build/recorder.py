@@ -64,7 +64,7 @@ class Recorder:
         is_for_headers = "inc" in folder.lower()
         if not is_for_headers and _NOT_FOR_HEADERS.search(folder):
             return
-        if UNKNOWN in posixpath.basename(path):
+        if UNKNOWN in posixpath.basename(path) or name.startswith("."):
             if when > When.NEVER and (is_header(name) or (is_for_headers and "." not in name)):
                 self._unresolved.append(self.origin)
         elif is_header(name) and name == generated_name(name):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from apidoc import limits
 from apidoc.build.exported import exported_headers
@@ -18,7 +19,7 @@ from apidoc.build.outline import Outline, with_included
 from apidoc.build.reader import read_build
 from apidoc.headers.configure import header_text
 from apidoc.render.phrases import counted
-from apidoc.sources.tree import Tree
+from apidoc.sources.tree import Subtree, Tree
 
 __all__ = ["NOT_THE_LIBRARY", "Discovered", "Generated", "as_patterns", "discover", "with_moved"]
 
@@ -46,8 +47,20 @@ class Discovered(Struct, frozen=True):
     """The headers to choose from, where the main one is in doubt."""
 
 
-def discover(tree: Tree) -> Discovered:
-    return _Discovery(tree).result()
+def discover(tree: Tree, folder: str = "") -> Discovered:
+    """Look in the folder of a library that shares its repository. If it has no header, look everywhere."""
+    found = _Discovery(Subtree(tree, folder)).result() if folder else Discovered()
+    if not found.headers:
+        return _Discovery(tree).result()
+
+    def placed(paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(f"{folder}/{path}" for path in paths)
+
+    lists = ("headers", "roots", "others", "possible", "candidates")
+    generated = (replace(h, file=f"{folder}/{h.file}", sources=placed(h.sources)) for h in found.generated)
+    return replace(
+        found, generated=tuple(generated), **{name: placed(getattr(found, name)) for name in lists}
+    )
 
 
 class _Discovery:
@@ -158,7 +171,7 @@ class _Discovery:
         unread = [header for header in build.generated if not _ONLY_CONFIGURES.search(header.name)]
         if build.stopped:
             self._evidence.append(f"The build files were not read to the end, as {build.stopped}.")
-        elif self._is_guess and unread and not build.unresolved:
+        elif unread and not build.unresolved and (self._is_guess or not build.installed):
             self._evidence.append(
                 f"{unread[0].file}:{unread[0].line} installs {unread[0].name}, which the build generates."
             )

@@ -1,13 +1,14 @@
 """This module settles which headers of a revision are public."""
 
 import json
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from apidoc.build.names import FOREIGN, generated_name
+from apidoc.build.names import generated_name
 from apidoc.cache import cache_key
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
@@ -19,22 +20,25 @@ if TYPE_CHECKING:
     from apidoc.headers.discovery import Discovered
 
 _MOST_NAMED = 6
-_DISCOVERED: "WeakKeyDictionary[Tree, Discovered]" = WeakKeyDictionary()
+_DISCOVERING = threading.Lock()
+_DISCOVERED: "WeakKeyDictionary[Tree, dict[str, Discovered]]" = WeakKeyDictionary()
 
 
 def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
     """Give the headers that a revision offers. They are looked for once, also in a work tree."""
     from apidoc.headers.discovery import Discovered, discover
 
-    tree = revision.tree
-    if tree not in _DISCOVERED:
-        key = cache_key("headers", tree.identity) if tree.identity else None
-        if (found := workspace.cache.get(key, Discovered) if key else None) is None:
-            found = discover(tree)
-            if key and all(FOREIGN.search(f"{path}/") for path in tree.absent_submodules):
-                workspace.cache.put(key, found)
-        _DISCOVERED[tree] = found
-    return _DISCOVERED[tree]
+    tree, folder = revision.tree, workspace.library_folder
+    with _DISCOVERING:  # the threads that read two revisions each ask about both
+        known = _DISCOVERED.setdefault(tree, {})
+        if folder not in known:
+            key = cache_key("headers", tree.identity, folder) if tree.identity else None
+            if (found := workspace.cache.get(key, Discovered) if key else None) is None:
+                found = discover(tree, folder)
+                if key:
+                    workspace.cache.put(key, found)
+            known[folder] = found
+    return known[folder]
 
 
 def header_settings(

@@ -48,8 +48,8 @@ class _Word(NamedTuple):
 
 
 def is_true(value: str | None) -> bool:
-    """Tell whether CMake takes a variable with this value for true. An unknown one is not."""
-    return value is not None and UNKNOWN not in value and not _FALSE.fullmatch(value)
+    """Tell whether CMake takes a variable with this value for true."""
+    return value is not None and not _FALSE.fullmatch(value)
 
 
 class Condition:
@@ -58,6 +58,7 @@ class Condition:
     def __init__(self, state: "State", arguments: list[Argument]) -> None:
         self._state = state
         self._variables = variables = state.variables
+        self._is_uncertain = False
         self._words: deque[_Word] = deque()
         for argument in arguments:
             variables.is_adjustable = False
@@ -80,7 +81,8 @@ class Condition:
 
     def _next(self) -> _Word:
         word = self._words.popleft() if self._words else _Word("", True, True)
-        self._variables.is_adjustable |= word.is_adjustable or UNKNOWN in word.text
+        self._variables.is_adjustable |= word.is_adjustable
+        self._is_uncertain |= UNKNOWN in word.text
         return word
 
     def _negation(self) -> When:
@@ -93,7 +95,9 @@ class Condition:
             self._take(")")
         else:
             self._variables.is_adjustable = False
-            when = When.of(self._test(), self._variables.is_adjustable)
+            self._is_uncertain = False
+            holds = self._test()
+            when = When.UNCERTAIN if self._is_uncertain else When.of(holds, self._variables.is_adjustable)
         return when.negated if is_negated else when
 
     def _test(self) -> bool:
@@ -109,14 +113,19 @@ class Condition:
             return True
         if left.is_quoted or _FALSE.fullmatch(left.text):
             return False
-        return is_true(self._variables.get(left.text))
+        return is_true(self._read(left.text))
+
+    def _read(self, name: str) -> str | None:
+        value = self._variables.get(name)
+        self._is_uncertain |= value == UNKNOWN
+        return value
 
     def _value(self, word: _Word, is_usually_literal: bool = False) -> str:
         """Give the value of the variable that an unquoted word names, or else the word."""
         if word.is_quoted:
             return word.text
         was_adjustable = self._variables.is_adjustable
-        value = self._variables.get(word.text)
+        value = self._read(word.text)
         if value is None and is_usually_literal:
             self._variables.is_adjustable = was_adjustable
         return word.text if value is None else value
@@ -141,8 +150,7 @@ class Condition:
     def _binary(self, left: str, test: str, word: _Word) -> bool:
         if test == "MATCHES":
             found = matches(self._state.files, word.text, left)
-            if found:
-                self._state.set_groups(found[0])
+            self._state.set_groups(found[0] if found else None)
             return bool(found)
         if test == "IN_LIST":
             return left in as_list(self._variables.get(word.text))

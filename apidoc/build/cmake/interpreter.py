@@ -2,21 +2,20 @@
 
 import contextlib
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from apidoc.build.cmake import installs, settings, values
 from apidoc.build.cmake.conditions import Condition
 from apidoc.build.cmake.state import State
 from apidoc.build.cmake.syntax import Command, keyword_groups, parse
 from apidoc.build.cmake.variables import UNSET
-from apidoc.build.files import relative
+from apidoc.build.files import SOURCE, absolute, relative
 from apidoc.build.model import Origin, When
 from apidoc.build.names import FOREIGN
 from apidoc.build.recorder import Recorder
 
 _COMMANDS = values.COMMANDS | settings.COMMANDS | installs.COMMANDS
 _JUMPS = ("return", "break", "continue")
-_IGNORED = ("message", "mark_as_advanced", "target_link_libraries", "target_compile_options", "add_test")
 _MOST_WHILE_ROUNDS = 200
 
 
@@ -62,52 +61,49 @@ class _Interpreter:
 
     def _run(self, commands: Sequence[Command]) -> str | None:
         """Run a block, and give the `return`, `break` or `continue` with which a default build leaves it."""
-        jump = None
-        with self.state.files.nested(), contextlib.ExitStack() as rest:
-            for command in commands:
-                self.state.files.spend(len(command.arguments) * 20)
+        files = self.state.files
+        with files.nested():
+            for index, command in enumerate(commands, 1):
+                files.spend(len(command.arguments) * 20)
                 self._variables.is_adjustable = False
-                found, when = (
-                    self._branch(command) if command.name == "if" else (self._command(command), None)
-                )
-                if found and when != When.BY_DEFAULT:
-                    return jump or found
-                if found and not jump:  # with other options, the build goes on
-                    jump = found
-                    rest.enter_context(self._only(When.ON_REQUEST))
-        return jump
-
-    @contextlib.contextmanager
-    def _only(self, when: When) -> Iterator[None]:
-        outer = self._recorder.when
-        self._recorder.when = min(outer, when)
-        with contextlib.nullcontext() if when == When.ALWAYS else self._variables.branch(when):
-            yield
-        self._recorder.when = outer
+                jump, when = self._branch(command) if command.name == "if" else (self._command(command), None)
+                if jump:
+                    if when == When.BY_DEFAULT:  # with other options, the build goes on
+                        self._run_when(When.ON_REQUEST, commands[index:])
+                    return jump
+        return None
 
     def _branch(self, command: Command) -> tuple[str | None, When]:
-        remaining, branches = When.ALWAYS, []
-        for branch in (command, *command.branches):
-            holds = (
-                When.ALWAYS if branch.name == "else" else Condition(self.state, branch.arguments).evaluate()
-            )
-            branches.append((min(remaining, holds), branch.body))
-            remaining = min(remaining, holds.negated)
+        """The default branch runs first, so that it does not overwrite the headers that the others list."""
         result: tuple[str | None, When] = None, When.ALWAYS
-        # The default branch runs first, so that it does not overwrite the headers that the others list.
-        for when, body in sorted(branches, key=lambda branch: -branch[0]):
-            if when == When.NEVER and not _names_other_system(command):
-                continue
-            with self._only(when):
-                jump = self._run(body)
+        remaining, others = When.ALWAYS, []
+        for branch in (command, *command.branches):
+            is_tested = branch.name != "else" and remaining > When.NEVER
+            holds = Condition(self.state, branch.arguments).evaluate() if is_tested else When.ALWAYS
+            when, remaining = min(remaining, holds), min(remaining, holds.negated)
             if when >= When.BY_DEFAULT:
-                result = jump, when
+                result = self._run_when(when, branch.body), when
+            elif branch.body and (when > When.NEVER or _names_other_system(command)):
+                others.append((when, branch.body))
+        for when, body in others:
+            self._run_when(when, body)
         return result
+
+    def _run_when(self, when: When, commands: Sequence[Command]) -> str | None:
+        if when == When.ALWAYS:
+            return self._run(commands)
+        outer = self._recorder.when
+        self._recorder.when = min(outer, when)
+        self._variables.enter_branch(when)
+        jump = self._run(commands)
+        self._variables.leave_branch(when)
+        self._recorder.when = outer
+        return jump
 
     def _command(self, command: Command) -> str | None:
         name = command.name
-        if name in _JUMPS or name in _IGNORED:
-            return name if name in _JUMPS else None
+        if name in _JUMPS:
+            return name
         if name == "while":
             return self._while(command)
         if name == "block":
@@ -126,7 +122,7 @@ class _Interpreter:
                 self._add_subdirectory(folder, arguments[1:] if name == "add_subdirectory" else [])
         elif name in self.state.definitions and name not in _COMMANDS:
             self._call(name, arguments)
-        elif handler := _COMMANDS.get(name) or installs.wrapper_named(name):
+        elif handler := _COMMANDS.get(name) or settings.check_named(name) or installs.wrapper_named(name):
             self._recorder.origin = Origin(command.file, command.line)
             # CMake would refuse these arguments. Here they may only rest on a value that is unknown.
             with contextlib.suppress(IndexError, ValueError):
@@ -174,19 +170,18 @@ class _Interpreter:
 
     def _call(self, name: str, arguments: list[str]) -> None:
         # A recursion ends by a condition, and a branch that is not the default one ignores that.
+        if not self.state.definitions[name].body:
+            return
         if name in self._running and self._recorder.when < When.BY_DEFAULT:
             return
         definition = self.state.definitions[name]
         parameters = [parameter.text for parameter in definition.arguments[1:]]
-        bound = {f"ARGV{index}": UNSET for index in range(10)} | dict(
-            [
-                *zip(parameters, arguments, strict=False),
-                *((f"ARGV{index}", argument) for index, argument in enumerate(arguments)),
-                ("ARGC", str(len(arguments))),
-                ("ARGV", ";".join(arguments)),
-                ("ARGN", ";".join(arguments[len(parameters) :])),
-            ]
-        )
+        bound: dict[str, str] = {f"ARGV{index}": UNSET for index in range(10)}
+        bound.update((f"ARGV{index}", argument) for index, argument in enumerate(arguments))
+        bound.update(zip(parameters, arguments, strict=False))
+        bound.update(ARGC=str(len(arguments)), ARGV=";".join(arguments))
+        bound["ARGN"] = ";".join(arguments[len(parameters) :])
+        bound["CMAKE_CURRENT_FUNCTION_LIST_DIR"] = absolute(SOURCE, posixpath.dirname(definition.file))
         self._running.append(name)
         with self._variables.scope() if definition.name == "function" else self._variables.restoring(bound):
             self._variables.bind(bound)
@@ -205,6 +200,7 @@ def _names_other_system(command: Command) -> bool:
 def _range(bounds: list[str]) -> list[str]:
     try:
         start, stop, *step = map(int, ["0", *bounds] if len(bounds) == 1 else bounds)
-        return list(map(str, range(start, stop + 1, *step[:1])[:10_000]))
+        numbers = range(start, stop + (1 if start <= stop else -1), *step[:1])
+        return list(map(str, numbers[:10_000]))
     except ValueError:
         return []

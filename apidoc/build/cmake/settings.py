@@ -7,7 +7,7 @@ from apidoc.build.cmake.conditions import Condition, is_true
 from apidoc.build.cmake.state import State
 from apidoc.build.cmake.syntax import Argument, keyword_groups
 from apidoc.build.cmake.values import Handler
-from apidoc.build.cmake.variables import UNSET, as_list
+from apidoc.build.cmake.variables import as_list
 from apidoc.build.model import UNKNOWN, When
 
 
@@ -42,7 +42,7 @@ def _dependent_option(state: State, arguments: list[str]) -> None:
     words = " AND ".join(f"( {part} )" for condition in conditions for part in as_list(condition))
     spaced = words.replace("(", " ( ").replace(")", " ) ")
     when = Condition(state, [Argument("unquoted", word) for word in spaced.split()]).evaluate()
-    _cached(state, name, default if when >= When.BY_DEFAULT else otherwise)
+    _cached(state, name, default if when >= When.UNCERTAIN else otherwise)
 
 
 def _project(state: State, arguments: list[str]) -> None:
@@ -93,7 +93,9 @@ def _get_property(state: State, arguments: list[str]) -> None:
 def _get_target_property(state: State, arguments: list[str]) -> None:
     output, owner, name = arguments
     state.variables.is_adjustable = True
-    state.variables.set(output, state.properties.get(f"{owner} {name}", UNSET))
+    state.variables.set(
+        output, state.properties.get(f"{owner} {name}", UNKNOWN if owner in state.targets else "")
+    )
 
 
 def _find_package(state: State, arguments: list[str]) -> None:
@@ -103,11 +105,24 @@ def _find_package(state: State, arguments: list[str]) -> None:
 
 
 def _find_file(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[0], f"/{UNKNOWN}")
+
+
+def _check(state: State, arguments: list[str]) -> None:
+    _cached(state, arguments[-1], UNKNOWN)
+
+
+def _try_compile(state: State, arguments: list[str]) -> None:
     _cached(state, arguments[0], UNKNOWN)
 
 
+def check_named(name: str) -> Handler | None:
+    """A command such as `check_symbol_exists` puts what it finds out into its last argument."""
+    return _check if name.startswith("check_") else None
+
+
 def _check_include_files(state: State, arguments: list[str]) -> None:
-    _cached(state, arguments[1], "1" if target.SYSTEM_HEADERS.issuperset(as_list(arguments[0])) else "")
+    _cached(state, arguments[1], "1" if target.SYSTEM_HEADERS.issuperset(as_list(arguments[0])) else UNKNOWN)
 
 
 def _check_type_size(state: State, arguments: list[str]) -> None:
@@ -132,6 +147,7 @@ COMMANDS: dict[str, Handler] = {
     "get_property": _get_property,
     "get_target_property": _get_target_property,
     "check_type_size": _check_type_size,
+    "try_compile": _try_compile,
     "test_big_endian": _test_big_endian,
     **dict.fromkeys(["find_package", "pkg_check_modules", "pkg_search_module"], _find_package),
     **dict.fromkeys(["find_file", "find_path", "find_library", "find_program"], _find_file),

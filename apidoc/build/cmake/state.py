@@ -49,6 +49,7 @@ class State:
         """The properties, under keys such as `k PUBLIC_HEADER` for the target `k`."""
         self.target_installs: list[tuple[Origin, When, str, str, str]] = []
         """Each rule that installs a target's headers, with the target, the property and the destination."""
+        self._most_groups = 0
 
     def source_path(self, path: str) -> str:
         return absolute(self.source_folder, path)
@@ -56,6 +57,8 @@ class State:
     def binary_path(self, path: str) -> str:
         return absolute(self.binary_folder, path)
 
-    def set_groups(self, match: "regex.Match[str]") -> None:
-        for index, group in enumerate([match[0], *match.groups("")]):
-            self.variables.set(f"CMAKE_MATCH_{index}", group)
+    def set_groups(self, match: "regex.Match[str] | None") -> None:
+        groups = [match[0], *match.groups("")] if match else []
+        self._most_groups = max(self._most_groups, len(groups))
+        for index in range(self._most_groups):
+            self.variables.set(f"CMAKE_MATCH_{index}", groups[index] if index < len(groups) else "")

@@ -17,6 +17,14 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BLOCKS = ("if", "foreach", "while", "function", "macro", "block")
+_INERT = re.compile(
+    r"""
+      message | mark_as_advanced | add_test | add_dependencies | add_executable | add_definitions
+    | (?:add_|target_)(?:compile|link)_\w+ | (?:target_)?include_directories | source_group | export
+    | set_(?:source_files|tests)_properties | cmake_policy
+    """,
+    re.VERBOSE,
+)
 
 
 class Argument(NamedTuple):
@@ -40,6 +48,7 @@ class Command:
 
 @lru_cache(maxsize=512)  # two revisions share most of their listfiles
 def parse(file: str, text: str) -> list[Command]:
+    """Leave out the commands that cannot bear on a header, and the branches and loops that hold no other."""
     top = Command("", file, 0)
     open_blocks = [top]
     for command in _commands(file, text):
@@ -48,11 +57,28 @@ def parse(file: str, text: str) -> list[Command]:
             block.branches.append(command)
         elif command.name == f"end{block.name}" and block is not top:
             open_blocks.pop()
-        else:
-            (block.branches[-1] if block.branches else block).body.append(command)
+            if _is_idle(block):
+                _open_body(open_blocks[-1]).pop()
+        elif not _is_inert(command):
+            _open_body(block).append(command)
             if command.name in _BLOCKS:
                 open_blocks.append(command)
     return top.body
+
+
+def _open_body(block: Command) -> list[Command]:
+    return (block.branches[-1] if block.branches else block).body
+
+
+def _is_inert(command: Command) -> bool:
+    if command.name == "set_target_properties":
+        return not any(text == "PUBLIC_HEADER" for _, text in command.arguments)
+    return bool(_INERT.fullmatch(command.name))
+
+
+def _is_idle(block: Command) -> bool:
+    is_empty = not block.body and not any(branch.body for branch in block.branches)
+    return is_empty and block.name in ("if", "foreach") and ("unquoted", "MATCHES") not in block.arguments
 
 
 def _commands(file: str, text: str) -> list[Command]:

@@ -105,8 +105,7 @@ def _string(state: State, arguments: list[str]) -> None:
         case ["REGEX", mode, pattern, output, *inputs]:
             text = "".join(inputs)
             found = matches(state.files, pattern, text)[: 1 if mode == "MATCH" else None]
-            if found:
-                state.set_groups(found[-1])
+            state.set_groups(found[-1] if found else None)
             value = UNKNOWN if UNKNOWN in text else ";".join(match[0] for match in found)
         case ["REPLACE", old, new, output, *inputs]:
             text = "".join(inputs)

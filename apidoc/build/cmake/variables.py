@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from apidoc.build.cmake.syntax import Argument
 from apidoc.build.files import Files
 from apidoc.build.model import UNKNOWN, When, for_other_platform
 from apidoc.build.names import is_header
 
-_REFERENCE_PART = re.compile(r"(\$(?:ENV|CACHE)?\{|\}|\\.)", re.DOTALL)
+_REFERENCE_PART = re.compile(r"(\$\{\w+\}|\$(?:ENV|CACHE)?\{|\}|\\.)", re.DOTALL)
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\\n": "", "\\;": "\\;"}
+_WORD = re.compile(r"[\w \x00]*")
+_SHORT = 100
 Scope = dict[str, str]
 
 
@@ -67,7 +70,8 @@ class Variables:
         if value is None:
             scope.pop(name, None)
         else:
-            self._files.spend(len(value))
+            if len(value) > _SHORT:
+                self._files.spend(len(value))
             scope[name] = _Adjustable(value) if self.is_adjustable and value is not UNSET else value
 
     def append(self, name: str, items: list[str], scope: Scope | None = None) -> None:
@@ -99,57 +103,76 @@ class Variables:
         for name, value in values.items():
             self.scopes[-1][name] = _Adjustable(value) if self.is_adjustable and value is not UNSET else value
 
-    @contextmanager
-    def branch(self, when: When) -> Iterator[None]:
-        """Run a branch. Of one that a default build does not take, only what it adds to lists is kept."""
-        is_optional = when < When.BY_DEFAULT
+    def enter_branch(self, when: When) -> None:
         self._journals.append({})
-        self._optional_depth += is_optional
-        try:
-            yield
-        finally:
-            self._optional_depth -= is_optional
-            for (_, name), (scope, old) in self._journals.pop().items():
-                new = scope.pop(name, None)
-                if old is not None:
-                    scope[name] = old
-                if when == When.ON_REQUEST and new:
-                    self._on_request[name] = new
-                kept = _merged(old, new, when) if is_optional else new
-                if kept is not old or when > When.NEVER:
-                    self.is_adjustable = True
-                    self.set(name, None if kept is UNSET and new else kept, scope)
+        self._optional_depth += when < When.BY_DEFAULT
+
+    def leave_branch(self, when: When) -> None:
+        """Of a branch that a default build does not take, keep only what it added to lists."""
+        is_optional = when < When.BY_DEFAULT
+        self._optional_depth -= is_optional
+        self.is_adjustable = True
+        for (_, name), (scope, old) in self._journals.pop().items():
+            new = scope.pop(name, None)
+            if old is not None:
+                scope[name] = old
+            if is_optional and when > When.NEVER and new:
+                self._on_request[name] = new
+            kept = _merged(old, new, when) if is_optional else new
+            if kept is not old or when > When.NEVER:
+                self.set(name, None if kept is UNSET and new else kept, scope)
 
     def expand(self, arguments: list[Argument]) -> list[str]:
         values: list[str] = []
         for kind, text in arguments:
-            value = text if kind == "bracket" else self.substitute(text)
+            is_literal = kind == "bracket" or ("$" not in text and "\\" not in text)
+            value = text if is_literal else self._substitute(text)
             if kind != "unquoted" or (value and ";" not in value):
                 values.append(value)
             else:
                 values += as_list(value)
         return values
 
-    def substitute(self, text: str) -> str:
+    def _substitute(self, text: str) -> str:
         """Replace the variable references and escapes in an argument."""
-        if "$" not in text and "\\" not in text:
-            return text
         # The name of a reference may hold references, so each open one has a text of its own.
-        texts, openers = [""], []
-        for part in _REFERENCE_PART.split(text):
-            if part in ("${", "$ENV{", "$CACHE{"):
-                texts.append("")
-                openers.append(part)
+        texts = [""]
+        for kind, part in _parts(text):
+            if kind == "open":
+                texts.append(part)
                 continue
-            if part == "}" and openers:
+            if kind == "close" and len(texts) > 1:
                 name = texts.pop()
-                value = self.get(f"ENV{{{name}}}" if openers.pop() == "$ENV{" else name)
-                part = UNKNOWN if UNKNOWN in name else value or ""
-                self._files.spend(len(part))
-            elif part.startswith("\\"):
-                part = _ESCAPES.get(part, part[1:])
+                part = self._referenced(f"{name}}}" if name.startswith("ENV{") else name)
+            elif kind == "name":
+                part = self._referenced(part)
             texts[-1] += part
         return "".join(texts)
+
+    def _referenced(self, name: str) -> str:
+        value = self.get(name)
+        if value is None:
+            is_built_in = name.startswith("CMAKE_") and "MATCH" not in name
+            return UNKNOWN if is_built_in or UNKNOWN in name else ""
+        if len(value) > _SHORT:
+            self._files.spend(len(value))
+        return value
+
+
+@lru_cache(maxsize=4096)
+def _parts(text: str) -> list[tuple[str, str]]:
+    """Split an argument into plain text, simple references, and the two ends of the other references."""
+    parts = []
+    for part in filter(None, _REFERENCE_PART.split(text)):
+        if part in ("${", "$CACHE{", "$ENV{"):
+            parts.append(("open", "ENV{" if part == "$ENV{" else ""))
+        elif part.startswith("${"):
+            parts.append(("name", part[2:-1]))
+        elif part.startswith("\\"):
+            parts.append(("text", _ESCAPES.get(part, part[1:])))
+        else:
+            parts.append(("close" if part == "}" else "text", part))
+    return parts
 
 
 def _merged(old: str | None, new: str | None, when: When) -> str | None:
@@ -157,10 +180,14 @@ def _merged(old: str | None, new: str | None, when: When) -> str | None:
     if not new or new == old:
         return old
     is_extended = bool(old) and f"{new};".startswith(f"{old};")
-    if is_extended and when == When.ON_REQUEST:
+    if is_extended and when > When.NEVER:
         return new
     earlier = set(as_list(old))
     added = [item for item in as_list(new) if item not in earlier and is_header(item)]
     if when == When.NEVER:
         added = list(map(for_other_platform, added))
-    return ";".join([*as_list(old), *added]) if added else old
+    if added:
+        return ";".join([*as_list(old), *added])
+    # An option that is on stays on, as the machine is taken to have what it needs.
+    is_in_doubt = when == When.UNCERTAIN and _WORD.fullmatch(old or "") and old not in ("ON", "TRUE", "1")
+    return UNKNOWN if is_in_doubt and _WORD.fullmatch(new) else old

@@ -11,6 +11,8 @@ from apidoc.build.model import UNKNOWN
 _ITEM = re.compile(r"\bdnl\b[^\n]*\n?|(?<![^\s])#[^\n]*|\[|\b(?P<name>[A-Za-z_]\w*+)(?P<call>\()?")
 _PUNCTUATION = re.compile(r"[\[\](),]")
 _LIBRARY_MACRO = re.compile(r"_?(?:A[CHMSX]|LT|PKG|m4|gl)_\w+")
+_TEST_OF_THE_MACHINE = re.compile(r"A[CX]_(?:CHECK|TRY|COMPILE|LINK|RUN)_")
+_ASSIGNS = re.compile(r"\w+=")
 _ACTION_TAKEN = {
     "AC_ARG_ENABLE": 3,
     "AC_ARG_WITH": 3,
@@ -50,7 +52,7 @@ class M4:
             if item[0] == "[":
                 position = _quote_end(text, item.start())
                 parts.append(text[item.end() : position - 1])
-            elif name in self._macros or (name and _is_macro(name, bool(item["call"]))):
+            elif name in self._macros or (item["call"] and _is_foreign_macro(name)):
                 arguments, position = _arguments(text, position) if item["call"] else ([], position)
                 parts.append(self._call(name, arguments))
             elif name:
@@ -115,15 +117,16 @@ class M4:
                 return f"{DEFINE} SIZEOF_{_word(first).upper()} {size}; ac_cv_sizeof_{_word(first)}={size}"
             case _ if name in _FILE_MACROS:
                 self.outputs[_FILE_MACROS[name]] += expand(first).split()
+            case _ if _TEST_OF_THE_MACHINE.match(name):
+                actions = (argument for argument in arguments[1:] if _ASSIGNS.match(argument))
+                return "\n".join(["if unknown_test; then", *map(expand, actions), "fi"])
             case _ if name.startswith("m4_"):
                 return UNKNOWN
         return ""
 
 
-def _is_macro(name: str, is_called: bool) -> bool:
-    if is_called:
-        return name in ("define", "ifelse") or name.isupper() or bool(_LIBRARY_MACRO.fullmatch(name))
-    return False
+def _is_foreign_macro(name: str) -> bool:
+    return name in ("define", "ifelse") or name.isupper() or bool(_LIBRARY_MACRO.fullmatch(name))
 
 
 def _word(text: str) -> str:

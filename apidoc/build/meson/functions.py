@@ -129,7 +129,7 @@ def _settings(method: str, arguments: list[Value]) -> dict[str, Value]:
         case "merge_from", [Configuration(values)]:
             return values
         case "set10", [str(name), value]:
-            return {name: int(value in (True, 1))}
+            return {name: int(value > 0) if isinstance(value, int) else UNKNOWN}
         case "set_quoted", [str(name), value]:
             return {name: f'"{as_text(value)}"'}
         case "set", [str(name), value]:

@@ -123,10 +123,11 @@ class _Interpreter:
 
     def _condition(self, node: nodes.BaseNode) -> When:
         """Only a question about the system has the same answer under every option."""
-        holds = self._value(node)
+        if not isinstance(holds := self._value(node), bool):
+            return When.UNCERTAIN
         asked = node.left if isinstance(node, nodes.ComparisonNode) else None
         is_system = isinstance(asked, nodes.MethodNode) and asked.name.value == "system"
-        return When.of(holds is True, is_adjustable=not is_system or not isinstance(holds, bool))
+        return When.of(holds, is_adjustable=not is_system)
 
     def _loop(self, clause: nodes.ForeachClauseNode) -> None:
         items = self._value(clause.items)
@@ -173,16 +174,17 @@ class _Interpreter:
             case nodes.IndexNode():
                 return value(node.iobject)[value(node.index)]
             case nodes.NotNode():
-                return value(node.value) is not True
+                return values.negation(value(node.value))
             case nodes.AndNode() | nodes.OrNode():
-                joined = all if isinstance(node, nodes.AndNode) else any
-                return joined(value(side) is True for side in (node.left, node.right))
+                deciding = isinstance(node, nodes.OrNode)
+                sides = [value(node.left), value(node.right)]
+                return deciding if deciding in sides else UNKNOWN if UNKNOWN in sides else not deciding
             case nodes.ComparisonNode():
                 return values.compare(node.ctype, value(node.left), value(node.right))
             case nodes.ArithmeticNode():
                 return values.arithmetic(node.operator.value, value(node.left), value(node.right))
             case nodes.TernaryNode():
-                return value(node.trueblock if value(node.condition) is True else node.falseblock)
+                return value({True: node.trueblock, False: node.falseblock}[value(node.condition)])
             case nodes.FunctionNode() | nodes.MethodNode():
                 return self._call(node)
         return UNKNOWN

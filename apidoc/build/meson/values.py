@@ -74,6 +74,10 @@ def arithmetic(sign: str, left: Value, right: Value) -> Value:
     return UNKNOWN
 
 
+def negation(value: Value) -> Value:
+    return not value if isinstance(value, bool) else UNKNOWN
+
+
 def compare(sign: str, left: Value, right: Value) -> Value:
     if not isinstance(left, str | int) or is_unknown(left) or is_unknown(right):
         return UNKNOWN
@@ -115,7 +119,7 @@ def call_method(files: Files, owner: Value, name: str, arguments: list[Value]) -
         case Found(is_found), "found", _:
             return is_found
         case Found(), "has_header" | "check_header", [header, *_]:
-            return header in target.SYSTEM_HEADERS
+            return header in target.SYSTEM_HEADERS or UNKNOWN
         case Found(), "sizeof", [str(type_name), *_]:
             return target.size_of(type_name) or UNKNOWN
         case Found(), "find_library", _:

@@ -2,21 +2,23 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import zip_longest
 
 from apidoc.build.arithmetic import evaluate
 from apidoc.build.files import Files, absolute
-from apidoc.build.model import UNKNOWN
-from apidoc.build.shell.syntax import SUBSTITUTION, Statement, parse
+from apidoc.build.model import UNKNOWN, When
+from apidoc.build.shell.syntax import PARAMETER, SUBSTITUTION, Statement, parse
 from apidoc.sources import globs
 
-_PART = re.compile(
-    rf"""{SUBSTITUTION}|\$\{{[^}}\n]{{0,500}}+\}}|\$(?:[A-Za-z_]\w*+|[\d@*#?])|\\.|['"]""", re.DOTALL
-)
+_PART = re.compile(rf"""{SUBSTITUTION}|{PARAMETER}|\$(?:[A-Za-z_]\w*+|[\d@*#?])|\\.|['"]""", re.DOTALL)
 _PARAMETER = re.compile(r"(\w+|[@*#?])(?::?([-=+])(.*))?", re.DOTALL)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
+_POSITIONS = "123456789"
 _FIELD_BREAK = "\x1f"
 _COMPARISONS = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+_STATUSES = {":": When.ALWAYS, "true": When.ALWAYS, "cd": When.ALWAYS, "false": When.NEVER}
 _MACHINE = {"": "Linux", "-s": "Linux", "-m": "x86_64"}
 
 
@@ -37,44 +39,68 @@ class Shell:
     def run(self, text: str) -> None:
         self._run(parse(self.files, text))
 
-    def _run(self, statements: list[Statement]) -> bool:
-        succeeded = True
+    def _run(self, statements: list[Statement]) -> When:
+        """Follow statements, and give whether the last one succeeds."""
+        status = When.ALWAYS
         with self.files.nested():
             for statement in statements:
-                is_skipped = statement.joint == ("||" if succeeded else "&&")
-                if self.takes_every_branch or not is_skipped:
-                    self.files.spend()
-                    succeeded = self._statement(statement) != statement.is_negated
-        return succeeded
+                self.files.spend()
+                is_reached = {"&&": status, "||": status.negated}.get(statement.joint, When.ALWAYS)
+                found = self._under(is_reached, statement)
+                found = found.negated if statement.is_negated else found
+                status = {"&&": min(status, found), "||": max(status, found)}.get(statement.joint, found)
+        return status
 
-    def _statement(self, statement: Statement) -> bool:
+    def _under(self, when: When, guarded: Statement) -> When:
+        """Follow a statement that a condition guards. If that is uncertain, so is what it would assign."""
+        if when == When.ALWAYS or self.takes_every_branch:
+            return self._statement(guarded)
+        waiting = [guarded] if when == When.UNCERTAIN else []
+        for statement in waiting:
+            self.files.spend()
+            waiting += statement.body
+            assignment = _ASSIGNMENT.fullmatch("".join(statement.words[:1]))
+            # A feature that is on stays on, as the machine is taken to have what it needs.
+            if assignment and self.variables.get(assignment[1]) not in ("yes", "1"):
+                self.variables[assignment[1]] = UNKNOWN
+        return When.UNCERTAIN
+
+    def _statement(self, statement: Statement) -> When:
         kind, words, body = statement.kind, statement.words, statement.body
         if kind == "simple":
             return self._simple(statement)
         if kind in ("group", "subshell"):
-            folder, succeeded = self.folder, self._run(body)
+            folder, status = self.folder, self._run(body)
             self.folder = folder if kind == "subshell" else self.folder
-            return succeeded
+            return status
         if kind == "function":
             self._functions[words[0]] = body
         elif kind == "for":
             for item in self.with_globs(self._fields(words[2:])):
+                self.files.spend()
                 self.variables[words[0]] = item
                 self._run(body)
-        elif kind == "if":
-            for condition, block in zip(body[::2], body[1::2], strict=True):
-                if self._run(condition.body) or self.takes_every_branch:
-                    self._run(block.body)
-                    if not self.takes_every_branch:
-                        break
-        elif kind == "case":
-            value = self._text(words[0])
-            arms = [arm for arm in body if any(fnmatchcase(value, self._text(word)) for word in arm.words)]
-            for arm in body if self.takes_every_branch else arms[:1]:
-                self._run(arm.body)
-        return True
+        elif kind in ("if", "case"):
+            remaining = When.ALWAYS
+            for holds, block in self._branches(statement):
+                self._under(min(remaining, holds), block)
+                remaining = min(remaining, holds.negated)
+                if remaining == When.NEVER and not self.takes_every_branch:
+                    break
+        return When.ALWAYS
 
-    def _simple(self, statement: Statement) -> bool:
+    def _branches(self, statement: Statement) -> Iterator[tuple[When, Statement]]:
+        if statement.kind == "if":
+            for condition, block in zip(statement.body[::2], statement.body[1::2], strict=True):
+                yield self._run(condition.body), block
+            return
+        value = self._text(statement.words[0])
+        for arm in statement.body:
+            self.files.spend(len(arm.words) * (200 + len(value)))
+            fits = any(fnmatchcase(value, self._text(word)) for word in arm.words)
+            yield When.UNCERTAIN if UNKNOWN in value else When.of(fits, is_adjustable=False), arm
+
+    def _simple(self, statement: Statement) -> When:
         written = statement.words
         if written[:1] in (["export"], ["local"], ["readonly"]):
             written = written[1:]
@@ -83,36 +109,40 @@ class Shell:
                 return self._command(self._fields(written[index:]), statement.output)
             name, is_appended, value = assignment.groups()
             self.variables[name] = (self.variables.get(name, "") if is_appended else "") + self._text(value)
-        return True
+            self.files.spend(len(self.variables[name]))
+        return When.ALWAYS
 
-    def _command(self, words: list[str], output: str | None) -> bool:
+    def _command(self, words: list[str], output: str | None) -> When:
         name, *arguments = words or [":"]
         if name in ("test", "[", "[["):
-            return self._test([word for word in arguments if word not in ("]", "]]")])
+            alternatives = _split([word for word in arguments if word not in ("]", "]]")], "-o")
+            return max(min(map(self._test, _split(alternative, "-a"))) for alternative in alternatives)
         if name in self._functions:
             body = self._functions.pop(name)  # so that it cannot call itself
-            self.variables.update((str(index), word) for index, word in enumerate(arguments, 1))
+            outer = {position: self.variables.get(position, "") for position in _POSITIONS}
+            self.variables.update(zip_longest(_POSITIONS, arguments[:9], fillvalue=""))
             self._run(body)
+            self.variables.update(outer)
             self._functions[name] = body
+        elif name == "eval":
+            self.run(" ".join(arguments))
         elif name == "cd" and arguments:
             self.folder = absolute(self.folder, arguments[0])
         else:
             self.program(words or [":"], output and absolute(self.folder, self._text(output)))
-        return name in (":", "true", "cd", "echo")
+        return _STATUSES.get(name, When.UNCERTAIN)
 
-    def _test(self, words: list[str]) -> bool:
-        """A test of something unknown fails."""
-        alternatives = _split(words, "-o")
-        return any(all(map(self._primary, _split(alternative, "-a"))) for alternative in alternatives)
+    def _test(self, words: list[str]) -> When:
+        if any(UNKNOWN in word for word in words):
+            return When.UNCERTAIN
+        return When.of(self._holds(words), is_adjustable=False)
 
-    def _primary(self, words: list[str]) -> bool:
+    def _holds(self, words: list[str]) -> bool:
         match words:
-            case _ if any(UNKNOWN in word for word in words):
-                return False
             case [left, "=" | "==" | "!=" as sign, right]:
                 return (left == right) != (sign == "!=")
             case ["!", *rest] if len(rest) <= 3:
-                return not self._primary(rest)
+                return not self._holds(rest)
             case [left, sign, right] if sign in _COMPARISONS:
                 return bool(evaluate(f"{left} {_COMPARISONS[sign]} {right}"))
             case ["-z" | "-n" as sign, *rest]:
@@ -191,12 +221,13 @@ class Shell:
             return _number(inner)
         if text.startswith(("$(", "`")):
             return self.output_of(text.removeprefix("$")[1:-1])
-        if not (parameter := _PARAMETER.fullmatch(text[1:].strip("{}"))):
+        if not (parameter := _PARAMETER.fullmatch(text[2:-1] if text.startswith("${") else text[1:])):
             return UNKNOWN
         name, sign, word = parameter.groups()
-        value = self.variables.get(name, "")
+        value = self.variables.get(name, UNKNOWN if name.startswith("ac_cv_") else "")
         if sign and bool(value) == (sign == "+"):
-            value = self._text(word)
+            with self.files.nested():
+                value = self._text(word)
             if sign == "=":
                 self.variables[name] = value
         return value
@@ -222,4 +253,4 @@ def sed_values(words: list[str]) -> dict[str, str]:
     found = (
         re.finditer(r"s(?P<bar>[/|,#%:!])\\?@(\w+)\\?@(?P=bar)(.{0,500}?)(?P=bar)", word) for word in words
     )
-    return {match[2]: match[3] for matches in found for match in matches}
+    return {match[2]: match[3] for matches in found for match in matches if "$" not in match[3]}
