@@ -1,115 +1,246 @@
 """This module decides whether two C types are the same to a caller."""
 
+from collections.abc import Iterator
 from enum import IntEnum
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol
+from apidoc.model.changes import BOTH, SOURCE, Detail
+from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
+
+_TAGGED = ("record", "enum")
 
 
 class Relation(IntEnum):
     """A relation says how a new type stands to an old one. The members are in order of harm."""
 
     SAME = 0
-    GAINED_CONST = 1
+    COMPATIBLE = 1
+    """The compiler takes one for the other, as it does an enum and its integer type."""
     UNKNOWN = 2
-    DIFFERENT = 3
+    SAME_BITS = 3
+    """They are incompatible in source, and alike in memory, as `long` and `long long` are."""
+    DIFFERENT = 4
+
+    def detail(self, what: str, name: str, old: str, new: str) -> Detail:
+        breaking = None if self == Relation.UNKNOWN else self > Relation.UNKNOWN
+        breaks = SOURCE if self == Relation.SAME_BITS else BOTH
+        return Detail(what if old != new else "same-spelling", breaking, name, old, new, breaks=breaks)
+
+
+class TypeTable:
+    """This holds the typedefs and the bodies of one release, in one profile."""
+
+    def __init__(self, api: Api, profile: str | None) -> None:
+        self.targets = api.typedefs | api.profile_typedefs.get(profile or "", {})
+        self.symbols = {s.id: s for s in (*api.included, *api.symbols) if s.kind in TYPE_KINDS}
+        self.macros = {s.name for s in (*api.included, *api.symbols) if s.kind == "macro"}
+
+    def aliases(self, ctype: CType) -> Iterator[CType]:
+        """List the type, and each that its typedefs lead to in turn, with the qualifiers gathered so far."""
+        seen = set()
+        yield ctype
+        while ctype.kind == "typedef" and ctype.name in self.targets and ctype.name not in seen:
+            seen.add(ctype.name)
+            ctype = _qualified(self.targets[ctype.name], ctype)
+            yield ctype
+
+    def resolved(self, ctype: CType) -> CType:
+        *_, last = self.aliases(ctype)
+        if last.kind == "array":  # the qualifiers of an array are those of its elements
+            return CType("array", last.name, (_qualified(last.parts[0], last),))
+        return last
+
+    def innermost(self, ctype: CType) -> CType:
+        """Give the type behind all typedefs, pointers and arrays."""
+        seen = set()
+        while (ctype := self.resolved(ctype)).kind in ("pointer", "array") and ctype not in seen:
+            seen.add(ctype)
+            ctype = ctype.parts[0]
+        return ctype
+
+    def layout_of(self, ctype: CType) -> Layout | None:
+        symbol = self.symbols.get(SymbolId.of_type(ctype.name)) if ctype.kind in _TAGGED else None
+        return symbol.layout if symbol else None
+
+    def has_tag(self, name: str) -> bool:
+        symbol = self.symbols.get(SymbolId.of_type(name))
+        return symbol is not None and symbol.has_tag
 
 
 class TypeComparer:
-    """This comparer reads both types with the new release's typedefs.
+    """This comparer takes a public typedef for the same in both releases.
 
     A changed typedef is then one change of its own, and not one for each declaration that uses it.
     """
 
-    def __init__(self, old: Api, new: Api) -> None:
-        self._old_bodies = {symbol.name for symbol in old.symbols if symbol.layout}
-        public = [symbol for symbol in new.symbols if symbol.kind in TYPE_KINDS]
-        self._typedefs = {symbol.name: symbol.ctype for symbol in public if symbol.ctype}
-        self._layouts = {symbol.name: symbol.layout for symbol in public}
+    def __init__(self, old: Api, new: Api, profile: str | None = None) -> None:
+        self.old, self.new = TypeTable(old, profile), TypeTable(new, profile)
+        self._new_api = new
+        public = {symbol.name for symbol in (*old.symbols, *new.symbols) if symbol.kind in TYPE_KINDS}
+        shared = self.old.targets.keys() & self.new.targets.keys()
+        self._reported = shared & public
+        self.hides_changes = any(self.old.targets[name] != self.new.targets[name] for name in shared - public)
+        """A typedef that is no symbol changed, so declarations that are written alike may differ."""
 
-    def layout_behind(self, typedef: Symbol) -> Layout | None:
-        """The body of the type that a typedef of the new release is another name for."""
-        return self._layouts.get(self._resolved(typedef.ctype).name) if typedef.ctype else None
+    def relation(self, old: CType, new: CType, *, passed: bool = False, bodies: bool = True) -> Relation:
+        """Relate two types as the compiler does.
 
-    def is_opaque_retagged(self, old: CType, new: CType) -> bool:
-        """`typedef struct a *t` became `struct b *`, both opaque: only callers naming the tag see it."""
-        while old.kind == new.kind == "pointer" and old.const == new.const:
-            old, new = old.parts[0], new.parts[0]
-        new = self._resolved(new)
-        is_opaque = old.name not in self._old_bodies and not self._layouts.get(new.name)
-        return old.kind == new.kind == "record" and old.const == new.const and is_opaque
+        Where a value is `passed` or returned, an array is a pointer and its own `const` counts for nothing.
+        Without `bodies`, the caller compares the layouts of the unnamed record that the types lead to.
+        """
+        worst = Relation.SAME
+        waiting = [(old, new, passed)]
+        seen = set(waiting)
+        for before, after, is_passed in waiting:
+            if self._meet_at_one_name(before, after):
+                continue
+            before, after = self.old.resolved(before), self.new.resolved(after)
+            if is_passed:
+                before, after = _decayed(before), _decayed(after)
+            if (before.const, before.volatile) != (after.const, after.volatile):
+                worst = max(worst, Relation.SAME_BITS)
+            outer, count = self._outer_relation(before, after, bodies)
+            worst = max(worst, outer)
+            for pair in zip(before.parts[:count], after.parts, strict=False):
+                if (inner := (*pair, before.kind == "function")) not in seen:
+                    seen.add(inner)
+                    waiting.append(inner)
+        return worst
 
-    def relation(self, old: CType, new: CType, *, parameter: bool = False) -> Relation:
-        """For a parameter, arrays are pointers and its own `const` is nothing to the caller."""
-        if old == new or _plain(old) == _plain(new):
-            return Relation.SAME
-        if old.name == new.name and {old.kind, new.kind} == {"typedef", "unknown"}:
-            return Relation.SAME
-        old, new = self._resolved(old), self._resolved(new)
-        if parameter:
-            old, new = _decayed(old), _decayed(new)
-        elif (old.const, old.volatile) != (new.const, new.volatile):
-            return Relation.DIFFERENT
-        return self._unqualified_relation(old, new)
+    def parameter_relation(self, old: CType, new: CType) -> Relation:
+        """A parameter's pointee may gain `const` or `volatile`, since C converts the argument."""
+        relation = self.relation(old, new, passed=True)
+        before, after = _decayed(self.old.resolved(old)), _decayed(self.new.resolved(new))
+        if relation != Relation.SAME_BITS or not before.kind == after.kind == "pointer":
+            return relation
+        gained = _qualified(before.parts[0], self.new.resolved(after.parts[0]))
+        return max(Relation.COMPATIBLE, self.relation(gained, after.parts[0]))
 
-    def strict_relation(self, old: CType, new: CType, *, parameter: bool = False) -> Relation:
-        """Where even a `const` more makes the types incompatible: in callbacks and results."""
-        relation = self.relation(old, new, parameter=parameter)
-        return Relation.DIFFERENT if relation == Relation.GAINED_CONST else relation
+    def is_only_passed(self, typedef: str) -> bool:
+        """Say whether a typedef is the type of some parameters, and is used for nothing else."""
+        users = [symbol for symbol in self._new_api.symbols if typedef in symbol.uses]
+        for user in users:
+            if user.kind != "function" or user.ctype is None:
+                return False
+            result, *parameters = user.ctype.parts
+            if any(_mentions(part, typedef) for part in (result, *(p for p in parameters if p.parts))):
+                return False
+        return bool(users)
 
-    def _unqualified_relation(self, old: CType, new: CType) -> Relation:
+    def bit_field_relation(self, old: CType, new: CType) -> Relation:
+        """Of a bit-field's integer type, only the sign shows. Its size shows in the layout."""
+        before, after = self.old.resolved(old), self.new.resolved(new)
+        if _is_integer(before) and _is_integer(after) and _is_signed(before) == _is_signed(after):
+            new = replace(after, name=before.name, abi=before.abi)
+        return self.relation(old, new)
+
+    def _meet_at_one_name(self, old: CType, new: CType) -> bool:
+        """Both are a typedef that is compared in its own right, or one that a release leaves undeclared."""
+        if old.kind not in ("typedef", "unknown") or new.kind not in ("typedef", "unknown"):
+            return False
+        if old == new and old.name in self._reported:
+            return True
+        earlier = {
+            (t.name, t.const, t.volatile): t.kind for t in self.old.aliases(old) if t.kind not in _TAGGED
+        }
+        for alias in self.new.aliases(new):
+            kinds = {alias.kind, earlier.get((alias.name, alias.const, alias.volatile))}
+            if kinds == {"typedef", "unknown"} or (kinds == {"typedef"} and alias.name in self._reported):
+                return True
+        return False
+
+    def _outer_relation(self, old: CType, new: CType, bodies: bool) -> tuple[Relation, int]:
+        """Relate two types by their outermost level, and say how many of their parts are left to relate."""
         if "unknown" in (old.kind, new.kind):
-            return Relation.SAME if old.name == new.name else Relation.UNKNOWN
-        if old.kind != new.kind or len(old.parts) != len(new.parts):
-            return Relation.DIFFERENT
+            return Relation.SAME if old.name == new.name else Relation.UNKNOWN, 0
+        if {old.kind, new.kind} == {"enum", "builtin"}:
+            return max(
+                Relation.COMPATIBLE, _builtin_relation(_underlying(old), _underlying(new), signs=False)
+            ), 0
+        if old.kind != new.kind:
+            return Relation.DIFFERENT, 0
         if old.kind == "pointer":
-            return self._pointee_relation(self._resolved(old.parts[0]), self._resolved(new.parts[0]))
-        if old.kind == "function" and (old.name == "...") == (new.name == "..."):
-            pairs = zip(old.parts, new.parts, strict=True)
-            return max(self.strict_relation(before, after, parameter=True) for before, after in pairs)
-        if old.name != new.name:
-            return Relation.DIFFERENT
-        return self.relation(old.parts[0], new.parts[0]) if old.kind == "array" else Relation.SAME
+            pointees = self.old.resolved(old.parts[0]), self.new.resolved(new.parts[0])
+            is_void = [pointee.name == "void" for pointee in pointees]
+            if is_void[0] != is_void[1] and all(pointee.kind != "unknown" for pointee in pointees):
+                return Relation.SAME_BITS, 0
+            return Relation.SAME, 1
+        if old.kind == "array":
+            if old.name == new.name or {old.name, new.name} == {"", "0"}:
+                return Relation.SAME, 1
+            return Relation.DIFFERENT if old.name and new.name else Relation.COMPATIBLE, 1
+        if old.kind == "function":
+            return _function_relation(old, new)
+        if old.kind in _TAGGED:
+            return self._tagged_relation(old, new, bodies)
+        return _builtin_relation(old, new), 0
 
-    def _pointee_relation(self, old: CType, new: CType) -> Relation:
-        inner = self._unqualified_relation(old, new)
-        if (
-            old.const > new.const
-            or old.volatile > new.volatile
-            or (inner == Relation.GAINED_CONST and not new.const)
-        ):
-            return Relation.DIFFERENT
-        gained = new.const > old.const or new.volatile > old.volatile
-        return max(inner, Relation.GAINED_CONST if gained else Relation.SAME)
+    def _tagged_relation(self, old: CType, new: CType, bodies: bool) -> tuple[Relation, int]:
+        if old.name and new.name:
+            is_same = old.name == new.name or (old.name, new.name) in self._retagged
+            return Relation.SAME if is_same else Relation.DIFFERENT, 0
+        if old.name and self.new.has_tag(old.name):
+            return Relation.SAME_BITS, 0  # callers may still name the type that it had
+        if old.kind == "enum":
+            return Relation.SAME if _underlying(old).abi == _underlying(new).abi else Relation.DIFFERENT, 0
+        if not bodies:
+            return Relation.SAME, 0
+        if old.name or new.name:
+            return Relation.UNKNOWN, 0
+        return (Relation.SAME, len(old.parts)) if old.abi == new.abi else (Relation.DIFFERENT, 0)
 
-    def _resolved(self, ctype: CType) -> CType:
-        const, volatile, seen = False, False, set()
-        while True:
-            const, volatile = const or ctype.const, volatile or ctype.volatile
-            target = (
-                self._typedefs.get(ctype.name) if ctype.kind != "builtin" and ctype.name not in seen else None
-            )
-            seen.add(ctype.name)
-            if ctype.kind in ("record", "enum") and target and target.kind == "pointer":
-                target = None  # `typedef struct a *a` does not redefine `struct a`
-            target = target or (ctype.parts[0] if ctype.kind == "typedef" else None)
-            if target is None:
-                return CType(ctype.kind, ctype.name, ctype.parts, const, volatile)
-            ctype = target
+    @cached_property
+    def _retagged(self) -> set[tuple[str, str]]:
+        """Pair the old and new tag behind each typedef, where the old tag is gone."""
+        moved = (name for name in self._reported if self.old.targets[name] != self.new.targets[name])
+        behind = (
+            (self.old.innermost(self.old.targets[n]), self.new.innermost(self.new.targets[n])) for n in moved
+        )
+        return {(old.name, new.name) for old, new in behind if not self.new.has_tag(old.name)}
 
 
-def _plain(ctype: CType) -> CType:
-    """As its own release has it, with no typedef names."""
-    if ctype.kind != "typedef":
-        return replace(ctype, parts=tuple(map(_plain, ctype.parts)))
-    target = _plain(ctype.parts[0])
-    return replace(target, const=target.const or ctype.const, volatile=target.volatile or ctype.volatile)
+def _function_relation(old: CType, new: CType) -> tuple[Relation, int]:
+    if old.abi != new.abi:
+        return Relation.DIFFERENT, 0
+    if "()" in (old.name, new.name):  # with no prototype, the parameters are anyone's guess
+        return Relation.SAME if len(old.parts) == len(new.parts) else Relation.UNKNOWN, 1
+    is_alike = (old.name, len(old.parts)) == (new.name, len(new.parts))
+    return (Relation.SAME, len(old.parts)) if is_alike else (Relation.DIFFERENT, 0)
+
+
+def _builtin_relation(old: CType, new: CType, signs: bool = True) -> Relation:
+    if old.name == new.name:
+        return Relation.SAME
+    is_alike = _is_integer(old) and old.abi == new.abi and (not signs or _is_signed(old) == _is_signed(new))
+    return Relation.SAME_BITS if is_alike else Relation.DIFFERENT
+
+
+def _underlying(ctype: CType) -> CType:
+    return ctype.parts[0] if ctype.parts else ctype
+
+
+def _is_integer(ctype: CType) -> bool:
+    return ctype.kind == "builtin" and bool(ctype.abi)
+
+
+def _is_signed(integer: CType) -> bool:
+    return "unsigned" not in integer.name
+
+
+def _mentions(ctype: CType, name: str) -> bool:
+    return ctype.name == name or any(_mentions(part, name) for part in ctype.parts)
+
+
+def _qualified(ctype: CType, like: CType) -> CType:
+    """Add the qualifiers of another type."""
+    if not (like.const or like.volatile):
+        return ctype
+    return replace(ctype, const=ctype.const or like.const, volatile=ctype.volatile or like.volatile)
 
 
 def _decayed(ctype: CType) -> CType:
-    if ctype.kind == "array":
-        element = ctype.parts[0]
-        const, volatile = element.const or ctype.const, element.volatile or ctype.volatile
-        return CType("pointer", parts=(CType(element.kind, element.name, element.parts, const, volatile),))
-    return CType("pointer", parts=(ctype,)) if ctype.kind == "function" else ctype
+    if ctype.kind in ("array", "function"):
+        return CType("pointer", parts=ctype.parts if ctype.kind == "array" else (ctype,))
+    return replace(ctype, const=False, volatile=False)

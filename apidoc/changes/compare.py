@@ -1,6 +1,7 @@
 """This module finds the changes between two Apis."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,91 +9,129 @@ from msgspec.structs import replace
 from apidoc.changes.c_types import TypeComparer
 from apidoc.changes.causes import attribute_causes
 from apidoc.changes.differences import differences
+from apidoc.changes.moves import Moves
 from apidoc.changes.renames import Successors
 from apidoc.changes.version_macros import is_version_macro
-from apidoc.model.changes import Change, Detail
-from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, SymbolId, Unreadable
+from apidoc.model.changes import BINARY, SOURCE, Change, Detail
+from apidoc.model.symbols import Api, Kind, Symbol, SymbolId, Unreadable
 
 _VERB_ORDER = ("removed", "changed", "deprecated", "added")
+_BY_HARM = (False, None, True)
+_STAND_INS: dict[Kind, Kind] = {"macro": "typedef", "typedef": "macro"}
+"""These have different name spaces, and yet callers use one as they did the other."""
 
 
 def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> tuple[Change, ...]:
-    """Sorted by verb and name. Ask `unreadable_differences` first: what could not be read is not here."""
-    before, after = ({symbol.id: symbol for symbol in api.symbols} for api in (old, new))
-    # A symbol that moved to or from a header which the public ones include has not gone anywhere.
-    before |= {symbol.id: symbol for symbol in old.included if symbol.id in after}
-    after |= {symbol.id: symbol for symbol in new.included if symbol.id in before}
-    added = _not_in(before, after, old)
-    removed = _not_in(after, before, new)
+    """List the changes by verb and name. What could not be read is not here: see `unreadable_differences`."""
+    pairs, removed, added = _matched(old, new)
     successors = Successors(new, added, removed)
     changes = [Change(symbol.name, symbol.kind, "added", False, None, symbol) for symbol in added]
-    for symbol in removed:
-        hidden = [Detail("now-hidden", True, new.hidden[symbol.name])] if symbol.name in new.hidden else []
-        replacement = successors.of_removed(symbol)
-        changes.append(
-            Change(symbol.name, symbol.kind, "removed", True, symbol, None, tuple(hidden), replacement)
-        )
-    types = TypeComparer(old, new)
-    for key, symbol in after.items():
-        if (earlier := before.get(key)) is None:
-            continue
-        if details := tuple(_details(earlier, symbol, types)):
-            breaking = _worst(detail.breaking for detail in details)
+    changes += (
+        Change(s.name, s.kind, "removed", True, s, None, (), successors.of_removed(s)) for s in removed
+    )
+    changes += _now_hidden(old, new)
+    moves = Moves(old, new)
+    types_in = cache(partial(TypeComparer, old, new))
+    for earlier, symbol in pairs:
+        if details := (*_details(earlier, symbol, types_in), *moves.details(earlier, symbol)):
+            breaking = max((detail.breaking for detail in details), key=_BY_HARM.index)
             changes.append(Change(symbol.name, symbol.kind, "changed", breaking, earlier, symbol, details))
-        if symbol.deprecated and not earlier.deprecated:
+        if (conditions := _deprecation(earlier, symbol)) is not None:
             replacement = successors.of_deprecated(symbol)
             changes.append(
-                Change(symbol.name, symbol.kind, "deprecated", False, earlier, symbol, (), replacement)
+                Change(
+                    symbol.name, symbol.kind, "deprecated", False, earlier, symbol, conditions, replacement
+                )
             )
-    changes.sort(
-        key=lambda change: (_VERB_ORDER.index(change.change), change.name, change.kind, change.signature)
-    )
-    names = {symbol.name for symbol in (*before.values(), *after.values())}
-    return tuple(_marked_if_routine(c, names, version_macros) for c in attribute_causes(changes, old, new))
+    changes = [replace(change, experimental=_is_experimental(change)) for change in changes]
+    changes.sort(key=lambda c: (_VERB_ORDER.index(c.change), c.name, c.kind, c.signature))
+    names = {symbol.name for symbol in (*old.symbols, *new.symbols)}
+    regrouped = {symbol.parent for symbol in (*added, *removed) if symbol.kind == "enumerator"}
+    changes = [_judged_as_counter(change, regrouped) for change in attribute_causes(changes, old, new)]
+    return tuple(_judged_as_version(change, names, version_macros) for change in changes)
+
+
+def _matched(old: Api, new: Api) -> tuple[list[tuple[Symbol, Symbol]], list[Symbol], list[Symbol]]:
+    """Give the pairs of an old and a new form, the removed symbols and the added ones."""
+    before, after = ({symbol.id: symbol for symbol in api.symbols} for api in (old, new))
+    # A symbol that is still declared, in an included header or as an auxiliary macro, has not gone anywhere.
+    before |= {symbol.id: symbol for symbol in old.included if symbol.id in after}
+    after |= {symbol.id: symbol for symbol in new.included if symbol.id in before}
+    for symbol in [s for s in before.values() if s.kind in _STAND_INS and s.id not in after]:
+        stand_in = SymbolId.of(symbol.name, _STAND_INS[symbol.kind])
+        if stand_in in after and stand_in not in before and after[stand_in].kind in _STAND_INS:
+            before[stand_in] = before.pop(symbol.id)
+    pairs = [(before[identity], symbol) for identity, symbol in after.items() if identity in before]
+    return pairs, _not_in(after, before, new), _not_in(before, after, old)
 
 
 def _not_in(other: dict[SymbolId, Symbol], side: dict[SymbolId, Symbol], other_api: Api) -> list[Symbol]:
-    """A name that the other side uses, from a header that it lacks, is unknown there and not absent."""
+    """A name that the other side has in unread text, or uses from a header that it lacks, is not absent."""
+    unknown = {*other_api.assumed, *(text.name for text in other_api.unread)}
     return [
-        symbol for key, symbol in side.items() if key not in other and symbol.name not in other_api.assumed
+        symbol for identity, symbol in side.items() if identity not in other and symbol.name not in unknown
     ]
 
 
-def _details(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
-    everywhere = [] if _is_written_alike(old, new) else list(differences(old, new, types))
+def _now_hidden(old: Api, new: Api) -> Iterator[Change]:
+    for symbol in old.symbols:
+        if symbol.name in new.hidden:
+            detail = Detail("now-hidden", None, new.hidden[symbol.name], breaks=SOURCE)
+            yield Change(symbol.name, symbol.kind, "changed", None, symbol, symbol, (detail,))
+
+
+def _details(old: Symbol, new: Symbol, types_in: Callable[[str | None], TypeComparer]) -> Iterator[Detail]:
+    types = types_in(next(iter(new.profiles or old.profiles), None))
+    everywhere = list(differences(old, new, types)) if old.form != new.form or types.hides_changes else []
     yield from everywhere
+    said = {(detail.what, detail.name) for detail in everywhere}
     old_forms, new_forms = ({form.profiles[0]: form for form in s.variants} for s in (old, new))
     for profile in sorted(old_forms | new_forms):
-        in_profile = differences(old_forms.get(profile, old), new_forms.get(profile, new), types)
-        yield from (replace(detail, profile=profile) for detail in in_profile if detail not in everywhere)
+        if all(profile in symbol.profiles or not symbol.profiles for symbol in (old, new)):
+            in_profile = differences(
+                old_forms.get(profile, old), new_forms.get(profile, new), types_in(profile)
+            )
+            yield from (replace(d, profile=profile) for d in in_profile if (d.what, d.name) not in said)
     if old.profiles != new.profiles:
-        narrowed = bool(new.profiles) and not (old.profiles and set(old.profiles) <= set(new.profiles))
-        yield Detail(
-            "profiles" if new.profiles else "no-profile", narrowed, ", ".join(new.profiles or old.profiles)
+        is_widened = not new.profiles or (bool(old.profiles) and set(old.profiles) <= set(new.profiles))
+        listed = ", ".join(new.profiles or old.profiles)
+        yield Detail("profiles" if new.profiles else "no-profile", not is_widened, listed, breaks=SOURCE)
+
+
+def _deprecation(old: Symbol, new: Symbol) -> tuple[Detail, ...] | None:
+    """Give the conditions of a new deprecation, or None if there is no new one."""
+    if old.deprecated:
+        return None
+    if new.deprecated:
+        return (Detail("warns-only-if", False, new.deprecated_if),) if new.deprecated_if else ()
+    before, after = ({form.profiles[0] for form in s.variants if form.deprecated} for s in (old, new))
+    return (Detail("deprecated-in", False, ", ".join(sorted(after - before))),) if after - before else None
+
+
+def _is_experimental(change: Change) -> bool:
+    """The old release made the promise, and made none for a form in an experimental profile."""
+    symbol = change.old or change.symbol
+    free = {form.profiles[0] for form in (*symbol.variants, *change.symbol.variants) if form.experimental}
+    return symbol.experimental or (bool(change.details) and all(d.profile in free for d in change.details))
+
+
+def _judged_as_counter(change: Change, regrouped: Container[str | None]) -> Change:
+    """On weak evidence, it may be a counter if it moved as its enum gained or lost members."""
+    evidence = {symbol.counter for symbol in (change.old, change.new) if symbol}
+    if change.change == "removed" or False in evidence:
+        return change
+    if True in evidence:
+        return replace(change, routine=True, breaking=False)
+    if change.breaking and change.symbol.parent in regrouped:
+        return replace(
+            change, breaking=None, details=(*change.details, Detail("maybe-counter", None, breaks=BINARY))
         )
+    return change
 
 
-def _is_written_alike(old: Symbol, new: Symbol) -> bool:
-    if old.kind in TYPE_KINDS and old.layout != new.layout:
-        return False
-    return (old.declaration, old.ctype, old.value, old.inline) == (
-        new.declaration,
-        new.ctype,
-        new.value,
-        new.inline,
-    )
-
-
-def _worst(verdicts: Iterable[bool | None]) -> bool | None:
-    return max(verdicts, key=(False, None, True).index)
-
-
-def _marked_if_routine(change: Change, names: set[str], version_macros: Sequence[str] | None) -> Change:
-    change = replace(change, experimental=(change.old or change.symbol).experimental)
-    is_removed = change.change == "removed"
-    is_counter = not is_removed and all(symbol.counter for symbol in (change.old, change.new) if symbol)
-    if is_counter or is_version_macro(change.symbol, names, version_macros):
-        return replace(change, routine=True, breaking=is_removed)
+def _judged_as_version(change: Change, names: set[str], version_macros: Sequence[str] | None) -> Change:
+    if is_version_macro(change.symbol, names, version_macros):
+        return replace(change, routine=True, breaking=change.change == "removed")
     return change
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.wording import Words
-from apidoc.model.changes import Change, Comparison, History
+from apidoc.model.changes import Change, Comparison, History, NotCompared
 from apidoc.model.symbols import Symbol
 from apidoc.render.phrases import counted
 from apidoc.render.terminal import Line
@@ -60,15 +60,23 @@ def comparison_lines(comparison: Comparison) -> Iterator[Line]:
             yield from _change_lines(change, followers.get(change.name, []), words)
     if comparison.not_compared:
         yield from ([], [("Not compared", "bold underline")])
-    for part in comparison.not_compared:
-        yield [
-            ("  ? ", "yellow"),
-            (f"{part.name} " if part.name else "", "bold"),
-            (f"{part.file}:{part.line}", ""),
-            (f"  {part.reason}", "dim"),
-        ]
+        yield from _not_compared_lines(comparison.not_compared)
     yield []
     yield [(_conclusion(comparison, words), "bold")]
+
+
+def _not_compared_lines(parts: Sequence[NotCompared]) -> Iterator[Line]:
+    by_reason = defaultdict(list)
+    for part in parts:
+        by_reason[part.reason].append(part)
+    for reason, members in by_reason.items():
+        for part in members:
+            yield [
+                ("  ? ", "yellow"),
+                (f"{part.name}  " if part.name else "", "bold"),
+                (f"{part.file}:{part.line}", ""),
+            ]
+        yield [(f"      {reason}", "dim")]
 
 
 def _conclusion(comparison: Comparison, words: Words) -> str:

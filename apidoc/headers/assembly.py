@@ -11,17 +11,19 @@ from apidoc.comments import parse_doc
 from apidoc.headers.borrowed import Lender
 from apidoc.headers.comment_outline import Topic, titles_of_groups
 from apidoc.headers.found import Found, with_doc
+from apidoc.headers.words import WORDS
 from apidoc.model.symbols import TYPE_KINDS, CType, Symbol, SymbolId
 
 _TAG_KINDS = TYPE_KINDS - {"typedef"}
 _ADVICE = re.compile(
-    r"(?<!not )(?<!n't )(?<!never )\b(?:use|prefer|try|(?:please|should|instead,?) call|favou?r of"
-    r"|(?:recommend\w*|consider) (?:using|calling)|(?:replaced?|superseded|replace \w+) (?:by|with)"
-    r"|(?:renamed|moved|switch|migrate) to|renamed|(?:replacement|successor)(?: is)?)\b"
-    r"|(?:^|(?<=[.;,\"]))\s*(?:call|see)\b|DEPRECATED\w* \(|使用|改用",
-    re.IGNORECASE,
+    rf"""
+    (?<!not\ )(?<!n't\ )(?<!never\ ) {WORDS.any_of("advice")}
+  | (?:^|(?<=[.;,"])) \s* {WORDS.any_of("advice_opening")}
+  | DEPRECATED\w*\ \(  # a macro's argument
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_CIRCUMSTANCE = re.compile(r"\b(?:with|after|before|if|when|of|in|on|for)\b|[.;](?:\s|$)|。", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(rf"{WORDS.any_of('circumstance')}|[.;](?:\s|$)|。", re.IGNORECASE)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ADVICE_REACH = 60
 
@@ -77,8 +79,12 @@ def _with_borrowed_docs(found: Found, lender: Lender) -> Found:
 
 def _merged(earlier: Found, later: Found) -> Found:
     first, second = earlier.symbol, later.symbol
-    if second.kind == "macro":  # it shadows a function or an enumerator
-        return earlier
+    if second.kind == "macro":  # it hides a function, a variable or an enumerator
+        if second.expansion is None or second.expansion.is_identity:
+            return earlier
+        return earlier._replace(
+            symbol=replace(first, expansion=second.expansion, hidden_by=second.declaration)
+        )
     main, other = (later, earlier) if second.layout and not first.layout else (earlier, later)
     symbol = main.symbol
     tag, typedef = (first, second) if second.kind == "typedef" else (second, first)
@@ -94,6 +100,9 @@ def _merged(earlier: Found, later: Found) -> Found:
             kind=tag.kind if is_alias else "typedef",
             declaration=typedef.declaration,
             ctype=typedef.ctype,
+            has_tag=tag.has_tag,
+            alignment=typedef.alignment,
+            attributes=tuple(dict.fromkeys(tag.attributes + typedef.attributes)),
         )
     symbol = replace(
         symbol,
@@ -103,6 +112,8 @@ def _merged(earlier: Found, later: Found) -> Found:
         group=symbol.group or other.symbol.group,
         deprecated=first.deprecated or second.deprecated,
         experimental=first.experimental or second.experimental,
+        link_name=first.link_name or second.link_name,
+        c_linkage=first.c_linkage or second.c_linkage,
         advice=symbol.advice or other.symbol.advice,
     )
     return main._replace(symbol=symbol, attribute=earlier.attribute or later.attribute)

@@ -2,106 +2,141 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
 
 from apidoc.headers import libclang
 from apidoc.headers.attachment import Comments
 from apidoc.headers.compilation import GUESSES
-from apidoc.headers.counters import closes_enum, is_range_end
+from apidoc.headers.counters import with_counters
 from apidoc.headers.guesses import UNKNOWN_VALUE
 from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
+from apidoc.headers.marks import Marks, is_deprecation_word
+from apidoc.headers.private_fields import is_private, section_after
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import Source, Statement
-from apidoc.headers.types import Types, innermost, members, tag_name
-from apidoc.headers.written import says_deprecated
+from apidoc.headers.types import Member, Types, innermost, members, tag_name
 from apidoc.model.symbols import CType, Field, Layout, Symbol
-from apidoc.syntax.tokens import IDENTIFIER
+from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
+# It runs to a comma or a brace, past up to three levels of brackets.
 _ENUMERATOR_TEXT = re.compile(r"(?:[^,(){}]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*+")
+_LENGTHS_OR_WIDTH = re.compile(r"(?:\s*\[[^\]]*\])+|\s*:[^:;,{]+(?=[;,])")
+_MEMBER_ACCESS = re.compile(r"(?:->|\.)\s*(?:\w+\()?([A-Za-z_]\w*)")
+_ARRAY_LENGTH = re.compile(r"\[\s*([A-Za-z_]\w*)\s*(?:\+\s*1\s*)?\]\s*[;\[]")
+_MACRO_BEFORE = re.compile(r"(\w+)\s*\(\s*\Z")
 
 
 class Bodies:
     """This reader gives layouts and enumerators, and leaves unknown the figures that rest on a guess."""
 
-    def __init__(self, recovery: Recovery, types: Types, comments: Mapping[Source, Comments]) -> None:
+    def __init__(
+        self, recovery: Recovery, types: Types, comments: Mapping[Source, Comments], marks: Marks
+    ) -> None:
         self._compilation = recovery.compilation
         self._decorations = recovery.decorations
+        self._guesses = recovery.guesses
         self._types = types
         self._comments = comments
+        self._marks = marks
         self._unknown = {*recovery.guesses.by_name, UNKNOWN_VALUE}
         self._holds_guess: dict[int, bool] = {}
 
     def is_unknown(self, text: str) -> bool:
-        """Whether an expression's value depends on a guess."""
-        if len(self._unknown) == 1:
+        """Say whether an expression's value depends on a guess."""
+        if not self._guesses.by_name:
             return False
-        macros = self._decorations.macros
-        waiting, seen = IDENTIFIER.findall(text), set()
-        while waiting:
-            if (word := waiting.pop()) not in seen:
-                seen.add(word)
-                waiting += IDENTIFIER.findall(macros[word].body) if word in macros else []
-        return not self._unknown.isdisjoint(seen)
+        return not self._unknown.isdisjoint(self._decorations.words_behind(IDENTIFIER.findall(text)))
 
     def layout(self, definition: Cursor) -> Layout:
         record = libclang.type_of(definition)
-        known = definition.kind == CursorKind.ENUM or not self._rests_on_guess(record)
-        fields = () if definition.kind == CursorKind.ENUM else tuple(self._fields(record, known))
+        fields = () if definition.kind == CursorKind.ENUM else tuple(self._fields(definition))
         size, alignment = libclang.size_of(record), libclang.alignment_of(record)
-        return Layout(size, alignment, fields) if known and size >= 0 else Layout(None, None, fields)
+        if size < 0 or self.rests_on_guess(record):
+            return Layout(None, None, fields, estimate=(size, alignment))
+        return Layout(size, alignment, fields)
 
-    def _fields(self, record: Type, offsets_known: bool) -> Iterator[Field]:
-        found = list(members(record))
+    def _fields(self, definition: Cursor) -> Iterator[Field]:
+        found = list(members(libclang.type_of(definition)))
         places = [self._compilation.parsed.place(member.cursor) for member in found]
+        in_private_section = False
+        previous = self._compilation.parsed.place(definition).offset
         for index, (member, (file, offset)) in enumerate(zip(found, places, strict=True)):
-            clang_type = libclang.type_of(member.cursor)
-            ctype, written = self._types.describe(clang_type), libclang.spelling_of(clang_type)
-            source, doc = self._compilation.source_of(file), ""
+            field = _field(member, self._types)
+            source = self._compilation.source_of(file)
             if source and (statement := source.statement_at(offset)):
-                floor = max(source.active.rfind(mark, statement.start, offset) for mark in ";{")
-                ceiling = min(
-                    (p.offset for p in places[index + 1 : index + 2] if p.offset > offset),
-                    default=statement.end - 1,
+                floor = max(statement.start, *(source.active.rfind(c, statement.start, offset) for c in ";{"))
+                following = [place.offset for place in places[index + 1 : index + 2] if place.offset > offset]
+                comments = self._comments[source]
+                doc = comments.member_doc(floor, offset, min(following, default=statement.end - 1))
+                field = self._with_unknown_extent(replace(field, doc=doc), source, offset)
+                in_private_section = section_after(
+                    comments.between(max(previous, statement.start), offset), in_private_section
                 )
-                doc = self._comments[source].member_doc(max(floor, statement.start), offset, ceiling)
-                lengths = re.compile(r"\w+((?:\s*\[[^\]]*\])+)").match(source.active, offset)
-                if lengths and self.is_unknown(lengths[1]):
-                    written = written.partition("[")[0] + "".join(lengths[1].split())
-                    ctype = CType("unknown", written)
-            width = libclang.bit_width(member.cursor)
-            written = re.sub(r"(?:\w+::)*\((?:unnamed|anonymous)[^)]*\)", "{ ... }", written)
-            yield Field(
-                member.name,
-                written,
-                ctype,
-                member.bit_offset if offsets_known else None,
-                width if width >= 0 else None,
-                doc,
-            )
+                macro = _naming_macro(field.name, source, floor, offset)
+                field = replace(
+                    field, private=is_private(field, macro, in_private_section, self._is_accessed)
+                )
+                previous = offset
+            yield field
 
-    def _rests_on_guess(self, record: Type) -> bool:
-        if len(self._unknown) == 1:
+    def _with_unknown_extent(self, field: Field, source: Source, offset: int) -> Field:
+        """A length or a width that rests on a guess stays as written, and makes the type unknown."""
+        extent = _LENGTHS_OR_WIDTH.match(source.active, offset + len(field.name.rpartition(".")[2]))
+        if not (extent and self.is_unknown(extent[0])):
+            return field
+        spelling = field.type.partition("[")[0] + "".join(extent[0].split())
+        return replace(
+            field, type=spelling if "[" in spelling else field.type, ctype=CType("unknown", spelling)
+        )
+
+    def _is_accessed(self, member_name: str) -> bool:
+        return member_name in self._accessed
+
+    @cached_property
+    def _accessed(self) -> set[str]:
+        return {name for source in self._compilation.read for name in _MEMBER_ACCESS.findall(source.code)}
+
+    @cached_property
+    def _lengths(self) -> set[str]:
+        return {name for source in self._compilation.read for name in _ARRAY_LENGTH.findall(source.code)}
+
+    def rests_on_guess(self, clang_type: Type) -> bool:
+        """Say whether a type's size or alignment depends on a guess."""
+        if not self._guesses.by_name:
             return False
-        record = innermost(record)
+        if self._types.is_guessed(self._types.describe(clang_type)):
+            return True
+        record = innermost(clang_type)
         if record.kind != TypeKind.RECORD:
             return False
         if record.node not in self._holds_guess:
-            file, offset = self._compilation.parsed.place(libclang.declaration_of(record))
-            source = self._compilation.source_of(file)
-            statement = source.statement_at(offset) if source else None
-            # A guessed macro may stand for members or for packing.
-            text = source.active[offset : statement.end] if source and statement else ""
-            lengths_and_macros = re.findall(r"\[[^\]]*\]", text) + [
-                w for w in IDENTIFIER.findall(text) if w in self._decorations.macros
-            ]
-            field_types = [libclang.type_of(field) for field in libclang.fields(record)]
+            definition = libclang.declaration_of(record)
             self._holds_guess[record.node] = (
-                file == GUESSES
-                or self.is_unknown(" ".join(lengths_and_macros))
-                or any(
-                    _is_placeholder(self._types.describe(t)) or self._rests_on_guess(t) for t in field_types
-                )
+                self._compilation.parsed.place(definition).file == GUESSES
+                or self.is_unknown(" ".join(_LENGTHS_OR_WIDTH.findall(self._text_of(definition))))
+                or bool(self.guessed_macros_in(definition))
+                or any(self.rests_on_guess(libclang.type_of(field)) for field in libclang.fields(record))
             )
         return self._holds_guess[record.node]
+
+    def guessed_macros_in(self, definition: Cursor) -> list[str]:
+        """A guessed macro or constant in a record may stand for members, or for packing."""
+        words = self._decorations.words_behind(IDENTIFIER.findall(self._text_of(definition)))
+        guessed = words & self._guesses.by_name.keys()
+        return sorted(
+            word for word in guessed if not self._guesses.is_type(word) and not is_deprecation_word(word)
+        )
+
+    def _text_of(self, definition: Cursor) -> str:
+        """Give a record's text, from its keyword to the end of its statement."""
+        file, offset = self._compilation.parsed.place(definition)
+        source = self._compilation.source_of(file)
+        if not (source and (statement := source.statement_at(offset))):
+            return ""
+        keyword = max(source.active.rfind(word, statement.start, offset + 6) for word in ("struct", "union"))
+        return source.active[min(keyword, offset) if keyword >= 0 else offset : statement.end]
 
     def enumerators(self, enum: Cursor, source: Source, statement: Statement) -> Iterator[tuple[Symbol, int]]:
         cursors = [child for child in libclang.children(enum) if child.kind == CursorKind.ENUMERATOR]
@@ -112,39 +147,55 @@ class Bodies:
         is_unsigned = "unsigned" in libclang.spelling_of(libclang.canonical(libclang.enum_base(enum)))
         floors = [source.active.find("{", statement.start, statement.end), *offsets]
         ceilings = [*offsets[1:], source.active.rfind("}", statement.start, statement.end)]
-        earlier: list[Symbol] = []
+        parent = tag_name(enum) or None
+        found: list[Symbol] = []
         for cursor, floor, offset, ceiling in zip(cursors, floors, offsets, ceilings, strict=False):
             name = libclang.name_of(cursor)
             written = _ENUMERATOR_TEXT.match(source.active, offset)
             text = " ".join(written[0].split()) if written and source.active.startswith(name, offset) else ""
             value = (libclang.unsigned_value if is_unsigned else libclang.signed_value)(cursor)
-            expression = text.partition("=")[2].strip()
-            if len(self._unknown) > 1:
+            head, _, expression = text.partition("=")
+            if self._guesses.by_name:
                 expanded = libclang.pretty_printed(cursor, None).partition("=")[2].strip()
-                if not expanded and earlier and earlier[-1].value is None:
-                    expanded = expression = f"{earlier[-1].name} + 1"
+                if not expanded and found and found[-1].value is None:
+                    expanded = expression = f"{found[-1].name} + 1"
                 if self.is_unknown(expanded):
                     self._unknown.add(name)
                     value, expression = None, expression or expanded
-            closes = cursor is cursors[-1] and closes_enum(name, value, expression, tag_name(enum), earlier)
+            marked = self._marks.read(tokens_of(head)[1:], libclang.is_deprecated(cursor))
             symbol = Symbol(
                 name,
                 "enumerator",
-                f"{name} = {expression or value}",
+                f"{name} = {expression.strip() or value}",
                 source.path,
                 0,
                 doc=self._comments[source].member_doc(floor, offset, ceiling),
-                deprecated=libclang.is_deprecated(cursor)
-                or says_deprecated(IDENTIFIER.findall(text.partition("=")[0])[1:]),
                 value=value,
-                parent=tag_name(enum) or None,
-                counter=closes or is_range_end(name, expression),
+                parent=parent,
+                **marked._asdict(),
             )
-            earlier.append(symbol)
-            yield symbol, offset
+            found.append(symbol)
+        return zip(with_counters(found, self._lengths), offsets, strict=True)
 
 
-def _is_placeholder(ctype: CType) -> bool:
-    while ctype.kind in ("typedef", "array"):
-        ctype = ctype.parts[0]
-    return ctype.kind == "unknown"
+def _field(member: Member, types: Types) -> Field:
+    clang_type = libclang.type_of(member.cursor)
+    width = libclang.bit_width(member.cursor)
+    return Field(
+        member.name,
+        re.sub(r"(?:\w+::)*\((?:unnamed|anonymous)[^)]*\)", "{ ... }", libclang.spelling_of(clang_type)),
+        types.describe(clang_type),
+        member.bit_offset,
+        width if width >= 0 else None,
+        type_bits=8 * max(libclang.size_of(clang_type), 0),
+        type_alignment=libclang.alignment_of(clang_type),
+    )
+
+
+def _naming_macro(name: str, source: Source, floor: int, offset: int) -> str:
+    """Clang places the name that `K_PRIVATE(cursor)` makes at the macro, or else at its argument."""
+    word = IDENTIFIER.match(source.active, offset)
+    if word and word[0] != name.rpartition(".")[2]:
+        return word[0]
+    call = _MACRO_BEFORE.search(source.active, max(floor, offset - 80), offset)
+    return call[1] if call and call[1].isupper() else ""

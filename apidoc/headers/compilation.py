@@ -70,6 +70,14 @@ class Compilation:
     def included_by(self, path: str) -> set[str]:
         return {target for _, target in self._reached[path]}
 
+    def inclusions(self, source: Source) -> list[tuple[Directive, Source]]:
+        """List the includes of the tree's files that the last parse followed in this one."""
+        return [
+            (directive, self.sources[target])
+            for directive, target in self._reached[source.path]
+            if target in self.sources and not source.is_skipped(directive.start)
+        ]
+
     def is_fragment(self, source: Source) -> bool:
         """Whether another file includes it in the middle of a declaration, as a list of enumerators is."""
         return any(
@@ -87,10 +95,7 @@ class Compilation:
             source.path
             for source in self.read
             if source.path not in reaching
-            and any(
-                target in reaching and not source.is_skipped(d.start)
-                for d, target in self._reached[source.path]
-            )
+            and any(target.path in reaching for _, target in self.inclusions(source))
         }:
             reaching |= more
         return reaching.intersection(self.public)

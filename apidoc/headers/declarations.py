@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from apidoc.headers import libclang
+from apidoc.headers.abi import AbiFacts, Site
 from apidoc.headers.attachment import Attached, Comments
 from apidoc.headers.bodies import Bodies
 from apidoc.headers.compilation import PROBES
+from apidoc.headers.expansions import digest
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor, CursorKind, TypeKind
+from apidoc.headers.marks import Marks
 from apidoc.headers.public_macros import public_macros
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import Source, Statement
 from apidoc.headers.triage import Faulty
 from apidoc.headers.types import Types, innermost, names_in, tag_name
 from apidoc.headers.written import (
@@ -22,7 +25,6 @@ from apidoc.headers.written import (
     Signature,
     declare,
     read_signature,
-    says_deprecated,
     spell,
     without_bodies,
 )
@@ -38,15 +40,6 @@ _CPLUSPLUS_ONLY = (CursorKind.CLASS, CursorKind.CLASS_TEMPLATE, CursorKind.FUNCT
 _CLASS_MEMBERS = (CursorKind.METHOD, CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR, CursorKind.BASE_CLASS)
 
 
-class Site(NamedTuple):
-    """A site is a cursor, with the file and the statement that it stands in."""
-
-    cursor: Cursor
-    source: Source
-    statement: Statement
-    offset: int
-
-
 class Declarations:
     """This iterable gives a `Found` for each declaration and macro of a parse."""
 
@@ -57,8 +50,11 @@ class Declarations:
         self.out_of_scope = set(recovery.out_of_scope)
         self._comments = {source: Comments(source) for source in self._compilation.read}
         self.topics = [topic for comments in self._comments.values() for topic in comments.topics]
-        self._types = Types(self._compilation.parsed)
-        self._bodies = Bodies(recovery, self._types, self._comments)
+        self._types = Types(self._compilation)
+        self.typedefs = self._types.typedefs
+        self._marks = Marks(self._compilation.read, self._decorations)
+        self._bodies = Bodies(recovery, self._types, self._comments, self._marks)
+        self._abi = AbiFacts(recovery, self._bodies)
         self._probes: dict[str, Cursor] = {}
         self._sites = list(self._sites_in_scope())
         self._declarators = Counter(
@@ -116,16 +112,17 @@ class Declarations:
             opening = re.compile(rf"\b{re.escape(bare.tokens[0])}").search(source.active, start, site.offset)
             start = opening.start() if opening else site.offset
         attached = self._comments[source].attached(statement.start, start, statement.end, len(source.text))
-        marked = libclang.is_deprecated(site.cursor) or says_deprecated(bare.decorations)
+        marked = self._marks.read(bare.decorations, libclang.is_deprecated(site.cursor))
+        symbol = self._abi.added_to(replace(symbol, **marked._asdict()), site, bare)
         return documented(
-            symbol, source, site.offset, attached, " ".join(bare.decorations) if marked else None
+            symbol, source, site.offset, attached, " ".join(bare.decorations) if marked.deprecated else None
         )
 
     def _function(self, site: Site) -> Found:
         name, bare = libclang.name_of(site.cursor), self._bare(site)
         ctype = self._types.describe(libclang.type_of(site.cursor))
         while ctype.kind == "typedef":  # declared through a typedef of a function type
-            ctype = ctype.parts[0]
+            ctype = self.typedefs[ctype.name]
         parameters = [libclang.parameter(site.cursor, index) for index in range(len(ctype.parts) - 1)]
         signature = None
         if self._is_written_out(site, name):
@@ -155,6 +152,11 @@ class Declarations:
             spelling = re.sub(r"\((?:unnamed|anonymous)[^)]*\)", "{ ... }", libclang.spelling_of(clang_type))
             declaration = ("" if is_variable else "typedef ") + declare(spelling, name)
         ctype = self._types.describe(clang_type)
+        if lengths := [
+            length for length in re.findall(r"\[.*?\]", declaration) if self._bodies.is_unknown(length)
+        ]:
+            ctype = CType("unknown", libclang.spelling_of(clang_type) + "".join(lengths))
+            self._types.mark_guessed(name)
         inner = innermost(clang_type, through_pointers=True)
         # No other symbol answers for the body in `typedef struct { ... } *handle`.
         owns_body = (
@@ -173,22 +175,32 @@ class Declarations:
             0,
             inline=is_static,
             value=libclang.constant_value(site.cursor) if has_value else None,
+            initializer=self._initializer(site.cursor, declaration) if is_static else "",
             ctype=ctype,
             layout=layout,
             uses=_used_names(ctype, layout),
         )
         return self._found(site, bare, symbol)
 
+    def _initializer(self, variable: Cursor, declaration: str) -> str:
+        """Clang prints it with its macros expanded and its numbers spelt one way."""
+        printed = libclang.pretty_printed(variable, None).partition(" = ")[2]
+        return digest([printed, declaration if self._bodies.is_unknown(declaration) else ""])
+
     def _tag(self, site: Site) -> Iterator[Found]:
         name, kind, bare = tag_name(site.cursor), _TAG_KINDS[site.cursor.kind], self._bare(site)
         layout = self._bodies.layout(site.cursor) if libclang.is_definition(site.cursor) else None
         uses = _used_names(None, layout)
         declaration = f"{kind} {name} {{ ... }}" if layout else f"{kind} {name}"
-        found = self._found(site, bare, Symbol(name, kind, declaration, "", 0, layout=layout, uses=uses))
+        has_tag = libclang.has_tag(site.cursor)
+        found = self._found(
+            site, bare, Symbol(name, kind, declaration, "", 0, layout=layout, has_tag=has_tag, uses=uses)
+        )
         if name:
             yield found
         if kind == "enum":
             for symbol, offset in self._bodies.enumerators(site.cursor, site.source, site.statement):
+                symbol = replace(symbol, experimental=symbol.experimental or found.symbol.experimental)
                 attached = Attached(symbol.doc, found.symbol.group)
                 yield documented(symbol, site.source, offset, attached, "" if symbol.deprecated else None)
         elif layout:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from apidoc.comments import parse_doc
 from apidoc.headers.attachment import Attached
+from apidoc.headers.marks import is_in_experimental_region
 from apidoc.headers.source import Source
 from apidoc.model.symbols import Symbol
 from apidoc.syntax.tokens import tokens_of
@@ -25,7 +26,10 @@ def documented(
     symbol: Symbol, source: Source, offset: int, attached: Attached, attribute: str | None
 ) -> Found:
     """Add the symbol's place, and what its comment says."""
-    symbol = replace(symbol, file=source.path, line=source.line_at(offset), group=attached.group)
+    experimental = symbol.experimental or is_in_experimental_region(source, offset)
+    symbol = replace(
+        symbol, file=source.path, line=source.line_at(offset), group=attached.group, experimental=experimental
+    )
     return with_doc(Found(symbol, offset, attached.family, attribute), attached.doc)
 
 

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from apidoc.headers.marks import is_deprecation_word
 from apidoc.headers.positions import Role
 from apidoc.headers.source import Source
 from apidoc.headers.standard_headers import declared_names
-from apidoc.headers.written import is_deprecation_word
 from apidoc.model.symbols import Diagnostic
 from apidoc.syntax.macros import Macro
 
 UNKNOWN_VALUE = "__apidoc_unknown"
 Guessed = Role | Literal["struct", "union", "enum", "constant", "computed-constant", "condition"]
 
-# For each kind of guess: its C text, and what the user is told.
+# For each kind of guess: its C text, and what the user is told. A `long` is aligned enough to show packing.
 _FORMS: dict[Guessed, tuple[str, str]] = {
-    "type": ("typedef int {0};", "a type of unknown size"),
-    "struct": ("struct {0} {{ int unknown; }};", "a struct of unknown size"),
-    "union": ("union {0} {{ int unknown; }};", "a union of unknown size"),
+    "type": ("typedef long {0};", "a type of unknown size"),
+    "struct": ("struct {0} {{ long unknown; }};", "a struct of unknown size"),
+    "union": ("union {0} {{ long unknown; }};", "a union of unknown size"),
     "enum": ("enum {0} {{ __apidoc_in_{0} }};", "an enum with unknown values"),
     "constant": ("enum {{ {0} = 1 }};", "a constant of unknown value"),
     "computed-constant": (f"#define {{0}}(...) {UNKNOWN_VALUE}", "a macro that gives an unknown value"),
@@ -53,6 +53,9 @@ class Guesses:
             self.standard_headers[f"<{header}>"] = None
         else:
             self.by_name.setdefault(name, Guess(kind, source.path, source.line_at(offset)))
+
+    def is_type(self, name: str) -> bool:
+        return self.by_name[name].kind in ("type", "struct", "union", "enum")
 
     def as_c(self, include_line: Callable[[str], str]) -> str:
         lines = list(map(include_line, self.standard_headers))

@@ -5,6 +5,7 @@ on `int f();`, misread unsigned enumerators and cost several times as much per c
 """
 
 import ctypes
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_longlong, c_uint, c_ulong, c_void_p
@@ -42,6 +43,7 @@ class CursorKind(IntEnum):
 class TypeKind(IntEnum):
     """These are the values of CXTypeKind that apidoc tests for."""
 
+    VOID = 2
     BOOL = 3
     POINTER = 101
     REFERENCE = 103
@@ -167,7 +169,10 @@ is_const = bind("isConstQualifiedType", c_uint, Type)
 is_volatile = bind("isVolatileQualifiedType", c_uint, Type)
 size_of = bind("Type_getSizeOf", c_longlong, Type)
 alignment_of = bind("Type_getAlignOf", c_longlong, Type)
+is_thread_local = bind("getCursorTLSKind", c_int, Cursor)
 STATIC = 3
+INTEGER_KINDS = range(4, 21)
+_CONVENTIONS = {1: "", 10: "ms_abi", 11: "sysv_abi", 12: "vectorcall", 8: "regcall"}
 
 _index = bind("createIndex", c_void_p, c_int, c_int)(0, 0)
 _parse = bind(
@@ -191,6 +196,8 @@ _severity = bind("getDiagnosticSeverity", c_int, c_void_p)
 _diagnostic_location = bind("getDiagnosticLocation", _Location, c_void_p)
 _diagnostic_text = bind_text("getDiagnosticSpelling", c_void_p)
 _mangled_name = bind_text("Cursor_getMangling", Cursor)
+_convention = bind("getFunctionTypeCallingConv", c_int, Type)
+_unified_name = bind_text("getCursorUSR", Cursor)
 _availability = bind("getCursorAvailability", c_int, Cursor)
 _evaluate = bind("Cursor_Evaluate", c_void_p, Cursor)
 _result_kind = bind("EvalResult_getKind", c_int, c_void_p)
@@ -228,6 +235,22 @@ def fields(record: Type) -> list[Cursor]:
 def has_c_name(cursor: Cursor) -> bool:
     """In C++, whether a function or variable has C linkage."""
     return _mangled_name(cursor) in (name_of(cursor), f"_{name_of(cursor)}")
+
+
+def link_name(cursor: Cursor) -> str | None:
+    """Give the asm label of a function or variable with C linkage, if it has one."""
+    return None if has_c_name(cursor) else str(_mangled_name(cursor))
+
+
+def has_tag(definition: Cursor) -> bool:
+    """Clang calls `typedef struct { ... } point` by the typedef's name, and only its USR tells."""
+    return not re.search(r"@[SUE]A@\w+$", _unified_name(definition))
+
+
+def calling_convention(function: Type) -> str:
+    """Give nothing for the target's usual one."""
+    number = _convention(function)
+    return _CONVENTIONS.get(number, f"convention {number}")
 
 
 def is_deprecated(cursor: Cursor) -> bool:

@@ -8,11 +8,22 @@ from apidoc.headers.comment_outline import Topic
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.declarations import Declarations
 from apidoc.headers.found import Found
-from apidoc.headers.hidden import hidden_declarations
+from apidoc.headers.hidden import all_declarations, hidden_declarations
+from apidoc.headers.marks import notes_on_inactive_deprecations
 from apidoc.headers.recovery import Recovery
+from apidoc.headers.siblings import Declarers, without_conflicts
 from apidoc.headers.source import identifiers_in
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
-from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Diagnostic, Symbol, SymbolId, Unreadable
+from apidoc.model.symbols import (
+    LINKED_KINDS,
+    TYPE_KINDS,
+    Api,
+    CType,
+    Diagnostic,
+    Symbol,
+    SymbolId,
+    Unreadable,
+)
 
 
 class Parser:
@@ -26,8 +37,11 @@ class Parser:
         self._unreadable: list[Unreadable] = []
         self._files_read: set[str] = set()
         self._hidden: list[HiddenDeclaration] = []
+        self._declarers = Declarers()
+        self._includes: dict[str, tuple[str, ...]] = {}
         self._words: set[str] = set()
         self._assumed: set[str] = set()
+        self._typedefs: dict[str, CType] = {}
 
     def parse(self) -> Parsed:
         cplusplus: set[str] = set()
@@ -36,13 +50,18 @@ class Parser:
         self._read([path for path in self._unit.public if path in cplusplus], cplusplus=True)
         symbols = assemble(self._found, self._topics)
         public, included = self._split(symbols)
+        self._diagnostics += notes_on_inactive_deprecations(public)
+        seconds = tuple(self._declarers.second_declarations(public, self._includes))
         api = Api(
             symbols=tuple(public),
             included=tuple(included),
+            typedefs=self._typedefs,
             headers=self._unit.public,
+            includes=self._includes,
+            unread=seconds,
             other_names=tuple(sorted(self._words - {symbol.name for symbol in symbols})),
             assumed=frozenset(self._assumed),
-            unreadable=tuple(self._unreadable),
+            unreadable=without_conflicts(self._unreadable, seconds),
             diagnostics=tuple(self._diagnostics),
         )
         return Parsed(api, tuple(self._hidden))
@@ -66,6 +85,7 @@ class Parser:
         declarations = Declarations(recovery)
         self._found += (found for found in declarations if found.symbol.file in fresh)
         self._topics += declarations.topics
+        self._typedefs = declarations.typedefs | self._typedefs
         self._assumed.update(recovery.guesses.by_name)
         guessed = (*recovery.triage.notes, *recovery.guesses.diagnostics())
         self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
@@ -76,11 +96,15 @@ class Parser:
             self._note(f"{count} C++ declarations were left out: only what has C linkage is read.", path)
         for source in compilation.sources.values():
             self._words |= identifiers_in(source.code)
+            self._includes[source.path] = tuple(sorted(compilation.included_by(source.path)))
         for path in compilation.public:
             if path in fresh:
                 self._hidden += hidden_declarations(fresh[path], recovery.decorations.macros)
+                if len(self._unit.public) > 1:
+                    self._declarers.add(fresh[path], recovery.decorations.macros)
             elif path not in self._files_read:
                 self._note(NOT_READ, path)
+                self._hidden += all_declarations(compilation.sources[path])
 
     def _note(self, message: str, path: str) -> None:
         self._diagnostics.append(Diagnostic("note", message, path))
@@ -88,7 +112,9 @@ class Parser:
     def _split(self, symbols: list[Symbol]) -> tuple[list[Symbol], list[Symbol]]:
         """Public are the symbols of the public headers, and the types that those are built from."""
         files = set(self._unit.public)
-        candidates = [symbol for symbol in symbols if symbol.file not in self._unit.excluded]
+        candidates = [
+            symbol for symbol in symbols if symbol.file not in self._unit.excluded and not symbol.auxiliary
+        ]
         if not any(symbol.kind in LINKED_KINDS and symbol.file in files for symbol in symbols):
             files = {symbol.file for symbol in candidates}  # an umbrella header stands for what it includes
         types = {symbol.id: symbol for symbol in candidates if symbol.kind in TYPE_KINDS}

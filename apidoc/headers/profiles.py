@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
+from apidoc.headers.marks import names_experimental
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed
-from apidoc.model.symbols import Api, Diagnostic, Symbol
+from apidoc.headers.unread import unread_text
+from apidoc.model.symbols import Api, CType, Diagnostic
 
 
 def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
@@ -14,24 +16,35 @@ def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
     in_default = set(symbols)
     for name, parsed in profiles.items():
         for symbol in parsed.api.symbols:
+            if names_experimental(name):
+                symbol = replace(symbol, experimental=True)
             known = symbols.setdefault(symbol.id, symbol)
             if symbol.id not in in_default:
-                known = replace(known, profiles=(*known.profiles, name))
-            if _shape(symbol) != _shape(known):
+                known = replace(
+                    known,
+                    profiles=(*known.profiles, name),
+                    experimental=known.experimental and symbol.experimental,
+                )
+            if (symbol.form, symbol.deprecated) != (known.form, known.deprecated):
                 known = replace(known, variants=(*known.variants, replace(symbol, doc="", profiles=(name,))))
             symbols[symbol.id] = known
     parses = [default, *profiles.values()]
     included = {s.id: s for parsed in parses for s in parsed.api.included if s.id not in symbols}
     names = {symbol.name for symbol in (*symbols.values(), *included.values())}
-    hidden = {d.name: d for parsed in reversed(parses) for d in parsed.hidden if d.name not in names}
+    skipped = (d for parsed in reversed(parses) for d in parsed.hidden if d.macros and not d.is_guarded)
+    hidden = {d.name: d for d in skipped if d.name and d.kind == "declaration" and d.name not in names}
     diagnostics = (d for parsed in parses for d in parsed.api.diagnostics)
     was_read = {symbol.file for symbol in symbols.values()}
     return Api(
         symbols=tuple(sorted(symbols.values(), key=lambda symbol: (symbol.file, symbol.line))),
         included=tuple(included.values()),
+        typedefs=default.api.typedefs,
+        profile_typedefs={
+            name: _differences(default.api.typedefs, p.api.typedefs) for name, p in profiles.items()
+        },
         headers=default.api.headers,
         includes=default.api.includes,
-        unread=default.api.unread,
+        unread=unread_text(parses),
         other_names=tuple(name for name in default.api.other_names if name not in names),
         assumed=frozenset(name for parsed in parses for name in parsed.api.assumed),
         hidden={name: ", ".join(declaration.macros) for name, declaration in hidden.items()},
@@ -43,12 +56,8 @@ def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
     )
 
 
-def _shape(symbol: Symbol) -> tuple[object, ...]:
-    return (
-        symbol.declaration,
-        symbol.value,
-        symbol.layout and [(f.name, f.type) for f in symbol.layout.fields],
-    )
+def _differences(default: Mapping[str, CType], in_profile: Mapping[str, CType]) -> dict[str, CType]:
+    return {name: target for name, target in in_profile.items() if default.get(name) != target}
 
 
 def _hidden_notes(hidden: Mapping[str, HiddenDeclaration]) -> Iterator[Diagnostic]:

@@ -1,22 +1,22 @@
-"""This module finds the macros that are API, which include guards and export macros are not."""
+"""This module reads the macros, and tells those that are API from include guards and export macros."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from apidoc.headers import libclang
-from apidoc.headers.attachment import Attached, Comments
+from apidoc.headers.attachment import Comments
 from apidoc.headers.bodies import Bodies
 from apidoc.headers.compilation import DEFINED_PREFIX, PROBE_PREFIX
 from apidoc.headers.configure import as_template
+from apidoc.headers.expansions import expansion_of
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import Directive, Source, identifiers_in
+from apidoc.headers.source import Source, identifiers_in
 from apidoc.model.symbols import Param, Symbol
 from apidoc.syntax.macros import Macro
-from apidoc.syntax.tokens import IDENTIFIER
 
-_TRAILING_COMMENT_REACH = 200
+_VARYING = frozenset({"__LINE__", "__COUNTER__", "__INCLUDE_LEVEL__"})
 
 
 def public_macros(
@@ -26,44 +26,58 @@ def public_macros(
     undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
     latest = {macro.name: (macro, source, d) for macro, source, d in recovery.compilation.definitions()}
     used = {word for source in read for word in identifiers_in(source.active)}
-    used |= {word for macro, _, _ in latest.values() for word in IDENTIFIER.findall(macro.body)}
-    for name, (macro, source, directive) in latest.items():
-        if source not in comments or name in source.guards or name.startswith("_"):
+    used |= {word for macro, _, _ in latest.values() for word in macro.words}
+    # A standard or a guessed macro may be known to one release only, so those stay unexpanded.
+    own = {name: macro for name, (macro, source, _) in latest.items() if source in comments}
+    for name, macro in own.items():
+        _, source, directive = latest[name]
+        if name.startswith("_") or (name in undefined and DEFINED_PREFIX + name not in probes):
             continue
-        if name in undefined and DEFINED_PREFIX + name not in probes:
-            continue
-        if recovery.decorations.role(name) == "content" or (name not in used and _may_be_for_callers(macro)):
-            probe = None if bodies.is_unknown(macro.body) else probes.get(PROBE_PREFIX + name)
-            attached = _attached(comments[source], source, directive)
-            yield documented(_symbol(macro, directive, probe), source, directive.start, attached, None)
+        only_decorates = recovery.decorations.role(name) != "content"
+        is_for_callers = name not in used and _may_be_for_callers(macro)
+        is_constant = not bodies.is_unknown(macro.body) and _VARYING.isdisjoint(
+            recovery.decorations.words_behind(macro.words)
+        )
+        probe = probes.get(PROBE_PREFIX + name) if is_constant and macro.parameters is None else None
+        value, value_type = _value(macro, probe)
+        symbol = Symbol(
+            name,
+            "macro",
+            as_template(f"#define {directive.rest}"),
+            "",
+            0,
+            params=None if macro.parameters is None else tuple(Param(name, "") for name in macro.parameters),
+            value=value,
+            uses=_uses(macro, own),
+            expansion=expansion_of(macro, own, only_decorates, value_type),
+            auxiliary=name in source.guards or (only_decorates and not is_for_callers),
+        )
+        attached = comments[source].attached_to_macro(directive)
+        yield documented(symbol, source, directive.start, attached, None)
 
 
 def _may_be_for_callers(macro: Macro) -> bool:
-    """A feature flag, or a call that does nothing in this configuration."""
-    return not macro.body if macro.parameters is None else "__" not in macro.body
+    """A feature flag is, and so is a call that does nothing in this configuration."""
+    if macro.parameters is None:
+        return not macro.body
+    return not any(word.startswith("__") and word != "__VA_ARGS__" for word in macro.words)
 
 
-def _symbol(macro: Macro, directive: Directive, probe: Cursor | None) -> Symbol:
-    value: int | float | str | None = None
+def _value(macro: Macro, probe: Cursor | None) -> tuple[int | float | str | None, str]:
+    """Give a macro's value, and the type of a number."""
     if macro.parameters is None and re.fullmatch(r'"[^"]*"', macro.body) and "__unset_" not in macro.body:
-        value = macro.body[1:-1]
-    elif macro.parameters is None and probe is not None:
-        value = libclang.constant_value(probe)
-    words = dict.fromkeys(IDENTIFIER.findall(macro.body))
-    return Symbol(
-        macro.name,
-        "macro",
-        as_template(f"#define {directive.rest}"),
-        "",
-        0,
-        params=None if macro.parameters is None else tuple(Param(name, "") for name in macro.parameters),
-        value=value,
-        uses=tuple(word for word in words if word not in (macro.parameters or ())),
-    )
+        return macro.body[1:-1], ""
+    if probe is None or (value := libclang.constant_value(probe)) is None:
+        return None, ""
+    return value, libclang.spelling_of(libclang.unqualified(libclang.canonical(libclang.type_of(probe))))
 
 
-def _attached(comments: Comments, source: Source, directive: Directive) -> Attached:
-    statement = source.statement_at(directive.start)
-    floor = statement.start if statement else source.statements[-1].end if source.statements else 0
-    end = directive.start + len(source.code[directive.start : directive.end].rstrip())
-    return comments.attached(floor, directive.start, end, directive.end + _TRAILING_COMMENT_REACH)
+def _uses(macro: Macro, macros: Mapping[str, Macro]) -> tuple[str, ...]:
+    """A private macro is no symbol, so what it uses counts as used directly."""
+    words = [word for word in dict.fromkeys(macro.words) if word not in macro.argument_names]
+    seen = set(words)
+    for word in words:
+        if word.startswith("_") and word in macros:
+            words += [inner for inner in dict.fromkeys(macros[word].words) if inner not in seen]
+            seen.update(macros[word].words)
+    return tuple(words)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from apidoc.headers import libclang
-from apidoc.headers.compilation import GUESSES
-from apidoc.headers.libclang import Cursor, TranslationUnit, Type, TypeKind
+from apidoc.headers.compilation import GUESSES, Compilation
+from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.model.symbols import CType
 
 _ARRAYS = (TypeKind.ARRAY, TypeKind.OPEN_ARRAY, TypeKind.VARIABLE_ARRAY)
@@ -21,62 +23,102 @@ class Member(NamedTuple):
 
 
 class Types:
-    """This converter describes each clang type once."""
+    """This converter describes each clang type once, and keeps the target of each typedef."""
 
-    def __init__(self, parsed: TranslationUnit) -> None:
-        self._parsed = parsed
+    def __init__(self, compilation: Compilation) -> None:
+        self._parsed = compilation.parsed
         self._described: dict[int, CType] = {}
+        self._guessed_aliases: set[str] = set()
+        self.typedefs: dict[str, CType] = {}
+        # In this order each typedef's target is known already, so a long chain needs no deep recursion.
+        for cursor in compilation.declarations():
+            if cursor.kind in (CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS):
+                self.describe(libclang.type_of(cursor))
 
     def describe(self, clang_type: Type) -> CType:
         if clang_type.node not in self._described:
             plain = self._describe(clang_type)
             const, volatile = bool(libclang.is_const(clang_type)), bool(libclang.is_volatile(clang_type))
-            if const or volatile:
-                plain = CType(plain.kind, plain.name, plain.parts, const, volatile)
-            self._described[clang_type.node] = plain
+            self._described[clang_type.node] = (
+                replace(plain, const=const, volatile=volatile) if const or volatile else plain
+            )
         return self._described[clang_type.node]
+
+    def mark_guessed(self, typedef: str) -> None:
+        self._guessed_aliases.add(typedef)
+
+    def is_guessed(self, ctype: CType) -> bool:
+        """Say whether a type is one from an absent header, an alias of one, or an array of those."""
+        while ctype.kind == "array":
+            ctype = ctype.parts[0]
+        return ctype.kind == "unknown" or (ctype.kind == "typedef" and ctype.name in self._guessed_aliases)
 
     def _describe(self, clang_type: Type) -> CType:
         kind = clang_type.kind
         if kind == TypeKind.ELABORATED:
             return self.describe(libclang.named_type(clang_type))
-        if kind in (TypeKind.TYPEDEF, TypeKind.RECORD, TypeKind.ENUM):
+        if kind == TypeKind.TYPEDEF:
+            return self._typedef(libclang.declaration_of(clang_type))
+        if kind == TypeKind.RECORD:
+            name = tag_name(libclang.declaration_of(clang_type))
+            return CType("record", name) if name else self._unnamed_record(clang_type)
+        if kind == TypeKind.ENUM:
             declaration = libclang.declaration_of(clang_type)
-            name = tag_name(declaration)
-            if kind == TypeKind.TYPEDEF:
-                if self._parsed.place(declaration).file == GUESSES:
-                    return CType("unknown", name)
-                return CType("typedef", name, (self.describe(libclang.typedef_target(declaration)),))
-            return CType("record" if kind == TypeKind.RECORD else "enum", name)
+            base = libclang.canonical(libclang.enum_base(declaration))
+            return CType("enum", tag_name(declaration), (self.describe(base),) if base.kind else ())
         if kind in (TypeKind.POINTER, TypeKind.REFERENCE):
             return CType("pointer", parts=(self.describe(libclang.pointee(clang_type)),))
         if kind in _ARRAYS:
             length = str(libclang.array_length(clang_type)) if kind == TypeKind.ARRAY else ""
             return CType("array", length, (self.describe(libclang.element(clang_type)),))
         if kind in _FUNCTIONS:
-            count = libclang.parameter_count(clang_type)
-            parts = (
-                libclang.result_type(clang_type),
-                *(libclang.parameter_type(clang_type, i) for i in range(count)),
-            )
-            ending = "()" if kind != TypeKind.FUNCTION else "..." if libclang.is_variadic(clang_type) else ""
-            return CType("function", ending, tuple(map(self.describe, parts)))
+            return self._function(clang_type)
         plain = libclang.canonical(clang_type)
         if plain.kind != kind:  # sugar with no kind of its own, such as typeof or an attribute
             return self.describe(plain)
+        name = "_Bool" if kind == TypeKind.BOOL else libclang.spelling_of(libclang.unqualified(plain))
         return CType(
-            "builtin", "_Bool" if kind == TypeKind.BOOL else libclang.spelling_of(libclang.unqualified(plain))
+            "builtin", name, abi=str(libclang.size_of(plain)) if kind in libclang.INTEGER_KINDS else ""
         )
+
+    def _typedef(self, declaration: Cursor) -> CType:
+        name = tag_name(declaration)
+        if self._parsed.place(declaration).file == GUESSES:
+            return CType("unknown", name)
+        target = self.describe(libclang.typedef_target(declaration))
+        self.typedefs.setdefault(name, target)
+        if self.is_guessed(target):
+            self._guessed_aliases.add(name)
+        return CType("typedef", name)
+
+    def _function(self, function: Type) -> CType:
+        parameters = (libclang.parameter_type(function, i) for i in range(libclang.parameter_count(function)))
+        result = libclang.result_type(function)
+        if (plain := libclang.canonical(result)).kind == TypeKind.VOID:
+            result = plain
+        parts = tuple(map(self.describe, (result, *parameters)))
+        ending = (
+            "()" if function.kind != TypeKind.FUNCTION else "..." if libclang.is_variadic(function) else ""
+        )
+        return CType("function", ending, parts, abi=libclang.calling_convention(function))
+
+    def _unnamed_record(self, record: Type) -> CType:
+        """No symbol answers for its body, so the type holds it."""
+        fields = libclang.fields(record)
+        places = [f"{tag_name(f)}@{libclang.bit_offset(f)}:{libclang.bit_width(f)}" for f in fields]
+        figures = [str(libclang.size_of(record)), str(libclang.alignment_of(record))]
+        parts = tuple(self.describe(libclang.type_of(field)) for field in fields)
+        return CType("record", "", parts, abi=" ".join(figures + places))
 
 
 def tag_name(declaration: Cursor) -> str:
-    """Empty for an anonymous type, whose name in clang holds a path and a line."""
+    """Give nothing for an unnamed type, whose name in clang holds a path and a line."""
     name: str = libclang.name_of(declaration)
     return "" if "(" in name else name
 
 
 def innermost(clang_type: Type, through_pointers: bool = False) -> Type:
-    """The canonical type inside any arrays, and pointers if asked."""
+    """Give the canonical type inside any arrays, and inside pointers if asked."""
     inner: Type = libclang.canonical(clang_type)
     while inner.kind in _ARRAYS or (through_pointers and inner.kind == TypeKind.POINTER):
         inner = libclang.element(inner) if inner.kind in _ARRAYS else libclang.pointee(inner)
@@ -84,7 +126,7 @@ def innermost(clang_type: Type, through_pointers: bool = False) -> Type:
 
 
 def members(record: Type, prefix: str = "", start: int = 0) -> Iterator[Member]:
-    """A record's fields, with those of the anonymous types in it."""
+    """List a record's fields, with those of the unnamed types in it."""
     for field in libclang.fields(record):
         name, offset = tag_name(field), start + libclang.bit_offset(field)
         inner = innermost(libclang.type_of(field))
@@ -96,10 +138,8 @@ def members(record: Type, prefix: str = "", start: int = 0) -> Iterator[Member]:
 
 
 def names_in(ctype: CType) -> Iterator[str]:
-    """The named types that a type is written with."""
-    if ctype.kind in ("typedef", "record", "enum"):
-        if ctype.name:
-            yield ctype.name
-    else:
-        for part in ctype.parts:
-            yield from names_in(part)
+    """List the named types that a type is written with."""
+    if ctype.kind in ("typedef", "record", "enum") and ctype.name:
+        yield ctype.name
+    for part in ctype.parts:
+        yield from names_in(part)

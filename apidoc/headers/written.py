@@ -1,7 +1,7 @@
 """This module gives declarations as written, less the macros and attributes that only decorate them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -21,11 +21,6 @@ SPECIFIERS = frozenset(
         *("extern", '"C"', "static", "inline", "__inline", "__inline__", "_Noreturn", "__extension__"),
         *("__cdecl", "__stdcall", "__fastcall", "__vectorcall"),
     }
-)
-_DEPRECATION = re.compile("deprecated", re.IGNORECASE)
-_NOT_DEPRECATION = re.compile(
-    r"(?:^|_)(?:no|not|non|un|allow|ignore|suppress|disable|silence|begin|end|push|pop|warnings)(?:_|$|deprec)",
-    re.IGNORECASE,
 )
 _ARGUMENT = "__apidoc_argument"
 _TYPE_OPERATOR = re.compile(r"[\w ]*?\b(?:typeof|_Atomic|_BitInt) ?\((?:[^()]|\([^()]*\))*\)")
@@ -53,13 +48,24 @@ class Decorations:
     def role(self, name: str) -> Literal["decoration", "wrapper", "content"]:
         if name not in self._roles:
             parameters = self.macros[name].parameters
-            use = name if parameters is None else f"{name}({_ARGUMENT})"
+            count = 0 if parameters is None else len(parameters) + self.macros[name].is_variadic
+            arguments = ", ".join(f"{_ARGUMENT}{number}" for number in range(count))
+            use = name if parameters is None else f"{name}({arguments})"
             left = [t for t in without_attributes(self.expanded(use)) if t not in SPECIFIERS]
-            if left == [_ARGUMENT] and parameters and len(parameters) == 1:
+            if parameters and len(parameters) == 1 and left == tokens_of(arguments):
                 self._roles[name] = "wrapper"
             else:
                 self._roles[name] = "decoration" if left in ([], ["{"], ["}"]) else "content"
         return self._roles[name]
+
+    def words_behind(self, words: Iterable[str]) -> set[str]:
+        """Give these words, and all that the macros among them are defined with, at any depth."""
+        waiting, seen = list(words), set()
+        while waiting:
+            if (word := waiting.pop()) not in seen:
+                seen.add(word)
+                waiting += self.macros[word].words if word in self.macros else ()
+        return seen
 
     def expanded(self, code: str) -> list[str]:
         """With macros expanded; as it is where that would pass the limits."""
@@ -95,15 +101,6 @@ class Decorations:
                     depth += 1 if token in "({" else -1
             index += 1
         return bare
-
-
-def says_deprecated(decorations: Sequence[str]) -> bool:
-    """Also for a macro that this configuration defines as nothing."""
-    return any(map(is_deprecation_word, decorations))
-
-
-def is_deprecation_word(word: str) -> bool:
-    return word.isidentifier() and bool(_DEPRECATION.search(word)) and not _NOT_DEPRECATION.search(word)
 
 
 def _call_end(tokens: Sequence[str], name: int) -> int | None:

@@ -47,9 +47,10 @@ class Diagnostic(Struct, frozen=True):
 class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """This is a type as the compiler sees it, with its typedef names kept.
 
-    `parts` holds a pointer's pointee, an array's element, a typedef's target, or a function's
-    result and then its parameters. An array's `name` is its length; a function's is "..." when it is
-    variadic and "()" when it has no prototype.
+    `parts` holds a pointer's pointee, an array's element, an enum's integer type, the field types of an
+    unnamed record, or a function's result and then its parameters. A typedef has none: its target is in
+    `Api.typedefs`. An array's `name` is its length; a function's is "..." when it is variadic and "()" when
+    it has no prototype.
     """
 
     kind: Literal["builtin", "pointer", "array", "function", "record", "enum", "typedef", "unknown"]
@@ -57,6 +58,8 @@ class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     parts: tuple["CType", ...] = ()
     const: bool = False
     volatile: bool = False
+    abi: str = ""
+    """An integer's size, a function's calling convention, or an unnamed record's size and offsets."""
 
 
 class Param(Struct, frozen=True, gc=False):
@@ -72,17 +75,39 @@ class Field(Struct, frozen=True, gc=False):
     name: str
     type: str
     ctype: CType
-    bit_offset: int | None
+    bit_offset: int
     bit_width: int | None = None
     doc: str = ""
+    type_bits: int = 0
+    type_alignment: int = 0
+    private: bool | None = False
+    """Callers leave it alone, as it is spare room or private state. None where the evidence is weak."""
+
+    @property
+    def bits(self) -> int:
+        return self.type_bits if self.bit_width is None else self.bit_width
 
 
 class Layout(Struct, frozen=True, gc=False):
-    """A layout is the body of a struct, union or enum. Figures are None where it holds an unknown type."""
+    """A layout is the body of a struct, union or enum. Figures are None where they rest on a guess."""
 
     size: int | None
     alignment: int | None
     fields: tuple[Field, ...] = ()
+    estimate: tuple[int, int] | None = None
+    """The size and alignment under the guesses. Where this is set, the fields' figures are estimates too."""
+
+
+class Expansion(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """This is what a macro turns into, with the macros that it uses expanded."""
+
+    digests: tuple[tuple[int | None, str], ...]
+    """One for each number of arguments that it takes, which is None for an object-like macro."""
+    value_type: str = ""
+    is_loose: bool = False
+    """It holds an operator outside all brackets, as `1 + 2` does."""
+    is_identity: bool = False
+    """It turns into itself, as `#define k_run(x) k_run(x)` does."""
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -99,6 +124,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     doc: str = ""
     """The doc comment without its comment markers."""
     deprecated: bool = False
+    deprecated_if: str = ""
+    """The macros under which its deprecation macro, which is empty here, would make the compiler warn."""
     advice: str = ""
     """What its deprecation says, in the attribute or else in the comment."""
     replacement: str | None = None
@@ -113,8 +140,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     value: int | float | str | None = None
     parent: str | None = None
     """An enumerator's enum, or a member's class."""
-    counter: bool = False
-    """An enumerator that only closes its enum, such as `K_MODE_COUNT`."""
+    counter: bool | None = False
+    """An enumerator that only closes its enum, such as `K_MODE_COUNT`. None where the evidence is weak."""
     profiles: tuple[str, ...] = ()
     """The profiles that have this symbol; empty when it needs none."""
     variants: tuple["Symbol", ...] = ()
@@ -123,6 +150,23 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     """The names of the other symbols that its declaration holds."""
     ctype: CType | None = None
     layout: Layout | None = None
+    has_tag: bool = False
+    """Callers may write `struct name`, which `typedef struct { ... } name` does not let them."""
+    alignment: tuple[int, int] | None = None
+    """That of a typedef or a variable, and that of the type which it is declared with."""
+    attributes: tuple[str, ...] = ()
+    """Those that matter to the ABI, and whose effect clang does not show for this target."""
+    thread_local: bool = False
+    initializer: str = ""
+    """The digest of a static variable's initial value."""
+    c_linkage: bool = False
+    """A C++ compiler finds the function inside `extern "C"`."""
+    expansion: Expansion | None = None
+    """That of a macro, or of the macro that has this symbol's name and hides it."""
+    hidden_by: str = ""
+    """The definition of that hiding macro."""
+    auxiliary: bool = False
+    """A macro that only guards or decorates, and so is no API."""
     signature: str = ""
     """Tells the overloads of a C++ function apart."""
     cpp: CppFacts | None = None
@@ -130,6 +174,15 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def id(self) -> SymbolId:
         return SymbolId.of(self.name, self.kind, self.signature)
+
+    @property
+    def form(self) -> tuple[object, ...]:
+        """Gather all that a comparison looks at. Two symbols of one form do not differ."""
+        return (
+            *(self.kind, self.declaration, self.ctype, self.layout, self.has_tag, self.alignment),
+            *(repr(self.value), self.initializer, self.expansion, self.attributes),
+            *(self.inline, self.link_name, self.c_linkage, self.thread_local, self.cpp),
+        )
 
     @property
     def language(self) -> Literal["c", "c++"]:
@@ -162,7 +215,11 @@ class Api(Struct, frozen=True):
 
     symbols: tuple[Symbol, ...] = ()
     included: tuple[Symbol, ...] = ()
-    """Declared in headers that the public ones include, but that are not public themselves."""
+    """Declared, but no API: auxiliary macros, and what the headers that the public ones include hold."""
+    typedefs: dict[str, CType] = field(default_factory=dict)
+    """The target of each typedef, standard ones too, in the order of their declarations."""
+    profile_typedefs: dict[str, dict[str, CType]] = field(default_factory=dict)
+    """For each profile, the targets that differ there."""
     headers: tuple[str, ...] = ()
     includes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The headers of the tree that each header includes directly."""

@@ -33,7 +33,7 @@ def told(change):
         ("struct k { int a; };", "struct k { int a; int b; };", "int b"),
         ("struct k { int a; int b; };", "struct k { int b; int a; };", "a, b"),
         ("struct k { int a; };", "struct k { float a; };", "float"),
-        ("struct k { int a; };", "struct k { int b; };", "int a"),
+        ("struct k { int a; };", "struct k { int b; };", "a is now called b"),
         ("struct k { int a : 2; };", "struct k { int a : 3; };", "3"),
         ("struct k { char a; int b; };", "struct __attribute__((packed)) k { char a; int b; };", "5"),
         ("struct k { char a; int b; };", "#pragma pack(1)\nstruct k { char a; int b; };", "5"),
@@ -60,7 +60,7 @@ def test_what_breaks_callers(changes, old, new, words):
     ("old", "new"),
     [
         ("int k(char *s);", "int k(const char *s);"),
-        ("int k(char **s);", "int k(const char *const *s);"),
+        ("int k(char **s);", "int k(char *const *s);"),
         ("int k(int v[]);", "int k(const int v[]);"),
         ("struct k { int a; int reserved[4]; };", "struct k { int a; int b; int reserved[3]; };"),
         ("union k { long a; };", "union k { long a; int b; };"),
@@ -103,12 +103,12 @@ def test_what_cannot_be_known(changes, old, new):
         ("typedef struct k k;", "typedef struct k { int a; } k;"),
         ("enum { k = 16 };", "enum { k = 1 << 4 };"),
         ("enum { j, k };", "enum { k = 1, j = 0 };"),
-        ("#define k 16", "#define k (0x10u)"),
+        ("#define k 16", "#define k (0x10)"),
         ("#define k 1", "enum { k = 1 };"),
         ("#define k(a) ((a) + 1)", "#define k(b) ( (b)+1 )"),
         ("enum { k }; struct s { union { int i; }; };", "\n\nenum { k };\nstruct s {\nunion { int i; }; };"),
         ("/** Old words. */ int k(void);", "/** New words. */ int k(void);"),
-        ({"k.h": "int k(void);"}, {"include/k/api.h": "int k(void);"}),
+        ({"k.h": "int k(void);"}, {"include/k/k.h": "int k(void);"}),
     ],
 )
 def test_what_is_no_change(changes, old, new):
@@ -165,13 +165,13 @@ def test_a_closing_counter_and_version_macros_are_routine(changes):
         ("K_MODE_AVERAGE, K_MODE_MAX", False),
         ("K_MODE_A, K_MODE_B, K_MODE_BLOCK_SIZE", False),
         ("K_MODE_A, K_MODE_B, K_MODE_CHANNELS_LAST", False),
-        ("K_MODE_A, K_MODE_MAX = 9", False),
+        ("K_MODE_A, K_MODE_MAX = 9", None),
         ("K_MODE_LAST = 9", True),
         ("K_MODE_ADD, K_MODE_MUL, K_MODE_COUNT", True),
-        ("K_MODE_SUM, K_MODE_MEAN, K_MODE_COUNT", False),
+        ("K_MODE_SUM, K_MODE_MEAN, K_MODE_COUNT", None),
         ("K_CHANNELS_FIRST, K_CHANNELS_LAST", False),
-        ("K_CHANNELS_FIRST, K_BLOCKED, K_CHANNELS_LAST", False),
-        ("K_MODE_FIRST, K_MODE_A, K_MODE_LAST", True),
+        ("K_CHANNELS_FIRST, K_BLOCKED, K_CHANNELS_LAST", None),
+        ("K_MODE_FIRST, K_MODE_A = K_MODE_FIRST, K_MODE_LAST", True),
     ],
 )
 def test_a_last_enumerator_may_only_sound_like_a_counter(parse, members, is_counter):
@@ -231,4 +231,4 @@ def test_a_function_that_goes_behind_a_macro_says_which(changes):
     (change,) = changes(
         "int k_a(void); int k_b(void);", "int k_a(void);\n#ifdef K_LEGACY\nint k_b(void);\n#endif"
     )
-    assert change.change == "removed" and "K_LEGACY" in told(change)
+    assert (change.change, change.breaking) == ("changed", None) and "K_LEGACY" in told(change)

@@ -18,12 +18,14 @@ VERDICTS = {"yes": True, "maybe": None, "no": False}
 def test_every_kind_of_detail_has_a_fixture(language):
     phrases = tomllib.loads((TEMPLATES / "phrases/changes.toml").read_text("utf-8"))[language]
     kinds = {key.removeprefix("detail_") for key in phrases if key.startswith("detail_")}
-    assert kinds - {"definition", "header"} == FIXTURES.keys()
+    assert kinds - {"definition"} == FIXTURES.keys()  # that is a `declaration` too long to quote
 
 
 @pytest.mark.parametrize(("what", "case"), CASES)
 def test_the_new_header_gives_the_detail_and_the_near_miss_gives_no_change(changes, what, case):
-    found = changes(case["old"], case["new"], profiles=PROFILES)
+    settings = {"profiles": PROFILES, "exclude": ("private.h",)}
+    found = changes(case["old"], case["new"], **settings)
     (detail,) = [detail for change in found for detail in change.details if detail.what == what]
     assert (Words().detail(detail), detail.breaking) == (case["says"], VERDICTS[case["breaking"]])
-    assert changes(case["old"], case["near"], profiles=PROFILES) == ()
+    assert " ".join(detail.breaks if detail.breaking is not False else ()) == case["breaks"]
+    assert changes(case["old"], case["near"], **settings) == ()

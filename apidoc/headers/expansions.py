@@ -1,0 +1,111 @@
+"""This module reduces a macro to what it turns into, so that a respelling is told from a new result."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from apidoc.errors import ApidocError
+from apidoc.headers.written import SPECIFIERS, without_attributes
+from apidoc.model.symbols import Expansion
+from apidoc.syntax.expansion import expand_text
+from apidoc.syntax.macros import Macro
+
+_ARGUMENT = "__apidoc_argument_"
+_EXTRA_ARGUMENTS = 4
+"""A variadic macro is tried with up to this many arguments for its `...`."""
+_INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,32}|[1-9]\d{0,32})([uUlL]*)")
+_GROUP = "(...)"
+_BEFORE_A_WHOLE_EXPRESSION = frozenset({"(", "[", "{", ",", ";", "=", "return"})
+_AFTER_A_WHOLE_EXPRESSION = frozenset({")", "]", "}", ",", ";"})
+_POSTFIX = frozenset({_GROUP, ".", "->"})
+
+
+def expansion_of(
+    macro: Macro, macros: Mapping[str, Macro], only_decorates: bool, value_type: str
+) -> Expansion:
+    digests, is_loose, is_identity = [], False, True
+    for count in _argument_counts(macro):
+        arguments = ", ".join(f"{_ARGUMENT}{number}" for number in range(count or 0))
+        use = macro.name if count is None else f"{macro.name}({arguments})"
+        tokens = without_attributes(_expanded(use, macro, macros))
+        tokens = _normalised([token for token in tokens if not (only_decorates and token in SPECIFIERS)])
+        digests.append((count, digest(tokens)))
+        is_loose |= _has_operator(_top_level(tokens))
+        is_identity &= "".join(tokens) == use.replace(" ", "")
+    return Expansion(tuple(digests), value_type, is_loose, is_identity)
+
+
+def digest(tokens: Sequence[str]) -> str:
+    return hashlib.blake2b(" ".join(tokens).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _argument_counts(macro: Macro) -> Sequence[int | None]:
+    if macro.parameters is None:
+        return [None]
+    count = len(macro.parameters)
+    return range(count - 1, count + _EXTRA_ARGUMENTS) if macro.is_variadic else [count]
+
+
+def _expanded(use: str, macro: Macro, macros: Mapping[str, Macro]) -> Sequence[str]:
+    if macro.parameters is None and macros.keys().isdisjoint(macro.words):
+        return macro.words
+    try:
+        return expand_text(use, macros)
+    except ApidocError:  # past the limits, its own text stands for it
+        return macro.words
+
+
+def _normalised(tokens: Sequence[str]) -> list[str]:
+    """Drop the brackets that change nothing, join adjacent strings, and write integers in decimal."""
+    kept: list[str] = []
+    openings: list[int] = []
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        if token == "(":
+            openings.append(len(kept))
+        elif token == ")" and openings:
+            start = openings.pop()
+            if _needs_no_brackets(kept[start - 1] if start else "", kept[start + 1 :], following):
+                del kept[start]
+                continue
+        elif token[0] == '"' and kept and kept[-1][0] == '"':
+            token = kept.pop()[:-1] + token[1:]
+        elif integer := _INTEGER.fullmatch(token):
+            token = f"{int(integer[1], 0)}{integer[2].lower()}"
+        kept.append(token)
+    return kept
+
+
+def _needs_no_brackets(before: str, inside: Sequence[str], after: str) -> bool:
+    top = _top_level(inside)
+    if not top or "," in top or top[0] == "{...}":
+        return False
+    if before in _BEFORE_A_WHOLE_EXPRESSION and after in _AFTER_A_WHOLE_EXPRESSION:
+        return True
+    is_call = before in (")", "]") or (_is_operand(before) and before != "return")
+    # An argument may be any expression, so its brackets count.
+    if is_call or not _is_operand(top[0]) or top[0].startswith(_ARGUMENT):
+        return False
+    return all(token in _POSTFIX or previous in (".", "->") for previous, token in pairwise(top))
+
+
+def _top_level(tokens: Sequence[str]) -> list[str]:
+    """Put one token in the place of each pair of brackets."""
+    top, depth = [], 0
+    for token in tokens:
+        if depth == 0:
+            top.append({"(": _GROUP, "[": _GROUP, "{": "{...}"}.get(token, token))
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+    return top
+
+
+def _has_operator(top: Sequence[str]) -> bool:
+    """Say whether an operator next to the macro could take a part of it, as `*` does in `1 + 2 * 3`."""
+    return any(
+        _is_operand(previous) and not _is_operand(token) and token not in _POSTFIX
+        for previous, token in pairwise(top)
+    )
+
+
+def _is_operand(token: str) -> bool:
+    return token == _GROUP or token[-1:].isalnum() or token[-1:] in ("_", '"', "'")

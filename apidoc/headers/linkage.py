@@ -1,0 +1,106 @@
+"""This module tells what a C++ compiler would find inside `extern "C"`, which a parse as C skips."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+
+from apidoc.headers.compilation import Compilation
+from apidoc.headers.source import Source
+from apidoc.headers.words import names
+from apidoc.syntax.macros import parse_macro
+
+_LINKAGE = re.compile(r'extern\s*"C"')
+_BLOCK_MARK = re.compile(r'extern\s*"C(?:\+\+)?"(?:\s*\{)?|[{}]')
+_OPENS, _CLOSES, _PREFIXES = 'extern "C" {', "}", 'extern "C"'
+
+
+class Linkage:
+    """This follows `extern "C"` through skipped regions, macros such as K_BEGIN_DECLS, and includes."""
+
+    def __init__(self, compilation: Compilation, absent: Iterable[str]) -> None:
+        self._compilation = compilation
+        self._meanings = {name: meaning for name in absent if (meaning := _meaning_of_name(name))}
+        self._learn_macros()
+        self._edges = {source: list(self._edges_in(source)) for source in compilation.read}
+        self._included_inside = self._files_included_inside()
+
+    def is_c(self, source: Source, offset: int, decorations: Iterable[str]) -> bool:
+        return (
+            source in self._included_inside
+            or self._is_inside(source, offset)
+            or any(self._meanings.get(word) == _PREFIXES for word in decorations)
+        )
+
+    def _learn_macros(self) -> None:
+        """The definitions for C++ are the skipped ones, and other macros may be built from those."""
+        definitions = []
+        for source in self._compilation.read:
+            for directive in source.directives:
+                if directive.name == "define" and (macro := parse_macro(directive.rest)):
+                    definitions.append(macro)
+                    depth = macro.body.count("{") - macro.body.count("}")
+                    if _LINKAGE.search(macro.body):
+                        self._meanings[macro.name] = _OPENS if depth > 0 else _PREFIXES
+                    elif depth < 0 and source.is_skipped(directive.start):
+                        self._meanings[macro.name] = _CLOSES
+        learnt = dict(self._meanings)
+        while learnt:
+            known = _any_of(learnt)
+            uses = ((macro.name, known.search(macro.body)) for macro in definitions)
+            learnt = {name: learnt[used[0]] for name, used in uses if used and name not in self._meanings}
+            self._meanings |= learnt
+
+    def _edges_in(self, source: Source) -> Iterator[tuple[int, bool]]:
+        """Give each offset from which the text is, or is no longer, inside a block."""
+        markers = [name for name, meaning in self._meanings.items() if meaning != _PREFIXES]
+        marks = [
+            mark for start, end in source.skipped for mark in _BLOCK_MARK.finditer(source.code, start, end)
+        ]
+        if any(marker in source.code for marker in markers):
+            marks += _any_of(markers).finditer(source.code)
+        blocks = [False]
+        for mark in sorted(marks, key=re.Match.start):
+            if source.directive_at(mark.start()):
+                continue
+            text = self._meanings.get(mark[0], mark[0])
+            if text == _CLOSES:
+                del blocks[max(len(blocks) - 1, 1) :]
+            elif text.endswith("{"):
+                blocks.append(blocks[-1] if text == "{" else "C++" not in text)
+            elif statement := source.statement_at(mark.start()):  # a lone `extern "C"` covers one declaration
+                yield from ((mark.start(), True), (statement.end, blocks[-1]))
+                continue
+            yield mark.start(), blocks[-1]
+
+    def _is_inside(self, source: Source, offset: int) -> bool:
+        edges = self._edges[source]
+        index = bisect_right(edges, offset, key=itemgetter(0))
+        return index > 0 and edges[index - 1][1]
+
+    def _files_included_inside(self) -> set[Source]:
+        inside = [
+            target
+            for source in self._edges
+            for directive, target in self._compilation.inclusions(source)
+            if self._is_inside(source, directive.start)
+        ]
+        found = set(inside)
+        for source in inside:
+            fresh = {target for _, target in self._compilation.inclusions(source)} - found
+            found |= fresh
+            inside += fresh
+        return found
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words)})\b")
+
+
+def _meaning_of_name(name: str) -> str | None:
+    """A macro from an absent header has only its name to go by."""
+    if names(name, "opens_c_linkage"):
+        return _OPENS
+    if names(name, "closes_c_linkage"):
+        return _CLOSES
+    return _PREFIXES if name.upper().endswith("EXTERN_C") else None

@@ -1,0 +1,111 @@
+"""This module reads the macros and `#if`s that mark a declaration as deprecated or experimental."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from apidoc.headers.source import Directive, Source
+from apidoc.headers.words import names
+from apidoc.headers.written import Decorations
+from apidoc.model.symbols import Diagnostic, Symbol
+from apidoc.syntax.tokens import IDENTIFIER
+
+_TESTED = re.compile(r"(!?)\s*(?:defined\b[\s(]*)?([A-Za-z_]\w*)")
+
+
+class Marked(NamedTuple):
+    """This is what the decorations of one declaration say of it."""
+
+    deprecated: bool = False
+    deprecated_if: str = ""
+    experimental: bool = False
+
+
+class Marks:
+    """This reader knows the definitions that the preprocessor skipped, as well as those that it took."""
+
+    def __init__(self, sources: Sequence[Source], decorations: Decorations) -> None:
+        self._sources = sources
+        self._decorations = decorations
+
+    def read(self, decorations: Sequence[str], compiler_warns: bool) -> Marked:
+        macros = [word for word in decorations if word in self._decorations.macros]
+        experimental = any(map(names_experimental, macros))
+        if compiler_warns:
+            return Marked(True, "", experimental)
+        behind = self._decorations.words_behind(macros)
+        alternatives = [tested for name in sorted(behind) for tested in self._deprecating.get(name, ())]
+        if not alternatives:  # a macro that is empty everywhere has only its name to say it
+            return Marked(any(map(is_deprecation_word, decorations)), "", experimental)
+        tested = ", ".join(dict.fromkeys(name for alternative in alternatives for name in alternative))
+        return Marked(any(map(_only_decides_on_warnings, alternatives)), tested, experimental)
+
+    @cached_property
+    def _deprecating(self) -> dict[str, list[list[str]]]:
+        """For each macro, the names that are tested around each skipped definition that would deprecate."""
+        found = defaultdict(list)
+        for source in self._sources:
+            for directive in source.directives:
+                if directive.name == "define" and source.is_skipped(directive.start):
+                    name, *body = IDENTIFIER.findall(directive.rest) or [""]
+                    if any(map(is_deprecation_word, body)) and (tested := _tested_around(source, directive)):
+                        found[name].append(tested)
+        return found
+
+
+def _tested_around(source: Source, skipped: Directive) -> list[str]:
+    tests = source.conditions_at(skipped.start)
+    failed = [test for test in tests if source.is_skipped(test.end + 1)] or tests[-1:]
+    tested = (name for test in failed for _, name in _TESTED.findall(test.rest))
+    return [name for name in tested if name not in source.guards]
+
+
+def _only_decides_on_warnings(tested: Sequence[str]) -> bool:
+    """Under K_WARN_DEPRECATED or _MSC_VER, the compiler is told of what is deprecated for everyone."""
+    return any(names(name, "warning_switch") for name in tested) or all(
+        names(name, "compiler_macro") for name in tested
+    )
+
+
+def is_deprecation_word(word: str) -> bool:
+    if "deprecated" not in word.lower() or not word.isidentifier():
+        return False
+    return not (
+        names(word, "negation")
+        or names(word, "region_edge")
+        or re.search("(?i)(?:no|un|non)deprecated", word)
+    )
+
+
+def notes_on_inactive_deprecations(symbols: Iterable[Symbol]) -> Iterator[Diagnostic]:
+    by_macros = defaultdict(list)
+    for symbol in symbols:
+        if symbol.deprecated_if and not symbol.deprecated:
+            by_macros[symbol.deprecated_if].append(symbol)
+    for macros, (first, *others) in by_macros.items():
+        subject = f"{first.name} and {len(others)} more are" if others else f"{first.name} is"
+        message = f"{subject} deprecated only under {macros}, which -D or headers.profiles can set."
+        yield Diagnostic("note", message, first.file, first.line)
+
+
+def names_experimental(name: str) -> bool:
+    """Say whether the name of a profile or of a decorating macro marks experimental API."""
+    return (names(name, "experimental") or names(name, "early_stage")) and not names(name, "negation")
+
+
+def is_in_experimental_region(source: Source, offset: int) -> bool:
+    """The offset is in the branch that is read where K_EXPERIMENTAL is on, or K_NO_EXPERIMENTAL is off."""
+    return any(
+        wants_it_on != source.is_skipped(test.end + 1)
+        for test in source.conditions_at(offset)
+        for wants_it_on in _experimental_tests(test)
+    )
+
+
+def _experimental_tests(test: Directive) -> Iterator[bool]:
+    for negated, name in _TESTED.findall(test.rest):
+        if names(name, "experimental"):
+            inversions = [bool(negated), test.name.endswith("ndef"), names(name, "negation")]
+            yield sum(inversions) % 2 == 0
