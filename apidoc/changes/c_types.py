@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from apidoc.model.changes import BOTH, SOURCE, Detail
+from apidoc.model.changes import BINARY, BOTH, SOURCE, Detail
 from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
 
 _TAGGED = ("record", "enum")
@@ -18,14 +18,20 @@ class Relation(IntEnum):
     SAME = 0
     COMPATIBLE = 1
     """The compiler takes one for the other, as it does an enum and its integer type."""
-    UNKNOWN = 2
-    SAME_BITS = 3
+    CONVERTS = 2
+    """Calls compile and work as before, but the function no longer fits a pointer of its old type."""
+    UNKNOWN = 3
+    SAME_BITS = 4
     """They are incompatible in source, and alike in memory, as `long` and `long long` are."""
-    DIFFERENT = 4
+    OTHER_BITS = 5
+    """Calls compile as before, and pass other bits, as when an `int` parameter becomes a `double`."""
+    DIFFERENT = 6
 
     def detail(self, what: str, name: str, old: str, new: str) -> Detail:
-        breaking = None if self == Relation.UNKNOWN else self > Relation.UNKNOWN
-        breaks = SOURCE if self == Relation.SAME_BITS else BOTH
+        breaking = None if self in (Relation.CONVERTS, Relation.UNKNOWN) else self > Relation.UNKNOWN
+        breaks = {Relation.CONVERTS: SOURCE, Relation.SAME_BITS: SOURCE, Relation.OTHER_BITS: BINARY}.get(
+            self, BOTH
+        )
         return Detail(what if old != new else "same-spelling", breaking, name, old, new, breaks=breaks)
 
 
@@ -110,13 +116,31 @@ class TypeComparer:
         return worst
 
     def parameter_relation(self, old: CType, new: CType) -> Relation:
-        """A parameter's pointee may gain `const` or `volatile`, since C converts the argument."""
+        """Callers give the old type where the new one is wanted, and C converts some arguments."""
         relation = self.relation(old, new, passed=True)
         before, after = _decayed(self.old.resolved(old)), _decayed(self.new.resolved(new))
         if relation != Relation.SAME_BITS or not before.kind == after.kind == "pointer":
-            return relation
-        gained = _qualified(before.parts[0], self.new.resolved(after.parts[0]))
-        return max(Relation.COMPATIBLE, self.relation(gained, after.parts[0]))
+            return (
+                Relation.OTHER_BITS
+                if relation == Relation.DIFFERENT and _are_numbers(before, after)
+                else relation
+            )
+        given, wanted = self.old.resolved(before.parts[0]), self.new.resolved(after.parts[0])
+        if wanted.name == "void" and given.name != "void" and _qualified(wanted, given) == wanted:
+            return Relation.CONVERTS
+        return max(Relation.COMPATIBLE, self.relation(_qualified(before.parts[0], wanted), after.parts[0]))
+
+    def result_relation(self, old: CType, new: CType) -> Relation:
+        """Callers take the new type where they expect the old one, or else ignore it."""
+        relation = self.relation(old, new, passed=True)
+        before, after = self.old.resolved(old), self.new.resolved(new)
+        if relation == Relation.DIFFERENT and (before.name == "void" or _are_numbers(before, after)):
+            return Relation.OTHER_BITS
+        if relation == Relation.SAME_BITS and before.kind == after.kind == "pointer":
+            with_old_qualifiers = _qualified(after.parts[0], self.old.resolved(before.parts[0]))
+            if self.relation(before.parts[0], with_old_qualifiers) == Relation.SAME:
+                return Relation.CONVERTS
+        return relation
 
     def is_only_passed(self, typedef: str) -> bool:
         """Say whether a typedef is the type of some parameters, and is used for nothing else."""
@@ -219,6 +243,14 @@ def _builtin_relation(old: CType, new: CType, signs: bool = True) -> Relation:
 
 def _underlying(ctype: CType) -> CType:
     return ctype.parts[0] if ctype.parts else ctype
+
+
+def _are_numbers(old: CType, new: CType) -> bool:
+    """C converts between any two numbers, and warns of one enum given for another."""
+    kinds = {old.kind, new.kind}
+    names = f"{old.name} {new.name}"
+    is_scalar = "void" not in names.split() and "__vector_size__" not in names
+    return is_scalar and kinds in ({"builtin"}, {"builtin", "enum"})
 
 
 def _is_integer(ctype: CType) -> bool:

@@ -41,7 +41,10 @@ def _attributes(old: list[str], new: list[str], breaking: bool | None) -> Iterat
 def _other_kind(old: Symbol, new: Symbol) -> Iterator[Detail]:
     """A macro often stands in for what it replaces, but no library exports one."""
     if old.kind in LINKED_KINDS and not old.inline:
-        yield Detail("kind", True, old=old.kind, new=new.kind, breaks=BINARY if new.kind == "macro" else BOTH)
+        takes_its_calls = new.kind == "macro" and (
+            new.params is None or len(new.params) == len(old.params or ())
+        )
+        yield Detail("kind", True, old=old.kind, new=new.kind, breaks=BINARY if takes_its_calls else BOTH)
     else:
         breaking = None if "macro" in (old.kind, new.kind) else True
         yield Detail("kind", breaking, old=old.kind, new=new.kind, breaks=SOURCE)
@@ -62,7 +65,7 @@ def _linkage(old: Symbol, new: Symbol) -> Iterator[Detail]:
 
 def _function(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
     assert old.ctype and new.ctype
-    if relation := types.relation(old.ctype.parts[0], new.ctype.parts[0], passed=True):
+    if relation := types.result_relation(old.ctype.parts[0], new.ctype.parts[0]):
         yield relation.detail("returns", "", old.returns or "", new.returns or "")
     if "()" in (old.ctype.name, new.ctype.name) and (old.params or new.params):
         yield Detail("declaration", None, old=old.declaration, new=new.declaration)

@@ -24,7 +24,11 @@ def with_counters(members: Sequence[Symbol], lengths: Container[str]) -> list[Sy
     if len(own) > 2 and own[-1].value in _SIZE_FORCERS and not _follows(own[-1], own[:-1]):
         own.pop()
     candidates = own[-1:]
-    if own and members[-1].declaration.endswith(f"= {own[-1].value}") and names(members[-1].name, "upper_end"):
+    if (
+        own
+        and members[-1].declaration.endswith(f"= {own[-1].value}")
+        and names(members[-1].name, "upper_end")
+    ):
         candidates.append(members[-1])  # `K_MODE_LAST = 2` may repeat the highest value
     for last in candidates:
         index = members.index(last)
