@@ -8,6 +8,8 @@ from apidoc.comments.literals import dedented
 _LINE_MARKER = re.compile(r"^[ \t]*//[/!]?<?", re.MULTILINE)
 _OPENING = re.compile(r"/\*[*!-]*+<?")
 _MARGIN = re.compile(r"\n[ \t]*+\*(?:\*(?=\s))?(?![*\w]) ?")
+_TIGHT_MARGIN = re.compile(r"\n[ \t]*+\*(?=\w)")
+_UNSTARRED_LINE = re.compile(r"\n[ \t]*+[^*\n]")
 _SECOND_LINE_IS_STARRED = re.compile(r".*\n\s*\*")
 
 
@@ -23,6 +25,8 @@ def comment_text(comment: str) -> str:
 
 def _without_margin(body: str) -> str:
     """In a comment that has no margin, a star at the start of a line is a bullet."""
+    if not _UNSTARRED_LINE.search(body):  # then `*word` is no pointer and no emphasis
+        body = _TIGHT_MARGIN.sub("\n* ", body)
     stripped, stars = _MARGIN.subn("\n", body)
     has_margin = _SECOND_LINE_IS_STARRED.match(body) or 2 * stars > body.count("\n")
     return stripped if has_margin else body

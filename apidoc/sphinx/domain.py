@@ -57,7 +57,7 @@ class ApidocDomain(Domain):
 
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
-        self._opened = ExitStack()
+        self.on_finish = ExitStack()
         self._places: dict[Target, Address] = {}
 
     @classmethod
@@ -86,7 +86,7 @@ class ApidocDomain(Domain):
             config=config.apidoc_config and self.conf_folder / config.apidoc_config,
             notify=lambda message: logger.info("apidoc: %s", printable(message)),
         )
-        return Context(self._opened.enter_context(project.opened()), self.language)
+        return Context(self.on_finish.enter_context(project.opened()), self.language)
 
     def stop_processes(self) -> None:
         """Forked readers must not share the pipes to git and the parser, which start again when needed."""
@@ -94,7 +94,7 @@ class ApidocDomain(Domain):
             context.library.workspace.close()
 
     def forget_context(self) -> None:
-        self._opened.close()
+        self.on_finish.close()
         self.__dict__.pop("context", None)
 
     def note_view(self, docname: str, query: Query, view: object) -> None:

@@ -1,5 +1,6 @@
 """This module says what the extension does at each stage of a build."""
 
+import gc
 from collections.abc import Container, Iterable, Set
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,7 @@ from apidoc.sphinx.views.reference import reference_view
 
 logger = logging.getLogger(__name__)
 
+_ALLOCATIONS_PER_COLLECTION = 200_000
 _STATIC = Path(__file__).parent / "static"
 
 
@@ -46,6 +48,9 @@ def _check_labels(app: Sphinx, config: Config) -> None:
 
 def _start(app: Sphinx) -> None:
     domain = ApidocDomain.of(app.env)
+    # Collecting cycles among the new nodes of a large reference took a quarter of its build.
+    domain.on_finish.callback(gc.set_threshold, *gc.get_threshold())
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     domain.builder, domain.conf_folder = app.builder, Path(app.confdir)
     if app.builder.format == "html":
         app.config.html_static_path = [*app.config.html_static_path, str(_STATIC)]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from apidoc.comments import parse_doc
 from apidoc.errors import ApidocError
 from apidoc.headers.written import declare_field
+from apidoc.model.cpp import CppFacts
 from apidoc.model.symbols import TYPE_KINDS, Symbol
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.reference.files import RepositoryFiles
@@ -29,46 +30,49 @@ class Catalog:
         return [symbol for symbol in with_aliases if not self.outlines.hides(symbol)]
 
     @cached_property
-    def _by_parent(self) -> dict[str | None, list[Symbol]]:
-        by_parent = defaultdict(list)
+    def _by_owner(self) -> dict[tuple[str | None, str], list[Symbol]]:
+        by_owner = defaultdict(list)
         for symbol in self.symbols:
-            by_parent[symbol.parent].append(symbol)
-        return by_parent
+            by_owner[symbol.parent, _specialization(symbol)].append(symbol)
+        return by_owner
 
     def members_of(self, owner: Symbol) -> list[Symbol]:
         """Give the enumerators of an enum, or the members of a record, with each field as a variable."""
         if owner.kind not in TYPE_KINDS:
             return []
-        members = self._by_parent.get(owner.name, []) if owner.cpp or owner.kind == "enum" else []
+        has_symbols = owner.cpp or owner.kind == "enum"
+        members = self._by_owner.get((owner.name, _specialization(owner)), []) if has_symbols else []
         # kernel-doc and gtk-doc describe members in the comment of their type.
         described = {name: section.text for name, section in parse_doc(owner.doc).parameters.items()}
         return [
-            replace(member, doc=member.doc or described.get(member.name.rpartition("::")[2], ""))
-            for member in (*members, *(() if owner.cpp else self._fields(owner)))
+            replace(member, doc=member.doc or described.get(member.id.name, ""))
+            for member in (*members, *self._fields(owner))
         ]
 
     def _fields(self, owner: Symbol) -> list[Symbol]:
         """They are no symbols of the API, and have no line."""
+        access = {member.name: member.access for member in owner.cpp.members} if owner.cpp else {}
         return self._shown(
             Symbol(
-                f"{owner.name}::{f.name}",
-                "variable",
-                declare_field(f),
-                owner.file,
-                0,
-                doc=f.doc,
+                name=f"{owner.name}::{field.name}",
+                kind="variable",
+                declaration=declare_field(field),
+                file=owner.file,
+                line=0,
+                doc=field.doc,
                 parent=owner.name,
+                cpp=owner.cpp and CppFacts(owner.name, access.get(field.name, "public")),
             )
-            for f in (owner.layout.fields if owner.layout else ())
-            if f.name
+            for field in (owner.layout.fields if owner.layout else ())
+            if field.name
         )
 
     @cached_property
     def by_name(self) -> dict[str, list[Symbol]]:
-        """The fields of C records are here too, as `record::field`."""
+        """Fields are here too, as `record::field`."""
         by_name = defaultdict(list)
         for symbol in self.symbols:
-            for named in (symbol, *(() if symbol.cpp else self._fields(symbol))):
+            for named in (symbol, *self._fields(symbol)):
                 by_name[named.name].append(named)
         return dict(by_name)
 
@@ -108,6 +112,10 @@ class Catalog:
     def top_level(self) -> list[Symbol]:
         """These are the symbols that no enum or class holds."""
         return [symbol for symbol in self.symbols if symbol.parent not in self.by_name]
+
+
+def _specialization(symbol: Symbol) -> str:
+    return symbol.cpp.specialization if symbol.cpp else ""
 
 
 def _scopes(name: str) -> list[str]:

@@ -16,6 +16,7 @@ from apidoc.sphinx.tables import table_node
 from apidoc.sphinx.views.labels import Label
 from apidoc.sphinx.writer import Writer
 
+_LONGEST_LINE = 72
 _NOT_OBJECTS = ("group", "file", "page")
 
 
@@ -94,8 +95,11 @@ class Describer:
         def linker(word: str) -> nodes.Node | None:
             return link("symbol", links[word], nodes.Text(word)) if word in links else None
 
+        # The domain has decided by conf.py's maximum_signature_line_length, which is all that Breathe asks.
+        is_long = signature.get("multi_line_parameter_list", False)
+        is_long = is_long or (not self.as_breathe and len(declared.declaration) > _LONGEST_LINE)
         signature.clear()
-        signature += signature_nodes(declared, linker)
+        signature += signature_nodes(declared, linker, is_long)
         if signature["ids"] and not declared.is_shadowed:
             self.writer.page.anchors.setdefault(("symbol", declared.name), signature["ids"][0])
         if declared.source:

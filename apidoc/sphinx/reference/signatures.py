@@ -13,9 +13,12 @@ from sphinx import addnodes
 
 from apidoc.sphinx.reference.entries import Declared
 
-_LONGEST_LINE = 72
 _LONGEST_MACRO = 240
 _BRACKET = re.compile(r"""[(\[{]|[)\]}]|(?<=[\w\s])<(?![<=])|(?<!-)>|,|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'""")
+_TEMPLATE = re.compile(r"\s*template\s*(?=<)")
+_OPERATOR = re.compile(r"\boperator\b\s*(?:\(\s*\)|[^(]+?)(?=\s*\()")
+_OWN_NAME = re.compile(r"~?[\w$]++(?:\.\w++)*+(?!::)")
+"""The member of a nested anonymous struct is named `outer.inner`."""
 _WRITTEN_NAME = re.compile(r"\w+(?:::\w+)*", re.ASCII)
 
 Linker = Callable[[str], nodes.Node | None]
@@ -34,10 +37,12 @@ class SplitDeclaration(NamedTuple):
 def split_declaration(text: str, own_name: str, kind: str) -> SplitDeclaration | None:
     """Give None where the name is not written, as when a macro declares it."""
     end = 0
-    while opening := re.compile(r"\s*template\s*(?=<)").match(text, end):
+    while opening := _TEMPLATE.match(text, end):
         end = list_items(text, opening.end())[1]
-    name = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", own_name)))
-    places = list(re.compile(rf"(?<![\w$:]){name}(?![\w$]|::)").finditer(text, end))
+    if re.match(r"operator\b", own_name):
+        places = list(_OPERATOR.finditer(text, end))
+    else:
+        places = [name for name in _OWN_NAME.finditer(text, end) if name[0] == own_name]
     if kind in ("function", "method"):
         places = [place for place in places if re.match(r"\s*[()<]", text[place.end() :])] or places
     elif kind in ("member", "variable") or text.startswith("typedef"):
@@ -45,9 +50,9 @@ def split_declaration(text: str, own_name: str, kind: str) -> SplitDeclaration |
         places = [place for place in places if not re.match(r"\s*[\w*&<{]", text[place.end() :])] or places
     if not places:
         return None
-    return SplitDeclaration(
-        text[:end], text[end : places[0].start()].lstrip(), places[0][0], text[places[0].end() :]
-    )
+    # A class may be defined outside its scope, as `struct outer::inner`.
+    before = re.sub(r"(?:\w+::)+\Z", "", text[end : places[0].start()]).lstrip()
+    return SplitDeclaration(text[:end], before, places[0][0], text[places[0].end() :])
 
 
 def list_items(text: str, opening: int) -> tuple[list[str], int]:
@@ -71,7 +76,7 @@ def list_items(text: str, opening: int) -> tuple[list[str], int]:
     return [text[opening + 1 :]], len(text)
 
 
-def signature_nodes(declared: Declared, linker: Linker) -> list[nodes.Node]:
+def signature_nodes(declared: Declared, linker: Linker, is_long: bool) -> list[nodes.Node]:
     parts = split_declaration(declared.declaration, declared.own_name, declared.kind)
     if parts is None:
         return [addnodes.desc_name("", declared.own_name), *_linked(f" {declared.declaration}", linker)]
@@ -83,13 +88,18 @@ def signature_nodes(declared: Declared, linker: Linker) -> list[nodes.Node]:
         after = f"{after[:_LONGEST_MACRO]} ..."
     if declared.kind in ("function", "method") and after.startswith("(") and not parts.before.endswith("(*"):
         written, end = list_items(after, 0)
-        parameters = (
-            addnodes.desc_parameter("", "", *_linked(text, linker), noemph=True) for text in written
-        )
-        is_long = len(declared.declaration) > _LONGEST_LINE and bool(written)
-        made.append(addnodes.desc_parameterlist("", "", *parameters, multi_line_parameter_list=is_long))
+        made.append(_parameter_list(written, linker, is_long))
         after = after[end:]
     return made + _linked(after, linker)
+
+
+def _parameter_list(written: list[str], linker: Linker, is_long: bool) -> nodes.Element:
+    """A long list has a line for each parameter. A short one is one node, as Sphinx is slow over many."""
+    lines = written if is_long else filter(None, [", ".join(written)])
+    parameters = (addnodes.desc_parameter("", "", *_linked(text, linker), noemph=True) for text in lines)
+    return addnodes.desc_parameterlist(
+        "", "", *parameters, multi_line_parameter_list=is_long and bool(written)
+    )
 
 
 def _linked(text: str, linker: Linker) -> list[nodes.Node]:
