@@ -2,31 +2,34 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from apidoc.breathe.lookup import tag_behind
+from apidoc.breathe.lookup import KINDS, tag_behind
 from apidoc.comments.structure import SYMBOL_COMMANDS
 from apidoc.headers.borrowed import Lender, best_fitting
+from apidoc.headers.written import spell
 from apidoc.model.symbols import Symbol, SymbolId
 from apidoc.sphinx.reference.catalog import Catalog
+from apidoc.sphinx.reference.signatures import list_items, split_declaration
+from apidoc.syntax.tokens import tokens_of
 
-_DEFINED = re.compile(
-    r"(?P<name>(?:\w+::)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+))\s*\((?P<parameters>[^{]*)\)"
-)
-_DOC_COMMENT = re.compile(r"/\*[*!]|//[/!]")
+_LONGEST_HEAD = 400
+_FUNCTION_NAME = re.compile(r"(?:\w+::)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+)(?=\s*\()")
+
+
+class _Definition(NamedTuple):
+    """This is what a source file says of a function."""
+
+    doc: str
+    parameters: list[str]
 
 
 def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
-    sources = [
-        p
-        for p in catalog.outlines.paths
-        if p not in headers and _DOC_COMMENT.search(catalog.outlines.files.text(p))
-    ]
-    added = dict(pair for path in sources for pair in _definition_docs(catalog, path))
-    symbols = [
-        replace(symbol, doc=_together(symbol.doc, added.get(symbol.id, ""))) for symbol in catalog.symbols
-    ]
+    sources = [path for path in catalog.outlines.paths if path not in headers]
+    defined = dict(pair for path in sources for pair in _definitions(catalog, path))
+    symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in catalog.symbols]
     if catalog.outlines.doxyfile.is_on("TYPEDEF_HIDES_STRUCT"):
         symbols = _named_by_typedefs(symbols)
     symbols += _other_macros(catalog, headers)
@@ -52,22 +55,36 @@ def _named_by_typedefs(symbols: Sequence[Symbol]) -> list[Symbol]:
     ]
 
 
-def _together(declared: str, defined: str) -> str:
-    """Doxygen shows both comments, unless they are the same."""
-    return declared if defined.split() == declared.split() else f"{declared}\n\n{defined}".strip()
+def _merged(symbol: Symbol, definition: _Definition) -> Symbol:
+    """Doxygen shows both comments, and takes the names of parameters from where it finds them."""
+    if definition.doc.split() != symbol.doc.split():
+        symbol = replace(symbol, doc=f"{symbol.doc}\n\n{definition.doc}".strip())
+    names = [parameter.name for parameter in symbol.params or ()]
+    parts = split_declaration(symbol.declaration, symbol.id.name, symbol.kind)
+    if all(names) or len(names) != len(definition.parameters) or not (parts and parts.after.startswith("(")):
+        return symbol
+    opening, rest = symbol.declaration.removesuffix(parts.after), parts.after[list_items(parts.after, 0)[1] :]
+    parameters = (spell(tokens_of(parameter)) for parameter in definition.parameters)
+    return replace(symbol, declaration=f"{opening}({', '.join(parameters)}){rest}")
 
 
-def _definition_docs(catalog: Catalog, path: str) -> Iterator[tuple[SymbolId, str]]:
+def _definitions(catalog: Catalog, path: str) -> Iterator[tuple[SymbolId, _Definition]]:
     comments = catalog.outlines.comments(path)
     source = comments.source
     for statement in source.statements:
         start = source.first_word(statement)
-        if not any(comment.is_doc_style for comment in comments.between(statement.start, start)):
+        head, brace, _ = source.active[start : statement.end].partition("{")
+        name = _FUNCTION_NAME.search(head[:_LONGEST_HEAD])
+        if not (brace and name) or "static" in head.split():
             continue
-        if defined := _DEFINED.search(source.active[start : statement.end].partition("{")[0]):
-            functions = [s for s in catalog.ending_in(defined["name"]) if s.params is not None]
-            for symbol in best_fitting(functions, defined["parameters"])[:1]:
-                yield symbol.id, comments.attached(statement.start, start, statement.end, statement.end).doc
+        parameters = list_items(head, head.index("(", name.end()))[0]
+        functions = [symbol for symbol in catalog.ending_in(name[0]) if symbol.kind in KINDS["function"]]
+        for symbol in best_fitting(functions, " ".join(parameters))[:1]:
+            has_doc = any(comment.is_doc_style for comment in comments.between(statement.start, start))
+            doc = (
+                comments.attached(statement.start, start, statement.end, statement.end).doc if has_doc else ""
+            )
+            yield symbol.id, _Definition(doc, parameters)
 
 
 def _other_macros(catalog: Catalog, headers: Sequence[str]) -> Iterator[Symbol]:

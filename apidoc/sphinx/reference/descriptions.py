@@ -9,7 +9,7 @@ from sphinx import addnodes
 from apidoc.sphinx.links import link
 from apidoc.sphinx.reference.comment import CommentWriter
 from apidoc.sphinx.reference.entries import Chapter, Declared, MemberList, ReferenceEntry
-from apidoc.sphinx.reference.objects import declare, object_type
+from apidoc.sphinx.reference.objects import ContentMaker, declare, object_type
 from apidoc.sphinx.reference.sections import field, section_nodes
 from apidoc.sphinx.reference.signatures import signature_nodes
 from apidoc.sphinx.tables import table_node
@@ -50,44 +50,45 @@ class Describer:
     def _entry(self, entry: ReferenceEntry) -> list[nodes.Node]:
         if not entry.declared:
             return [*self._label(entry), *self._content(entry), *self._members(entry)]
-        first = entry.declared[0]
+        # The last declaration gets the content, and then the signatures of the others above its own.
+        *others, last = entry.declared
+        described = [self._description(entry, declared, list) for declared in others]
         # In C, an enumerator's name is not inside its enum's.
-        is_scope = self.as_breathe or entry.domain == "cpp" or first.kind != "enum"
-        made = self._label(entry)
-        if self.indexed and first.kind not in _NOT_OBJECTS and not first.is_shadowed:
-            index, description = declare(
-                self.writer,
-                entry,
-                lambda: self._content(entry) + (self._members(entry) if is_scope else []),
-                self.as_breathe,
-            )
-            content = description.children[-1]
-            assert isinstance(content, addnodes.desc_content)
-            content += [] if is_scope else self._members(entry)
-            made.append(index)
-        else:
-            description = self._outside_domains(entry)
-        description["classes"].append("apidoc")
-        for declared, signature in zip(entry.declared, description.children, strict=False):
-            assert isinstance(signature, addnodes.desc_signature)
-            self._draw(signature, declared, entry)
-        return [*made, description]
-
-    def _outside_domains(self, entry: ReferenceEntry) -> addnodes.desc:
-        first = entry.declared[0]
-        kind = object_type(first)
-        description = addnodes.desc(
-            domain=entry.domain, objtype=kind, desctype=kind, classes=[entry.domain, kind]
-        )
-        description["no-index"] = not self.indexed
-        for declared in entry.declared:
-            description += (signature := addnodes.desc_signature(declared.declaration, ""))
-            if self.indexed and declared.is_shadowed:
-                self.writer.identify(signature, f"c.{declared.kind}-{declared.name}")
+        is_scope = self.as_breathe or entry.domain == "cpp" or last.kind != "enum"
         # The members of a shadowed struct would be taken for the parameters of its namesake.
-        inner = replace(self, indexed=False) if first.is_shadowed and first.kind != "enum" else self
-        description += addnodes.desc_content("", *self._content(entry), *inner._members(entry))
-        return description
+        inner = replace(self, indexed=False) if last.is_shadowed and is_scope else self
+        index, description = self._description(
+            entry, last, lambda: self._content(entry) + (inner._members(entry) if is_scope else [])
+        )
+        content = description.children[-1]
+        assert isinstance(content, addnodes.desc_content)
+        content += [] if is_scope else self._members(entry)
+        description[:0] = [other.children[0] for _, other in described]
+        description["classes"].append("apidoc")
+        return [*self._label(entry), *(other for other, _ in described), index, description]
+
+    def _description(
+        self, entry: ReferenceEntry, declared: Declared, make_content: ContentMaker
+    ) -> tuple[addnodes.index, addnodes.desc]:
+        is_object = self.indexed and declared.kind not in _NOT_OBJECTS and not declared.is_shadowed
+        made = (
+            declare(self.writer, declared, entry.domain, make_content, self.as_breathe) if is_object else None
+        )
+        index, description = made or (addnodes.index(entries=[]), self._plain(entry, declared, make_content))
+        signature = description.children[0]
+        assert isinstance(signature, addnodes.desc_signature)
+        if self.indexed and declared.is_shadowed:
+            self.writer.identify(signature, f"c.{declared.kind}-{declared.name}")
+        self._draw(signature, declared, entry)
+        return index, description
+
+    def _plain(self, entry: ReferenceEntry, declared: Declared, make_content: ContentMaker) -> addnodes.desc:
+        """Make a description that is no object of a domain."""
+        kind = object_type(declared)
+        parts = addnodes.desc_signature(declared.declaration, ""), addnodes.desc_content("", *make_content())
+        return addnodes.desc(
+            "", *parts, domain=entry.domain, objtype=kind, desctype=kind, classes=[entry.domain, kind]
+        )
 
     def _draw(self, signature: addnodes.desc_signature, declared: Declared, entry: ReferenceEntry) -> None:
         links = entry.doc.links

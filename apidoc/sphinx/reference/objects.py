@@ -4,8 +4,7 @@ That makes them targets of `:c:func:` and its like, and entries of the index, se
 """
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,7 +14,7 @@ from sphinx import addnodes
 from sphinx.directives import ObjectDescription
 from sphinx.util import logging
 
-from apidoc.sphinx.reference.entries import Declared, ReferenceEntry
+from apidoc.sphinx.reference.entries import Declared, DomainName
 from apidoc.sphinx.reference.signatures import SplitDeclaration, list_items, split_declaration
 from apidoc.sphinx.writer import Writer
 
@@ -26,41 +25,32 @@ _OBJECT_TYPES = {"variable": "var", "typedef": "type", "namespace": "type", "met
 _UNKNOWN_TO_SPHINX = re.compile(r"\b(?:__[a-z_]+__(?!\s*\()|_*restrict|_Noreturn|_Nonnull|_Nullable)\b")
 
 
-class _Described(ObjectDescription[Any]):
-    """This goes before a domain's directive. It offers each declaration in simpler and simpler spellings."""
+ContentMaker = Callable[[], list[nodes.Node]]
 
-    spellings: Iterator[tuple[Declared, list[str]]]
-    make_content: Callable[[], list[nodes.Node]]
+
+class _Described(ObjectDescription[Any]):
+    """This goes before a domain's directive, to keep its complaints and to give it content."""
+
+    make_content: ContentMaker
+    also_in: str | None = None
+    """The page that has described the object already."""
 
     def handle_signature(self, sig: str, signode: addnodes.desc_signature) -> Any:
-        declared, spellings = next(self.spellings)
-        for spelling in spellings:
-            with suppress(ValueError):
-                with logging.suppress_logging() as complaints:
-                    parsed = super().handle_signature(spelling, signode)
-                # Of the complaints about a declaration that parses, only that of a duplicate quotes it.
-                duplicates = [record.args for record in complaints.buffer if spelling in (record.args or ())]
-                if duplicates and spelling == spellings[0] and declared.kind != "namespace":
-                    self._warn_of_duplicate(declared, duplicates[0])
-                return parsed
-        raise ValueError(sig)
-
-    def _warn_of_duplicate(self, declared: Declared, details: Any) -> None:
-        logger.warning(
-            "%s is also described in %s. Give one of the two :no-index:, or with Breathe :no-link:.",
-            declared.name,
-            details[0],
-            type="duplicate_declaration",
-            subtype=self.domain,
-            location=self.get_location(),
-        )
+        with logging.suppress_logging() as complaints:
+            parsed = super().handle_signature(sig, signode)
+        for record in complaints.buffer:
+            # Of the complaints about a declaration that parses, only that of a duplicate quotes it.
+            if isinstance(record.args, tuple) and sig in record.args:
+                self.also_in = str(record.args[0])
+        return parsed
 
     def describe_signature(self, *arguments: Any) -> None:
         """The caller draws it."""
 
     def transform_content(self, content_node: addnodes.desc_content) -> None:
         """Here Sphinx has made the declaration the scope of all that is declared or referred to."""
-        content_node += self.make_content()
+        if self.names:
+            content_node += self.make_content()
 
 
 @cache
@@ -73,30 +63,44 @@ def object_type(declared: Declared) -> str:
 
 
 def declare(
-    writer: Writer, entry: ReferenceEntry, make_content: Callable[[], list[nodes.Node]], as_breathe: bool
-) -> tuple[addnodes.index, addnodes.desc]:
-    """Give the entry's description, with an empty signature for each declaration."""
-    first, outer = entry.declared[0], writer.directive
-    name = object_type(first)
-    if entry.domain == "cpp" and re.match(r"enum (?:class|struct)\b", first.declaration):
-        name = "enum-class"
-    domain_directive: type = writer.env.get_domain(entry.domain).directives[name]
-    directive = _directive_class(domain_directive)(
-        f"{entry.domain}:{name}",
-        ["\n".join(declared.own_name for declared in entry.declared)],
-        {} if as_breathe or first.kind not in ("member", "enumerator") else {"no-contents-entry": None},
-        StringList(),
-        *(outer.lineno, outer.content_offset, "", outer.state, outer.state_machine),
-    )
+    writer: Writer, declared: Declared, domain: DomainName, make_content: ContentMaker, as_breathe: bool
+) -> tuple[addnodes.index, addnodes.desc] | None:
+    """Give a description with an empty signature, or None if the domain takes no spelling of the name."""
     # As objects of their own, C parameters would each be a result of a search for their function.
-    keeps_names = as_breathe or entry.domain == "cpp"
-    directive.spellings = (
-        (declared, _spellings(declared, entry.domain, keeps_names)) for declared in entry.declared
+    spellings = _spellings(declared, domain, keeps_parameters=as_breathe or domain == "cpp")
+    for spelling in spellings:
+        directive = _directive(writer, declared, domain, spelling)
+        directive.make_content = make_content
+        if declared.kind in ("member", "enumerator") and not as_breathe:
+            directive.options["no-contents-entry"] = None
+        index, description = directive.run()
+        if not directive.names:
+            continue
+        if directive.also_in and spelling == spellings[0] and declared.kind != "namespace":
+            option = ":no-link:" if as_breathe else ":no-index:"
+            logger.warning(
+                f"%s is also described in %s. Give one of the two {option}.",
+                *(declared.name, directive.also_in),
+                type="duplicate_declaration",
+                subtype=domain,
+                location=directive.get_location(),
+            )
+        assert isinstance(index, addnodes.index) and isinstance(description, addnodes.desc)
+        return index, description
+    return None
+
+
+def _directive(writer: Writer, declared: Declared, domain: DomainName, spelling: str) -> _Described:
+    name, outer = object_type(declared), writer.directive
+    if domain == "cpp" and re.match(r"enum (?:class|struct)\b", declared.declaration):
+        name = "enum-class"
+    elif re.search(r"> concept \w", declared.declaration):
+        name = "concept"
+    domain_directive: type = writer.env.get_domain(domain).directives[name]
+    place = (outer.lineno, outer.content_offset, "", outer.state, outer.state_machine)
+    return _directive_class(domain_directive)(
+        f"{domain}:{name}", [spelling.strip()], {}, StringList(), *place
     )
-    directive.make_content = make_content
-    index, description = directive.run()
-    assert isinstance(index, addnodes.index) and isinstance(description, addnodes.desc)
-    return index, description
 
 
 def _spellings(declared: Declared, domain: str, keeps_parameters: bool) -> list[str]:
@@ -110,9 +114,9 @@ def _spellings(declared: Declared, domain: str, keeps_parameters: bool) -> list[
     whole = _UNKNOWN_TO_SPHINX.sub("", f"{parts.template} {before}{name}{parts.after}")
     if declared.kind in ("function", "method"):
         fuller = [whole, f"{parts.template} void {name}{_without_defaults(parts.after)}"]
-        return [*(fuller if keeps_parameters else []), f"void {name}()", "void unnamed()"]
-    if declared.kind in ("variable", "member"):
-        return [whole, f"void {name}"]
+        return [*(fuller if keeps_parameters else []), f"void {name}()"]
+    if declared.kind in ("variable", "member") and "concept" not in before.split():
+        return [whole, f"{parts.template} void {name}"]
     if declared.kind == "macro" and keeps_parameters and parts.after.startswith("("):
         return [name + parts.after[: list_items(parts.after, 0)[1]], name]
     arguments = parts.after[: list_items(parts.after, 0)[1]] if parts.after.startswith("<") else ""
