@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from apidoc.build.names import file_name
-from apidoc.model.changes import Detail
+from apidoc.model.changes import SOURCE, Detail
 from apidoc.model.symbols import LINKED_KINDS, Api, Symbol
 
 
@@ -28,7 +28,7 @@ class Moves:
         gave = {now for then in self._old.of(old.file) for now in self._same_header(then)}
         gives = {path for file in (new.file, *self._also_in[new.name]) for path in self._new.of(file)}
         if gave.isdisjoint(gives) and self._old.of(old.file):
-            yield Detail("header", None, old=old.file, new=new.file)
+            yield Detail("header", None, old=old.file, new=new.file, breaks=SOURCE)
 
     def _same_header(self, path: str) -> set[str]:
         return {path} if path in self._new_headers else self._successors[file_name(path)]

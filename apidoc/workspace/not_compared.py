@@ -98,7 +98,7 @@ def _included(workspace: Workspace, api: Api, other: Api) -> Iterator[UnreadText
     is_excluded = globs.matcher(workspace.settings.headers.exclude)
     compared = {symbol.id for symbol in other.symbols} if api.included else set()
     for symbol in api.included:
-        if symbol.id in compared or is_excluded(symbol.file):
+        if symbol.id in compared or is_excluded(symbol.file) or (symbol.cpp and symbol.cpp.internal):
             continue
         if symbol.kind in (*LINKED_KINDS, "method"):
             reason = f"A public header includes its header. {_NAME_IT}"
