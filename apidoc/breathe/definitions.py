@@ -1,7 +1,7 @@
 """This module adds what Doxygen reads and an API has not: every macro, and the comments in source files."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,6 +32,8 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in catalog.symbols]
     if catalog.outlines.doxyfile.is_on("TYPEDEF_HIDES_STRUCT"):
         symbols = _named_by_typedefs(symbols)
+    blanks = {word.rstrip(":=") for word in catalog.outlines.doxyfile["PREDEFINED"] if word.endswith("=")}
+    symbols = [_without(blanks, symbol) for symbol in symbols]
     symbols += _other_macros(catalog, headers)
     topics = [
         t for path in sources for t in catalog.outlines.comments(path).topics if t.command in SYMBOL_COMMANDS
@@ -39,6 +41,14 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     lender = Lender(symbols, topics)
     completed = (lender.with_member_docs(replace(symbol, doc=lender.doc_of(symbol))) for symbol in symbols)
     return sorted(completed, key=lambda symbol: (symbol.file, symbol.line))
+
+
+def _without(blanks: Set[str], symbol: Symbol) -> Symbol:
+    """Take out of a declaration the macros that the Doxyfile defines as nothing."""
+    if symbol.kind == "macro" or not any(blank in symbol.declaration for blank in blanks):
+        return symbol
+    declaration = re.sub(r"(\w+) ?", lambda word: "" if word[1] in blanks else word[0], symbol.declaration)
+    return replace(symbol, declaration=declaration)
 
 
 def _named_by_typedefs(symbols: Sequence[Symbol]) -> list[Symbol]:

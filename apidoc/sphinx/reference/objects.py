@@ -38,10 +38,10 @@ class _Described(ObjectDescription[Any]):
     def handle_signature(self, sig: str, signode: addnodes.desc_signature) -> Any:
         with logging.suppress_logging() as complaints:
             parsed = super().handle_signature(sig, signode)
-        for record in complaints.buffer:
-            # Of the complaints about a declaration that parses, only that of a duplicate quotes it.
-            if isinstance(record.args, tuple) and sig in record.args:
-                self.also_in = str(record.args[0])
+        for message in (record.getMessage() for record in complaints.buffer):
+            # In every language, the complaint about a duplicate gives its place and quotes the directive.
+            if f":: {sig}" in message and (place := re.search(r"([\w./-]+):\d+", message, re.ASCII)):
+                self.also_in = place[1]
         return parsed
 
     def describe_signature(self, *arguments: Any) -> None:
