@@ -1,18 +1,12 @@
-"""This module turns the lists in words.toml into regular expressions."""
+"""This module gives the lists of words.toml to the modules that read tables and notes."""
 
-import re
-import tomllib
-from functools import cache
-from pathlib import Path
+from apidoc.word_lists import WordLists
 
-WORDS: dict[str, dict[str, dict[str, str]]] = tomllib.loads(
-    Path(__file__).with_suffix(".toml").read_text("utf-8")
-)
+WORDS = WordLists(__file__)
+any_of = WORDS.pattern
 
 
-@cache
-def any_of(name: str) -> re.Pattern[str]:
-    """Return a pattern for all the entries of a list, such as `title.time`."""
-    group, key = name.split(".")
-    # ASCII word boundaries, because Chinese text follows a name with no space.
-    return re.compile("|".join(WORDS[group][key]), re.IGNORECASE | re.ASCII)
+def list_with(word: str, prefix: str) -> str | None:
+    """Name the list that holds a word, among those such as `unit_ms` that begin with a prefix."""
+    names = (name for name in WORDS.tables if name.startswith(prefix) and any_of(name).fullmatch(word))
+    return next((name.removeprefix(prefix) for name in names), None)

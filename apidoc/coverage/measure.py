@@ -32,8 +32,8 @@ def measure_coverage(
 ) -> Coverage:
     new, old = workspace.revision(ref), None if since is None else workspace.revision(since)
     sources = gather_sources(workspace, outside_sources=outside_sources, required=outside_sources)
-    tests = workspace.settings.coverage.tests or _detected_tests(workspace, new)
     exports, apis = read_exports(workspace), _apis(workspace, old, new)
+    tests = workspace.settings.coverage.tests or _detected_tests(workspace, new, apis[new])
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         exported = exports.names if exports and revision is new else None
@@ -46,7 +46,15 @@ def measure_coverage(
             f"There is nothing to measure at {new.label}: no public function and no operator.{causes} "
             "Name the headers with --header GLOB, or say in [[coverage.facts]] how kernels are registered."
         )
-    return coverage
+    return replace(coverage, searched=_searched(workspace.settings, tests))
+
+
+def _searched(settings: Settings, tests: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    places = {"tests": list(tests), "benchmarks": list(settings.coverage.benchmarks)}
+    for facts in settings.coverage.facts:
+        source = f"{facts.source}:" if facts.source else ""
+        places.setdefault(facts.role, []).extend(source + glob for glob in facts.paths)
+    return {kind: tuple(dict.fromkeys(globs)) for kind, globs in places.items() if globs}
 
 
 def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool = True) -> Coverage:
@@ -69,10 +77,10 @@ def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool
     return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
 
 
-def _detected_tests(workspace: Workspace, revision: Revision) -> tuple[str, ...]:
+def _detected_tests(workspace: Workspace, revision: Revision, api: Api) -> tuple[str, ...]:
     if not _has_functions(workspace.settings):
         return ()
-    if tests := detect_tests(revision.tree):
+    if tests := detect_tests(revision.tree, {function.name for function in api.functions}):
         workspace.notify(f"No tests are configured; using {', '.join(tests)}. Name others with --tests GLOB.")
     return tests
 

@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from apidoc.model.symbols import Diagnostic
 
@@ -161,4 +161,6 @@ class Coverage(Struct, frozen=True):
     totals: tuple[Total, ...] = ()
     resolution: tuple[Resolution, ...] = ()
     since: Since | None = None
+    searched: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The globs that were read for `tests`, for `benchmarks`, and for each role of facts."""
     diagnostics: tuple[Diagnostic, ...] = ()

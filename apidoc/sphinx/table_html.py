@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from html import escape
 
+from apidoc.render.phrases import phrase
 from apidoc.render.templating import render_file
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import DataTable, Row, Span, Spans
+from apidoc.sphinx.views.parts import CODE_STYLES, OWN_LINE_STYLES, DataTable, Row, Span, Spans
 
 _FIRST_ROWS = 200
 """How many rows a table with a filter shows at a time, so that a browser lays it out at once."""
@@ -17,23 +18,34 @@ def table_html(table: DataTable, address: Callable[[Target], str | None], langua
 
     def span_html(span: Span) -> str:
         text = escape(span.text)
-        if span.style in ("code", "last"):
+        if span.style in CODE_STYLES:
             text = f"<code>{text.replace('/', '/<wbr>')}</code>"
         href = span.link and address(span.link)
         return f'<a href="{escape(href)}">{text}</a>' if href else text
 
     @cache
     def cell_html(cell: Spans) -> str:
-        style, hint = (cell[-1].style, cell[-1].hint) if cell else ("", "")
-        attributes = _attribute("class", style and f"is-{style}") + _attribute("title", hint)
-        # HTML needs no </td>, which would be a third of a large matrix.
-        return f"<td{attributes}>" + (" " if style == "last" else ", ").join(map(span_html, cell))
+        inline = [span for span in cell if span.style not in OWN_LINE_STYLES]
+        style, order = (inline[0].style, inline[0].order) if inline else ("", None)
+        attributes = _attribute("class", style and f"is-{style}")
+        attributes += _attribute("data-order", "" if order is None else f"{order:.6g}")
+        notes = (f"<small>{span_html(span)}</small>" for span in cell if span.style in OWN_LINE_STYLES)
+        # HTML needs no </td>, which would be a third of a large matrix. Search needs the line's end.
+        return f"<td{attributes}>" + " ".join([", ".join(map(span_html, inline)), *notes]).strip() + "\n"
 
-    def row_html(position: int, row: Row) -> str:
+    def row_html(row: Row, is_shown: bool) -> str:
         facts = " ".join(".".join(map(dict.__getitem__, numbers, fact)) for fact in row.facts)
         attributes = _attribute("id", row.anchor if row.defines else "") + _attribute("data-facts", facts)
-        hidden = " hidden" if table.facets and position >= _FIRST_ROWS else ""
-        return f"<tr{attributes}{hidden}>{''.join(map(cell_html, row.cells))}</tr>\n"
+        if row.between:
+            attributes += _attribute("data-between", f"{row.between.position} {row.between.states}")
+        first, *others = map(cell_html, row.cells)
+        if row.evidence:
+            lines = "".join(f"<li>{escape(line)}</li>" for line in row.evidence)
+            first += f"<details><summary>{phrase(language, 'site_evidence')}</summary><ul>{lines}</ul></details>"
+        return f"<tr{attributes}{'' if is_shown else ' hidden'}>{first}{''.join(others)}</tr>"
+
+    def is_shown(position: int, row: Row) -> bool:
+        return table.holds_at_first(row) if table.releases else position < _FIRST_ROWS or not table.name
 
     # A title is aligned as its column is.
     styles = (cell[0].style if cell else "" for cell in table.rows[0].cells)
@@ -43,7 +55,7 @@ def table_html(table: DataTable, address: Callable[[Target], str | None], langua
         language,
         table=table,
         columns=zip(table.columns, classes, strict=True),
-        rows="".join(row_html(position, row) for position, row in enumerate(table.rows)),
+        rows="".join(row_html(row, is_shown(position, row)) for position, row in enumerate(table.rows)),
         step=_FIRST_ROWS,
     )
 

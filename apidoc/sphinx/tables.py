@@ -10,7 +10,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.links import Target, link
 from apidoc.sphinx.table_html import table_html
-from apidoc.sphinx.views.parts import DataTable, Part, Span, Spans
+from apidoc.sphinx.views.parts import CODE_STYLES, OWN_LINE_STYLES, Chart, DataTable, Part, Span, Spans
 from apidoc.sphinx.writer import Writer
 
 _MOST_COLUMNS = 64
@@ -35,9 +35,10 @@ def part_nodes(writer: Writer, parts: Iterable[Part]) -> list[nodes.Node]:
     return made
 
 
-def chart_node(svg: str) -> nodes.raw:
+def chart_node(chart: Chart) -> nodes.raw:
     """A chart is inline, so that it follows the theme's colours. Other builders have the tables."""
-    return nodes.raw("", f'<div class="apidoc-figure">{svg}</div>', format="html")
+    forms = f'<div class="apidoc-wide">{chart.wide}</div><div class="apidoc-narrow">{chart.narrow}</div>'
+    return nodes.raw("", f'<div class="apidoc-figure">{forms}</div>', format="html")
 
 
 def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.Node]]]) -> nodes.table:
@@ -53,7 +54,7 @@ def grid(header: Iterable[list[nodes.Node]], rows: Iterable[Iterable[list[nodes.
     if head and body:
         group += nodes.thead("", row_node(head))
     group += nodes.tbody("", *map(row_node, body or [head]))
-    return nodes.table("", group, classes=["colwidths-auto"])
+    return nodes.table("", group, classes=["colwidths-auto", "apidoc-grid"])
 
 
 def _narrowed(cells: list[list[nodes.Node]]) -> list[list[nodes.Node]]:
@@ -71,7 +72,8 @@ class ExpandTables(SphinxPostTransform):
         domain = ApidocDomain.of(self.env)
         for node in list(self.document.findall(table_node)):
             table, docname = node["table"], node["refdoc"]
-            is_html = domain.builder.format == "html"
+            # An EPUB or a help file runs no script, and must be XML.
+            is_html = domain.builder.format == "html" and not getattr(domain.builder, "embedded", False)
             node.replace_self(_as_html(table, docname, domain) if is_html else _as_nodes(table, docname))
 
 
@@ -90,9 +92,7 @@ def _as_html(table: DataTable, docname: str, domain: ApidocDomain) -> list[nodes
 
 def _as_nodes(table: DataTable, docname: str) -> list[nodes.Node]:
     def span_node(span: Span) -> nodes.Node:
-        content = (
-            nodes.literal("", span.text) if span.style in ("code", "last") else nodes.inline("", span.text)
-        )
+        content = (nodes.literal if span.style in CODE_STYLES else nodes.inline)("", span.text)
         if span.link is None:
             return content
         pending = link(*span.link, content)
@@ -100,14 +100,17 @@ def _as_nodes(table: DataTable, docname: str) -> list[nodes.Node]:
         return pending
 
     def cell_nodes(cell: Spans) -> list[nodes.Node]:
-        return [node for span in cell for node in (nodes.Text(", "), span_node(span))][1:]
+        made: list[nodes.Node] = []
+        for span in cell:
+            made += [nodes.Text(" – " if span.style in OWN_LINE_STYLES else ", "), span_node(span)]
+        return made[1:]
 
-    made = grid(
-        ([nodes.Text(title)] for title in table.columns), (map(cell_nodes, r.cells) for r in table.rows)
-    )
+    rows = list(filter(table.holds_at_first, table.rows))
+    made = grid(([nodes.Text(title)] for title in table.columns), (map(cell_nodes, row.cells) for row in rows))
+    made["classes"].append(f"apidoc-{table.style}")
     _, *row_nodes = made.findall(nodes.row)
-    for row, row_node in zip(table.rows, row_nodes, strict=True):
+    for row, row_node in zip(rows, row_nodes, strict=True):
         if row.defines:
             next(row_node.findall(nodes.paragraph)).insert(0, nodes.target(ids=[row.anchor]))
-    legend = "; ".join(f"{mark.text} {mark.hint}" for mark in table.legend)
+    legend = "; ".join(f"{mark.text} {meaning}" for mark, meaning in table.legend)
     return [nodes.paragraph("", legend), made] if legend else [made]

@@ -102,7 +102,7 @@ class Collector:
 
     def status(self, name: str, word: str) -> None:
         """Report a status that is no success."""
-        (self.skip if any_of("cell.skipped").fullmatch(word) else self.fail)(name, word)
+        (self.skip if any_of("cell_skipped").fullmatch(word) else self.fail)(name, word)
 
     def require_at_most(self, count: int, limit: int, things: str) -> None:
         """Once parsed, many small things take a hundred times the memory of their text."""

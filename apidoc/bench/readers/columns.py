@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from apidoc.bench.model import Metric
-from apidoc.bench.words import WORDS, any_of
+from apidoc.bench.words import any_of, list_with
 from apidoc.config.bench import TableLayout
 from apidoc.config.coverage import as_tuple
 
@@ -70,7 +70,7 @@ class Columns(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def unit_named(spelling: str) -> str | None:
-    return _list_with(unicodedata.normalize("NFKC", spelling).lower(), "unit")
+    return list_with(unicodedata.normalize("NFKC", spelling).lower(), "unit_")
 
 
 def find_columns(titles: Sequence[str], layout: TableLayout, fewest: int = 2) -> Columns | None:
@@ -86,7 +86,7 @@ def find_columns(titles: Sequence[str], layout: TableLayout, fewest: int = 2) ->
     times = tuple(column for _, column in ranked)
 
     def all_of(kind: str) -> list[int]:
-        return [at for at, title in words.items() if any_of(f"title.{kind}").fullmatch(title)]
+        return [at for at, title in words.items() if any_of(f"title_{kind}").fullmatch(title)]
 
     single = {
         kind: next(iter(all_of(kind)), None)
@@ -136,10 +136,6 @@ def _words(title: str) -> str:
     return " ".join(re.findall(r"[a-zμ0-9]+|[^\W_a-zμ0-9]+|[%#]", spaced.lower()))
 
 
-def _list_with(word: str, group: str) -> str | None:
-    return next((name for name in WORDS[group] if any_of(f"{group}.{name}").fullmatch(word)), None)
-
-
 def _time_columns(
     words: dict[int, str], chosen: list[int], layout: TableLayout
 ) -> list[tuple[tuple[bool, int], TimeColumn]]:
@@ -160,28 +156,28 @@ def _time_columns(
 @lru_cache(maxsize=1024)
 def _read_time_title(title: str) -> tuple[str | None, str, bool | None]:
     """Return the unit, the quantity, and whether it is a total, as far as the title tells."""
-    stem, is_per_iteration = any_of("title.per_iteration").subn("", title)
+    stem, is_per_iteration = any_of("title_per_iteration").subn("", title)
     *words, last = stem.split() or [""]
     unit = unit_named(last)
-    kinds = [_list_with(word, "quantity") or word for word in words]
+    kinds = [list_with(word, "quantity_") or word for word in words]
     # A lone S is a dimension, and bytes/s is a rate.
-    if unit is None or title == "s" or (unit == "s" and not set(kinds) <= WORDS["quantity"].keys()):
-        unit, kinds = None, [*kinds, _list_with(last, "quantity") or last]
+    if unit is None or title == "s" or (unit == "s" and not all(list_with(word, "quantity_") for word in words)):
+        unit, kinds = None, [*kinds, list_with(last, "quantity_") or last]
     said = set(kinds) - {"time", "filler"}
     is_statistic = is_per_iteration or said & {"mean", "median", "min", "max"}
     return unit, " ".join(sorted(said)), True if "total" in said else False if is_statistic else None
 
 
 def _says_time(title: str) -> bool:
-    return any(_list_with(word, "quantity") == "time" for word in title.split())
+    return any(list_with(word, "quantity_") == "time" for word in title.split())
 
 
 def _is_spread(title: str) -> bool:
-    return bool(any_of("title.spread").search(title))
+    return bool(any_of("title_spread").search(title))
 
 
 def _is_measured(title: str) -> bool:
-    return bool(_is_spread(title) or any_of("title.measured").search(title) or _read_time_title(title)[0])
+    return bool(_is_spread(title) or any_of("title_measured").search(title) or _read_time_title(title)[0])
 
 
 @lru_cache(maxsize=1024)

@@ -112,9 +112,9 @@ class _BlockReader:
         columns, collector = self.block.columns, self.collector
         cell, flag, fault = map(row.cell, (columns.time.position, columns.success_flag, columns.fault))
         statuses = [*map(row.cell, columns.statuses), "failed" if flag == "0" else flag]
-        if status := next((each for each in statuses if not any_of("cell.succeeded").fullmatch(each)), None):
+        if status := next((each for each in statuses if not any_of("cell_succeeded").fullmatch(each)), None):
             collector.status(name, status)
-        elif not any_of("cell.no_fault").fullmatch(fault):
+        elif not any_of("cell_no_fault").fullmatch(fault):
             collector.fail(name, fault if len(fault) > len("true") else "failed")
         elif self.number(_split_time(cell)[0]) is not None:
             for column in columns.times:
@@ -124,9 +124,9 @@ class _BlockReader:
                 if (value := self.number(text.removesuffix("%"))) is not None:
                     collector.metrics(name, {metric: value * (0.01 if text.endswith("%") else scale)})
             collector.hardware = row.cell(columns.hardware) or collector.hardware
-        elif any_of("cell.skipped").fullmatch(cell):
+        elif any_of("cell_skipped").fullmatch(cell):
             collector.skip(name, "no time")
-        elif any_of("cell.failed").fullmatch(cell):
+        elif any_of("cell_failed").fullmatch(cell):
             collector.fail(name, cell)
         else:
             raise collector.error(
@@ -165,7 +165,7 @@ def _per_iteration(quantity: str) -> str:
 def _is_total(row: DelimitedRow, others: list[DelimitedRow]) -> bool:
     label = next(filter(None, row.cells))
     is_unique = bool(others) and not any(label in other.cells for other in others)
-    return is_unique and bool(any_of("cell.total").fullmatch(label))
+    return is_unique and bool(any_of("cell_total").fullmatch(label))
 
 
 def _has_samples_for_each_value(column: int, keys: list[int], rows: list[DelimitedRow]) -> bool:

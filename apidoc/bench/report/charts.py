@@ -13,10 +13,10 @@ from apidoc.render.escaping import one_line
 from apidoc.render.phrases import phrase
 from apidoc.render.templating import render_file
 
-_WIDTH, _MARGIN = 800, 16
-_CHARACTER_WIDTH = 7.3
-_MOST_CASES, _MOST_OPERATORS = 30, 12
-_LONGEST_CASE_LABEL, _LONGEST_OPERATOR_LABEL, _LONGEST_TITLE = 44, 24, 90
+_WIDTH, _NARROW_WIDTH, _MARGIN = 800, 360, 16
+_CHARACTER_WIDTH, _TITLE_CHARACTER_WIDTH = 7.3, 8.5
+_MOST_CASES, _MOST_OPERATORS, _MOST_NARROW_RELEASES = 30, 12, 5
+_LONGEST_CASE_LABEL, _LONGEST_OPERATOR_LABEL = 44, 24
 _VERDICT_WIDTH = 180
 _TICK_SPACING = 56
 _LINE_HEIGHT = 30
@@ -46,13 +46,15 @@ class _Point(NamedTuple):
     is_unclear: bool
 
 
-def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
+def changes_chart(comparison: BenchComparison, language: str = "en", *, narrow: bool = False) -> str:
     """Draw each case's change in time with its interval; of many cases, those that changed most."""
     timed = [(case.ratio, case) for case in comparison.cases if case.ratio]
     timed.sort(key=lambda pair: (pair[1].verdict not in ("faster", "slower"), -abs(math.log(pair[0]))))
     shown = sorted(timed[:_MOST_CASES], key=lambda pair: -pair[0])
     labels = [_label(case.name, _LONGEST_CASE_LABEL) for _, case in shown]
-    left, right = _width_of(labels) + 2 * _MARGIN, _WIDTH - _VERDICT_WIDTH - _MARGIN
+    width = _NARROW_WIDTH if narrow else _WIDTH
+    # A narrow chart has each name above its bar, and not beside it.
+    left, right = 2 * _MARGIN + (0 if narrow else _width_of(labels)), width - _VERDICT_WIDTH - _MARGIN
     # One very wide interval would squeeze all the others, so it is cut at twice its case's ratio.
     reach = [min(max(end, r / 2), r * 2) for r, case in shown for end in case.interval or (r,)]
     x = _log_scale(reach, left, right)
@@ -67,15 +69,16 @@ def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
         )
         for label, (ratio, case) in zip(labels, shown, strict=True)
     ]
-    subtitle = [phrase(language, "bench_chart")]
+    subtitle = [phrase(language, "bench_chart" if shown else "bench_chart_empty")]
     if len(timed) > len(shown):
         subtitle.append(phrase(language, "bench_chart_more", n=len(shown), total=len(timed)))
     return render_file(
         "bench_changes.svg.j2",
         language,
-        width=_WIDTH,
-        title=_label(f"{comparison.old} → {comparison.new}", _LONGEST_TITLE),
-        subtitle=" · ".join(subtitle) if shown else phrase(language, "bench_chart_empty"),
+        width=width,
+        narrow=narrow,
+        title=_label(f"{comparison.old} → {comparison.new}", _room(width)),
+        subtitle=subtitle if narrow else [" · ".join(subtitle)],
         bars=bars,
         ticks=_ticks(x, left, right),
         zero=x(1),
@@ -83,41 +86,49 @@ def changes_chart(comparison: BenchComparison, language: str = "en") -> str:
     )
 
 
-def trend_chart(trend: Trend, language: str = "en") -> str:
+def trend_chart(trend: Trend, language: str = "en", *, narrow: bool = False) -> str:
     """Draw a row for each operator, so that none needs a colour to be told from another."""
     lines = {name: [value for value in values if value] for name, values in trend.operators.items()}
     most_changed = sorted(lines, key=lambda name: -max(lines[name]) / min(lines[name]))[:_MOST_OPERATORS]
     labels = {name: _label(name, _LONGEST_OPERATOR_LABEL) for name in sorted(most_changed)}
-    left = _width_of(list(labels.values())) + 2 * _MARGIN
-    step = (_WIDTH - _MARGIN - left) / len(trend.releases)
-    columns = [round(left + step * (index + 0.5), 1) for index in range(len(trend.releases))]
+    width, first = (_NARROW_WIDTH, -_MOST_NARROW_RELEASES) if narrow else (_WIDTH, 0)
+    left = _MARGIN if narrow else _width_of(list(labels.values())) + 2 * _MARGIN
+    releases = trend.releases[first:]
+    step = (width - _MARGIN - left) / len(releases)
+    columns = [round(left + step * (index + 0.5), 1) for index in range(len(releases))]
     y = _log_scale([value for name in labels for value in lines[name]], _LINE_HEIGHT, 0)
     rows = [
         (
             label,
             [
                 _Point(x, y(value), _relative(value), (name, release) in trend.unclear)
-                for x, release, value in zip(columns, trend.releases, trend.operators[name], strict=True)
+                for x, release, value in zip(columns, releases, trend.operators[name][first:], strict=True)
                 if value
             ],
         )
         for name, label in labels.items()
     ]
-    subtitle = [phrase(language, "bench_trend_scale")]
+    subtitle = re.split(r"(?<=\.) |(?<=。)(?=.)", phrase(language, "bench_trend_scale"))
     if len(lines) > len(labels):
         subtitle.append(phrase(language, "bench_trend_more", n=len(labels), total=len(lines)))
     room = int(step / _CHARACTER_WIDTH)
     return render_file(
         "bench_trend.svg.j2",
         language,
-        width=_WIDTH,
+        width=width,
+        narrow=narrow,
         title=phrase(language, "bench_trend"),
-        subtitle=phrase(language, "bench_space").join(subtitle),
-        releases=[(x, _label(release, room)) for x, release in zip(columns, trend.releases, strict=True)],
+        subtitle=subtitle if narrow else [phrase(language, "bench_space").join(subtitle)],
+        releases=[(x, _label(release, room)) for x, release in zip(columns, releases, strict=True)],
         rows=rows,
         base=y(1),
         left=left,
     )
+
+
+def _room(width: int) -> int:
+    """Count the characters of a title that fit."""
+    return int((width - 2 * _MARGIN) / _TITLE_CHARACTER_WIDTH)
 
 
 def _relative(value: float) -> str:

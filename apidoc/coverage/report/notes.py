@@ -44,12 +44,12 @@ def dropped(coverage: Coverage) -> list[str]:
     if (since := coverage.since) is None:
         return []
     lost = (
-        shift.name for shift in since.shifts if (shift.aspect, shift.change) == (_aspect(coverage), "lost")
+        shift.name for shift in since.shifts if (shift.aspect, shift.change) == (offering_aspect(coverage), "lost")
     )
     return list(dict.fromkeys([*since.removed_operators, *lost]))
 
 
-def _aspect(coverage: Coverage) -> str:
+def offering_aspect(coverage: Coverage) -> str:
     """What the library has is told by its kernels, or by its claims where no kernels are read."""
     return "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
 
@@ -66,7 +66,7 @@ def new_operators(coverage: Coverage) -> dict[str, list[str]]:
 
 
 def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], language: str) -> list[str]:
-    aspect = _aspect(coverage)
+    aspect = offering_aspect(coverage)
     skipped, new = set(told), set(coverage.since.new_operators if coverage.since else ())
     by_operator: dict[str, dict[str | None, list[Shift]]] = {}
     for shift in coverage.since.shifts if coverage.since else ():
@@ -77,16 +77,16 @@ def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], langu
     lines = []
     for op, by_condition in by_operator.items():
         texts = (
-            say("coverage_only_with", text=_places(shifts, language), condition=condition)
+            say("coverage_only_with", text=places_in_words(shifts, language), condition=condition)
             if condition
-            else _places(shifts, language)
+            else places_in_words(shifts, language)
             for condition, shifts in by_condition.items()
         )
         lines.append(say("coverage_line", name=op, text=say(key, text=say("coverage_semicolon").join(texts))))
     return lines
 
 
-def _places(shifts: Sequence[Shift], language: str) -> str:
+def places_in_words(shifts: Sequence[Shift], language: str) -> str:
     texts = []
     for backends, dtypes in blocks((shift.backend or ANY, shift.dtype or ANY) for shift in shifts):
         types = _listed(dtypes, language) or phrase(language, "coverage_all")

@@ -39,8 +39,9 @@ def _releases(context: Context, pages: Sequence[Page]) -> DataTable:
         release = context.view(release_view, page.subject)
         summary = context.say("changes_unknown") if release.unknown else release.summary
         name = _link(page) if page.subject == UNRELEASED else release_cell(page.subject)
-        rows.append(Row((name, text_cell(release.date, "date"), text_cell(summary))))
-    return DataTable(tuple(map(context.say, ("release", "date", "api_changes"))), tuple(rows))
+        mark = text_cell(context.say("breaking") if release.breaks else None, "breaking")
+        rows.append(Row((name, text_cell(release.date, "date"), mark, text_cell(summary, "prose"))))
+    return DataTable(tuple(map(context.say, ("release", "date", "effect", "api_changes"))), tuple(rows))
 
 
 def chapters_view(context: Context) -> tuple[Part, ...]:
@@ -60,10 +61,10 @@ def chapters_view(context: Context) -> tuple[Part, ...]:
         )
         rows.append(Row((*cells, release_cell(since)), ((since,),)) if since else Row((*cells, ())))
     columns = tuple(map(say, ("group", "holds", "functions", "added")))
-    facets = (Facet(say("added"), releases[::-1]),)
+    facets = (Facet("added", releases[::-1]),)
     if not releases:
         return (Part(table=DataTable(columns[:-1], tuple(Row(row.cells[:-1]) for row in rows))),)
-    return (Part(table=DataTable(columns, tuple(rows), facets=facets)),)
+    return (Part(table=DataTable(columns, tuple(rows), facets=facets, name="api")),)
 
 
 def _about(context: Context, symbols: Sequence[Symbol]) -> str:

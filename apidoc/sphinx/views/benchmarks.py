@@ -1,6 +1,6 @@
 """This module has the views of benchmark results, for a release and beside a function."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from apidoc.bench.model import Case, ReleaseResults
 from apidoc.bench.report import figures
@@ -10,7 +10,7 @@ from apidoc.errors import ApidocError
 from apidoc.render.phrases import phrase
 from apidoc.sphinx.context import Context, revision_of
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, text_cell
+from apidoc.sphinx.views.parts import Chart, DataTable, Facet, Part, Row, Span, text_cell
 
 _MOST_BESIDE_A_FUNCTION = 8
 
@@ -36,13 +36,18 @@ def benchmarks_view(context: Context, release: str | None = None) -> tuple[Part,
     paragraphs = (figures.summary(cases, language), figures.method(comparison, language))
     parts = [Part(title, paragraphs, chart_of(results, language))]
     if history and len(history.trend.releases) > 2 and history.trend.operators:
-        parts.append(Part(context.say("trend"), chart=trend_chart(history.trend, language)))
+        parts.append(Part(context.say("trend"), chart=_drawn(trend_chart, history.trend, language)))
     return (*parts, Part(context.say("all_cases"), table=_table(context, results, cases, whole=True)))
 
 
-def chart_of(results: ReleaseResults, language: str) -> str | None:
+def chart_of(results: ReleaseResults, language: str) -> Chart | None:
     comparison = results.comparison
-    return changes_chart(comparison, language) if any(case.ratio for case in comparison.cases) else None
+    has_changes = any(case.ratio for case in comparison.cases)
+    return _drawn(changes_chart, comparison, language) if has_changes else None
+
+
+def _drawn(draw: Callable[..., str], subject: object, language: str) -> Chart:
+    return Chart(draw(subject, language), draw(subject, language, narrow=True))
 
 
 def function_results(context: Context, names: Sequence[str]) -> tuple[DataTable | None, str | None]:
@@ -79,13 +84,13 @@ def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], who
         cells = (
             (Span(row.name, "code", target),),
             text_cell(owner.name if owner else None, "prose"),
-            text_cell(row.old, "figure"),
-            text_cell(row.new, "figure"),
-            (Span(row.change, "figure", hint=row.interval if case.interval else ""),),
+            (Span(row.old, "figure", order=case.old),),
+            (Span(row.new, "figure", order=case.new),),
+            (Span(row.change, "figure", order=case.ratio), *text_cell(case.interval and row.interval, "note")),
             text_cell(row.verdict, case.verdict),
             text_cell(row.details),
         )
         kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
         rows.append(Row(kept, ((phrase(context.language, f"bench_{case.verdict}"),),) if whole else ()))
-    facets = (Facet(say("verdict"), tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
-    return DataTable(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets)
+    facets = (Facet("verdict", tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
+    return DataTable(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets, "cases" if whole else "")

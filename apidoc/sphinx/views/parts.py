@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from apidoc.sphinx.links import Target
 
+CODE_STYLES = ("code", "declaration")
+OWN_LINE_STYLES = ("note", "declaration")
+
 
 class Span(Struct, frozen=True, gc=False):
     """A span is a piece of text in a table's cell, with its style and its link."""
@@ -15,13 +18,27 @@ class Span(Struct, frozen=True, gc=False):
     style: str = ""
     """`code`, or the end of a class name in apidoc.css."""
     link: Target | None = None
-    hint: str = ""
+    order: float | None = None
+    """What its cell is sorted by, where the text would not do."""
 
 
 Spans = tuple[Span, ...]
 """The content of one cell."""
 FacetValues = tuple[str, ...]
 """A value for each facet of a table. A row passes the filter if one of its facts has all chosen values."""
+
+
+class Between(Struct, frozen=True, gc=False):
+    """This says for which pairs of releases a row of the upgrade table holds."""
+
+    position: int
+    """Of the release that made the change."""
+    states: str
+    """A character for each release. The row holds between two whose characters differ, unless one is `.`."""
+
+    def holds(self, old: int, new: int) -> bool:
+        ends = {self.states[old], self.states[new]}
+        return old < self.position <= new and len(ends) == 2 and "." not in ends
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -31,6 +48,9 @@ class Row(Struct, frozen=True, gc=False):
     facts: tuple[FacetValues, ...] = ()
     defines: str | None = None
     """The removed symbol whose last declaration this is."""
+    evidence: tuple[str, ...] = ()
+    """Lines that the reader can unfold under its first cell."""
+    between: Between | None = None
 
     @property
     def anchor(self) -> str:
@@ -40,22 +60,37 @@ class Row(Struct, frozen=True, gc=False):
 class Facet(Struct, frozen=True):
     """A facet is one drop-down list of a table's filter."""
 
-    title: str
+    key: str
+    """Its name in the address, and in its phrase."""
     values: tuple[str, ...]
 
 
 class DataTable(Struct, frozen=True):
-    """A data table is a table on a page, which the reader can filter if it has facets."""
+    """A data table is a table on a page, which the reader can filter and sort if it has a name."""
 
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     style: str = "list"
     facets: tuple[Facet, ...] = ()
-    legend: tuple[Span, ...] = ()
-    """Marks, each with its meaning as its hint."""
+    name: str = ""
+    """What stands for it in the address."""
+    legend: tuple[tuple[Span, str], ...] = ()
+    """Marks, each with its meaning."""
+    releases: tuple[str, ...] = ()
+    """Those of which the reader picks two. The last two are picked at first."""
+
+    def holds_at_first(self, row: Row) -> bool:
+        return row.between is None or row.between.holds(len(self.releases) - 2, len(self.releases) - 1)
 
     def targets(self) -> Iterator[Target]:
         return (span.link for row in self.rows for cell in row.cells for span in cell if span.link)
+
+
+class Chart(Struct, frozen=True):
+    """A chart is SVG that apidoc drew, once for a page and once for a phone."""
+
+    wide: str
+    narrow: str
 
 
 class Part(Struct, frozen=True):
@@ -63,8 +98,7 @@ class Part(Struct, frozen=True):
 
     title: str = ""
     paragraphs: tuple[str, ...] = ()
-    chart: str | None = None
-    """SVG that apidoc drew."""
+    chart: Chart | None = None
     table: DataTable | None = None
 
 
@@ -78,6 +112,11 @@ def symbol_cell(*names: str | None) -> Spans:
 
 def release_cell(*releases: str | None) -> Spans:
     return tuple(Span(release, "release", ("release", release)) for release in releases if release)
+
+
+def without_advice(message: str) -> str:
+    """Keep a message's first sentence. The rest tells its maintainer what to do, and is not for readers."""
+    return re.split(r"(?<=\.)\s+(?=[A-Z])|\n", message.strip())[0]
 
 
 def named_in(texts: Iterable[str], names: Container[str]) -> frozenset[str]:

@@ -11,7 +11,7 @@ from apidoc.model.findings import Finding
 from apidoc.release.release import Release
 from apidoc.sphinx.context import UNRELEASED, Context, revision_of
 from apidoc.sphinx.views.benchmarks import chart_of
-from apidoc.sphinx.views.parts import named_in
+from apidoc.sphinx.views.parts import Chart, named_in, without_advice
 from apidoc.writing.document import notes_view, own_templates
 from apidoc.writing.markup import render_notes
 
@@ -38,7 +38,7 @@ class ReleaseView(Struct, frozen=True, kw_only=True):
     generated: str = ""
     """Markdown, in which CHART_ADDRESS stands for `chart`."""
     summary: str = ""
-    chart: str | None = None
+    chart: Chart | None = None
     unknown: str | None = None
     """Why the changes are unknown."""
     known: frozenset[str] = frozenset()
