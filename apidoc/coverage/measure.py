@@ -1,6 +1,6 @@
 """This module measures coverage at a revision, and what was gained and lost since another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 

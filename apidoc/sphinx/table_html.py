@@ -21,7 +21,8 @@ def table_html(table: DataTable, address: Callable[[Target], str | None], langua
         if span.style in CODE_STYLES:
             text = f"<code>{text.replace('/', '/<wbr>')}</code>"
         href = span.link and address(span.link)
-        return f'<a href="{escape(href)}">{text}</a>' if href else text
+        text = f'<a href="{escape(href)}">{text}</a>' if href else text
+        return phrase(language, "site_use") + text if span.style == "instead" else text
 
     @cache
     def cell_html(cell: Spans) -> str:
@@ -41,7 +42,9 @@ def table_html(table: DataTable, address: Callable[[Target], str | None], langua
         first, *others = map(cell_html, row.cells)
         if row.evidence:
             lines = "".join(f"<li>{escape(line)}</li>" for line in row.evidence)
-            first += f"<details><summary>{phrase(language, 'site_evidence')}</summary><ul>{lines}</ul></details>"
+            first += (
+                f"<details><summary>{phrase(language, 'site_evidence')}</summary><ul>{lines}</ul></details>"
+            )
         return f"<tr{attributes}{'' if is_shown else ' hidden'}>{first}{''.join(others)}</tr>"
 
     def is_shown(position: int, row: Row) -> bool:

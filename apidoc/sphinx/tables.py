@@ -102,11 +102,14 @@ def _as_nodes(table: DataTable, docname: str) -> list[nodes.Node]:
     def cell_nodes(cell: Spans) -> list[nodes.Node]:
         made: list[nodes.Node] = []
         for span in cell:
-            made += [nodes.Text(" – " if span.style in OWN_LINE_STYLES else ", "), span_node(span)]
+            separator = " → " if span.style == "instead" else " – " if span.style in OWN_LINE_STYLES else ", "
+            made += [nodes.Text(separator), span_node(span)]
         return made[1:]
 
     rows = list(filter(table.holds_at_first, table.rows))
-    made = grid(([nodes.Text(title)] for title in table.columns), (map(cell_nodes, row.cells) for row in rows))
+    made = grid(
+        ([nodes.Text(title)] for title in table.columns), (map(cell_nodes, row.cells) for row in rows)
+    )
     made["classes"].append(f"apidoc-{table.style}")
     _, *row_nodes = made.findall(nodes.row)
     for row, row_node in zip(rows, row_nodes, strict=True):

@@ -1,5 +1,6 @@
 """Sites as a reader uses them, in headless Chromium."""
 
+import re
 import shutil
 
 import pytest
@@ -50,7 +51,7 @@ def test_from_the_notes_to_a_function_and_through_the_history(shared_library, pa
     article.get_by_role("link", name="k_old").first.click()
     expect(page.locator("tr:target")).to_contain_text("int k_old(int x)")
 
-    names = page.locator("tbody tr:visible td:first-child code:first-child")
+    names = shown(page)
     expect(names).to_have_count(6)
     page.get_by_label("Filter").fill("K_MU")
     expect(names.filter(has_not_text="k_old")).to_have_text(["k_mul"])
@@ -81,3 +82,186 @@ def test_a_matrix_of_thousands_of_operators_and_no_header(repo, page, tmp_path):
     expect(operators).to_have_text(["op2998"])
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+# A site with everything: two notes files, results, coverage, and a function that is renamed twice.
+
+RICH = """\
+name = "K"
+rules.version-too-low = "off"
+notes = [{ path = "CHANGELOG.md" }, { path = "CHANGES_zh.md", language = "zh" }]
+[headers]
+paths = ["k.h"]
+[coverage]
+tests = ["tests"]
+facts = [
+  { role = "implemented", paths = ["kernels.txt"], pattern = '(\\w+) (\\w+)', op = "$1", dtype = "$2" },
+  { role = "tested", paths = ["cases/*"], pattern = '(\\w+) (\\w+)', op = "$1", dtype = "$2" },
+]
+"""
+FILLER = "".join(f"/** Fills. */\nint k_fill{n}(void);\n" for n in range(210))
+LONG = "k_a_rather_long_name_for_the_workspace_size_of_a_kernel"
+
+
+def header(*declarations):
+    return FILLER + "".join(f"/** Does a thing. */\n{each};\n" for each in declarations)
+
+
+@pytest.fixture(scope="module")
+def site(make_repo, tmp_path_factory, results):
+    """Gives the address of each of its pages."""
+    folder = tmp_path_factory.mktemp("rich")
+    repo, versions = make_repo(folder / "library"), ("3.0.0", "2.0.0", "1.2.0", "1.1.0", "1.0.0")
+    english = "".join(f"## {version}\n\n- Tidying.\n\n" for version in versions)
+    first = {
+        "apidoc.toml": RICH,
+        "CHANGELOG.md": english,
+        "CHANGES_zh.md": english.replace("Tidying.", "提升了卷积算子的性能。"),
+        "kernels.txt": "k_mul float32\nk_mul int16\nk_mul half\nk_pow float32",
+        "cases/a": "k_mul float32",
+        "cases/binary": "\0",
+        "tests/t.c": "int main(void) { void *p = k_fill1; return k_mul(1); }",
+    }
+    kept = ("int k_mul(int x)", f"int {LONG}_v2(void)")
+    old = f"/** @deprecated Use {LONG}_v2. */\nint {LONG}(void);\n"
+    steps = {
+        "v1.0.0": first | {"k.h": header(*kept, "int k_zap(long x)", "int k_flip(int x)")},
+        "v1.1.0": {"k.h": header(*kept, "int k_zap(long x)", "int k_flip(long x)", "int k_brief(void)")},
+        "v1.2.0": {"kernels.txt": first["kernels.txt"].replace("k_mul int16\n", "")},
+        "v2.0.0": {"k.h": header(*kept, "int k_zap_v2(long x)", "int k_flip(int x)") + old},
+        "v3.0.0": {"k.h": header(*kept, "int k_zap_v3(long x)", "int k_flip(int x)") + old},
+    }
+    for number, (tag, files) in enumerate(steps.items(), 1):
+        repo.commit(files | results(tag, 1 / number), tag)
+    repo.run("site", "--output", folder / "site")
+    return lambda name: (folder / "site").as_uri() + f"/{name}"
+
+
+def shown(page, table=".apidoc-table"):
+    return page.locator(f"{table} tbody tr:visible td:first-child").locator("xpath=(.//code)[1]")
+
+
+def test_coverage_says_why_and_where_it_looked(site, page):
+    page.goto(site("coverage.html?functions.q=k_fill1"))
+    functions = page.locator("[data-name=functions] tr:visible")
+    expect(functions.nth(1)).to_contain_text("tests/t.c:1 may reach it", use_inner_text=True)
+    expect(functions.nth(2)).to_contain_text("Nothing in tests calls it.", use_inner_text=True)
+    multiply, power = (page.locator(".apidoc-matrix tbody tr").nth(n) for n in (0, 1))
+    multiply.locator("summary").press("Enter")
+    expect(multiply.get_by_text("float32: Tested at cases/a:1.")).to_be_visible()
+    power.locator("td.is-offered").click()
+    expect(power.get_by_text("cases/binary may name it, but could not be read")).to_be_visible()
+    assert page.locator("article table [title]").count() == 0
+    expect(page.locator("#left-unknown")).to_contain_text("cases/binary could not be read")
+    expect(page.locator("article")).not_to_contain_text("coverage.exclude")
+
+
+def test_sorting_and_filters_are_kept_in_the_address(site, page):
+    page.goto(site("history.html"))
+    page.get_by_label("Filter").fill("k_zap")
+    for _ in range(2):
+        page.get_by_role("button", name="Added").press("Enter")
+    page.get_by_label("Kind").select_option("function")
+    assert page.url.endswith("history.html?history.q=k_zap&history.sort=-3&history.kind=function")
+    page.goto(site("index.html"))
+    page.go_back()
+    expect(shown(page)).to_have_text(["k_zap_v3", "k_zap_v2", "k_zap"])
+    expect(page.locator("th[aria-sort=descending]")).to_have_text("Added")
+    page.goto(site("history.html?history.sort=99&history.kind=nonsense"))
+    expect(page.locator("output")).to_have_text("200 of 218 rows")
+
+
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [
+        ("benchmarks.html", ["faster", "v3.0.0"]),
+        ("releases/v3.0.0.html", ["faster"]),
+        ("deprecated.html", [f"{LONG}_v2"]),
+        ("history.html?history.q=k_zap", ["v2.0.0", "k_zap_v3"]),
+        ("upgrading.html", ["Removed", "k_zap_v3"]),
+    ],
+)
+def test_a_phone_cuts_nothing_off(site, page, name, texts):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(site(name))
+    for text in texts:
+        matches = page.locator("article :is(table, svg)").get_by_text(text).locator("visible=true").all()
+        boxes = [match.bounding_box() for match in matches]
+        assert boxes and all(box["x"] + box["width"] <= 390 and box["height"] >= 10 for box in boxes)
+
+
+def test_the_menu_opens_by_keyboard_and_takes_no_focus_while_closed(site, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(site("releases/v2.0.0.html"))
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        assert not page.evaluate("document.activeElement.closest('.sidebar-drawer, .toc-drawer')")
+    button = page.locator(".nav-overlay-icon")
+    button.press("Enter")
+    expect(page.locator(".sidebar-drawer :focus")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+    expect(button).to_have_attribute("aria-expanded", "false")
+    page.set_viewport_size({"width": 1400, "height": 800})
+    page.locator(".sidebar-tree").get_by_role("link", name="History").click()
+
+
+@pytest.mark.parametrize(
+    ("query", "pages"), [("性能", 5), ("算子", 5), ("卷积算子", 5), ("卷", 5), ("性算", 0)]
+)
+def test_search_finds_chinese_words(site, page, query, pages):
+    page.goto(site(f"search.html?q={query}"))
+    expect(page.locator("#search-results h2")).to_have_text("Search Results")
+    expect(page.locator("ul.search li")).to_have_count(pages)
+
+
+def test_a_removed_name_has_a_result_that_leads_to_its_replacement(site, page):
+    page.goto(site("search.html?q=k_zap"))
+    result = page.locator("ul.search li").first
+    expect(result).to_have_text("k_zap (Removed, in History)")
+    result.get_by_role("link").click()
+    expect(page.locator("tr:target")).to_be_in_viewport()
+    expect(page.locator("tr:target")).to_contain_text("Use k_zap_v3")
+    expect(page.locator("th").last).to_be_in_viewport()
+    expect(page.locator("output")).to_have_text(f"{shown(page).count()} of 218 rows")
+
+
+def test_breaking_releases_are_marked_and_findings_are_announced_and_shown_once(site, page):
+    page.goto(site("releases/index.html"))
+    marked = page.locator("tr:has(.is-breaking) td:first-child")
+    expect(marked).to_have_text(["v3.0.0", "v2.0.0", "v1.2.0", "v1.1.0"])
+    page.goto(site("releases/v1.1.0.html"))
+    findings = page.locator(".apidoc-findings li")
+    missing = findings.filter(has_text="k_brief").filter(has_text="missing-from-notes")
+    expect(missing).to_contain_text(re.compile(r"CHANGELOG.md:\d+, CHANGES_zh.md:\d+"))
+    expect(page.locator("article")).not_to_contain_text("--fix")
+    page.get_by_role("link", name=f"The check has {findings.count()} findings").click()
+    expect(page.locator(":target")).to_contain_text("What the check found")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names", "text"),
+    [
+        ("v1.0.0", "v1.1.0", ["k_flip", "k_brief"], "int k_flip(long x)"),
+        ("v1.1.0", "v1.2.0", ["k_mul"], "Dropped int16"),
+        ("v1.0.0", "v2.0.0", ["k_mul", "k_zap", LONG, "k_zap_v2"], "Use k_zap_v2"),
+        ("v1.0.0", "v3.0.0", ["k_mul", "k_zap", LONG, "k_zap_v3"], "Use k_zap_v3"),
+        ("v2.0.0", "v1.0.0", [], "Pick a later release"),
+    ],
+)
+def test_upgrading_nets_the_changes_between_two_releases(site, page, old, new, names, text):
+    page.goto(site("upgrading.html"))
+    page.get_by_label("From").select_option(old)
+    page.locator("select[name=to]").select_option(new)
+    assert page.url.endswith(f"?upgrade.from={old}&upgrade.to={new}")
+    page.reload()
+    expect(shown(page)).to_have_text(names)
+    expect(page.locator("article")).to_contain_text(text, use_inner_text=True)
+    expect(page.locator(".apidoc-command")).to_have_text(f"apidoc upgrade {old} {new}")
+
+
+def test_with_no_script_upgrading_shows_the_latest_pair(site, browser):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(site("upgrading.html"))
+    expect(shown(page)).to_have_text(["k_zap_v2", "k_zap_v3"])
+    page.close()

@@ -43,7 +43,7 @@ def test_changes_and_deprecated(library, docs_of):
     build = docs_of(library).write(**pages, reference=".. apidoc:reference:: k_old").build()
     assert "Since v1.0.0: 1 function added, 1 function removed, 1 function changed." in build.text()
     assert "CHANGELOG" not in build.text()
-    assert "k_oldv1.1.0k_mul" in build.text("old")
+    assert "k_old v1.1.0 k_mul" in build.text("old")
     assert "Deprecated in v1.1.0. Removed in v2.0.0." in build.text("reference")
 
 

@@ -29,7 +29,7 @@ def test_a_whole_site_with_no_broken_link_and_nothing_from_the_network(library, 
     assert result.stdout == f"{folder / 'index.html'}\n"
     site = pages(folder)
     assert {name.removesuffix(".html") for name in site} == {
-        *("index", "genindex", "search", "history", "benchmarks"),
+        *("index", "genindex", "search", "history", "upgrading", "benchmarks"),
         *("api/index", "api/k.h", "api/add", "api/mul"),
         *("releases/index", "releases/v1.0.0", "releases/v1.1.0", "releases/v2.0.0"),
     }

@@ -161,7 +161,11 @@ def _read_time_title(title: str) -> tuple[str | None, str, bool | None]:
     unit = unit_named(last)
     kinds = [list_with(word, "quantity_") or word for word in words]
     # A lone S is a dimension, and bytes/s is a rate.
-    if unit is None or title == "s" or (unit == "s" and not all(list_with(word, "quantity_") for word in words)):
+    if (
+        unit is None
+        or title == "s"
+        or (unit == "s" and not all(list_with(word, "quantity_") for word in words))
+    ):
         unit, kinds = None, [*kinds, list_with(last, "quantity_") or last]
     said = set(kinds) - {"time", "filler"}
     is_statistic = is_per_iteration or said & {"mean", "median", "min", "max"}

@@ -8,7 +8,6 @@ from apidoc.bench.model import ReleaseResults
 from apidoc.bench.report.charts import changes_chart
 from apidoc.bench.report.comparison import to_markdown
 from apidoc.bench.report.notes import Links
-from apidoc.files import write_atomically
 from apidoc.workspace.workspace import Workspace
 
 Files = dict[Path, bytes]
@@ -26,20 +25,6 @@ def files_with_results(
     """Make them for the release's folder of results, as a notes file may hold many releases."""
     table, chart = (workspace.place(f"{results.folder}/results-{language}.{end}") for end in ("md", "svg"))
     return _files(results, language, notes, table, chart)
-
-
-def write_beside(results: ReleaseResults, language: str, output: Path) -> Links:
-    return _write(*files_beside(results, language, output))
-
-
-def write_with_results(workspace: Workspace, results: ReleaseResults, language: str, notes: Path) -> Links:
-    return _write(*files_with_results(workspace, results, language, notes))
-
-
-def _write(links: Links, files: Files) -> Links:
-    for path, content in files.items():
-        write_atomically(path, content)
-    return links
 
 
 def _files(

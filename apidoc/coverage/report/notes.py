@@ -41,15 +41,21 @@ def _told(changes: Iterable[Change], verb: str) -> set[str | None]:
 
 def dropped(coverage: Coverage) -> list[str]:
     """Name the operators that went, or that lost a backend or a data type. Either breaks their callers."""
+    removed = coverage.since.removed_operators if coverage.since else ()
+    lost = (shift.name for shift in support_shifts(coverage) if shift.change == "lost")
+    return list(dict.fromkeys([*removed, *lost]))
+
+
+def support_shifts(coverage: Coverage) -> tuple[Shift, ...]:
+    """List the backends and data types that were gained or lost, but not with an operator that went."""
     if (since := coverage.since) is None:
-        return []
-    lost = (
-        shift.name for shift in since.shifts if (shift.aspect, shift.change) == (offering_aspect(coverage), "lost")
-    )
-    return list(dict.fromkeys([*since.removed_operators, *lost]))
+        return ()
+    aspect, removed = _aspect(coverage), set(since.removed_operators)
+    shifts = (shift for shift in since.shifts if shift.aspect == aspect and shift.change != "unclear")
+    return tuple(shift for shift in shifts if shift.name not in removed)
 
 
-def offering_aspect(coverage: Coverage) -> str:
+def _aspect(coverage: Coverage) -> str:
     """What the library has is told by its kernels, or by its claims where no kernels are read."""
     return "implemented" if any(found.role == "implemented" for found in coverage.resolution) else "claimed"
 
@@ -66,7 +72,7 @@ def new_operators(coverage: Coverage) -> dict[str, list[str]]:
 
 
 def _lines(coverage: Coverage, change: str, key: str, told: Iterable[str], language: str) -> list[str]:
-    aspect = offering_aspect(coverage)
+    aspect = _aspect(coverage)
     skipped, new = set(told), set(coverage.since.new_operators if coverage.since else ())
     by_operator: dict[str, dict[str | None, list[Shift]]] = {}
     for shift in coverage.since.shifts if coverage.since else ():

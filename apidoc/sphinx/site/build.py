@@ -152,6 +152,8 @@ def _settings(context: Context) -> dict[str, object]:
         "html_theme": "furo",
         "html_title": html.escape(name),  # Furo prints it as it is
         "html_sidebars": {"**": [f"sidebar/{part}.html" for part in _SIDEBAR]},
+        "html_static_path": [str(Path(__file__).with_name("static"))],
+        "html_search_language": "apidoc",
         "html_math_renderer": "mathml",
         "html_copy_source": False,
         "html_show_copyright": False,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from apidoc.model.changes import History
 from apidoc.model.symbols import Symbol
 from apidoc.sphinx.context import UNRELEASED, Context
+from apidoc.sphinx.reference.catalog import api_catalog
 from apidoc.sphinx.site.plan import Page, section_pages, site_pages
 from apidoc.sphinx.views.coverage import totals_table
 from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, Spans, release_cell, text_cell
@@ -18,7 +19,8 @@ def overview_view(context: Context) -> tuple[Part, ...]:
     if context.library.has_api:
         api = context.library.api
         counts = say("api_size", n=len(api.functions), total=len(api.symbols))
-        parts.append(Part(paragraphs=tuple(filter(None, (counts, context.library.history_warning)))))
+        gaps = (say("no_history"),) if context.library.history_warning else ()
+        parts.append(Part(paragraphs=(counts, *gaps)))
     sections = (page for page in context.view(site_pages).values() if page.docname != "index")
     rows = (Row((_link(page), text_cell(say(f"about_{page.kind}")))) for page in sections if not page.subject)
     parts.append(Part(table=DataTable((say("page"), say("holds")), tuple(rows), "cards")))
@@ -48,7 +50,7 @@ def chapters_view(context: Context) -> tuple[Part, ...]:
     say, rows = context.say, []
     releases = context.library.history.releases if isinstance(context.library.history, History) else ()
     for page in context.view(section_pages, "api"):
-        symbols = context.library.chapters[page.subject]
+        symbols = context.view(api_catalog).chapters[page.subject]
         functions = [symbol for symbol in symbols if symbol.kind == "function"]
         added = [
             context.library.lives[symbol.id].added for symbol in symbols if symbol.id in context.library.lives

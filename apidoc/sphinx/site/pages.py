@@ -20,6 +20,7 @@ from apidoc.sphinx.views.coverage import coverage_view
 from apidoc.sphinx.views.history import deprecated_view, history_view
 from apidoc.sphinx.views.reference import reference_view
 from apidoc.sphinx.views.releases import checked_view, release_view
+from apidoc.sphinx.views.upgrading import upgrading_view
 from apidoc.sphinx.writer import Writer
 
 DIRECTIVE = "apidoc-site-page"
@@ -28,6 +29,7 @@ _PARTS: dict[str, Any] = {
     "overview": overview_view,
     "chapters": chapters_view,
     "releases": releases_view,
+    "upgrading": upgrading_view,
     "benchmarks": benchmarks_view,
     "coverage": coverage_view,
     "history": history_view,

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from apidoc.model.changes import History
 from apidoc.sphinx.context import Context
+from apidoc.sphinx.reference.catalog import api_catalog
 from apidoc.sphinx.views.releases import release_names, release_title
 
 PageKind = Literal[
@@ -17,6 +18,7 @@ PageKind = Literal[
     "chapter",
     "releases",
     "release",
+    "upgrading",
     "benchmarks",
     "coverage",
     "history",
@@ -64,11 +66,15 @@ def _pages(context: Context) -> Iterator[Page]:
     has_history = context.library.has_api and isinstance(context.library.history, History)
     if context.library.has_api:
         yield page("api/index", "chapters")
-        yield from _children("api", "chapter", ((title, title) for title in context.library.chapters))
+        yield from _children(
+            "api", "chapter", ((title, title) for title in context.view(api_catalog).chapters)
+        )
     if has_history:
         yield page("releases/index", "releases")
         names = context.view(release_names)
         yield from _children("releases", "release", ((n, release_title(context, n)) for n in names))
+    if has_history and context.library.required_history.releases[1:]:
+        yield page("upgrading", "upgrading")
     if has_history and context.library.benchmarks:
         yield page("benchmarks", "benchmarks")
     if context.library.has_coverage:

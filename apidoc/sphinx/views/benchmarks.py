@@ -81,16 +81,18 @@ def _table(context: Context, results: ReleaseResults, cases: Sequence[Case], who
         target: Target | None = None
         if owner and whole:
             target = ("symbol", owner.function) if owner.function else ("group", owner.operator)
+        interval = text_cell(row.interval if case.interval else None, "note")
         cells = (
             (Span(row.name, "code", target),),
             text_cell(owner.name if owner else None, "prose"),
             (Span(row.old, "figure", order=case.old),),
             (Span(row.new, "figure", order=case.new),),
-            (Span(row.change, "figure", order=case.ratio), *text_cell(case.interval and row.interval, "note")),
+            (Span(row.change, "figure", order=case.ratio), *interval),
             text_cell(row.verdict, case.verdict),
             text_cell(row.details),
         )
         kept = tuple(cell for cell, (_, is_shown) in zip(cells, columns, strict=True) if is_shown)
         rows.append(Row(kept, ((phrase(context.language, f"bench_{case.verdict}"),),) if whole else ()))
     facets = (Facet("verdict", tuple(sorted({row.facts[0][0] for row in rows}))),) if whole else ()
-    return DataTable(tuple(title for title, is_shown in columns if is_shown), tuple(rows), "results", facets, "cases" if whole else "")
+    titles = tuple(title for title, is_shown in columns if is_shown)
+    return DataTable(titles, tuple(rows), "results", facets, "cases" if whole else "")

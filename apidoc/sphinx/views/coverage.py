@@ -4,12 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from apidoc.coverage import model
-from apidoc.coverage.model import Coverage, Evidence
+from apidoc.coverage.model import Coverage
 from apidoc.coverage.report.sections import percent, place
 from apidoc.coverage.totals import narrowed
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.links import Target
-from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, Spans, symbol_cell, text_cell
+from apidoc.sphinx.views.evidence import cell_reasons, function_reason, untested_reason
+from apidoc.sphinx.views.parts import (
+    DataTable,
+    Facet,
+    Part,
+    Row,
+    Span,
+    Spans,
+    symbol_cell,
+    text_cell,
+    without_advice,
+)
 
 # Each has a shape of its own, so that colour only repeats it; and each is a character that pdfLaTeX knows.
 _MARKS = {
@@ -21,6 +32,7 @@ _MARKS = {
     "target-missed": "!",
     "unknown": "?",
 }
+_CONDITIONAL = "*"
 _ASPECTS = ("documented", "tested", "benchmarked", "exported")
 _MOST_UNREADABLE = 5
 
@@ -61,11 +73,12 @@ def _not_understood(context: Context, coverage: Coverage) -> tuple[str, ...]:
         for found in coverage.resolution
         if found.unknown
     ]
-    said = [found for found in coverage.diagnostics if found.level == "unreadable" or not found.file]
-    lines += [f"{d.file}: {d.message}" if d.file else d.message for d in said if d.level != "guess"][
-        :_MOST_UNREADABLE
-    ]
-    return tuple(lines)
+    unreadable = [found.file for found in coverage.diagnostics if found.level == "unreadable" and found.file]
+    lines += (context.say("file_unreadable", file=file) for file in unreadable[:_MOST_UNREADABLE])
+    if left_out := len(unreadable[_MOST_UNREADABLE:]):
+        lines.append(context.say("more_unreadable", n=left_out))
+    notes = (found.message for found in coverage.diagnostics if found.level != "guess" and not found.file)
+    return (*lines, *map(without_advice, notes))
 
 
 def _state(cell: model.Cell) -> str:
@@ -84,36 +97,39 @@ def _matrix(context: Context, coverage: Coverage) -> DataTable:
     dtypes = _in_order((cell.dtype for cell in coverage.cells), coverage.dtypes)
     backends = _in_order((backend for _, backend in by_row), coverage.backends)
     meanings = {s: say(f"state_{s}") for s in _in_order(map(_state, coverage.cells), list(_MARKS))}
-    by_backend = () if backends == (model.ANY,) else (Facet(say("backend"), backends),)
-    facets = (*by_backend, Facet(say("dtype"), dtypes), Facet(say("state"), tuple(meanings.values())))
+    by_backend = () if backends == (model.ANY,) else (Facet("backend", backends),)
+    facets = (*by_backend, Facet("dtype", dtypes), Facet("state", tuple(meanings.values())))
 
     def mark(cell: model.Cell | None) -> Spans:
         if cell is None:
             return ()
-        hint = say("only_with", names=cell.condition) if cell.condition else ""
-        return (Span(_MARKS[_state(cell)], _state(cell), hint=hint),)
+        state = _state(cell)
+        return (Span(_MARKS[state] + (_CONDITIONAL if cell.condition else ""), state),)
 
     rows = tuple(
         Row(
             (
-                _operator(context, op, cells.values()),
+                _operator(context, op),
                 *((Span(backend, "backend"),) for _ in by_backend),
                 *(mark(cells.get(dtype)) for dtype in dtypes),
             ),
             tuple((backend, dtype, meanings[_state(cell)])[-len(facets) :] for dtype, cell in cells.items()),
+            evidence=cell_reasons(context, coverage, cells.values()),
         )
         for (op, backend), cells in by_row.items()
     )
-    legend = tuple(Span(_MARKS[state], state, hint=meaning) for state, meaning in meanings.items())
-    columns = (say("operator"), *(facet.title for facet in by_backend), *dtypes)
-    return DataTable(columns, rows, "matrix", facets, legend)
+    legend = [(Span(_MARKS[state], state), meaning) for state, meaning in meanings.items()]
+    if any(cell.condition for cell in coverage.cells):
+        legend.append((Span(_CONDITIONAL), say("state_conditional")))
+    columns = (say("operator"), *(say(facet.key) for facet in by_backend), *dtypes)
+    return DataTable(columns, rows, "matrix", facets, "matrix", tuple(legend))
 
 
-def _operator(context: Context, name: str, cells: Iterable[model.Cell]) -> Spans:
+def _operator(context: Context, name: str) -> Spans:
     target: Target | None = None
     if context.library.has_api:
         target = ("symbol", name) if name in context.library.current_names else ("group", name)
-    return (Span(name, "code", target, _source(found for cell in cells for found in cell.evidence)),)
+    return (Span(name, "code", target),)
 
 
 def _in_order(values: Iterable[str], order: Sequence[str]) -> tuple[str, ...]:
@@ -121,14 +137,8 @@ def _in_order(values: Iterable[str], order: Sequence[str]) -> tuple[str, ...]:
     return tuple(value for value in dict.fromkeys((*order, *sorted(present))) if value in present)
 
 
-def _source(evidence: Iterable[Evidence], *aspects: str) -> str:
-    return next(
-        (place(found) for found in evidence if found.of in (aspects or ("implemented", "claimed"))), ""
-    )
-
-
-def _answer(context: Context, state: str, hint: str) -> Spans:
-    return (Span(context.say(state), state, hint=hint),)
+def _answer(context: Context, state: str, reason: str) -> Spans:
+    return (Span(context.say(state), state), *text_cell(reason, "note"))
 
 
 def _functions(context: Context, coverage: Coverage) -> DataTable:
@@ -137,28 +147,33 @@ def _functions(context: Context, coverage: Coverage) -> DataTable:
     rows = []
     for function in functions:
         states = {aspect: getattr(function, aspect) for aspect in aspects}
-        hints = {aspect: _source(function.evidence, aspect) for aspect in aspects}
-        hints["documented"] = ", ".join(function.lacks)
-        cells = (_answer(context, state, hints[aspect]) for aspect, state in states.items())
+        reasons = {aspect: function_reason(context, coverage, function, aspect) for aspect in aspects}
+        cells = (_answer(context, state, reasons[aspect]) for aspect, state in states.items())
         facts = tuple((say(f"not_{aspect}"),) for aspect, state in states.items() if state == "no")
         rows.append(Row((symbol_cell(function.name), *cells), facts))
-    facet = Facet(say("gap"), tuple(say(f"not_{aspect}") for aspect in aspects))
-    return DataTable((say("function"), *map(say, aspects)), tuple(rows), facets=(facet,))
+    facet = Facet("gap", tuple(say(f"not_{aspect}") for aspect in aspects))
+    return DataTable((say("function"), *map(say, aspects)), tuple(rows), facets=(facet,), name="functions")
 
 
 def _reference(context: Context, coverage: Coverage) -> DataTable:
     say = context.say
-    rows = tuple(
-        Row(
-            (
-                text_cell(function.name, "code"),
-                symbol_cell(function.offered_as) or _answer(context, function.offered, ""),
-                _answer(context, function.tested, _source(function.evidence, "tested")),
+    rows = []
+    for function in coverage.reference:
+        places = {evidence.of: place(evidence) for evidence in reversed(function.evidence)}
+        is_untested = function.offered == "yes" and function.tested == "no"
+        cells = (
+            (Span(function.name, "code"), *text_cell(places.get("declared"), "note")),
+            symbol_cell(function.offered_as)
+            or _answer(context, function.offered, say(f"why_offered_{function.offered}")),
+            _answer(
+                context,
+                function.tested,
+                untested_reason(context, coverage) if is_untested else places.get("tested", ""),
             ),
-            ((say(function.offered), say(function.tested)),),
         )
-        for function in coverage.reference
-    )
+        rows.append(Row(cells, ((say(function.offered), say(function.tested)),)))
     answers = tuple(map(say, ("yes", "no", "unknown")))
-    facets = (Facet(say("offered"), answers), Facet(say("tested"), answers))
-    return DataTable((say("function"), say("offered"), say("tested")), rows, facets=facets)
+    facets = (Facet("offered", answers), Facet("tested", answers))
+    return DataTable(
+        (say("function"), say("offered"), say("tested")), tuple(rows), facets=facets, name="reference"
+    )

@@ -8,8 +8,8 @@ from apidoc.errors import ApidocError
 from apidoc.model.changes import SymbolHistory, Verb
 from apidoc.model.symbols import Kind
 from apidoc.sphinx.context import Context
-from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, release_cell, symbol_cell, text_cell
 from apidoc.sphinx.views.advice import Advice
+from apidoc.sphinx.views.parts import DataTable, Facet, Part, Row, Span, release_cell, symbol_cell, text_cell
 
 _VERBS: tuple[Verb, ...] = ("added", "changed", "deprecated", "removed")
 
@@ -52,7 +52,11 @@ def _row(context: Context, life: SymbolHistory, is_link_target: bool) -> Row:
         cells["removed"] += context.view(Advice).for_symbol(life.id, len(releases) - 1)
     kind = context.say(f"kind_{life.kind}")
     facts = tuple((kind, context.say(event.change), event.release) for event in life.events)
-    return Row((name, text_cell(kind), *cells.values()), facts, life.name if life.removed and is_link_target else None)
+    return Row(
+        (name, text_cell(kind), *cells.values()),
+        facts,
+        life.name if life.removed and is_link_target else None,
+    )
 
 
 def deprecated_view(context: Context) -> tuple[Part, ...]:
@@ -67,4 +71,10 @@ def deprecated_view(context: Context) -> tuple[Part, ...]:
             )
     if not rows:
         return (Part(paragraphs=(say("nothing_deprecated"),)),)
-    return (Part(table=DataTable((say("symbol"), say("deprecated"), say("instead")), tuple(rows), name="deprecated")),)
+    return (
+        Part(
+            table=DataTable(
+                (say("symbol"), say("deprecated"), say("instead")), tuple(rows), name="deprecated"
+            )
+        ),
+    )

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from apidoc.sphinx.links import Target
 
-CODE_STYLES = ("code", "declaration")
-OWN_LINE_STYLES = ("note", "declaration")
+REMOVED_ANCHOR = "removed."
+CODE_STYLES = ("code", "declaration", "instead")
+OWN_LINE_STYLES = ("note", "declaration", "instead")
 
 
 class Span(Struct, frozen=True, gc=False):
@@ -54,7 +55,7 @@ class Row(Struct, frozen=True, gc=False):
 
     @property
     def anchor(self) -> str:
-        return f"removed.{self.defines}"
+        return f"{REMOVED_ANCHOR}{self.defines}"
 
 
 class Facet(Struct, frozen=True):

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from apidoc.bench.report.notes import Links
 from apidoc.commands.check import check_release
+from apidoc.coverage.model import Shift
+from apidoc.coverage.report.notes import dropped, support_shifts
 from apidoc.errors import ApidocError
 from apidoc.model.findings import Finding
 from apidoc.release.release import Release
@@ -38,6 +40,9 @@ class ReleaseView(Struct, frozen=True, kw_only=True):
     generated: str = ""
     """Markdown, in which CHART_ADDRESS stands for `chart`."""
     summary: str = ""
+    breaks: bool = False
+    support: tuple[Shift, ...] = ()
+    """The backends and data types that its operators gained and lost."""
     chart: Chart | None = None
     unknown: str | None = None
     """Why the changes are unknown."""
@@ -87,7 +92,12 @@ def release_view(context: Context, name: str) -> ReleaseView:
         # A tag cannot be fixed, so it must not keep the other releases from being shown.
         known = named_in((section.text for section in written), library.names)
         return ReleaseView(
-            name=name, title=title, date=_date(release), written=written, unknown=str(error), known=known
+            name=name,
+            title=title,
+            date=_date(release),
+            written=written,
+            unknown=without_advice(str(error)),
+            known=known,
         )
 
 
@@ -113,9 +123,9 @@ def checked_view(context: Context, name: str) -> Checked:
 def _view(
     context: Context, name: str, title: str, release: Release, written: tuple[Written, ...]
 ) -> ReleaseView:
-    language = context.language
+    language, coverage = context.language, release.coverage
     chart = chart_of(release.results, language) if release.results else None
-    view = notes_view(release, language, Links(chart=chart and CHART_ADDRESS))
+    view = notes_view(release, language, Links(chart=CHART_ADDRESS if chart else None))
     generated = render_notes(view, "markdown", language, own_templates(release.workspace), title=False)
     return ReleaseView(
         name=name,
@@ -124,6 +134,8 @@ def _view(
         written=written,
         generated=generated,
         summary=view.summary,
+        breaks=any(change.breaking for change in release.changes) or bool(coverage and dropped(coverage)),
+        support=support_shifts(coverage) if coverage else (),
         chart=chart,
         known=named_in((generated, *(section.text for section in written)), context.library.names),
     )
