@@ -1,0 +1,1 @@
+"""This package compares C++ APIs. It is not loaded for a C library."""

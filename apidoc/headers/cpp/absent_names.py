@@ -1,0 +1,148 @@
+"""This module declares the namespaces, classes, templates and values that the headers use and lack."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from apidoc.headers.cpp.keywords import ACCESS_LABELS, BUILTIN_TYPES, QUALIFIERS, TAGS, is_name
+from apidoc.headers.cpp.statements import after_angles, split_arguments
+from apidoc.model.symbols import Diagnostic
+
+UNKNOWN_SIZE = 1 << 24
+"""A guessed class has this size, and a guessed constant this value, so what is built from one shows it."""
+
+NameRole = Literal["scope", "function", "value", "type"]
+_BY_STRENGTH: tuple[NameRole, ...] = ("scope", "function", "value", "type")
+_MEANINGS = {
+    "scope": "a namespace",
+    "function": "a function",
+    "value": "a constant of unknown value",
+    "type": "a type of unknown size",
+}
+_ANY_VALUE = "__apidoc_any"
+_IN_EXPRESSION = frozenset(
+    {"+", "-", "/", "%", "|", "||", "^", "!", "~", "?", "==", "!=", "<=", ">=", "<<", "."}
+)
+_VALUE_NAME = re.compile(r"value|npos|\w+_v|k[A-Z]\w*|[A-Z][A-Z0-9]*_[A-Z0-9_]+")
+
+
+@dataclass
+class AbsentName:
+    """This is one guessed name, with the guessed names inside it."""
+
+    role: NameRole = "scope"
+    takes_values: list[bool] | None = None
+    """For a template, it says of each parameter whether that is a value and not a type."""
+    members: dict[str, "AbsentName"] = field(default_factory=dict)
+    place: tuple[str, int] | None = None
+
+
+class AbsentNames:
+    """This is the tree of guessed names. Each use that clang could not read adds to it."""
+
+    def __init__(self) -> None:
+        self._root = AbsentName()
+        self.names: set[str] = set()
+        self.values: set[str] = set()
+
+    def has(self, path: Sequence[str]) -> bool:
+        node: AbsentName | None = self._root
+        for name in path:
+            node = node and node.members.get(name)
+        return node is not None
+
+    def add_use(
+        self,
+        scope: Sequence[str],
+        words: list[str],
+        start: int,
+        values: Container[str],
+        place: tuple[str, int],
+    ) -> None:
+        """Takes in `a::b<T>::c` from `words[start]` on. `values` are the names known to be no types."""
+        node = self._root
+        for name in scope:
+            node = node.members.setdefault(name, AbsentName())
+        index = start
+        while index < len(words) and is_name(name := words[index]):
+            node = node.members.setdefault(name, AbsentName())
+            index += 1
+            if words[index : index + 1] == ["<"] and (end := after_angles(words, index)):
+                arguments = split_arguments([*words[index + 1 : end - 1], *[">"] * (words[end - 1] == ">>")])
+                known = node.takes_values or []
+                node.takes_values = known + [_is_value(each, values) for each in arguments[len(known) :]]
+                index = end
+            if words[index : index + 1] != ["::"] or words[index + 1 : index + 2] == ["*"]:
+                node.role = max(node.role, _role(words, start, index, name), key=_BY_STRENGTH.index)
+                node.place = node.place or place
+                (self.names if node.role == "type" else self.values).add(name)
+                return
+            index += 2 if words[index + 1 : index + 2] == ["template"] else 1
+
+    def as_cpp(self) -> str:
+        any_value = f"struct {_ANY_VALUE} {{ template <class T> constexpr operator T() const; }};"
+        return "\n".join([any_value, *_declarations(self._root, in_class=False), ""])
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        waiting = list(self._root.members.items())
+        for name, node in waiting:
+            waiting += ((f"{name}::{member}", inner) for member, inner in node.members.items())
+            if node.place and not name.startswith("std::"):
+                message = f"{name} is declared nowhere in the headers; took it for {_MEANINGS[node.role]}."
+                yield Diagnostic("guess", message, *node.place)
+
+
+def _is_value(argument: list[str], values: Container[str]) -> bool:
+    """Tells whether a template's argument is a value, and not a type."""
+    if not argument or argument[0] in BUILTIN_TYPES | QUALIFIERS | TAGS | {"typename", "decltype"}:
+        return False
+    if not (is_name(argument[0]) or argument[0] == "::") or not _IN_EXPRESSION.isdisjoint(argument):
+        return True
+    if argument[-1] == "...":
+        argument = argument[:-1]
+    if argument[-1] in (">", ">>") and "<" in argument:
+        return argument[argument.index("<") - 1].endswith("_v")
+    return argument[-1] in values or bool(_VALUE_NAME.fullmatch(argument[-1])) or argument[-1][0].isdigit()
+
+
+def _role(words: list[str], start: int, end: int, name: str) -> NameRole:
+    """Tells what the name that stands from `start` to `end` is used as."""
+    while start and words[start - 1] == "::":  # back over the part that clang knew
+        start -= 2 if start > 1 and is_name(words[start - 2]) else 1
+    before, after = "".join(words[start - 1 : start]), "".join(words[end : end + 1])
+    if words[max(start - 2, 0) : start] == ["using", "namespace"] or (
+        before == "=" and "namespace" in words[max(start - 3, 0) : start]
+    ):
+        return "scope"
+    if before in ACCESS_LABELS | QUALIFIERS | {"typename"} or is_name(after) or after in QUALIFIERS | {"{"}:
+        return "type"
+    if _VALUE_NAME.fullmatch(name) and after not in ("*", "&", "("):
+        return "value"
+    is_default_type = before == "=" and not {"using", "class", "typename"}.isdisjoint(
+        words[max(start - 3, 0) : start]
+    )
+    in_expression = before in _IN_EXPRESSION or before in ("=", "[", "&&", "*") or after in _IN_EXPRESSION
+    if (in_expression and not is_default_type) or words[max(start - 2, 0) : start] == ["decltype", "("]:
+        return "function" if after == "(" else "value"
+    return "type"
+
+
+def _declarations(scope: AbsentName, in_class: bool) -> Iterator[str]:
+    static = "static " * in_class
+    for name, node in scope.members.items():
+        head = ""
+        if node.takes_values is not None:
+            parameters = ["auto = 0" if is_value else "class = void" for is_value in node.takes_values]
+            rest = "auto..." if node.takes_values[-1:] == [True] else "class..."
+            head = f"template <{', '.join([*parameters[:-1], rest])}> "
+        if node.role == "scope" and not head and not in_class:
+            yield from (f"namespace {name} {{", *_declarations(node, in_class=False), "}")
+        elif node.role == "value" and not node.members:
+            yield f"{head}{static}constexpr int {name} = {UNKNOWN_SIZE};"
+        elif node.role == "function" and not node.members:
+            yield f"{head}{static}{_ANY_VALUE} {name}(...);"
+        else:
+            yield f"{head}struct {name} {{ char unknown[{UNKNOWN_SIZE}] = {{}};"
+            yield f"template <class... __A> constexpr {name}(__A &&...) {{}}"
+            yield from (*_declarations(node, in_class=True), "};")

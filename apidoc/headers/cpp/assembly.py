@@ -1,0 +1,108 @@
+"""This module makes one symbol of each C++ declaration and its redeclarations, and picks the public ones."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from functools import reduce
+
+from msgspec.structs import replace
+
+from apidoc.headers.assembly import advised_replacement, assemble
+from apidoc.headers.comment_outline import Topic
+from apidoc.headers.found import Found, with_doc
+from apidoc.model.symbols import TYPE_KINDS, Symbol, SymbolId
+
+_QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
+
+
+def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -> list[Symbol]:
+    merged, seen = [], Counter[SymbolId]()
+    for same in declarations:
+        found = reduce(_merged, same)
+        symbol = replace(found.symbol, uses=_uses(found.symbol))
+        seen[symbol.id] += 1
+        if seen[symbol.id] > 1 and symbol.kind in ("function", "method"):
+            # Overloads may differ only in their result, a constraint or the device that they run on.
+            symbol = replace(symbol, signature=f"{symbol.signature} #{seen[symbol.id]}")
+        merged.append(found._replace(symbol=symbol, family=None))
+    symbols = assemble(merged, topics)
+    attributes = {found.symbol.id: found.attribute for found in merged if found.symbol.deprecated}
+    names = {
+        symbol.name for symbol in symbols if symbol.cpp and not symbol.cpp.internal and not symbol.deprecated
+    }
+    return [_with_replacement(s, attributes.get(s.id), names) if s.deprecated else s for s in symbols]
+
+
+def _merged(earlier: Found, later: Found) -> Found:
+    """A class stands where it is defined, and a function where it is first declared."""
+    main, other = earlier, later
+    assert earlier.symbol.cpp and later.symbol.cpp
+    if "opaque" in earlier.symbol.cpp.specifiers - later.symbol.cpp.specifiers:
+        main, other = later, earlier
+    facts, more = main.symbol.cpp, other.symbol.cpp
+    assert facts and more
+    if len(facts.parameters) == len(more.parameters):
+        pairs = zip(facts.parameters, more.parameters, strict=True)
+        facts = replace(facts, parameters=tuple(replace(a, default=a.default or b.default) for a, b in pairs))
+    if facts.template and more.template and len(facts.template) == len(more.template):
+        pairs = zip(facts.template, more.template, strict=True)
+        facts = replace(facts, template=tuple(replace(a, default=a.default or b.default) for a, b in pairs))
+    is_inline = main.symbol.inline or other.symbol.inline
+    symbol = replace(
+        main.symbol,
+        inline=is_inline,
+        link_name=None if is_inline else main.symbol.link_name,
+        group=main.symbol.group or other.symbol.group,
+        cpp=replace(facts, wraps=facts.wraps or more.wraps),
+    )
+    attribute = other.attribute if main.attribute is None else main.attribute
+    return with_doc(main._replace(symbol=symbol, attribute=attribute), symbol.doc or other.symbol.doc)
+
+
+def _uses(symbol: Symbol) -> tuple[str, ...]:
+    facts = symbol.cpp
+    assert facts
+    types = [facts.type, *(each.type for each in facts.parameters), *facts.held_types]
+    names = _QUALIFIED_NAME.findall(" ".join(each.canonical for each in types if each))
+    return tuple(dict.fromkeys([*names, *(base.name for base in facts.bases), facts.target]))
+
+
+def _with_replacement(symbol: Symbol, attribute: str | None, names: Container[str]) -> Symbol:
+    """The advice gives a name as it is seen from the symbol's own scope."""
+    scopes = symbol.name.split("::")[:-1]
+    visible = {}
+    for written in _QUALIFIED_NAME.findall(f"{attribute} {symbol.advice}"):
+        qualified = ("::".join([*scopes[:depth], written]) for depth in range(len(scopes), -1, -1))
+        if found := next((name for name in qualified if name in names), None):
+            visible[written.rpartition("::")[2]] = found
+    return replace(
+        symbol, replacement=visible.get(advised_replacement(symbol, attribute, set(visible)) or "")
+    )
+
+
+def public_part(
+    symbols: list[Symbol], files: Container[str], excluded: Container[str]
+) -> tuple[list[Symbol], list[Symbol]]:
+    """Splits off the API: what the public files declare, and the classes that it is built from."""
+    candidates = [
+        symbol
+        for symbol in symbols
+        if symbol.cpp
+        and not symbol.cpp.internal
+        and symbol.file not in excluded
+        # A class that is only named is another header's. A template may be there to be specialized.
+        and ("opaque" not in symbol.cpp.specifiers or symbol.cpp.template is not None)
+    ]
+    along = defaultdict(list)
+    for symbol in candidates:
+        along[symbol.parent].append(symbol)
+        if symbol.kind in TYPE_KINDS:
+            along[symbol.name].append(symbol)
+    waiting = [symbol for symbol in candidates if symbol.file in files]
+    public = {symbol.id for symbol in waiting}
+    for symbol in waiting:
+        for name in symbol.uses:
+            reached = [other for other in along.pop(name, ()) if other.id not in public]
+            public.update(other.id for other in reached)
+            waiting += reached
+    return [s for s in symbols if s.id in public], [s for s in symbols if s.id not in public]

@@ -1,0 +1,198 @@
+"""This module makes a symbol of a class, struct or union: its bases, fields, layout and virtual table."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from apidoc.headers import libclang
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.absent_names import UNKNOWN_SIZE
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.functions import special_member
+from apidoc.headers.cpp.scopes import Scope, Scopes
+from apidoc.headers.cpp.sites import CppSite
+from apidoc.headers.cpp.spelling import Speller, written
+from apidoc.headers.libclang import Cursor, Type, TypeKind
+from apidoc.model.cpp import Access, BaseClass, CppFacts, DataMember, SpecialMember, TypeName
+from apidoc.model.symbols import CType, Field, Kind, Layout, Symbol
+from apidoc.syntax.tokens import tokens_of
+
+_KINDS: dict[int, Kind] = {Node.CLASS: "class", Node.STRUCT: "struct", Node.UNION: "union"}
+_CONSTRUCTING: frozenset[SpecialMember] = frozenset({"copy", "move", "destructor"})
+_MOVING: frozenset[SpecialMember] = frozenset({"move", "move-assign"})
+_COPYING: frozenset[SpecialMember] = frozenset({"copy", "copy-assign"})
+
+
+class _Traits(NamedTuple):
+    """This is what a class passes on to those that hold it or derive from it."""
+
+    is_trivial: bool = True
+    """It is passed in registers, as a C struct is, and not by a hidden pointer."""
+    is_copyable: bool = True
+
+
+class ClassReader:
+    """This reads the classes of one parse."""
+
+    def __init__(
+        self,
+        speller: Speller,
+        scopes: Scopes,
+        site_of: Callable[[Cursor], CppSite | None],
+        doc_of: Callable[[CppSite], str],
+    ) -> None:
+        self._speller, self._scopes = speller, scopes
+        self._site_of, self._doc_of = site_of, doc_of
+        self._traits: dict[int, _Traits] = {}
+
+    def read(self, site: CppSite, children: list[Cursor], is_whole: bool) -> Symbol:
+        """`is_whole` is false if clang may have dropped a base or a field."""
+        cursor, scope = site.cursor, self._scopes.inside(site.cursor)
+        is_template = cursor.kind not in _KINDS
+        kind = _KINDS.get(bindings.templated_kind(cursor) if is_template else cursor.kind, "class")
+        record = None if scope.template_names else libclang.type_of(cursor)
+        size = libclang.size_of(record) if record and is_whole else -1
+        is_known = 0 <= size < UNKNOWN_SIZE
+        found = list(self._members(children, scope, record if is_known else None))
+        fields = tuple(
+            Field(
+                m.name,
+                m.type.written,
+                CType("unknown", m.type.canonical),
+                m.bit_offset or 0,
+                m.bit_width,
+                doc,
+            )
+            for m, doc in found
+            if m.access != "private"
+        )
+        is_defined = bool(libclang.is_definition(cursor))
+        layout = (
+            Layout(size, libclang.alignment_of(record), fields) if is_known else Layout(None, None, fields)
+        )
+        holds = {
+            "opaque": not is_defined,
+            "final": any(child.kind == Node.FINAL for child in children),
+            "non-trivial": is_defined and not self._traits_of(cursor, children).is_trivial,
+        }
+        return Symbol(
+            libclang.name_of(cursor),
+            kind,
+            self._speller.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }"),
+            "",
+            0,
+            layout=layout if is_defined else None,
+            cpp=CppFacts(
+                specifiers=frozenset(word for word in holds if holds[word]),
+                template=self._speller.template_parameters(children, scope) if is_template else None,
+                bases=tuple(self._base(child, scope) for child in children if child.kind == Node.BASE),
+                members=tuple(member for member, _ in found),
+                virtuals=tuple(self._virtuals(children)),
+                implicit=self._implicit(cursor, children) if is_defined else frozenset(),
+            ),
+        )
+
+    def _members(
+        self,
+        children: list[Cursor],
+        scope: Scope,
+        record: Type | None,
+        prefix: str = "",
+        outer: Access = "public",
+    ) -> Iterator[tuple[DataMember, str]]:
+        """Yields each field with its comment, and those of the unnamed types in it."""
+        for child in children:
+            is_anonymous = child.kind in _KINDS and bindings.is_anonymous_member(child)
+            if not (is_anonymous or child.kind == Node.FIELD):
+                continue
+            access = bindings.access_of(child) if outer == "public" else outer
+            if is_anonymous:
+                yield from self._members(libclang.children(child), scope, record, prefix, access)
+            elif name := libclang.name_of(child):
+                site, width = self._site_of(child), libclang.bit_width(child)
+                type_name = self._speller.type_name(libclang.type_of(child), scope)
+                if site and (bindings.is_invalid(child) or site.damage()):
+                    text = written(
+                        [word for word in tokens_of(site.head.rpartition(": ")[2]) if word != name]
+                    )
+                    type_name = TypeName(text, text, guessed=True)
+                offset = bindings.bit_offset_of(record, name.encode()) if record else None
+                member = DataMember(prefix + name, type_name, access, offset, width if width >= 0 else None)
+                yield member, self._doc_of(site) if site else ""
+                if "{ ... }" in type_name.written:
+                    inner = libclang.children(libclang.declaration_of(_element(libclang.type_of(child))))
+                    yield from self._members(inner, scope, None, f"{prefix}{name}.", access)
+
+    def _base(self, specifier: Cursor, scope: Scope) -> BaseClass:
+        declaration = libclang.declaration_of(libclang.canonical(libclang.type_of(specifier)))
+        return BaseClass(
+            self._scopes.name_of(declaration) if declaration.kind in bindings.CLASSES else "",
+            self._speller.type_name(libclang.type_of(specifier), scope),
+            bindings.access_of(specifier),
+            bool(bindings.is_virtual_base(specifier)),
+        )
+
+    def _virtuals(self, children: list[Cursor]) -> Iterator[str]:
+        for child in children:
+            if (
+                child.kind in bindings.FUNCTIONS
+                and bindings.is_virtual(child)
+                and not bindings.overrides(child)
+            ):
+                name = re.sub(
+                    r"^~.*", "~", bindings.display_name(child)
+                ) + " const" * bindings.is_const_method(child)
+                yield "" if bindings.access_of(child) == "private" else name
+
+    def _implicit(self, cursor: Cursor, children: list[Cursor]) -> frozenset[SpecialMember]:
+        declared = {special_member(child) for child in children}
+        implicit: set[SpecialMember] = {"destructor"}
+        if not any(Node.CONSTRUCTOR in (child.kind, bindings.templated_kind(child)) for child in children):
+            implicit.add("default")
+        if declared.isdisjoint(_MOVING) and all(part.is_copyable for part in self._parts(cursor, children)):
+            implicit |= _COPYING
+        if declared.isdisjoint(_MOVING | _COPYING) and ("destructor" not in declared or implicit >= _COPYING):
+            implicit |= _MOVING  # where none is supplied, a copy serves for a move
+        return frozenset(implicit - declared)
+
+    def _traits_of(self, cursor: Cursor, children: list[Cursor] | None = None) -> _Traits:
+        if cursor.node not in self._traits:
+            self._traits[cursor.node] = _Traits()  # a class with an error may hold itself
+            if children is None:
+                # An instantiation shows no children, and has its template's.
+                children = libclang.children(cursor)
+                if not children and (template := bindings.template_of(cursor)).kind in bindings.CLASSES:
+                    children = libclang.children(bindings.definition_of(template))
+            specials = {special_member(child): child for child in children}
+            provided = [
+                method
+                for special, method in specials.items()
+                if special in _CONSTRUCTING
+                and not (bindings.is_defaulted(method) or bindings.is_deleted(method))
+            ]
+            is_dynamic = any(
+                bindings.is_virtual_base(child) if child.kind == Node.BASE else bindings.is_virtual(child)
+                for child in children
+            )
+            parts = self._parts(cursor, children)
+            if copy := specials.get("copy"):
+                is_copyable = not bindings.is_deleted(copy) and bindings.access_of(copy) != "private"
+            else:
+                is_copyable = _MOVING.isdisjoint(specials) and all(part.is_copyable for part in parts)
+            is_trivial = not (provided or is_dynamic) and all(part.is_trivial for part in parts)
+            self._traits[cursor.node] = _Traits(is_trivial, is_copyable)
+        return self._traits[cursor.node]
+
+    def _parts(self, cursor: Cursor, children: list[Cursor]) -> list[_Traits]:
+        """Gives the traits of a class's bases and fields."""
+        fields = libclang.fields(libclang.type_of(cursor)) if cursor.kind in _KINDS else []
+        parts = [*fields, *(child for child in children if child.kind in (Node.BASE, Node.FIELD))]
+        declarations = (libclang.declaration_of(_element(libclang.type_of(part))) for part in parts)
+        return [self._traits_of(each) for each in declarations if each.kind in bindings.CLASSES]
+
+
+def _element(clang_type: Type) -> Type:
+    inner: Type = libclang.canonical(clang_type)
+    while inner.kind == TypeKind.ARRAY:
+        inner = libclang.element(inner)
+    return inner

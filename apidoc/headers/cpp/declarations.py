@@ -1,0 +1,278 @@
+"""This module walks the namespaces and classes of a parse, and gives a symbol for each declaration."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from apidoc.headers import libclang
+from apidoc.headers.attachment import Attached, Comments
+from apidoc.headers.counters import with_counters
+from apidoc.headers.cpp import bindings, values
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.classes import ClassReader
+from apidoc.headers.cpp.functions import constraint, read_function
+from apidoc.headers.cpp.gaps import Gaps
+from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.scopes import Scope, Scopes
+from apidoc.headers.cpp.sites import CppSite
+from apidoc.headers.cpp.spelling import Speller, written
+from apidoc.headers.found import Found, documented
+from apidoc.headers.libclang import Cursor
+from apidoc.headers.marks import Marks
+from apidoc.headers.source import Source
+from apidoc.model.cpp import CppFacts
+from apidoc.model.symbols import Symbol
+from apidoc.syntax.tokens import IDENTIFIER, tokens_of
+
+_ALIASES = (Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE, Node.NAMESPACE_ALIAS)
+_DECLARATIONS = frozenset(
+    {*bindings.CLASSES, *bindings.FUNCTIONS, *_ALIASES, Node.ENUM, Node.VARIABLE, Node.FIELD, Node.USING}
+    | {Node.NAMESPACE, Node.LINKAGE, Node.UNEXPOSED, Node.CONCEPT, Node.FRIEND, Node.ACCESS_LABEL}
+)
+_INSTANTIATION = re.compile(r"\btemplate\s+(?:class|struct|union)\b")
+_WORD = re.compile(r"\S")
+
+
+class CppDeclarations:
+    """These are the C++ declarations of one parse, each with the redeclarations of the same thing."""
+
+    def __init__(
+        self,
+        recovery: CppRecovery,
+        comments: Mapping[Source, Comments],
+        is_wanted: Callable[[CppSite], bool],
+        c_functions: Container[str],
+    ) -> None:
+        """Only the files in `comments` are read."""
+        self._recovery, self._comments = recovery, comments
+        self._is_wanted, self._c_functions = is_wanted, c_functions
+        self._parsed = recovery.compilation.parsed
+        self._speller = Speller(recovery)
+        self._marks = Marks(recovery.compilation.read, recovery.decorations)
+        self._scopes = Scopes(self._is_hidden)
+        self._classes = ClassReader(self._speller, self._scopes, self._site, self._field_doc)
+        self.gaps = Gaps(recovery)
+        self.found: dict[int, list[Found]] = defaultdict(list)
+        self._walk(self._parsed.cursors, Scope())
+
+    def _site(self, cursor: Cursor) -> CppSite | None:
+        file, offset = self._parsed.place(cursor)
+        source = self._recovery.compilation.source_of(file)
+        if source is None or source not in self._comments:
+            return None
+        statement = self._recovery.statements_of(source).at(offset)
+        errors = self._recovery.errors.get((source, statement), [])
+        return CppSite(cursor, source, offset, statement, self._scopes.around(cursor), errors)
+
+    def _is_hidden(self, cursor: Cursor) -> bool:
+        site = self._site(cursor)
+        return site is not None and self._comments[site.source].is_hidden(site.offset)
+
+    def _walk(self, cursors: Iterable[Cursor], here: Scope) -> None:
+        for cursor in cursors:
+            if cursor.kind not in _DECLARATIONS:
+                continue
+            site = self._site(cursor)
+            if cursor.kind in (Node.NAMESPACE, Node.LINKAGE):
+                self._enter(site, libclang.children(cursor), self._scopes.inside(cursor), here)
+            elif site is None:
+                continue
+            elif cursor.kind == Node.ACCESS_LABEL:
+                here = replace(here, access=bindings.access_of(cursor))
+                self.gaps.mark(site.source, site.offset, here)
+            elif cursor.kind == Node.FRIEND:
+                self.gaps.account(site)
+                self._read_friend(cursor)
+            elif cursor.kind in bindings.CLASSES:
+                self._read_class(site, here)
+            else:
+                self._read(site)
+
+    def _enter(self, site: CppSite | None, children: list[Cursor], inner: Scope, outer: Scope) -> None:
+        if site:
+            self.gaps.account(site)
+            self.gaps.mark(site.source, site.offset + 1, inner)
+        self._walk(children, inner)
+        if site:
+            self.gaps.mark(site.source, bindings.extent_of(self._parsed, site.cursor)[1], outer)
+
+    def _read_friend(self, friend: Cursor) -> None:
+        """A function that a class defines as its friend, or an operator, belongs to the namespace."""
+        for cursor in libclang.children(friend):
+            site = self._site(cursor) if cursor.kind in (Node.FUNCTION, Node.FUNCTION_TEMPLATE) else None
+            if site and not site.scope.is_class and (site.body or "operator" in site.head):
+                self._read(site._replace(scope=self._as_friend(site.scope, self._scopes.around(friend))))
+
+    def _as_friend(self, namespace: Scope, befriending: Scope) -> Scope:
+        internal = namespace.internal or befriending.internal
+        return replace(
+            befriending,
+            name=namespace.name,
+            is_class=False,
+            internal=internal,
+            arguments="",
+            specialization="",
+        )
+
+    def _read_class(self, site: CppSite, here: Scope) -> None:
+        cursor = site.cursor
+        is_defined = libclang.is_definition(cursor)
+        if _INSTANTIATION.search(site.head) or bindings.is_anonymous_member(cursor):
+            self.gaps.account_extent(site)
+            return
+        children = libclang.children(cursor)
+        is_named = libclang.name_of(cursor).isidentifier()
+        if is_named and self._is_wanted(site):
+            is_whole = not self.gaps.has_lost_text(site, children)
+            symbol = self._classes.read(site, children, is_whole)
+            assert symbol.cpp
+            facts = replace(symbol.cpp, constraint=constraint(site, children, self._recovery))
+            self._add(site, replace(symbol, cpp=facts), self._scopes.inside(cursor))
+        if is_defined:
+            is_private = Node.CLASS in (cursor.kind, bindings.templated_kind(cursor))
+            inner = replace(
+                self._scopes.inside(cursor),
+                access="private" if is_private else "public",
+            )
+            self._enter(site, children, inner if is_named else replace(inner, internal=True), here)
+        else:
+            self.gaps.account(site)
+
+    def _read(self, site: CppSite) -> None:
+        self.gaps.account(site)
+        kind = site.cursor.kind
+        if kind == Node.FIELD or not self._is_wanted(site):
+            return
+        symbol: Symbol | None
+        if kind in bindings.FUNCTIONS:
+            symbol = read_function(site, self._speller, self._recovery)
+            is_specialization = kind != Node.FUNCTION_TEMPLATE and symbol.declaration.startswith("template<>")
+            symbol = None if is_specialization else symbol
+        elif kind == Node.ENUM:
+            symbol = values.read_enum(site, self._speller)
+            self._read_enumerators(site, symbol)
+        elif kind == Node.VARIABLE:
+            symbol = values.read_variable(site, self._speller, self._recovery)
+        elif kind in _ALIASES:
+            symbol = values.read_alias(site, self._speller, self._scopes)
+        elif kind == Node.USING:
+            symbol = values.read_using(site, self._speller, self._scopes)
+        else:
+            symbol = values.read_printed_template(site, self._speller)
+        # `typedef struct point point;` declares no second thing.
+        if (
+            symbol
+            and symbol.cpp
+            and "(unnamed" not in symbol.name
+            and symbol.cpp.target != site.scope.qualified(symbol.name)
+        ):
+            self._add(site, symbol, site.scope)
+
+    def _read_enumerators(self, site: CppSite, enum: Symbol) -> None:
+        assert enum.cpp
+        cursors = [child for child in libclang.children(site.cursor) if child.kind == Node.ENUMERATOR]
+        places = (self._parsed.place(cursor) for cursor in cursors)
+        offsets = [
+            offset if site.statement.start <= offset < site.statement.end else site.offset
+            for _, offset in places
+        ]
+        floors, ceilings = [site.statement.head_end, *offsets], [*offsets[1:], site.statement.end - 1]
+        whole = self._placed(site, enum, site.scope)
+        assert whole.cpp
+        comments, group = self._comments[site.source], self._attached(site).group
+        scope = whole.name if "scoped" in enum.cpp.specifiers else site.scope.name
+        parent = whole.name if enum.name.isidentifier() else whole.parent
+        docs = map(comments.member_doc, floors, offsets, ceilings)
+        read = zip(values.read_enumerators(site, cursors, self._speller), docs, strict=False)
+        symbols = with_counters([replace(symbol, doc=doc, parent=enum.name) for symbol, doc in read], ())
+        for cursor, symbol, offset in zip(cursors, symbols, offsets, strict=True):
+            assert symbol.cpp
+            facts = replace(
+                whole.cpp, scope=scope, type=None, specifiers=frozenset(), initializer=symbol.cpp.initializer
+            )
+            facts = replace(facts, internal=facts.internal or comments.is_hidden(offset))
+            name = f"{scope}::{symbol.name}" if scope else symbol.name
+            symbol = replace(symbol, name=name, parent=parent, signature=whole.signature, cpp=facts)
+            attached = Attached(symbol.doc, group)
+            attribute = "" if libclang.is_deprecated(cursor) else None
+            self.found[cursor.node].append(documented(symbol, site.source, offset, attached, attribute))
+
+    def _add(self, site: CppSite, symbol: Symbol, own: Scope) -> None:
+        """`own` is the scope whose specialization and template parameters the symbol has."""
+        symbol = self._placed(site, symbol, own)
+        assert symbol.cpp
+        is_class = site.cursor.kind in bindings.CLASSES
+        damage = site.damage()
+        if not (damage or site.errors or is_class) and bindings.is_invalid(site.cursor):
+            damage = "it uses a declaration that has an error"
+        if damage:
+            if symbol.name not in self.gaps.add_damaged(site, damage, symbol):
+                return  # clang misread even its name
+            words = self._recovery.words_of(site.head)
+            text = written(words[2:] if words[1:2] == [":"] else words)
+            facts = replace(symbol.cpp, is_read=False)
+            if is_class or symbol.kind == "enum":
+                symbol = replace(symbol, declaration=text, cpp=facts)
+            else:
+                facts = replace(facts, type=None, parameters=())
+                signature = (
+                    own.arguments + text[text.find("(") :] if symbol.params is not None else own.arguments
+                )
+                symbol = replace(
+                    symbol, declaration=text, returns=None, params=None, signature=signature, cpp=facts
+                )
+        macros = self._recovery.decorations.macros
+        decorations = [word for word in IDENTIFIER.findall(site.head) if word in macros]
+        # Clang does not say so of a class template.
+        warns = libclang.is_deprecated(site.cursor) or (is_class and "deprecated" in self._expanded(site))
+        marked = self._marks.read(decorations, warns)
+        symbol = replace(symbol, **marked._asdict())
+        attribute = None
+        if marked.deprecated:
+            words = [*self._expanded(site), *tokens_of(site.head)]
+            attribute = next((word for word in words if word.startswith('"') and word != '"C"'), "")
+        key = bindings.first_declaration(site.cursor).node
+        self.found[key].append(documented(symbol, site.source, site.offset, self._attached(site), attribute))
+
+    def _expanded(self, site: CppSite) -> list[str]:
+        return self._recovery.decorations.expanded(site.head) if "deprecat" in site.head.lower() else []
+
+    def _placed(self, site: CppSite, symbol: Symbol, own: Scope) -> Symbol:
+        """Adds to a symbol all that its scope decides."""
+        scope, facts = site.scope, symbol.cpp or CppFacts()
+        access = bindings.access_of(site.cursor) if scope.is_class else "public"
+        names = own.template_names
+        if facts.template is not None and own is scope:
+            names = (*names, tuple(parameter.name for parameter in facts.template))
+        is_hidden = self._comments[site.source].is_hidden(site.offset)
+        called = IDENTIFIER.findall(site.source.active, site.offset, site.statement.end) if site.body else []
+        facts = replace(
+            facts,
+            scope=scope.name,
+            access=access,
+            internal=scope.internal or is_hidden or access == "private" or "deleted" in facts.specifiers,
+            template_names=names,
+            specialization=own.specialization,
+            inline_namespace=scope.inline_namespace,
+            wraps=tuple(dict.fromkeys(name for name in called if name in self._c_functions)),
+        )
+        parent = scope.name if scope.is_class else None
+        name = scope.qualified(symbol.name)
+        return replace(
+            symbol, name=name, parent=parent, signature=own.arguments + symbol.signature, cpp=facts
+        )
+
+    def _attached(self, site: CppSite) -> Attached:
+        source, statement = site.source, site.statement
+        start = bindings.extent_of(self._parsed, site.cursor)[0]
+        start = start if statement.start <= start <= site.offset else site.offset
+        return self._comments[source].attached(statement.start, start, statement.end, self._ceiling(site))
+
+    def _field_doc(self, site: CppSite) -> str:
+        return self._comments[site.source].member_doc(site.statement.start, site.offset, self._ceiling(site))
+
+    def _ceiling(self, site: CppSite) -> int:
+        following = _WORD.search(site.source.active, site.statement.end)
+        return following.start() if following else len(site.source.text)

@@ -1,0 +1,184 @@
+"""This module makes a symbol of a C++ function, method, constructor or operator."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from apidoc.headers import libclang
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.sites import CppSite
+from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, Speller, written
+from apidoc.headers.cpp.statements import after_template_heads, split_arguments
+from apidoc.headers.libclang import Cursor
+from apidoc.model.cpp import EXECUTION_SPACES, CppFacts, CppParameter, SpecialMember
+from apidoc.model.symbols import Param, Symbol
+from apidoc.syntax.tokens import closing, tokens_of
+
+_NO_RESULT = (Node.CONSTRUCTOR, Node.DESTRUCTOR, Node.CONVERSION)
+_DYNAMIC_NONE, _NOEXCEPT, _COMPUTED_NOEXCEPT = 1, 4, 5
+_SPECIAL_TESTS: dict[int, dict[SpecialMember, Callable[[Cursor], int]]] = {
+    Node.CONSTRUCTOR: {
+        "default": bindings.is_default_constructor,
+        "copy": bindings.is_copy_constructor,
+        "move": bindings.is_move_constructor,
+    },
+    Node.METHOD: {"copy-assign": bindings.is_copy_assignment, "move-assign": bindings.is_move_assignment},
+}
+
+
+def special_member(method: Cursor) -> SpecialMember | None:
+    if method.kind == Node.DESTRUCTOR:
+        return "destructor"
+    return next(
+        (special for special, test in _SPECIAL_TESTS.get(method.kind, {}).items() if test(method)), None
+    )
+
+
+def function_name(site: CppSite) -> str:
+    """Clang names a template's constructor `Vec<T>`, and a conversion by its canonical type."""
+    name: str = libclang.name_of(site.cursor)
+    if _plain_kind(site.cursor) == Node.CONVERSION:
+        result = libclang.result_type(libclang.type_of(site.cursor))
+        return f"operator {libclang.spelling_of(result)}".replace("::", ".")
+    return name if name.startswith("operator") else name.partition("<")[0]
+
+
+def read_function(site: CppSite, speller: Speller, recovery: CppRecovery) -> Symbol:
+    cursor, scope = site.cursor, site.scope
+    children, function_type = libclang.children(cursor), libclang.type_of(cursor)
+    printed = speller.printed(cursor, scope)
+    is_template = cursor.kind == Node.FUNCTION_TEMPLATE
+    template = speller.template_parameters(children, scope) if is_template else None
+    parameters = tuple(_parameters(site, children, " = " in printed, speller, recovery))
+    if BROKEN_EXPRESSION in printed:
+        words = recovery.words_of(site.head)
+        printed = written(words[2:] if words[1:2] == [":"] else words)
+    specifiers = frozenset(_specifiers(cursor, children, printed, scope.is_class))
+    result = speller.type_name(libclang.result_type(function_type), scope)
+    is_inline = bool(
+        is_template
+        or scope.template_names
+        or site.body
+        or libclang.is_inline(cursor)
+        or printed.endswith("= default")
+        or not specifiers.isdisjoint(("deleted", "constexpr"))
+        or ("static" in specifiers and not scope.is_class)
+    )
+    can_mangle = not (is_inline or site.errors or bindings.is_invalid(cursor))
+    listed = [*(parameter.type.written for parameter in parameters), *["..."] * ("variadic" in specifiers)]
+    qualifiers = "".join(f" {word}" for word in ("const", "volatile", "&", "&&") if word in specifiers)
+    return Symbol(
+        function_name(site),
+        "method" if scope.is_class else "function",
+        _with_attributes(printed, specifiers),
+        "",
+        0,
+        returns="" if _plain_kind(cursor) in _NO_RESULT else result.written,
+        params=tuple(Param(parameter.name, parameter.type.written) for parameter in parameters),
+        inline=is_inline,
+        link_name=bindings.mangled_name(cursor) if can_mangle else None,
+        signature=f"{_template_head(template)}({', '.join(listed)}){qualifiers}",
+        cpp=CppFacts(
+            specifiers=specifiers,
+            type=result,
+            parameters=parameters,
+            template=template,
+            constraint=constraint(site, children, recovery),
+            special=special_member(cursor) if scope.is_class else None,
+        ),
+    )
+
+
+def constraint(site: CppSite, children: list[Cursor], recovery: CppRecovery) -> str:
+    """Gives a template's requires-clauses, which clang does not print."""
+    clauses = []
+    for child in children if "requires" in site.head else ():
+        if child.kind in bindings.EXPRESSIONS:
+            start, end = bindings.extent_of(recovery.compilation.parsed, child)
+            if site.source.active[site.statement.start : start].rstrip().endswith("requires"):
+                clauses.append(written(tokens_of(site.source.active[start:end])))
+    return " && ".join(clauses)
+
+
+def _plain_kind(cursor: Cursor) -> int:
+    kind: int = bindings.templated_kind(cursor) if cursor.kind == Node.FUNCTION_TEMPLATE else cursor.kind
+    return kind
+
+
+def _parameters(
+    site: CppSite, children: list[Cursor], has_defaults: bool, speller: Speller, recovery: CppRecovery
+) -> Iterator[CppParameter]:
+    function_type = libclang.canonical(libclang.type_of(site.cursor))
+    count = libclang.parameter_count(function_type)
+    # Those of a function pointer that it returns come first.
+    cursors = [child for child in children if child.kind == Node.PARAMETER][-count:] if count > 0 else []
+    for index, cursor in enumerate(cursors):
+        passed = libclang.parameter_type(function_type, index)
+        parameter = CppParameter(
+            libclang.name_of(cursor), speller.type_name(libclang.type_of(cursor), site.scope, passed)
+        )
+        default = speller.printed(cursor, site.scope).partition(" = ")[2] if has_defaults else ""
+        if BROKEN_EXPRESSION in default:
+            default = _written_default(
+                recovery.words_of(site.source.active[site.offset : site.statement.end]), index
+            )
+        yield replace(parameter, default=default) if default else parameter
+
+
+def _written_default(words: list[str], index: int) -> str:
+    """The words start at the function's name."""
+    start = 3 if words[:2] == ["operator", "("] else words.index("(") if "(" in words else None
+    arguments = split_arguments(words[start + 1 : closing(words, start)]) if start is not None else []
+    parameter = arguments[index] if index < len(arguments) else []
+    return written(parameter[parameter.index("=") + 1 :]) if "=" in parameter else "..."
+
+
+def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member: bool) -> Iterator[str]:
+    function_type = libclang.type_of(cursor)
+    leading = printed
+    if printed.startswith("template"):
+        words = tokens_of(printed)
+        leading = " ".join(words[after_template_heads(words) :])
+    leading = leading.partition("(")[0].replace("consteval", "constexpr")
+    yield from re.findall(r"\b(?:static|explicit|constexpr)\b", leading)
+    exceptions = bindings.exception_specification(function_type)
+    facts = {
+        "deleted": printed.endswith("= delete"),
+        "variadic": libclang.is_variadic(function_type),
+        "noexcept": exceptions in (_DYNAMIC_NONE, _NOEXCEPT)
+        or (exceptions == _COMPUTED_NOEXCEPT and "noexcept(false)" not in printed),
+    }
+    if is_member:
+        is_virtual, reference = bindings.is_virtual(cursor), bindings.ref_qualifier(function_type)
+        facts |= {
+            "const": bindings.is_const_method(cursor),
+            "volatile": re.search(r"\)(?: const)? volatile\b[^)]*$", printed),
+            "&" * reference: reference,
+            "virtual": is_virtual,
+            "pure": is_virtual and bindings.is_pure(cursor),
+            "overrides": is_virtual and bindings.overrides(cursor),
+            "final": any(child.kind == Node.FINAL for child in children),
+        }
+    yield from (word for word, holds in facts.items() if holds)
+    annotations = (libclang.name_of(child) for child in children if child.kind == Node.ANNOTATION)
+    yield from (word for word in annotations if word in EXECUTION_SPACES)
+
+
+def _with_attributes(printed: str, specifiers: frozenset[str]) -> str:
+    """Puts back the qualifiers that clang keeps as attributes, and so does not print."""
+    if spaces := [word for word in EXECUTION_SPACES if word in specifiers]:
+        words = tokens_of(printed)
+        head = "".join(words[: after_template_heads(words)])
+        end = next(end for end in range(len(printed) + 1) if len(printed[:end].replace(" ", "")) >= len(head))
+        printed = " ".join([printed[:end], *spaces, printed[end:].lstrip()]).lstrip()
+    ending = " final" if "final" in specifiers else " override" if "overrides" in specifiers else ""
+    return re.sub(r"(?= = (?:0|default|delete)$)|$", ending, printed, count=1) if ending else printed
+
+
+def _template_head(template: tuple[CppParameter, ...] | None) -> str:
+    if template is None:
+        return ""
+    return "<{}>".format(", ".join(f"{each.type.written} {each.name}".strip() for each in template))

@@ -1,0 +1,156 @@
+"""This module keeps account of the C++ text that no symbol stands for, lest it pass for absent."""
+
+import re
+from bisect import bisect_right, insort
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import itemgetter
+
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.absent_macros import ATTRIBUTE_NAME
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.sites import CppSite
+from apidoc.headers.cpp.statements import CppStatement, Statements
+from apidoc.headers.cpp.unread import TextReader, digest
+from apidoc.headers.libclang import Cursor
+from apidoc.headers.source import Source, Span, blanked
+from apidoc.headers.unit import HiddenDeclaration
+from apidoc.model.symbols import Symbol, UnreadText
+from apidoc.syntax.tokens import IDENTIFIER
+
+_REMEDY = "Name the folder of what it needs in headers.include_dirs, or its macros in headers.defines."
+_ONLY_MACROS = re.compile(r"(?:\s++|\w++\s*+:|[A-Z_\d]++\b(?:\s*+\([^;]*?\))?)*+")
+_OFFSET = itemgetter(0)
+
+
+class Gaps:
+    """This learns from the walk which statements clang read, and in which scope each offset lies."""
+
+    def __init__(self, recovery: CppRecovery) -> None:
+        self._recovery = recovery
+        self._faulty = {source for source, _ in recovery.errors}
+        self._accounted: set[tuple[Source, CppStatement]] = set()
+        self._marks: dict[Source, list[tuple[int, Scope]]] = defaultdict(list)
+        self._damaged: list[UnreadText] = []
+
+    def mark(self, source: Source, offset: int, scope: Scope) -> None:
+        insort(self._marks[source], (offset, scope), key=_OFFSET)
+
+    def account(self, site: CppSite) -> None:
+        self._accounted.add((site.source, site.statement))
+
+    def account_extent(self, site: CppSite) -> None:
+        self._accounted.update((site.source, statement) for statement in self._statements_in(site))
+
+    def has_lost_text(self, site: CppSite, children: list[Cursor]) -> bool:
+        """Tells whether an error in a class may have cost it a base or a field."""
+        if site.source not in self._faulty:
+            return False
+        parsed, statements = self._recovery.compilation.parsed, self._recovery.statements_of(site.source)
+        not_fields = {
+            statements.at(parsed.place(child).offset) for child in children if child.kind != Node.FIELD
+        }
+        suspects = {*self._statements_in(site)} - not_fields | {site.statement}
+        return any((site.source, statement) in self._recovery.errors for statement in suspects)
+
+    def add_damaged(self, site: CppSite, error: str, symbol: Symbol) -> set[str | None]:
+        """Notes a declaration that has an error, and gives the names that its text declares."""
+        text = site.source.active[site.statement.start : site.statement.end]
+        scope = Scope(site.scope.name)
+        found = list(TextReader().declarations(self._recovery.words_of(text), scope))
+        if symbol.cpp and not symbol.cpp.internal:
+            line = site.source.line_at(site.offset)
+            self._damaged += (
+                UnreadText(name, site.source.path, line, text, _reason(error)) for name, text in found
+            )
+        return {name for name, _ in found}
+
+    def unreadable(self, source: Source) -> Iterator[UnreadText]:
+        """Yields the declarations of a file that have errors."""
+        yield from dict.fromkeys(text for text in self._damaged if text.file == source.path)
+        if source in self._faulty:
+            yield from self._lost(source)
+        yield from self._absent_macro_calls(source)
+
+    def _statements_in(self, site: CppSite) -> list[CppStatement]:
+        statements = self._recovery.statements_of(site.source)
+        end = bindings.extent_of(self._recovery.compilation.parsed, site.cursor)[1]
+        return statements.between(site.statement.start, end)
+
+    def _scope_at(self, source: Source, offset: int) -> Scope | None:
+        """Gives None where nothing is API."""
+        index = bisect_right(self._marks[source], offset, key=_OFFSET)
+        scope = self._marks[source][index - 1][1] if index else Scope()
+        return None if scope.internal else scope
+
+    def _lost(self, source: Source) -> Iterator[UnreadText]:
+        """After an error, clang also passes over some statements that have none."""
+        reader, error = TextReader(), None
+        for statement in self._recovery.statements_of(source).all:
+            error = next(
+                (message for _, message in self._recovery.errors.get((source, statement), ())), error
+            )
+            if error and (source, statement) not in self._accounted:
+                for name, line, summary in self._read_text(reader, source, source.active, statement):
+                    yield UnreadText(name, source.path, line, summary, _reason(error))
+
+    def _absent_macro_calls(self, source: Source) -> Iterator[UnreadText]:
+        """A macro that was taken for a decoration, as `K_DECLARE(Tensor)` is, may declare something."""
+        for name, guess in self._recovery.guesses.by_name.items():
+            if guess.kind == "macro-with-arguments" and not ATTRIBUTE_NAME.search(name):
+                reason = f"The macro {name} is defined nowhere in the headers. {_REMEDY}"
+                for call in re.finditer(rf"\b{name}\s*\((?:[^()]|\([^()]*\))*+\)", source.active):
+                    before = source.active[
+                        self._recovery.statements_of(source).at(call.start()).start : call.start()
+                    ]
+                    if _ONLY_MACROS.fullmatch(before) and self._scope_at(source, call.start()):
+                        yield UnreadText(
+                            None, source.path, source.line_at(call.start()), digest(call[0]), reason
+                        )
+
+    def skipped(self, source: Source, region: Span) -> Iterator[HiddenDeclaration]:
+        """Yields the declarations in a region that the preprocessor skipped."""
+        start, end = region
+        tests = source.conditions_at(start - 1)[-1:] if source.code.startswith("#el", start) else ()
+        tests = (*tests, *source.conditions_at(start)[-1:])
+        macros = dict.fromkeys(
+            name for test in tests for name in IDENTIFIER.findall(test.rest) if name != "defined"
+        )
+        if not macros or source.guards.issuperset(macros):
+            return
+        inside = ((d.start - start, d.end - start) for d in source.directives if start <= d.start < end)
+        text = blanked(source.code[start:end], inside)
+        around = self._recovery.statements_of(source).at(start)
+        head = source.active[around.start : min(start, around.head_end)]
+        is_in_enum = start > around.head_end and re.search(r"\benum\b[^(]*$", head)
+        found: list[tuple[str | None, int, str]] = []
+        if is_in_enum or (start <= around.head_end and head.count("(") > head.count(")")):
+            # It holds some enumerators or parameters, so the declaration around it stands for it.
+            code = source.active[around.start : around.head_end] + "{" + text + "};"
+            scope = self._scope_at(source, start)
+            names = TextReader().declarations(self._recovery.words_of(code), scope) if scope else ()
+            found = [(name, source.line_at(start), digest(text)) for name, _ in names]
+        elif start <= around.head_end:  # and so not in a function's body
+            reader = TextReader()
+            for statement in Statements(text).all:
+                found += self._read_text(reader, source, text, statement, start)
+        for name, line, summary in found:
+            yield HiddenDeclaration(
+                name or "", source.path, line, tuple(macros), last_line=line, digest=summary
+            )
+
+    def _read_text(
+        self, reader: TextReader, source: Source, code: str, statement: CppStatement, base: int = 0
+    ) -> Iterator[tuple[str | None, int, str]]:
+        """Yields names, lines and digests. `code` is the part of the file that starts at `base`."""
+        text = code[statement.start : statement.end].lstrip()
+        if text and (scope := self._scope_at(source, base + statement.head_end)):
+            line = source.line_at(base + statement.end - len(text))
+            for name, summary in reader.declarations(self._recovery.words_of(text), scope):
+                yield name, line, summary
+
+
+def _reason(error: str) -> str:
+    return f"It could not be read as C++ ({error}). {_REMEDY}"

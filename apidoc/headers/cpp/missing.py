@@ -1,0 +1,83 @@
+"""This module reads from clang's errors which names it missed, and knows which ones the headers declare."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from apidoc.headers import libclang
+from apidoc.headers.compilation import Compilation
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.source import Source
+
+_NAMED = re.compile(
+    r"""
+    (?: use\ of\ undeclared\ identifier | unknown\ type\ name | no\ (?:type|template|member)\ named
+      | explicit\ specialization\ of\ (?:undeclared\ template|non-template)\ \w+ )
+    \ '(?P<name>\w+)'
+    (?: \ in\ (?: namespace\ '(?P<namespace>[\w:]+)' | '(?P<class>[^']+)' ) )?""",
+    re.VERBOSE,
+)
+_UNNAMED = ("expected class name", "expected namespace name", "unknown template name")
+_QUALIFIED_NAME = re.compile(r"(?:\w+\s*::\s*)*\w+")
+_TYPES = bindings.CLASSES | {Node.ENUM, Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
+
+
+class Missing(NamedTuple):
+    """This is a name that clang looked for in a scope, and did not find."""
+
+    scope: list[str]
+    name: str
+    is_in_class: bool
+    offset: int
+
+
+def missing_names(source: Source, errors: Sequence[tuple[int, str]]) -> Iterator[Missing]:
+    """The errors are those of one statement."""
+    for index, (offset, message) in enumerate(errors):
+        if found := _NAMED.match(message):
+            # A parameter whose type had an error is itself undeclared.
+            is_plain = found["name"].islower() and not source.active.startswith(f"{found['name']}::", offset)
+            may_follow = index > 0 and message.startswith("use of") and is_plain
+            scope = found["namespace"] or re.sub("<.*>", "", found["class"] or "")
+            if not may_follow:
+                yield Missing(
+                    list(filter(None, scope.split("::"))), found["name"], bool(found["class"]), offset
+                )
+        elif message.startswith(_UNNAMED) and (written := _QUALIFIED_NAME.match(source.active, offset)):
+            before = re.search(r"(?:\w+::)*\Z", source.active[max(offset - 200, 0) : offset])
+            *path, name = re.findall(r"\w+", (before[0] if before else "") + written[0])
+            yield Missing(path, name, False, offset)
+
+
+class DeclaredNames:
+    """These are the namespaces of the headers, and the types that are declared in them."""
+
+    def __init__(self, compilation: Compilation) -> None:
+        self.homes: dict[str, Source] = {}
+        self._namespaces: dict[tuple[str, ...], bool] = {}
+        self._compilation = compilation
+        self._add(compilation.parsed.cursors, (), is_in_inline=False)
+
+    def has_namespace(self, path: Sequence[str]) -> bool:
+        return path[0] != "std" and tuple(path) in self._namespaces
+
+    def is_in_inline_namespace(self, path: Sequence[str]) -> bool:
+        """Clang's messages leave those out, so a guess by this path would open a second namespace."""
+        return self._namespaces.get(tuple(path), False)
+
+    def _add(self, cursors: list[libclang.Cursor], path: tuple[str, ...], is_in_inline: bool) -> None:
+        for cursor in cursors:
+            if cursor.kind not in _TYPES and cursor.kind not in (Node.NAMESPACE, Node.LINKAGE):
+                continue
+            name, source = (
+                libclang.name_of(cursor),
+                self._compilation.source_of(self._compilation.parsed.place(cursor).file),
+            )
+            if source and cursor.kind in _TYPES:
+                self.homes.setdefault(name, source)
+            elif source and (not name or bindings.is_inline_namespace(cursor)):
+                self._add(libclang.children(cursor), path, is_in_inline or bool(name))
+            elif source:
+                self._namespaces.setdefault((*path, name), is_in_inline)
+                self._add(libclang.children(cursor), (*path, name), is_in_inline)

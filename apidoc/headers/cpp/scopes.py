@@ -1,0 +1,112 @@
+"""This module knows what each namespace and class means for the names that it declares."""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from apidoc.headers import libclang
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.libclang import Cursor
+from apidoc.model.cpp import Access, numbered
+
+_INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)
+
+
+class Scope(Struct, frozen=True):
+    """This is a namespace or a class, as the declarations in it see it."""
+
+    name: str = ""
+    is_class: bool = False
+    internal: bool = False
+    access: Access = "public"
+    """It is that of the members that come next."""
+    inline_namespace: str = ""
+    template_names: tuple[tuple[str, ...], ...] = ()
+    arguments: str = ""
+    """These are the arguments of the specializations that it is or is in, as written."""
+    specialization: str = ""
+    long_names: tuple[tuple[str, str], ...] = ()
+    """Inside a template, clang prints `Vec<T, N>` where the header has `Vec`."""
+
+    def qualified(self, name: str) -> str:
+        return f"{self.name}::{name}" if self.name else name
+
+    def namespace(self, name: str, is_inline: bool) -> "Scope":
+        """Callers leave out the name of an inline namespace, and so does apidoc."""
+        if is_inline and name:
+            return replace(self, inline_namespace=self.qualified(name))
+        internal = self.internal or not name or bool(_INTERNAL_NAMESPACE.search(name))
+        return replace(self, name=self.qualified(name or "(unnamed)"), internal=internal)
+
+    def shortened(self, text: str) -> str:
+        for long, short in self.long_names:
+            text = text.replace(long, short)
+        return text
+
+
+class Scopes:
+    """This finds the scope that a cursor belongs to, which is not where `void A::f() {}` stands."""
+
+    def __init__(self, is_hidden: Callable[[Cursor], bool]) -> None:
+        self._is_hidden = is_hidden
+        self._inside: dict[int, Scope] = {}
+
+    def around(self, cursor: Cursor) -> Scope:
+        return self.inside(bindings.semantic_parent(cursor))
+
+    def inside(self, cursor: Cursor) -> Scope:
+        if cursor.node not in self._inside:
+            self._inside[cursor.node] = self._scope(cursor)
+        return self._inside[cursor.node]
+
+    def name_of(self, declaration: Cursor) -> str:
+        return self.around(declaration).qualified(libclang.name_of(declaration))
+
+    def _scope(self, cursor: Cursor) -> Scope:
+        if cursor.kind == Node.NAMESPACE:
+            is_inline = bool(bindings.is_inline_namespace(cursor))
+            return self.around(cursor).namespace(libclang.name_of(cursor), is_inline)
+        if cursor.kind in bindings.CLASSES:
+            return self._class(cursor, self.around(cursor))
+        return self.around(cursor) if cursor.kind in (Node.LINKAGE, Node.UNEXPOSED) else Scope()
+
+    def _class(self, cursor: Cursor, outer: Scope) -> Scope:
+        name = libclang.name_of(cursor)
+        names, long_names, arguments = outer.template_names, outer.long_names, ""
+        if cursor.kind in (Node.CLASS_TEMPLATE, Node.PARTIAL_SPECIALIZATION):
+            own = [child for child in libclang.children(cursor) if child.kind in bindings.TEMPLATE_PARAMETERS]
+            names = (*names, tuple(map(libclang.name_of, own)))
+            listed = (
+                (names[-1][index] or f"type-parameter-{len(names) - 1}-{index}") + "..." * _is_pack(parameter)
+                for index, parameter in enumerate(own)
+            )
+            is_primary = cursor.kind == Node.CLASS_TEMPLATE
+            long_name = f"{name}<{', '.join(listed)}>" if is_primary else bindings.display_name(cursor)
+            long_names = (*long_names, (long_name, name), (_named(long_name, names), name))
+        if cursor.kind != Node.CLASS_TEMPLATE:
+            arguments = bindings.display_name(cursor).removeprefix(name)
+        return replace(
+            outer,
+            name=outer.qualified(name),
+            is_class=True,
+            internal=outer.internal or bindings.access_of(cursor) == "private" or self._is_hidden(cursor),
+            template_names=names,
+            arguments=outer.arguments + _named(arguments, names),
+            specialization=outer.specialization + numbered(arguments, names),
+            long_names=long_names,
+        )
+
+
+def _is_pack(parameter: Cursor) -> bool:
+    return "..." in libclang.pretty_printed(parameter, None).partition(" = ")[0].rpartition(">")[2]
+
+
+def _named(text: str, names: tuple[tuple[str, ...], ...]) -> str:
+    """Puts back the names of the template parameters that clang prints as numbers."""
+    for depth, level in enumerate(names):
+        for index, name in enumerate(level):
+            text = re.sub(rf"type-parameter-{depth}-{index}\b", name or r"\g<0>", text)
+    return text

@@ -1,0 +1,66 @@
+"""A site is a cursor together with the text and the scope in which it stands."""
+
+import re
+from typing import NamedTuple
+
+from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.statements import CppStatement, after_template_heads
+from apidoc.headers.libclang import Cursor
+from apidoc.headers.source import Source
+from apidoc.syntax.tokens import tokens_of
+
+# These follow from a guess or from what clang cannot know here, and leave the declaration as it is written.
+_HARMLESS = re.compile(
+    r"""marked\ '(?:override|final)' | is\ not\ virtual\ and | non-literal | not\ a\ literal\ type
+    | never\ produces\ a\ constant | cannot\ be\ redeclared | redefinition\ of | exception\ specification""",
+    re.VERBOSE,
+)
+
+
+class CppSite(NamedTuple):
+    """This is where a C++ declaration stands."""
+
+    cursor: Cursor
+    source: Source
+    offset: int
+    statement: CppStatement
+    scope: Scope
+    errors: list[tuple[int, str]]
+
+    @property
+    def head(self) -> str:
+        """This is its statement's text, up to the first brace or the semicolon."""
+        return self.source.active[self.statement.start : self.statement.head_end]
+
+    @property
+    def body(self) -> str:
+        return self.source.active[self.statement.head_end : self.statement.end].removeprefix(";")
+
+    def damage(self) -> str | None:
+        """Gives the first error that may have changed the declaration. One in a body or a default cannot."""
+        for offset, message in self.errors:
+            before = self.source.active[self.statement.start : offset]
+            in_head = offset <= self.statement.head_end and not _is_in_initializer(tokens_of(before))
+            if (in_head and not _HARMLESS.search(message)) or re.search(r"\benum\b[^(]*\{", before):
+                return message
+        return None
+
+
+def _is_in_initializer(before: list[str]) -> bool:
+    """Tells whether these tokens end in a default argument, an initializer or a `noexcept(...)`."""
+    words = (
+        before[after_template_heads(before, before.index("template")) :] if "template" in before else before
+    )
+    if "using" in words or "typedef" in words:
+        return False
+    levels = [False]
+    for previous, word in zip(["", *words], words, strict=False):
+        if word == "(":
+            levels.append(levels[-1] or previous == "noexcept")
+        elif word == ")" and len(levels) > 1:
+            levels.pop()
+        elif word == "," and len(levels) > 1:
+            levels[-1] = levels[-2]
+        elif (word == "=" and previous != "operator") or (word == ":" and previous in (")", "noexcept")):
+            levels[-1] = True
+    return levels[-1]

@@ -1,0 +1,106 @@
+"""This module names, from their text alone, the C++ declarations that clang skipped or could not read."""
+
+import hashlib
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from apidoc.headers.cpp.absent_macros import ATTRIBUTE_NAME
+from apidoc.headers.cpp.keywords import ACCESS_LABELS, TAGS, is_name
+from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.statements import Statements, after_angles, after_template_heads, split_arguments
+from apidoc.syntax.tokens import closing, tokens_of
+
+
+class TextReader:
+    """This follows the namespaces and classes that unread text opens, one statement after another."""
+
+    def __init__(self) -> None:
+        self._open: list[Scope] = []
+
+    def declarations(self, words: list[str], around: Scope) -> Iterator[tuple[str | None, str]]:
+        """Yields the qualified name and the digest of each part of the API in these tokens."""
+        code = " ".join(words)
+        for start, head_end, end, opens_scope in Statements(code).all:
+            head = tokens_of(code[start:head_end])
+            scope = self._open[-1] if self._open else around
+            while head[1:2] == [":"] and head[0] in ACCESS_LABELS:
+                scope = replace(scope, access="private" if head[0] == "private" else "public")
+                self._open[-1:] = [scope] if self._open else []
+                head = head[2:]
+            is_api = not scope.internal and scope.access != "private"
+            if opens_scope:
+                self._open.append(_scope_opened(head, scope))
+            elif code.startswith("}", head_end):
+                del self._open[-1:]
+            if is_api and _declares(head):
+                name = declared_name(head)
+                is_enum = "enum" in head and "(" not in head
+                text = " ".join(head) + (code[head_end:end] if is_enum else "")
+                if name is None or "::" not in name:  # `void A::f() {}` declares nothing new
+                    yield name and scope.qualified(name), digest(text)
+                if is_enum:
+                    is_scoped = name and ("class" in head or "struct" in head)
+                    for enumerator in split_arguments(tokens_of(code[head_end + 1 : end].partition("}")[0])):
+                        if enumerator:
+                            yield scope.qualified(f"{name}::" * bool(is_scoped) + enumerator[0]), ""
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b("".join(text.split()).encode(), digest_size=8).hexdigest()
+
+
+def _declares(head: list[str]) -> bool:
+    if len(head) < 2 or head[0] == "static_assert" or "namespace" in head[:2] or head[-1] in ('"C"', '"C++"'):
+        return False
+    words = head[after_template_heads(head) :]
+    return words[:2] not in (["friend", "class"], ["friend", "struct"]) and head[:2] != ["extern", "template"]
+
+
+def _scope_opened(head: list[str], outer: Scope) -> Scope:
+    if "namespace" in head:
+        for name in list(filter(is_name, head[head.index("namespace") :])) or [""]:
+            outer = outer.namespace(name, is_inline="inline" in head)
+        return outer
+    if TAGS.isdisjoint(head):
+        return outer
+    keyword = next((word for word in head[after_template_heads(head) :] if word in TAGS), "")
+    return replace(
+        outer,
+        name=outer.qualified(declared_name(head) or ""),
+        is_class=True,
+        internal=outer.internal or outer.access == "private",
+        access="private" if keyword == "class" else "public",
+    )
+
+
+def declared_name(head: list[str]) -> str | None:
+    """Gives the name that a statement declares, qualified as it is written."""
+    name, index = None, after_template_heads(head)
+    is_using = head[index : index + 1] == ["using"]
+    while index < len(head) and (word := head[index]) not in ("=", ":", "[", ",", "->"):
+        is_qualified = index > 0 and head[index - 1] == "::" and not is_using
+        prefix = f"{name}::" if is_qualified else ""
+        if word == "operator":
+            end = next((i for i in range(index + 2, len(head)) if head[i] == "("), len(head))
+            spelt = "".join(" " * part.isidentifier() + part for part in head[index + 1 : end])
+            return f"{prefix}operator{spelt}"
+        if word == "(":
+            if head[index + 1 : index + 2] == ["*"]:
+                return next(filter(is_name, head[index:]), None)
+            is_macro = (
+                name is not None
+                and name.isupper()
+                and (ATTRIBUTE_NAME.search(name) or head[index - 1] == head[0])
+            )
+            if is_name(head[index - 1]) or head[index - 1] in (">", ">>"):
+                if not is_macro:
+                    return name
+                name = None
+            index = closing(head, index) or len(head)
+        elif word == "<":
+            index = (after_angles(head, index) or index + 1) - 1
+        elif is_name(word):
+            name = prefix + "~" * (head[index - 1 : index] == ["~"]) + word
+        index += 1
+    return name

@@ -1,0 +1,151 @@
+"""This module makes symbols of C++ enums, variables, aliases, concepts and using-declarations."""
+
+import re
+from collections.abc import Iterator
+
+from apidoc.headers import libclang
+from apidoc.headers.cpp import bindings
+from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.scopes import Scopes
+from apidoc.headers.cpp.sites import CppSite
+from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, Speller, written
+from apidoc.headers.cpp.statements import after_template_heads, split_arguments
+from apidoc.headers.libclang import Cursor
+from apidoc.model.cpp import CppFacts, CppParameter, TypeName
+from apidoc.model.symbols import Kind, Layout, Symbol
+from apidoc.syntax.tokens import tokens_of
+
+_TYPES = bindings.CLASSES | {Node.ENUM, Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
+
+
+def read_enum(site: CppSite, speller: Speller) -> Symbol:
+    cursor = site.cursor
+    size = libclang.size_of(libclang.type_of(cursor))
+    facts = CppFacts(
+        specifiers=frozenset(["scoped"] * bindings.is_scoped(cursor)),
+        type=speller.type_name(libclang.enum_base(cursor), site.scope),
+    )
+    declaration = speller.printed(cursor, site.scope).partition(" {")[0]
+    layout = Layout(size, size) if size > 0 else Layout(None, None)
+    return Symbol(libclang.name_of(cursor), "enum", declaration, "", 0, layout=layout, cpp=facts)
+
+
+def read_enumerators(site: CppSite, cursors: list[Cursor], speller: Speller) -> Iterator[Symbol]:
+    """One whose value depends on a guess or on a template's parameter has only its expression."""
+    is_unsigned = "unsigned" in libclang.spelling_of(libclang.canonical(libclang.enum_base(site.cursor)))
+    may_be_unknown = bool(site.scope.template_names or site.errors)
+    is_known, previous = not may_be_unknown, ""
+    for cursor in cursors:
+        name, expression = libclang.name_of(cursor), speller.printed(cursor, site.scope).partition(" = ")[2]
+        if expression:
+            is_known = not may_be_unknown and not speller.is_unknown(expression)
+        value = (
+            (libclang.unsigned_value if is_unsigned else libclang.signed_value)(cursor) if is_known else None
+        )
+        if value is None:
+            expression = expression or (f"{previous} + 1" if previous else "0")
+        if speller.is_unknown(expression):
+            speller.add_unknown(name)
+        facts = CppFacts(initializer=expression)
+        yield Symbol(name, "enumerator", f"{name} = {expression or value}", "", 0, value=value, cpp=facts)
+        previous = name
+
+
+def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Symbol:
+    cursor, name = site.cursor, libclang.name_of(site.cursor)
+    printed = speller.printed(cursor, site.scope)
+    initializer = printed.partition(" = ")[2] or "".join(
+        re.findall(rf"\b{re.escape(name)}(\{{.*\}})$", printed)
+    )
+    if site.errors or BROKEN_EXPRESSION in printed:
+        words = recovery.words_of(site.head + site.body.removesuffix(";"))
+        initializer = written(words[words.index("=") + 1 :]) if "=" in words else site.body.strip(" ;")
+        printed = " = ".join(filter(None, [printed.partition(" = ")[0], initializer]))
+    if is_unknown := speller.is_unknown(initializer):
+        speller.add_unknown(name)
+    specifiers = frozenset(re.findall(r"\b(?:constexpr|thread_local)\b", printed.partition(" = ")[0]))
+    is_constant = bool(initializer) and libclang.is_const(libclang.type_of(cursor))
+    is_static = libclang.storage_class(cursor) == libclang.STATIC and not site.scope.is_class
+    is_inline = bool(initializer or is_static or site.scope.template_names or libclang.is_definition(cursor))
+    return Symbol(
+        name,
+        "variable",
+        printed,
+        "",
+        0,
+        inline=is_inline,
+        link_name=None
+        if is_inline or site.errors or bindings.is_invalid(cursor)
+        else bindings.mangled_name(cursor),
+        value=libclang.constant_value(cursor) if is_constant and not (site.errors or is_unknown) else None,
+        cpp=CppFacts(
+            specifiers=specifiers,
+            type=speller.type_name(libclang.type_of(cursor), site.scope),
+            initializer=initializer if is_constant else "",
+        ),
+    )
+
+
+def read_printed_template(site: CppSite, speller: Speller) -> Symbol | None:
+    """Reads a variable template or a concept, of which libclang gives only the text."""
+    printed, name = speller.printed(site.cursor, site.scope), libclang.name_of(site.cursor)
+    words = tokens_of(printed)
+    end = after_template_heads(words)
+    if not end or name not in words[end:] or libclang.spelling_of(libclang.type_of(site.cursor)):
+        return None  # such as a deduction guide or a specialization
+    listed = [*words[2 : end - 1], *[">"] * (words[end - 1] == ">>")]
+    kind = written([word for word in words[end : words.index(name, end)] if word not in ("inline", "static")])
+    facts = CppFacts(
+        type=TypeName(kind, kind),
+        template=tuple(map(_printed_parameter, split_arguments(listed))),
+        initializer=written(words[words.index(name, end) + 2 :]),
+    )
+    return Symbol(name, "variable", printed, "", 0, inline=True, cpp=facts)
+
+
+def _printed_parameter(words: list[str]) -> CppParameter:
+    end = words.index("=") if "=" in words else len(words)
+    is_named = end > 1 and words[end - 1].isidentifier()
+    kind = written(words[: end - is_named]).replace("typename", "class")
+    return CppParameter(
+        words[end - 1] if is_named else "", TypeName(kind, kind), written(words[end + 1 :]) or None
+    )
+
+
+def read_alias(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
+    cursor, scope = site.cursor, site.scope
+    printed, template = speller.printed(cursor, scope), None
+    if cursor.kind == Node.NAMESPACE_ALIAS:
+        facts = CppFacts(type=TypeName(printed.partition(" = ")[2], printed.partition(" = ")[2]))
+        return Symbol(libclang.name_of(cursor), "typedef", printed, "", 0, cpp=facts)
+    if cursor.kind == Node.ALIAS_TEMPLATE:
+        children = libclang.children(cursor)
+        template = speller.template_parameters(children, scope)
+        cursor = next(child for child in children if child.kind == Node.TYPE_ALIAS)
+    target = libclang.typedef_target(cursor)
+    declaration = libclang.declaration_of(libclang.canonical(target))
+    is_class = declaration.kind in bindings.CLASSES or declaration.kind == Node.ENUM
+    facts = CppFacts(
+        type=speller.type_name(target, scope),
+        template=template,
+        target=scopes.name_of(declaration) if is_class else "",
+    )
+    return Symbol(libclang.name_of(cursor), "typedef", printed, "", 0, cpp=facts)
+
+
+def read_using(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
+    """Reads `using other::name;`, which makes the other scope's declarations this one's too."""
+    printed = speller.printed(site.cursor, site.scope)
+    overloads = bindings.referenced(site.cursor)
+    target = bindings.overload(overloads, 0) if bindings.overload_count(overloads) else None
+    name = libclang.name_of(site.cursor)
+    name = name if name.startswith("operator") else name.partition("<")[0]
+    *_, base, last = ["", *re.sub("<.*?>+(?=::|$)", "", printed).replace(" ", "::").split("::")]
+    if base == last and site.scope.is_class:  # it inherits the constructors
+        name = site.scope.name.rpartition("::")[2]
+    is_type = "typename" in printed or (target is not None and target.kind in _TYPES)
+    kind: Kind = "typedef" if is_type else "method" if site.scope.is_class else "function"
+    facts = CppFacts(specifiers=frozenset({"using"}), target=scopes.name_of(target) if target else "")
+    signature = "" if is_type else f" from {printed.removeprefix('using ').rpartition('::')[0]}"
+    return Symbol(name, kind, printed, "", 0, inline=True, signature=signature, cpp=facts)
