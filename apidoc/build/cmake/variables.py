@@ -118,8 +118,9 @@ class Variables:
                 scope[name] = old
             if is_optional and when > When.NEVER and new:
                 self._on_request[name] = new
-            kept = _merged(old, new, when) if is_optional else new
-            if kept is not old or when > When.NEVER:
+            earlier = self.cache.get(name) if old is None else old
+            kept = _merged(earlier, new, when) if is_optional else new
+            if kept is not earlier or (when > When.NEVER and old is not None):
                 self.set(name, None if kept is UNSET and new else kept, scope)
 
     def expand(self, arguments: list[Argument]) -> list[str]:

@@ -53,11 +53,9 @@ def _install_variables(make: Make, makefile: Makefile) -> None:
 
 
 def _subfolders(recorder: Recorder, makefile: Makefile) -> list[str]:
-    """Give the folders that SUBDIRS has under any option. If configure adds to it, that is all of them."""
-    names = makefile.value("SUBDIRS").split() + makefile.value("DIST_SUBDIRS").split()
-    written = makefile.variables.get("SUBDIRS", "")
-    if any(UNKNOWN in name for name in names) or "$" in written:
-        return list(map(posixpath.dirname, recorder.files.glob(f"{makefile.folder}/*/Makefile.am"))) + [
-            absolute(makefile.folder, name) for name in names if UNKNOWN not in name
-        ]
-    return [absolute(makefile.folder, name) for name in names]
+    """Give the folders that SUBDIRS has under any option. A variable in it may stand for any."""
+    names = makefile.known("$(SUBDIRS) $(DIST_SUBDIRS)").split()
+    folders = [absolute(makefile.folder, name) for name in names if UNKNOWN not in name]
+    if len(folders) < len(names) or "$" in makefile.variables.get("SUBDIRS", ""):
+        folders += map(posixpath.dirname, recorder.files.glob(f"{makefile.folder}/*/Makefile.am"))
+    return folders
