@@ -28,6 +28,8 @@ class Occurrence(NamedTuple):
     form: Form
     """A member follows `.` or `->`, and a tag follows a keyword such as `struct`."""
     qualifier: tuple[str, ...]
+    neighbour: str
+    """This is the object before a member, or else the variable that follows a type, if there is one."""
     is_called: bool
     is_compiled: bool
     """It is false where an `#if` may leave the word out, or only tests it."""
@@ -73,9 +75,12 @@ def scan_file(path: str, text: str, wanted: Container[str], macros: LibraryMacro
                 counted_to = offsets[index]
                 form = _FORM_AFTER.get(before, "plain")
                 is_compiled = directive not in _CONDITIONS and not guards.may_exclude(word)
-                qualifier, is_called = _qualifier(words, index), after in ("(", "<")
+                neighbour = padded[max(index - 1, 0)] if form == "member" else _declared(words, index)
+                place = word, line, counted_to
                 file.occurrences.append(
-                    Occurrence(word, line, counted_to, form, qualifier, is_called, is_compiled)
+                    Occurrence(
+                        *place, form, _qualifier(words, index), neighbour, after in ("(", "<"), is_compiled
+                    )
                 )
         previous = words[-1] if directive is None else previous
     return file
@@ -91,6 +96,11 @@ def _lines(text: str) -> Iterator[tuple[list[int], list[str]]]:
         elif words:
             yield offsets, words
             offsets, words = [], []
+
+
+def _declared(words: list[str], index: int) -> str:
+    """Give `size` for the first word of `k_size const *size`."""
+    return next((word for word in words[index + 1 : index + 8] if word not in ("*", "&", "const")), "")
 
 
 def _qualifier(words: list[str], index: int) -> tuple[str, ...]:

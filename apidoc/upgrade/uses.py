@@ -17,7 +17,7 @@ from apidoc.release.release import Release
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
 from apidoc.upgrade.steps import lowest_release
 
-_FIELD_DETAILS = ("field", "field-removed")
+_FIELD_DETAILS = {"field", "field-removed"}
 
 
 class _Touched(NamedTuple):
@@ -78,7 +78,12 @@ def _touched(
         if change.old and (change.breaking is not False or change.change == "deprecated"):
             by_id[change.old.id].append(change)
     broken = Counter(change.name for change in changes if change.breaking and "source" in change.breaks)
-    members = {found.name for file in files for found in file.occurrences if found.form == "member"}
+    members = {
+        (found.neighbour, found.name)
+        for file in files
+        for found in file.occurrences
+        if found.form == "member"
+    }
     touched = []
     for reference in references:
         for change in by_id.get(reference.symbol.id, ()):
@@ -92,7 +97,7 @@ def _touched(
                 file=reference.path,
                 line=reference.occurrence.line,
                 change=change.change,
-                breaking=_breaks(change, is_certain, members),
+                breaking=_breaks(change, reference, is_certain, members),
                 release=change.release,
                 replacement=change.replacement,
                 cause=change,
@@ -102,19 +107,17 @@ def _touched(
     return touched
 
 
-def _breaks(change: NetChange, is_certain: bool, members: set[str]) -> bool | None:
+def _breaks(
+    change: NetChange, reference: Reference, is_certain: bool, members: set[tuple[str, str]]
+) -> bool | None:
     """A caller is compiled again, so only a change that breaks source breaks it."""
     if "source" not in change.breaks:
         return False
-    harms = [
-        detail for detail in change.details if detail.breaking is not False and "source" in detail.breaks
-    ]
-    if (
-        harms
-        and all(detail.what in _FIELD_DETAILS for detail in harms)
-        and members.isdisjoint(_harmed_fields(change))
-    ):
-        return None  # no line names such a field, but an initialiser may fill it by position
+    harms = {d.what for d in change.details if d.breaking is not False and "source" in d.breaks}
+    if harms and harms <= _FIELD_DETAILS:
+        # Unless the variable's field is named, it may be reached in another way, or not at all.
+        variable = reference.occurrence.neighbour
+        is_certain &= any((variable, field) in members for field in _harmed_fields(change))
     return True if is_certain and change.breaking else None
 
 

@@ -80,7 +80,7 @@ def upgrade(library, app, files, **options):
         ("int mode = K_SLOW;", "K_SLOW:1:False"),
         ("struct k_grown g;", "k_grown:1:False"),
         ("struct k_size s;\ns.columns = 1;", "k_size:1:True"),
-        ("struct k_size s;\ns.rows = 1;", "k_size:1:None"),
+        ("struct k_size s;\ns.rows = other.columns;", "k_size:1:None"),
         ("#if 0\nk_drop();\n#endif", ""),
         ("\ufeff#if K_VERSION < 2\nk_drop();\n#else\nk_pick(1);\n#endif", "k_pick:4:True"),
         ("#if defined(USE_K) && !K_AT_LEAST(2)\nk_drop();\n#endif", ""),
