@@ -39,7 +39,8 @@ _MARKUP = rf"""(?=[@\\`<*:\#h\[!&%_{{])(?:
     | \[(?P<ref_text>[^\[\]]{{1,200}})\]\((?:[@\\]ref\ |\#)(?P<ref_target>[\w:-]+){_CALL}\)
     | [@\\](?:ref|subpage|copydoc|copybrief|copydetails)\ (?:::|\#)?(?P<target>{_NAME}(?:\.h\w*)?{_CALL})
         (?:\ "(?P<title>[^"]{{1,200}})")?
-    | (?P<mark>(?<![\w:>])::|(?<![\w&/])\#) (?P<name>{_NAME}(?:\(\))?)
+    | (?P<mark>(?<![\w:>])::|(?<![\w&/])\#)
+        (?:(?<=::)\ (?=\w*(?:_|[a-z][A-Z])))? (?P<name>{_NAME}(?:\(\))?)
     | [@\\]anchor\ (?P<anchor>[\w-]+)
     | [@\\]image(?:\{{[\w:,]*\}})?\ (?P<format>\w+)\ (?P<file>"[^"]{{1,300}}"|\S+)
         (?:\ "(?P<caption>[^"]{{0,300}})")? (?:\ (?:width|height)=\S+)*

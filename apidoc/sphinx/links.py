@@ -5,6 +5,7 @@ from typing import Literal
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.environment import BuildEnvironment
 
 LinkKind = Literal["symbol", "release", "group", "page"]
 Target = tuple[LinkKind, str]
@@ -12,6 +13,22 @@ Target = tuple[LinkKind, str]
 
 def link(kind: LinkKind, target: str, content: nodes.Node) -> addnodes.pending_xref:
     return addnodes.pending_xref("", content, refdomain="apidoc", reftype=kind, reftarget=target)
+
+
+def foreign_type(env: BuildEnvironment, domain: str, name: str) -> nodes.Element | None:
+    """Link to a type that another project's documentation has, if intersphinx knows one."""
+    if not getattr(env.config, "intersphinx_mapping", None):
+        return None
+    from sphinx.ext.intersphinx import InventoryAdapter
+
+    inventory = InventoryAdapter(env).main_inventory
+    if any(
+        name in inventory.get(f"{domain}:{kind}", ()) for kind in ("type", "class", "struct", "union", "enum")
+    ):
+        return addnodes.pending_xref(
+            "", nodes.Text(name), refdomain=domain, reftype="identifier", reftarget=name
+        )
+    return None
 
 
 def code(text: str, known: Container[str]) -> nodes.Element:

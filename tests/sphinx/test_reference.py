@@ -1,4 +1,5 @@
 import re
+import zlib
 
 import pytest
 from sphinx.util.inventory import InventoryFile
@@ -149,3 +150,113 @@ def test_mistakes_are_errors_at_their_line(shared_library, docs_of):
 def test_describing_a_symbol_twice_names_the_remedy(shared_library, docs_of):
     twice = ".. apidoc:reference:: k_add"
     assert ":no-index:" in docs_of(shared_library).write(index=twice, other=twice).build().warnings
+
+
+def reference_of(repo, docs_of, files, conf=""):
+    repo.commit({"apidoc.toml": 'headers.paths = ["k.h"]', **files}, "v1.0.0")
+    docs = docs_of(repo).write(index=".. apidoc:reference::")
+    docs.conf = conf
+    return docs.build()
+
+
+def test_hidden_text_is_left_out_and_documented_headers_are_shown(repo, docs_of):
+    header = """
+/** Drains. @internal Secret. @endinternal Safe. */
+int k_drain(void);
+/** @cond PRIVATE */
+int k_secret(void);
+/** @endcond */
+/**
+ * struct k_pair - Two numbers
+ * @first: The first.
+ */
+struct k_pair { int first; };
+"""
+    settings = 'headers.paths = ["k.h"]\nheaders.documented = ["src/*.h"]'
+    files = {"k.h": header, "src/tuning.h": "/** A block. */\n#define K_BLOCK 8\n", "apidoc.toml": settings}
+    text = reference_of(repo, docs_of, files).text()
+    assert "Drains. Safe." in text and "ecret" not in text
+    assert "Two numbers int first¶ The first." in text
+    assert "#define K_BLOCK 8¶ A block." in text
+    assert "K_BLOCK" not in repo.run("show").stdout
+
+
+QUOTING = {
+    "k.h": """
+/** Runs.
+ * @snippet use.c run
+ * @include examples/use.c
+ * @image html plan.png "The plan"
+ * @image html plan.svg
+ * @include ../secret.txt
+ * @include ignored.txt
+ * @verbatim embed:rst
+   .. raw:: html
+
+      <hr class="live">
+   @endverbatim */
+int k_run(void);
+""",
+    "examples/use.c": "int before;\n//! [run]\n  k_run();\n//! [run]\n",
+    "images/plan.png": b"\x89PNG\r\n\x1a\n",
+    "images/plan.svg": "<svg/>",
+    ".gitignore": "ignored.txt",
+    "ignored.txt": "hunter2",
+}
+
+
+def test_samples_and_images_come_from_the_repository(repo, docs_of):
+    (repo.path.parent / "secret.txt").write_text("hunter2")
+    build = reference_of(repo, docs_of, QUOTING)
+    assert "Runs. k_run(); int before;" in build.text() and "hunter2" not in build.html()
+    assert re.findall(r'<img [^>]*src="([^"]*)"', build.html()) == ["_images/plan.png", "_images/plan.svg"]
+    assert re.findall(r"k.h:14: WARNING: The repository has no file (\S+)\. ", build.warnings) == [
+        "../secret.txt",
+        "ignored.txt",
+    ]
+    assert '<hr class="live">' in build.html()
+
+
+def test_the_site_runs_no_embedded_rst_and_shows_no_svg(repo):
+    repo.commit({"apidoc.toml": 'headers.paths = ["k.h"]', **QUOTING}, "v1.0.0")
+    repo.run("site")
+    (page,) = (
+        text for path in repo.path.glob("apidoc-site/api/*.html") if "The plan" in (text := path.read_text())
+    )
+    assert '<hr class="live">' not in page and "raw:: html" in page
+    assert "_images/plan.png" in page and "_images/plan.svg" not in page
+
+
+@pytest.mark.parametrize(
+    ("origin", "pages"),
+    [
+        ("git@github.com:team/k.git", "https://github.com/team/k/blob"),
+        ("https://user:token@gitlab.example.org/a/b/k.git", "https://gitlab.example.org/a/b/k/-/blob"),
+        ("ssh://git@gitlab.com:22/team/k", "https://gitlab.com/team/k/-/blob"),
+        ("https://example.org/github.com/team/k", None),
+    ],
+)
+def test_entries_link_to_their_line(repo, docs_of, origin, pages):
+    repo.git("remote", "add", "origin", origin)
+    html = reference_of(repo, docs_of, {"k.h": "\nenum k_e {\n K_A };\nint k_run(void);"}).html()
+    commit = repo.git("rev-parse", "HEAD").strip()
+    expected = [f"{pages}/{commit}/k.h#L{line}" for line in (2, 4)] if pages else []
+    assert re.findall(r'href="([^"]*#L\d+)"', html) == expected
+
+
+def test_labels_and_source_links_can_be_turned_off(repo, docs_of):
+    repo.git("remote", "add", "origin", "git@github.com:team/k.git")
+    settings = 'headers.paths = ["k.h"]\ncoverage.tests = ["tests"]'
+    files = {"k.h": "int k_run(void);", "tests/t.c": "int main() {}", "apidoc.toml": settings}
+    conf = "apidoc_labels = ['releases']\napidoc_source_links = False"
+    text = reference_of(repo, docs_of, files, conf).text()
+    assert "k_run(void)¶ Added in v1.0.0." in text and "No test calls it" not in text
+
+
+def test_types_of_other_projects_link_through_intersphinx(repo, docs_of, tmp_path):
+    head = b"# Sphinx inventory version 2\n# Project: o\n# Version: 1\n# It is compressed with zlib.\n"
+    (tmp_path / "o.inv").write_bytes(head + zlib.compress(b"o_handle c:type 1 o.html#c.$ -\n"))
+    conf = "extensions += ['sphinx.ext.intersphinx']\n"
+    conf += f"intersphinx_mapping = {{'o': ('https://example.org', {str(tmp_path / 'o.inv')!r})}}"
+    build = reference_of(repo, docs_of, {"k.h": "#include <o.h>\nint k_run(o_handle h);"}, conf)
+    assert 'href="https://example.org/o.html#c.o_handle"' in build.html()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from docutils import nodes
 from sphinx import addnodes
 
-from apidoc.sphinx.links import link
+from apidoc.sphinx.links import foreign_type, link
 from apidoc.sphinx.reference.comment import CommentWriter
 from apidoc.sphinx.reference.entries import Chapter, Declared, MemberList, ReferenceEntry
 from apidoc.sphinx.reference.objects import ContentMaker, declare, object_type
@@ -94,7 +94,9 @@ class Describer:
         links = entry.doc.links
 
         def linker(word: str) -> nodes.Node | None:
-            return link("symbol", links[word], nodes.Text(word)) if word in links else None
+            if word in links:
+                return link("symbol", links[word], nodes.Text(word))
+            return foreign_type(self.writer.env, entry.domain, word)
 
         # The domain has decided by conf.py's maximum_signature_line_length, which is all that Breathe asks.
         is_long = signature.get("multi_line_parameter_list", False)
