@@ -12,6 +12,7 @@ from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
 from apidoc.headers.source import Directive, Source, blanked
+from apidoc.headers.target import target_arguments
 from apidoc.headers.unit import Unit
 from apidoc.syntax.macros import Macro, parse_macro
 from apidoc.syntax.tokens import IDENTIFIER
@@ -21,11 +22,6 @@ MAIN, GUESSES, PROBES = (os.path.join(_ROOT, name) for name in ("main", "guesses
 PROBE_PREFIX = "__apidoc_value_"
 DEFINED_PREFIX = "__apidoc_defined_"
 _QUOTED_NAME = re.compile(r'<[^<>\n]{3,}>|"[^"\n]{3,}"')
-_TARGETS = {
-    "_WIN32": "x86_64-pc-windows-gnu",
-    "_WIN64": "x86_64-pc-windows-gnu",
-    "__APPLE__": "x86_64-apple-darwin",
-}
 
 
 class Compilation:
@@ -155,20 +151,12 @@ class Compilation:
         return f"__apidoc_read_{self._short_names[path]}"
 
     def _arguments(self) -> list[str]:
-        names = [define.partition("=")[0] for define in self.unit.defines]
-        target = next((_TARGETS[name] for name in names if name in _TARGETS), "x86_64-unknown-linux-gnu")
         return [
             *(("-xc++", "-std=gnu++17") if self.cplusplus else ("-xc", "-std=gnu17")),
-            *("-target", target, "-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
-            *(
-                "-w",
-                "-ferror-limit=0",
-                "-fdeclspec",
-                "-fno-builtin",
-                "-Xclang",
-                "-disable-pragma-debug-crash",
-            ),
-            *(f"-D{define}" for define in self.unit.defines),
+            *("-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
+            *("-w", "-ferror-limit=0", "-fdeclspec", "-fno-builtin"),
+            *("-Xclang", "-disable-pragma-debug-crash"),
+            *target_arguments(self.unit.defines),
         ]
 
     def _with_short_includes(self, source: Source) -> str:

@@ -11,7 +11,8 @@ from apidoc.headers.comment_outline import SourceComment
 from apidoc.headers.words import WORDS, names, words_of
 from apidoc.model.symbols import Field
 
-_BYTES = re.compile(r"(?:unsigned |signed )?(?:char|\w*(?:int8|u8|byte)\w*) ?\[", re.IGNORECASE)
+# Two or four small numbers may be the paddings of an image's sides.
+_BYTES = re.compile(r"(?:unsigned )?char ?\[|\w*(?:int8|u8|byte)\w* ?\[(?![24]\])", re.IGNORECASE)
 
 
 def is_private(
@@ -38,7 +39,7 @@ def _is_spare(name: str, field: Field) -> bool | None:
     if WORDS.pattern("spare_comment").match(field.doc):
         return sounds_spare or names(name, "padding") or None
     if sounds_like_padding:
-        return bool(name.startswith("_") or _BYTES.match(field.type) or field.bit_width) or None
+        return bool(name.startswith("_") or _BYTES.match(field.type) or (field.bit_width or 0) > 1) or None
     return sounds_spare and (len(words) == 1 or None)
 
 

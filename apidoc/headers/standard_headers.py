@@ -8,16 +8,7 @@ FOLDER = Path(__file__).parent / "standard"
 EMPTY_FILE_SYSTEM = FOLDER / "no-files.json"
 """A clang overlay that hides the disk, so that no include can reach it."""
 
-_STAND_INS = {
-    "inttypes.h": "stdint.h",
-    "math.h": "stddef.h",
-    "stdlib.h": "stddef.h",
-    "string.h": "stddef.h",
-    "sys/time.h": "time.h",
-    "sys/types.h": "types.h",
-    "uchar.h": "wchar.h",
-    "unistd.h": "types.h",
-}
+_STAND_INS = {"sys/time.h": "time.h", "sys/types.h": "types.h", "unistd.h": "types.h"}
 
 
 @cache

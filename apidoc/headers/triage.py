@@ -13,6 +13,13 @@ from apidoc.syntax.tokens import tokens_of
 
 # After `K_MAKE(x)`, clang takes the declarations that follow for the parameters of an old-style function.
 _KNOCK_ON = re.compile(r"parameter named '\w+' is missing|expected function body after function declarator")
+_HARMLESS = re.compile(
+    r"""
+    '\w+'\ attribute\ takes\ (?:no|one)\ argument  # gcc's form of it, such as malloc(k_free, 1)
+  | static\ assertion\ failed                     # it declares nothing, and may test a guess
+    """,
+    re.VERBOSE,
+)
 
 
 class Faulty(NamedTuple):
@@ -43,6 +50,8 @@ class Triage:
             if (source := self._compilation.source_of(file)) is None:
                 continue
             _refuse_past_limits(message, f"{source.path}:{source.line_at(offset)}")
+            if _HARMLESS.match(message):
+                continue
             statement = source.statement_at(offset)
             if directive := source.directive_at(offset):
                 self._settle(source, directive, message)

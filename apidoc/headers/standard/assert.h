@@ -1,4 +1,5 @@
 #pragma once
+#include <features.h>
 #ifndef __cplusplus
 #define static_assert _Static_assert
 #endif

@@ -1,4 +1,5 @@
 #pragma once
+#include <features.h>
 #ifndef __cplusplus
 #define complex _Complex
 #endif

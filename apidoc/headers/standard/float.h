@@ -14,3 +14,10 @@
 #define LDBL_EPSILON __LDBL_EPSILON__
 #define LDBL_DIG __LDBL_DIG__
 #define LDBL_MANT_DIG __LDBL_MANT_DIG__
+#define FLT_RADIX 2
+#define FLT_MAX_EXP __FLT_MAX_EXP__
+#define FLT_MIN_EXP __FLT_MIN_EXP__
+#define DBL_MAX_EXP __DBL_MAX_EXP__
+#define DBL_MIN_EXP __DBL_MIN_EXP__
+#define LDBL_MAX_EXP __LDBL_MAX_EXP__
+#define LDBL_MIN_EXP __LDBL_MIN_EXP__

@@ -1,4 +1,5 @@
 #pragma once
+#include <features.h>
 #define CHAR_BIT __CHAR_BIT__
 #define CHAR_MAX __SCHAR_MAX__
 #define CHAR_MIN (-__SCHAR_MAX__ - 1)
@@ -17,3 +18,7 @@
 #define LLONG_MAX __LONG_LONG_MAX__
 #define LLONG_MIN (-__LONG_LONG_MAX__ - 1)
 #define ULLONG_MAX (__LONG_LONG_MAX__ * 2ULL + 1ULL)
+#ifdef __linux__
+#define SSIZE_MAX __LONG_MAX__
+#define PATH_MAX 4096
+#endif

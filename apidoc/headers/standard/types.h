@@ -1,5 +1,6 @@
 /* <sys/types.h> */
 #pragma once
+#include <endian.h>
 #include <time.h>
 typedef __PTRDIFF_TYPE__ ssize_t;
 typedef long off_t;

@@ -1,7 +1,5 @@
 #pragma once
+#include <features.h>
 #include <stddef.h>
 typedef __WINT_TYPE__ wint_t;
-#ifndef __cplusplus
-typedef __CHAR16_TYPE__ char16_t;
-typedef __CHAR32_TYPE__ char32_t;
-#endif
+#define WCHAR_MAX __WCHAR_MAX__
