@@ -3,25 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 
 from apidoc.changes.names import edit_distance, squashed, words
 from apidoc.model.symbols import Api, Symbol
+from apidoc.word_lists import WordLists
 
-_VERSIONED = re.compile(r"(.*?)(?:_?[vV](\d+))?")
-_OPPOSITES = [
-    {"forward", "backward"},
-    {"get", "set"},
-    {"min", "max"},
-    {"create", "destroy"},
-    {"read", "write"},
-    {"encode", "decode"},
-    {"start", "stop"},
-    {"begin", "end"},
-    {"open", "close"},
-    {"compress", "decompress"},
-]
+_WORDS = WordLists(__file__)
+_VERSIONED = re.compile(r"(.*?)(?:(?:_[vV]|(?<=[a-z])V)(\d+))?")
 _MOST_LOOKALIKES = 32
+_SHORTEST_MISSPELT_WORD = 5
+"""Shorter words are often one letter apart by right, as `tan` and `tanh` are."""
+_SHORTEST_TELLING_BRIEF = 16
 
 
 class Successors:
@@ -33,6 +25,7 @@ class Successors:
         for symbol in new.functions:
             self._versions[_versioned(symbol.name)[0]].append(symbol)
         self._respelt = defaultdict(list)
+        self._heirs = defaultdict(list)
         self._added_alike = defaultdict(list)
         self._removed_alike = defaultdict(list)
         for symbol in added:
@@ -40,6 +33,11 @@ class Successors:
             self._added_alike[_shape(symbol)].append(symbol)
         for symbol in removed:
             self._removed_alike[_shape(symbol)].append(symbol)
+        for symbol in added if self._removed_alike else ():
+            for name in set(
+                _WORDS.pattern("former_name", r"{}\W*(?:(?:ref|[cp]) )?(\w+)").findall(symbol.doc)
+            ):
+                self._heirs[symbol.kind, name].append(symbol)
 
     def of_deprecated(self, symbol: Symbol) -> str | None:
         if symbol.replacement in self._names:
@@ -51,15 +49,18 @@ class Successors:
         return _only(self._respelt.get((symbol.kind, squashed(symbol.name)), ()))
 
     def of_removed(self, symbol: Symbol) -> str | None:
-        if named := self.of_deprecated(symbol):
+        if named := self.of_deprecated(symbol) or _only(self._heirs.get((symbol.kind, symbol.name), ())):
             return named
         alike, rivals = self._added_alike.get(_shape(symbol), ()), self._removed_alike[_shape(symbol)]
-        if len(alike) > _MOST_LOOKALIKES:
+        if max(len(alike), len(rivals)) > _MOST_LOOKALIKES:
             return None
-        is_distinctive = len(alike) == len(rivals) == 1 and (
-            len(symbol.params or ()) > 1 or bool(symbol.parent)
+        # Many functions take one handle, and any two enumerators may share a value. Those shapes say little.
+        is_distinctive = len(alike) == len(rivals) == 1 and len(symbol.params or ()) > 1
+        heirs = [other for other in alike if _is_renamed(symbol, other, is_distinctive)]
+        is_contested = any(
+            _is_renamed(rival, heir, False) for heir in heirs for rival in rivals if rival is not symbol
         )
-        return _only([other for other in alike if _is_renamed(symbol, other, is_distinctive)])
+        return None if is_contested else _only(heirs)
 
 
 def _versioned(name: str) -> tuple[str, int]:
@@ -72,34 +73,38 @@ def _shape(symbol: Symbol) -> tuple[object, ...]:
     fields = symbol.layout and tuple((field.name, field.type) for field in symbol.layout.fields)
     types = tuple(param.type for param in symbol.params or ())
     target = symbol.ctype if symbol.kind in ("typedef", "variable") else None
-    return symbol.kind, symbol.returns, types, symbol.value, symbol.parent, fields, target
+    return symbol.kind, symbol.returns, types, repr(symbol.value), symbol.parent, fields, target
 
 
 def _is_renamed(old: Symbol, new: Symbol, is_distinctive: bool) -> bool:
-    """For two symbols of one shape."""
+    """Judge two symbols of one shape by their names and comments."""
     before, after = words(old.name), words(new.name)
-    dropped, gained = set(before) - set(after), set(after) - set(before)
-    if any(pair & dropped and pair & gained for pair in _OPPOSITES):
+    dropped, gained = sorted(set(before) - set(after)), sorted(set(after) - set(before))
+    pairs = (pair.split() for pair in _WORDS.entries("opposites"))
+    if any(set(pair) & set(dropped) and set(pair) & set(gained) for pair in pairs):
         return False
+    if len(old.brief) >= _SHORTEST_TELLING_BRIEF and old.doc.replace(old.name, "") == new.doc.replace(
+        new.name, ""
+    ):
+        return True
     if not dropped and not gained:
-        return True
+        return not _WORDS.has("direction", " ".join(before))
     if len(dropped) == len(gained) == 1:
-        (first,), (second,) = dropped, gained
-        # One word corrected or spelt out. But `sgemm` is not `dgemm`, nor `int8` `int4`.
-        is_spelling = (
-            first[0] == second[0]
-            and first.isalpha()
-            and second.isalpha()
-            and min(len(first), len(second)) > 2
-        )
-        if is_spelling and (
-            edit_distance(first, second, 1) == 1 or second.startswith(first) or first.startswith(second)
-        ):
-            return True
-    if len(old.brief) > 15 and old.doc.replace(old.name, "") == new.doc.replace(new.name, ""):
-        return True
-    similar = SequenceMatcher(None, before, after).ratio() > 0.6
-    return is_distinctive and similar and old.params == new.params
+        return _is_corrected(*dropped, *gained) or (is_distinctive and _is_spelt_out(*dropped, *gained))
+    is_one_word_apart = len(dropped) + len(gained) == 1 and len(before) > 2
+    return is_distinctive and is_one_word_apart and old.params == new.params
+
+
+def _is_corrected(old: str, new: str) -> bool:
+    """`bakcward` became `backward`. But `sgemm` is not `dgemm`, nor `int8` `int4`."""
+    is_long = min(len(old), len(new)) >= _SHORTEST_MISSPELT_WORD
+    return is_long and (old + new).isalpha() and old[0] == new[0] and edit_distance(old, new, 1) == 1
+
+
+def _is_spelt_out(old: str, new: str) -> bool:
+    """`desc` became `descriptor`, or the reverse. But `add` is not `addmm`."""
+    short, long = sorted((old, new), key=len)
+    return (old + new).isalpha() and long.startswith(short) and 3 <= len(short) <= len(long) - 3
 
 
 def _only(symbols: Sequence[Symbol]) -> str | None:

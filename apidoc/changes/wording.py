@@ -17,8 +17,17 @@ _CALLABLE = ("function", "method")
 _MOST_NAMES = 8
 _LONGEST_DEFINITIONS = 300
 _LONGEST_BRIEF = 1000
-_WORD = re.compile(r"(?<![^ ])([A-Za-z]\w*+)([.,;]?)(?= |\Z)", re.ASCII)
-_IDENTIFIER = re.compile(r"[A-Za-z0-9]++_\w+|[a-z]++[A-Z][a-z]*+[A-Z]\w+")
+_WORD = re.compile(r"(?<![^ ])([A-Za-z]\w*+(?:\(\))?)([.,;]?)(?= |\Z)", re.ASCII)
+_IDENTIFIER = re.compile(
+    r"""
+    \w+\(\)                         # run()
+  | [A-Za-z0-9]++_\w+               # k_run
+  | [a-z]++[A-Z][a-z]*+[A-Z]\w+     # kRunFast
+  | [A-Z]{2,}+[a-z]++[A-Z]\w+       # KLRunFast
+  | (?:[A-Z][a-z]++){3}\w*          # KlRunFast
+    """,
+    re.VERBOSE,
+)
 _MARKED_AS_CODE = re.compile(r"(?<!\S)(?=(\S++)\s++(?:[@\\][abcp]\s++|`)(\w++))")
 """Gives the word before too, as a parameter's name is often a plain word as well."""
 
