@@ -139,6 +139,7 @@ class Project:
         generated: bool = False,
         commits: bool = False,
         beside: Path | None = None,
+        own_version: str | None = None,
     ) -> str:
         """Render a release's notes. The markup and language default to those of the notes file.
 
@@ -148,7 +149,15 @@ class Project:
 
         with self._library() as library:
             chosen = library.release(_name(old), _name(new), release)
-            return notes_text(chosen, markup, language, generated=generated, commits=commits, output=beside)
+            return notes_text(
+                chosen,
+                markup,
+                language,
+                generated=generated,
+                commits=commits,
+                output=beside,
+                own_version=own_version,
+            )
 
     def write_notes(
         self,
@@ -159,6 +168,7 @@ class Project:
         language: Language | None = None,
         commits: bool = False,
         dry_run: bool = False,
+        own_version: str | None = None,
     ) -> list[Edit]:
         """Insert a release's section in the notes files, or complete the one that is there."""
         from apidoc.commands.fix import write_notes
@@ -166,7 +176,12 @@ class Project:
         with self._library() as library:
             chosen = library.release(_name(old), _name(new), release)
             return write_notes(
-                chosen, language, names_release=bool(release), commits=commits, dry_run=dry_run
+                chosen,
+                language,
+                names_release=bool(release),
+                commits=commits,
+                dry_run=dry_run,
+                own_version=own_version,
             )
 
     def fix(
@@ -208,7 +223,7 @@ class Project:
     def templates(self, new: str | None = None, *, base: str | None = None) -> Mapping[str, str] | None:
         """Give the library's own templates: with `base`, the base's, lest a pull request word its verdict."""
         from apidoc.commands.pull_request import Request, merge_base
-        from apidoc.writing.document import own_templates
+        from apidoc.writing.markup import own_templates
 
         with self._open() as workspace:
             if base is None or workspace.settings.templates is None:

@@ -7,7 +7,7 @@ from apidoc import limits
 from apidoc.callers.references import Reference
 from apidoc.callers.sources import Caller
 from apidoc.errors import ApidocError
-from apidoc.files import write_atomically
+from apidoc.files import require_writable, write_together
 from apidoc.model.findings import Edit
 from apidoc.sources.tree import FolderTree
 
@@ -34,6 +34,9 @@ def rename(caller: Caller, renames: Iterable[tuple[Reference, str]], *, dry_run:
             pieces += [before[position:offset], new_name]
             position = offset + len(old_name)
         edits.append(Edit(path, before, "".join([*pieces, before[position:]])))
-    for edit in () if dry_run else edits:
-        write_atomically(caller.tree.place(edit.path), edit.after.encode(errors="surrogateescape"))
+    contents = {caller.tree.place(edit.path): edit.after.encode(errors="surrogateescape") for edit in edits}
+    for place, edit in zip(contents, edits, strict=True):
+        require_writable(place, edit.path)
+    if not dry_run:
+        write_together(contents)
     return edits

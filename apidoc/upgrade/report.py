@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from apidoc.changes.as_json import change_row
 from apidoc.changes.wording import Words
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.render.as_json import document
-from apidoc.render.escaping import FileMarkup, one_line
+from apidoc.render.escaping import FileMarkup
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
+from apidoc.writing.markup import signatures
 
 _USE_FIELDS = ("name", "file", "line", "change", "breaking", "release", "replacement")
 _SUFFIXES = {"markdown": "md", "rst": "rst", "text": "txt"}
@@ -182,14 +185,9 @@ def _says_more(advice: str, replacement: str) -> bool:
 
 
 def _declarations(change: NetChange, words: Words) -> tuple[str, ...]:
-    old, new = change.old, change.new if change.change == "changed" else change.successor
-    if not (old and new and old.params is not None) or old.declaration == new.declaration or change.is_rename:
-        return ()
-    return tuple(
-        line
-        for key, symbol in (("before", old), ("after", new))
-        for line in (f"/* {words.say(key)} */", one_line(symbol.declaration).replace("`", "'") + ";")
-    )
+    if change.change == "changed":
+        return tuple(signatures(words, change))
+    return () if change.is_rename else tuple(signatures(words, replace(change, new=change.successor)))
 
 
 def guide_json(guide: Upgrade) -> str:

@@ -17,7 +17,7 @@ from apidoc.release.release import Release
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
 from apidoc.upgrade.steps import lowest_release
 
-_FIELD_DETAILS = {"field", "field-removed"}
+_FIELD_DETAILS = {"field", "field-removed", "field-renamed"}
 
 
 class _Touched(NamedTuple):
@@ -122,7 +122,10 @@ def _breaks(
 
 
 def _harmed_fields(change: NetChange) -> set[str]:
-    return {detail.name.rpartition(".")[2] for detail in change.details if detail.what in _FIELD_DETAILS}
+    harmed = (
+        d.old if d.what == "field-renamed" else d.name for d in change.details if d.what in _FIELD_DETAILS
+    )
+    return {name.rpartition(".")[2] for name in harmed}
 
 
 def _one_for_each_line(uses: Iterable[CallerUse]) -> tuple[CallerUse, ...]:
