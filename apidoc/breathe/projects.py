@@ -9,11 +9,14 @@ from msgspec import Struct
 
 from apidoc.breathe.definitions import with_definitions
 from apidoc.comments.doxyfile import Doxyfile
+from apidoc.errors import ApidocError
+from apidoc.headers.gather import public_headers
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.reference.catalog import Catalog, documented_headers, read_symbols, repository_files
 from apidoc.sphinx.reference.files import RepositoryFiles, shared_depth
 from apidoc.sphinx.reference.outlines import Outlines
-from apidoc.workspace.apis import find_api
+from apidoc.workspace.public_headers import header_settings
+from apidoc.workspace.workspace import Workspace
 
 _HEADER = re.compile(r"\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc)(?:\.in|\.cmake)?\Z", re.IGNORECASE)
 _COMMENTED = re.compile(r"\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|dox|doc)\Z", re.IGNORECASE)
@@ -40,10 +43,8 @@ def project_catalog(context: Context, project: BreatheProject) -> Catalog:
     )
     doxyfile = files.doxyfile(path, project.settings)
     inputs, is_whole = _inputs(files, doxyfile, path, project)
-    if not (is_whole and any(map(_HEADER.search, inputs))) and (
-        api := find_api(workspace, workspace.current)
-    ):
-        inputs += api.headers
+    if not (is_whole and any(map(_HEADER.search, inputs))):
+        inputs += _public_headers(workspace, is_needed=not inputs)
     documented = documented_headers(context)
     inputs = sorted({*inputs, *documented})
     headers = [path for path in inputs if _HEADER.search(path) or path in documented]
@@ -51,6 +52,16 @@ def project_catalog(context: Context, project: BreatheProject) -> Catalog:
     outlines = Outlines(files, doxyfile, inputs)
     declared = Catalog(outlines, read_symbols(context, headers, defines))
     return Catalog(outlines, with_definitions(declared, headers))
+
+
+def _public_headers(workspace: Workspace, is_needed: bool) -> list[str]:
+    """These stand in for inputs that cannot be told, such as a variable that only the build knows."""
+    try:
+        return public_headers(workspace.current.tree, header_settings(workspace, workspace.current))
+    except ApidocError:
+        if is_needed:
+            raise
+        return []
 
 
 def _fit(files: RepositoryFiles, path: str, project: BreatheProject) -> tuple[bool, bool, int]:

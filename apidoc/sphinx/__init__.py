@@ -29,6 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_directive_to_domain(ApidocDomain.name, name, directive)
     app.add_post_transform(ExpandTables)
     events.connect(app)
+    app.setup_extension("apidoc.sphinx.builders")
     return {
         "version": __version__,
         "env_version": int(code_digest(TEMPLATES)[:8], 16),

@@ -25,6 +25,7 @@ from apidoc.sphinx.views.labels import LABEL_KINDS
 from apidoc.sphinx.views.parts import Part
 from apidoc.sphinx.views.reference import reference_view
 from apidoc.sphinx.views.releases import Checked, changes_view, checked_view, release_names, release_view
+from apidoc.sphinx.views.upgrading import upgrade_view
 from apidoc.sphinx.writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -122,6 +123,13 @@ class ChangesDirective(ViewDirective):
         return release_nodes(writer, self.view(changes_view, *self.arguments), Checked())
 
 
+class UpgradeDirective(ChangesDirective):
+    """This directive shows the guide from one revision to a later one."""
+
+    def make_nodes(self, writer: Writer) -> list[nodes.Node]:
+        return release_nodes(writer, self.view(upgrade_view, *self.arguments), Checked())
+
+
 def _table_directive(view: Callable[..., tuple[Part, ...]], most_arguments: int) -> type[ViewDirective]:
     class TableDirective(ViewDirective):
         """This directive shows the tables of one view."""
@@ -139,6 +147,7 @@ BY_NAME: dict[str, type[ViewDirective]] = {
     "reference": ReferenceDirective,
     "notes": NotesDirective,
     "changes": ChangesDirective,
+    "upgrade": UpgradeDirective,
     "benchmarks": _table_directive(benchmarks_view, 1),
     "history": _table_directive(history_view, _ANY_NUMBER),
     "deprecated": _table_directive(deprecated_view, 0),

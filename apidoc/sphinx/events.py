@@ -4,7 +4,6 @@ import gc
 from collections.abc import Container, Iterable, Set
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -37,7 +36,6 @@ def connect(app: Sphinx) -> None:
     app.connect("env-before-read-docs", _prepare_readers)
     app.connect("doctree-read", _page_read)
     app.connect("env-updated", _all_read)
-    app.connect("html-page-context", _add_filter_script)
     app.connect("build-finished", _finish)
 
 
@@ -128,13 +126,6 @@ def _warn(library: Library, kind: str, text: str, file: str | None = None, line:
     # Sphinx takes a location with no colon for the name of a page.
     location = file and printable(f"{library.workspace.root / file}:{line or 1}")
     logger.warning("%s", printable(text), type="apidoc", subtype=kind, location=location)
-
-
-def _add_filter_script(
-    app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: nodes.document | None
-) -> None:
-    if 'class="apidoc-filter"' in context.get("body", ""):
-        app.add_js_file("apidoc.js", loading_method="defer")
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:

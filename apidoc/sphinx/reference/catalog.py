@@ -15,7 +15,6 @@ from apidoc.model.symbols import TYPE_KINDS, Symbol
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.reference.files import RepositoryFiles
 from apidoc.sphinx.reference.outlines import Outlines
-from apidoc.workspace.public_headers import header_settings
 
 
 class Catalog:
@@ -151,7 +150,7 @@ def read_symbols(context: Context, headers: Sequence[str], defines: Sequence[str
     if not headers:
         return []
     workspace = context.library.workspace
-    settings = header_settings(workspace, workspace.current)
+    settings = workspace.settings.headers
     settings = replace(settings, paths=tuple(headers), exclude=(), defines=(*settings.defines, *defines))
     api = workspace.reader.read(workspace.current.tree, settings)
     return sorted((*api.symbols, *api.included), key=lambda symbol: (symbol.file, symbol.line))
