@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.c_types import TypeComparer
 from apidoc.changes.causes import attribute_causes
-from apidoc.changes.differences import differences
+from apidoc.changes.differences import differences, profile_details
 from apidoc.changes.moves import Moves
 from apidoc.changes.renames import Successors
 from apidoc.changes.version_macros import is_version_macro
@@ -23,6 +23,26 @@ _STAND_INS: dict[Kind, Kind] = {"macro": "typedef", "typedef": "macro"}
 
 def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> tuple[Change, ...]:
     """List the changes by verb and name. What could not be read is not here: see `unreadable_differences`."""
+    if any(symbol.cpp for symbol in (*old.symbols, *new.symbols)):
+        from apidoc.changes.cpp.compare import CppComparison
+
+        cpp = CppComparison(old, new)
+        changes = _in_order([*_c_changes(cpp.c_part(old), cpp.c_part(new)), *map(_labelled, cpp.changes())])
+    else:
+        changes = _c_changes(old, new)
+    names = {symbol.name for symbol in (*old.symbols, *new.symbols)}
+    regrouped = {
+        c.symbol.parent for c in changes if c.kind == "enumerator" and c.change in ("added", "removed")
+    }
+    changes = [_judged_as_counter(change, regrouped) for change in changes]
+    return tuple(_judged_as_version(change, names, version_macros) for change in changes)
+
+
+def _in_order(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda c: (_VERB_ORDER.index(c.change), c.name, c.kind, c.signature))
+
+
+def _c_changes(old: Api, new: Api) -> list[Change]:
     pairs, removed, added = _matched(old, new)
     successors = Successors(new, added, removed)
     changes = [Change(symbol.name, symbol.kind, "added", False, None, symbol) for symbol in added]
@@ -43,12 +63,7 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
                     symbol.name, symbol.kind, "deprecated", False, earlier, symbol, conditions, replacement
                 )
             )
-    changes = [replace(change, experimental=_is_experimental(change)) for change in changes]
-    changes.sort(key=lambda c: (_VERB_ORDER.index(c.change), c.name, c.kind, c.signature))
-    names = {symbol.name for symbol in (*old.symbols, *new.symbols)}
-    regrouped = {symbol.parent for symbol in (*added, *removed) if symbol.kind == "enumerator"}
-    changes = [_judged_as_counter(change, regrouped) for change in attribute_causes(changes, old, new)]
-    return tuple(_judged_as_version(change, names, version_macros) for change in changes)
+    return attribute_causes(_in_order(map(_labelled, changes)), old, new)
 
 
 def _matched(old: Api, new: Api) -> tuple[list[tuple[Symbol, Symbol]], list[Symbol], list[Symbol]]:
@@ -92,10 +107,7 @@ def _details(old: Symbol, new: Symbol, types_in: Callable[[str | None], TypeComp
                 old_forms.get(profile, old), new_forms.get(profile, new), types_in(profile)
             )
             yield from (replace(d, profile=profile) for d in in_profile if (d.what, d.name) not in said)
-    if old.profiles != new.profiles:
-        is_widened = not new.profiles or (bool(old.profiles) and set(old.profiles) <= set(new.profiles))
-        listed = ", ".join(new.profiles or old.profiles)
-        yield Detail("profiles" if new.profiles else "no-profile", not is_widened, listed, breaks=SOURCE)
+    yield from profile_details(old, new)
 
 
 def _deprecation(old: Symbol, new: Symbol) -> tuple[Detail, ...] | None:
@@ -108,11 +120,12 @@ def _deprecation(old: Symbol, new: Symbol) -> tuple[Detail, ...] | None:
     return (Detail("deprecated-in", False, ", ".join(sorted(after - before))),) if after - before else None
 
 
-def _is_experimental(change: Change) -> bool:
-    """The old release made the promise, and made none for a form in an experimental profile."""
+def _labelled(change: Change) -> Change:
+    """Mark it as experimental if the old release made no promise, for the symbol or for its profile."""
     symbol = change.old or change.symbol
     free = {form.profiles[0] for form in (*symbol.variants, *change.symbol.variants) if form.experimental}
-    return symbol.experimental or (bool(change.details) and all(d.profile in free for d in change.details))
+    is_in_free_profiles = bool(change.details) and all(detail.profile in free for detail in change.details)
+    return replace(change, experimental=True) if symbol.experimental or is_in_free_profiles else change
 
 
 def _judged_as_counter(change: Change, regrouped: Container[str | None]) -> Change:

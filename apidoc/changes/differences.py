@@ -33,6 +33,13 @@ def differences(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detai
     yield from _attributes(before, after, breaking=None)
 
 
+def profile_details(old: Symbol, new: Symbol) -> Iterator[Detail]:
+    if old.profiles != new.profiles:
+        is_widened = not new.profiles or (bool(old.profiles) and set(old.profiles) <= set(new.profiles))
+        listed = ", ".join(new.profiles or old.profiles)
+        yield Detail("profiles" if new.profiles else "no-profile", not is_widened, listed, breaks=SOURCE)
+
+
 def _attributes(old: list[str], new: list[str], breaking: bool | None) -> Iterator[Detail]:
     for what, own, other in (("attribute-removed", old, new), ("attribute-added", new, old)):
         yield from (Detail(what, breaking, word, breaks=BINARY) for word in own if word and word not in other)

@@ -10,12 +10,13 @@ from apidoc.model.symbols import TYPE_KINDS
 def followers_by_leader(changes: Sequence[Change]) -> dict[str, list[str]]:
     """List the names to show beside each name that a `Change.follows` holds.
 
-    Readers know an enumerator by its enum, and a struct or an enum by its typedef, so those are left out.
+    Readers know a member by its enum or class, and a tag by its typedef, so those are left out.
     """
     behind_typedef = {name for change in changes if change.kind == "typedef" for name in change.symbol.uses}
     followers = defaultdict(list)
     for change in changes:
         is_tag = change.kind in TYPE_KINDS - {"typedef"} and change.name in behind_typedef
-        if change.follows and change.kind != "enumerator" and not is_tag:
+        is_member = change.symbol.cpp and (change.symbol.parent or change.name == change.follows)
+        if change.follows and change.kind != "enumerator" and not (is_tag or is_member):
             followers[change.follows].append(change.name)
     return dict(followers)

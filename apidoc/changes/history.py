@@ -27,10 +27,15 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
             continue
         api = _with_unknowns_kept(previous, api, newly_unreadable)
         # A symbol is also followed through the headers that the public ones include.
-        api = replace(api, symbols=(*api.symbols, *(s for s in api.included if s.id in latest)))
+        reachable = [symbol for symbol in api.included if not (symbol.cpp and symbol.cpp.internal)]
+        api = replace(api, symbols=(*api.symbols, *(s for s in reachable if s.id in latest)))
+        # A C++ function keeps its life when its signature changes.
+        moved = [(later, latest.pop(was), events.pop(was, [])) for was, later in _new_ids(previous, api)]
+        for later, symbol, life in moved:
+            latest[later], events[later] = symbol, [*events[later], *life]
         for key in (symbol.id for symbol in api.symbols if symbol.id not in latest):
             events[key] += [Event(included_since[key], "added")] if key in included_since else []
-        included_since = {symbol.id: included_since.get(symbol.id, tag) for symbol in api.included}
+        included_since = {symbol.id: included_since.get(symbol.id, tag) for symbol in reachable}
         for change in compare(previous, api, version_macros):
             verbs: list[Verb] = [change.change]
             if change.change == "added" and change.symbol.deprecated:
@@ -43,6 +48,14 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
         previous = api
     symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
     return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(steps))
+
+
+def _new_ids(old: Api, new: Api) -> list[tuple[SymbolId, SymbolId]]:
+    if not any(symbol.cpp for symbol in (*old.symbols, *new.symbols)):
+        return []
+    from apidoc.changes.cpp.compare import CppComparison
+
+    return CppComparison(old, new).new_ids()
 
 
 def _step(release: str, change: Change, verb: Verb) -> Step:

@@ -62,7 +62,7 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
             replace(
                 symbol,
                 group=group or (_family_name(families[symbol.file, family]) if family is not None else None),
-                replacement=_replacement(symbol, attribute, by_role[_role(symbol)])
+                replacement=advised_replacement(symbol, attribute, by_role[_role(symbol)])
                 if symbol.deprecated
                 else None,
                 uses=tuple(name for name in symbol.uses if name in names and name != symbol.name),
@@ -139,7 +139,7 @@ def _role(symbol: Symbol) -> str:
     return "type" if symbol.kind in TYPE_KINDS else "value" if symbol.params is None else "call"
 
 
-def _replacement(symbol: Symbol, attribute: str | None, names: set[str]) -> str | None:
+def advised_replacement(symbol: Symbol, attribute: str | None, names: set[str]) -> str | None:
     """The symbol that a deprecation points to, with words such as "use". One that it only names is none."""
     advice = " ".join(f"{attribute or ''} {parse_doc(symbol.doc).deprecation or ''}".split())
     named = [word for word in _NAME.finditer(advice) if word[0] in names and word[0] != symbol.name]

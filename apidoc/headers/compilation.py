@@ -152,7 +152,7 @@ class Compilation:
 
     def _arguments(self) -> list[str]:
         return [
-            *(("-xc++", "-std=gnu++17") if self.cplusplus else ("-xc", "-std=gnu17")),
+            *(("-xc++", "-std=gnu++20", "-fno-access-control") if self.cplusplus else ("-xc", "-std=gnu17")),
             *("-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
             *("-w", "-ferror-limit=0", "-fdeclspec", "-fno-builtin"),
             *("-Xclang", "-disable-pragma-debug-crash"),

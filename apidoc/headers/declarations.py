@@ -17,7 +17,6 @@ from apidoc.headers.libclang import Cursor, CursorKind, TypeKind
 from apidoc.headers.marks import Marks
 from apidoc.headers.public_macros import public_macros
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.triage import Faulty
 from apidoc.headers.types import Types, innermost, names_in, tag_name
 from apidoc.headers.written import (
     SPECIFIERS,
@@ -36,8 +35,6 @@ _TAG_KINDS: dict[int, Kind] = {
     CursorKind.ENUM: "enum",
 }
 _NAMED_KINDS = (CursorKind.FUNCTION, CursorKind.VARIABLE, CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
-_CPLUSPLUS_ONLY = (CursorKind.CLASS, CursorKind.CLASS_TEMPLATE, CursorKind.FUNCTION_TEMPLATE)
-_CLASS_MEMBERS = (CursorKind.METHOD, CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR, CursorKind.BASE_CLASS)
 
 
 class Declarations:
@@ -47,13 +44,12 @@ class Declarations:
         self._recovery = recovery
         self._compilation = recovery.compilation
         self._decorations = recovery.decorations
-        self.out_of_scope = set(recovery.out_of_scope)
-        self._comments = {source: Comments(source) for source in self._compilation.read}
-        self.topics = [topic for comments in self._comments.values() for topic in comments.topics]
+        self.comments = {source: Comments(source) for source in self._compilation.read}
+        self.topics = [topic for comments in self.comments.values() for topic in comments.topics]
         self._types = Types(self._compilation)
         self.typedefs = self._types.typedefs
         self._marks = Marks(self._compilation.read, self._decorations)
-        self._bodies = Bodies(recovery, self._types, self._comments, self._marks)
+        self._bodies = Bodies(recovery, self._types, self.comments, self._marks)
         self._abi = AbiFacts(recovery, self._bodies)
         self._probes: dict[str, Cursor] = {}
         self._sites = list(self._sites_in_scope())
@@ -69,7 +65,7 @@ class Declarations:
                 yield from self._tag(site)
             elif site.cursor.kind in _NAMED_KINDS:
                 yield self._typedef_or_variable(site)
-        yield from public_macros(self._recovery, self._bodies, self._comments, self._probes)
+        yield from public_macros(self._recovery, self._bodies, self.comments, self._probes)
 
     def _sites_in_scope(self) -> Iterator[Site]:
         for cursor in self._compilation.declarations():
@@ -77,23 +73,9 @@ class Declarations:
             if file == PROBES:
                 self._probes[libclang.name_of(cursor)] = cursor
             source = self._compilation.source_of(file)
-            if source and (statement := source.statement_at(offset)):
-                site = Site(cursor, source, statement, offset)
-                if self._compilation.cplusplus and self._is_cplusplus(site):
-                    self.out_of_scope.add(Faulty(source, statement))
-                else:
-                    yield site
-
-    def _is_cplusplus(self, site: Site) -> bool:
-        if site.cursor.kind in (CursorKind.FUNCTION, CursorKind.VARIABLE):
-            return not libclang.has_c_name(site.cursor) and not (
-                site.statement.scope == "C" and _is_static(site.cursor)
-            )
-        members = libclang.children(site.cursor) if site.cursor.kind == CursorKind.STRUCT else []
-        is_class = site.cursor.kind in _CPLUSPLUS_ONLY or any(
-            member.kind in _CLASS_MEMBERS for member in members
-        )
-        return is_class or site.statement.scope == "C++"
+            statement = source.statement_at(offset) if source else None
+            if source and statement and self._recovery.declares_c(cursor, source, statement, offset):
+                yield Site(cursor, source, statement, offset)
 
     def _bare(self, site: Site) -> Bare:
         return self._decorations.strip(site.source.active[site.statement.start : site.statement.end])
@@ -111,7 +93,7 @@ class Declarations:
         if bare.tokens and not source.active.startswith(bare.tokens[0], start):  # decorations come first
             opening = re.compile(rf"\b{re.escape(bare.tokens[0])}").search(source.active, start, site.offset)
             start = opening.start() if opening else site.offset
-        attached = self._comments[source].attached(statement.start, start, statement.end, len(source.text))
+        attached = self.comments[source].attached(statement.start, start, statement.end, len(source.text))
         marked = self._marks.read(bare.decorations, libclang.is_deprecated(site.cursor))
         symbol = self._abi.added_to(replace(symbol, **marked._asdict()), site, bare)
         return documented(

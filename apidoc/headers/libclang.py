@@ -88,7 +88,7 @@ class _Location(Structure):
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("position", c_uint))
 
 
-class _SourceRange(Structure):
+class SourceRange(Structure):
     """This is a CXSourceRange."""
 
     _fields_ = (("first", c_void_p), ("second", c_void_p), ("start", c_uint), ("end", c_uint))
@@ -97,7 +97,7 @@ class _SourceRange(Structure):
 class _SourceRanges(Structure):
     """This is a CXSourceRangeList."""
 
-    _fields_ = (("count", c_uint), ("ranges", POINTER(_SourceRange)))
+    _fields_ = (("count", c_uint), ("ranges", POINTER(SourceRange)))
 
 
 class _UnsavedFile(Structure):
@@ -188,13 +188,13 @@ _file_location = bind("getFileLocation", None, _Location, c_void_p, c_void_p, c_
 _file_name = bind_text("getFileName", c_void_p)
 _skipped_ranges = bind("getAllSkippedRanges", POINTER(_SourceRanges), c_void_p)
 _dispose_ranges = bind("disposeSourceRangeList", None, POINTER(_SourceRanges))
-_range_start = bind("getRangeStart", _Location, _SourceRange)
-_range_end = bind("getRangeEnd", _Location, _SourceRange)
+range_start = bind("getRangeStart", _Location, SourceRange)
+range_end = bind("getRangeEnd", _Location, SourceRange)
 _diagnostic_count = bind("getNumDiagnostics", c_uint, c_void_p)
 _diagnostic = bind("getDiagnostic", c_void_p, c_void_p, c_uint)
 _severity = bind("getDiagnosticSeverity", c_int, c_void_p)
-_diagnostic_location = bind("getDiagnosticLocation", _Location, c_void_p)
-_diagnostic_text = bind_text("getDiagnosticSpelling", c_void_p)
+diagnostic_location = bind("getDiagnosticLocation", _Location, c_void_p)
+diagnostic_text = bind_text("getDiagnosticSpelling", c_void_p)
 _mangled_name = bind_text("Cursor_getMangling", Cursor)
 _convention = bind("getFunctionTypeCallingConv", c_int, Type)
 _unified_name = bind_text("getCursorUSR", Cursor)
@@ -295,14 +295,16 @@ class TranslationUnit:
 
     def place(self, cursor: Cursor) -> FileOffset:
         """Where a cursor's name is written; for one that a macro makes, where the macro is used."""
-        return self._place(_cursor_location(cursor))
+        return self.locate(_cursor_location(cursor))
+
+    def error_diagnostics(self) -> list[int]:
+        diagnostics = (_diagnostic(self._unit, index) for index in range(_diagnostic_count(self._unit)))
+        return [diagnostic for diagnostic in diagnostics if _severity(diagnostic) >= _ERROR]
 
     def errors(self) -> list[tuple[FileOffset, str]]:
-        diagnostics = (_diagnostic(self._unit, index) for index in range(_diagnostic_count(self._unit)))
         return [
-            (self._place(_diagnostic_location(diagnostic)), _diagnostic_text(diagnostic))
-            for diagnostic in diagnostics
-            if _severity(diagnostic) >= _ERROR
+            (self.locate(diagnostic_location(each)), diagnostic_text(each))
+            for each in self.error_diagnostics()
         ]
 
     def skipped_regions(self) -> dict[str, list[tuple[int, int]]]:
@@ -313,14 +315,14 @@ class TranslationUnit:
         ranges = _skipped_ranges(self._unit)
         for index in range(ranges.contents.count):
             skipped = ranges.contents.ranges[index]
-            start, end = self._place(_range_start(skipped)), self._place(_range_end(skipped))
+            start, end = self.locate(range_start(skipped)), self.locate(range_end(skipped))
             edges[start.file] += [(start.offset, 1), (end.offset, -1)]
         _dispose_ranges(ranges)
         return {
             file: _covered(edges[file], times) for file, times in Counter(map(_file_name, entered)).items()
         }
 
-    def _place(self, location: _Location) -> FileOffset:
+    def locate(self, location: _Location) -> FileOffset:
         _file_location(location, byref(self._file), None, None, byref(self._offset))
         file = self._file.value
         if file not in self._names:

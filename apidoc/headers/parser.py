@@ -2,17 +2,20 @@
 
 from collections import Counter
 from contextlib import closing
+from typing import TYPE_CHECKING
 
+from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.assembly import assemble
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.compilation import Compilation
+from apidoc.headers.cpp.detection import cplusplus_regions
 from apidoc.headers.declarations import Declarations
 from apidoc.headers.found import Found
 from apidoc.headers.hidden import all_declarations, hidden_declarations
 from apidoc.headers.marks import notes_on_inactive_deprecations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.siblings import Declarers, without_conflicts
-from apidoc.headers.source import identifiers_in
+from apidoc.headers.source import Span, identifiers_in
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
 from apidoc.model.symbols import (
     LINKED_KINDS,
@@ -25,6 +28,9 @@ from apidoc.model.symbols import (
     Unreadable,
 )
 
+if TYPE_CHECKING:
+    from apidoc.headers.cpp.reader import CppReader
+
 
 class Parser:
     """The parser reads as C what is C, and as C++ the headers that only parse so."""
@@ -36,6 +42,7 @@ class Parser:
         self._diagnostics: list[Diagnostic] = []
         self._unreadable: list[Unreadable] = []
         self._files_read: set[str] = set()
+        self._left_by_c: dict[str, list[Span]] = {}
         self._hidden: list[HiddenDeclaration] = []
         self._declarers = Declarers()
         self._includes: dict[str, tuple[str, ...]] = {}
@@ -44,10 +51,12 @@ class Parser:
         self._typedefs: dict[str, CType] = {}
 
     def parse(self) -> Parsed:
-        cplusplus: set[str] = set()
-        while found_now := self._read([p for p in self._unit.public if p not in cplusplus], cplusplus=False):
+        cplusplus = set(filter(is_cplusplus_header, self._unit.public))
+        while found_now := self._read_c([path for path in self._unit.public if path not in cplusplus]):
             cplusplus |= found_now
-        self._read([path for path in self._unit.public if path in cplusplus], cplusplus=True)
+        cpp = self._read_cpp(
+            [path for path in self._unit.public if path in cplusplus or self._left_by_c.get(path)]
+        )
         symbols = assemble(self._found, self._topics)
         public, included = self._split(symbols)
         self._diagnostics += notes_on_inactive_deprecations(public)
@@ -64,21 +73,34 @@ class Parser:
             unreadable=without_conflicts(self._unreadable, seconds),
             diagnostics=tuple(self._diagnostics),
         )
-        return Parsed(api, tuple(self._hidden))
+        parsed = Parsed(api, tuple(self._hidden))
+        return cpp.added_to(parsed, self._topics) if cpp else parsed
 
-    def _read(self, public: list[str], cplusplus: bool) -> set[str]:
+    def _read_c(self, public: list[str]) -> set[str]:
         """Take in these headers. If some turn out to be C++, take in none and name those."""
         if not public:
             return set()
-        with closing(Compilation(self._unit, public, cplusplus)) as compilation:
+        with closing(Compilation(self._unit, public, cplusplus=False)) as compilation:
             recovery = Recovery(compilation)
             recovery.run()
             if recovery.cplusplus_files:
                 return compilation.includers_of(recovery.cplusplus_files) or set(public)
             self._take_in(compilation, recovery)
+            self._left_by_c = {source.path: cplusplus_regions(source) for source in compilation.read}
         return set()
 
-    def _take_in(self, compilation: Compilation, recovery: Recovery) -> None:
+    def _read_cpp(self, public: list[str]) -> "CppReader | None":
+        if not public:
+            return None
+        from apidoc.headers.cpp.reader import CppReader
+        from apidoc.headers.cpp.recovery import CppRecovery
+
+        with closing(Compilation(self._unit, public, cplusplus=True)) as compilation:
+            recovery = CppRecovery(compilation, self._left_by_c)
+            recovery.run()
+            return CppReader(recovery, self._take_in(compilation, recovery).comments, self._found)
+
+    def _take_in(self, compilation: Compilation, recovery: Recovery) -> Declarations:
         # What C++ headers include of the C ones has been read already.
         fresh = {source.path: source for source in compilation.read if source.path not in self._files_read}
         self._files_read.update(fresh)
@@ -91,9 +113,6 @@ class Parser:
         self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
         reportable = fresh.keys() - set(self._unit.excluded)
         self._unreadable += (text for text in recovery.triage.unreadable if text.file in reportable)
-        left_out = Counter(source.path for source, _ in declarations.out_of_scope if source.path in fresh)
-        for path, count in sorted(left_out.items()):
-            self._note(f"{count} C++ declarations were left out: only what has C linkage is read.", path)
         for source in compilation.sources.values():
             self._words |= identifiers_in(source.code)
             self._includes[source.path] = tuple(sorted(compilation.included_by(source.path)))
@@ -105,6 +124,7 @@ class Parser:
             elif path not in self._files_read:
                 self._note(NOT_READ, path)
                 self._hidden += all_declarations(compilation.sources[path])
+        return declarations
 
     def _note(self, message: str, path: str) -> None:
         self._diagnostics.append(Diagnostic("note", message, path))

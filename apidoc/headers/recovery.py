@@ -8,10 +8,11 @@ from collections.abc import Container, Iterator
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
 from apidoc.headers.compilation import Compilation
+from apidoc.headers.cpp.detection import is_cplusplus
 from apidoc.headers.guesses import Guessed, Guesses
-from apidoc.headers.libclang import CursorKind
+from apidoc.headers.libclang import Cursor, CursorKind
 from apidoc.headers.positions import Refused, Role, WordRoles
-from apidoc.headers.source import Source
+from apidoc.headers.source import Source, Statement
 from apidoc.headers.triage import Faults, Faulty, Triage
 from apidoc.headers.written import Decorations, without_attributes
 from apidoc.syntax.macros import Macro, parse_macro
@@ -19,7 +20,6 @@ from apidoc.syntax.tokens import IDENTIFIER
 
 _MOST_PARSES = 32
 _SAMPLES = 3
-_CPLUSPLUS = re.compile(r'\bextern "C|::|\b(?:template <|namespace [\w{]|class \w+ [{:;]|using \w)')
 _INCOMPLETE = r"incomplete (?:element )?type '(?:[\w ]+' \(aka ')?(?:const )?"
 _FROM_MESSAGE: dict[str, Guessed] = {
     r"use of undeclared identifier '(\w+)'": "constant",
@@ -42,21 +42,20 @@ class Recovery:
         self.triage = Triage(compilation, self.guesses)
         self.cplusplus_files: set[str] = set()
         """In a C parse, the files that turned out to be C++. The parse stops there."""
-        self.out_of_scope: set[Faulty] = set()
         self.decorations = Decorations({})
         self._moved: set[tuple[str, str]] = set()
         self._hidden_from_clang: set[Faulty] = set()
 
     def run(self) -> None:
         for _ in range(_MOST_PARSES):
-            self.compilation.parse(self.guesses.as_c(self.compilation.include_line))
+            self.compilation.parse(self._guessed_text())
             self.decorations = Decorations(self._macros())
             before = self._progress()
             cut_short = self._cut_short()
-            faults = cut_short | self.triage.faults()
+            faults = cut_short | self._faults()
             if not self.compilation.cplusplus:
                 self.cplusplus_files = {
-                    fault.source.path for fault in _samples(faults) if self._is_cplusplus(fault)
+                    fault.source.path for fault in _samples(faults) if is_cplusplus(self._tokens(fault))
                 }
                 if self.cplusplus_files:
                     return
@@ -73,6 +72,19 @@ class Recovery:
             if self._progress() == before:
                 return
         raise ApidocError(f"the headers still have errors after {_MOST_PARSES} rounds of guessing")
+
+    def declares_c(self, cursor: Cursor, source: Source, statement: Statement, offset: int) -> bool:
+        """Say whether C's rules read this declaration. For C++, this and the next three differ."""
+        return True
+
+    def _is_c(self, fault: Faulty) -> bool:
+        return True
+
+    def _guessed_text(self) -> str:
+        return self.guesses.as_c(self.compilation.include_line)
+
+    def _faults(self) -> Faults:
+        return self.triage.faults()
 
     def _progress(self) -> int:
         return len(self.guesses) + len(self._moved) + len(self._hidden_from_clang)
@@ -101,22 +113,10 @@ class Recovery:
             fault: ["this declaration or a bracket in it is never closed"]
             for fault in suspects
             if fault not in self._hidden_from_clang
+            and self._is_c(fault)
             and _is_unfinished(self._tokens(fault))
             and not self.compilation.is_fragment(fault.source)
         }
-
-    def _is_cplusplus(self, fault: Faulty) -> bool:
-        return bool(_CPLUSPLUS.search(" ".join(self._tokens(fault)) + " "))
-
-    def _is_out_of_scope(self, fault: Faulty) -> bool:
-        text = " ".join(self._tokens(fault)) + " "
-        if not self.compilation.cplusplus or 'extern "C" ' in text:
-            return False
-        has_c_linkage = fault.statement.scope == "C" and not re.match("template|class|using", text)
-        is_type = re.match("typedef|struct|enum|union", text) and fault.statement.scope != "C++"
-        return not has_c_linkage and (
-            not is_type or bool(re.search(r"::|\b(?:public|private|operator)\b", text))
-        )
 
     def _fix_trailing_macros(self) -> None:
         """To clang, `struct a { ... } K_PACKED;` declares a variable."""
@@ -139,7 +139,7 @@ class Recovery:
             if all(name in standard and name not in declared for name in unknown):
                 for name in sorted(unknown):  # the commonest fault needs no reading
                     self.guesses.add(name, "type", fault.source, fault.statement.start)
-            elif not self._is_out_of_scope(fault):
+            else:
                 tokens[fault] = self._tokens(fault)
         for fault, roles in _roles(tokens, declared):
             source, (start, end, _) = fault
@@ -171,8 +171,6 @@ class Recovery:
 
     def _fix_values(self, faults: Faults) -> None:
         for fault, messages in faults.items():
-            if self._is_out_of_scope(fault):
-                continue
             text = " ".join(self._tokens(fault))
             for name, kind in _undeclared(messages, text):
                 if home := self._file_that_defines(name, kind):
@@ -204,11 +202,8 @@ class Recovery:
         spans = defaultdict(list)
         for fault, messages in faults.items():
             source, statement = fault
-            if self._is_out_of_scope(fault):
-                self.out_of_scope.add(fault)
-            else:
-                text = source.active[statement.start : statement.end]
-                self.triage.record(source, source.first_word(statement), text, messages[0])
+            text = source.active[statement.start : statement.end]
+            self.triage.record(source, source.first_word(statement), text, messages[0])
             self._hidden_from_clang.add(fault)
             spans[source].append((statement.start, statement.end))
         for source, hidden in spans.items():

@@ -17,8 +17,8 @@ def texts() -> dict[str, str]:
 
 
 def header_for_include(name: str) -> str | None:
-    if name.startswith("c") and "." not in name:  # <cstdint>
-        name = f"{name[1:]}.h"
+    if re.fullmatch("[a-z_]+", name):  # <cstdint> is <stdint.h>, and C++ always has stand-ins for <vector>
+        return (name.startswith("c") and header_for_include(f"{name[1:]}.h")) or "stddef.h"
     return _STAND_INS.get(name) or (name if name in texts() and name != "types.h" else None)
 
 

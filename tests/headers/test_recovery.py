@@ -241,18 +241,17 @@ def test_a_template_is_read_as_the_header_it_becomes(parse):
     assert {s.name: s.value for s in configured.symbols}.items() >= {"k_gpu": None, "K_MAJOR": 3}.items()
 
 
-def test_cplusplus_headers_give_what_has_c_linkage(parse):
+def test_what_has_c_linkage_in_a_cplusplus_header_is_c(parse):
     api = parse(
         {
             "c.h": "int k_c(int class);",
             "k.h": "#include <vector>\nnamespace k { class A { std::vector<int> v; }; }\n"
             "template <class T> T k_t(T);\nint k_overloaded(float);\n"
-            'extern "C" {\nK_API int k_f(sdk_t s, bool b = true);\n}\nextern "C" int k_g(void);\n',
+            'extern "C" {\nK_API int k_f(sdk_t s, bool b);\n}\nextern "C" int k_g(void);\n',
         }
     )
-    assert [function.name for function in api.functions] == ["k_c", "k_f", "k_g"]
+    assert [f.name for f in api.functions if f.language == "c"] == ["k_c", "k_f", "k_g"]
     assert api.unreadable == ()
-    assert any(d.message.startswith("3 C++ declarations") for d in api.diagnostics)
 
 
 def test_a_header_on_this_machine_is_never_read(parse, tmp_path, monkeypatch):
