@@ -4,34 +4,25 @@ import hashlib
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator
+from functools import cache
+from itertools import accumulate, takewhile
 from typing import Literal, NamedTuple
 
-from apidoc.headers.source import Directive, Source, Span, blanked, split_statements
+from apidoc.headers.source import Directive, Source, Span, Statement, blanked, split_statements
 from apidoc.headers.unit import HiddenDeclaration
-from apidoc.headers.written import ATTRIBUTE_CALLS, Decorations
+from apidoc.headers.written import Decorations, without_attributes
 from apidoc.syntax.macros import parse_macro
-from apidoc.syntax.tokens import IDENTIFIER
+from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
-_TYPE_NAME = re.compile(
+_PARAMETERS = re.compile(
     r"""
-    \btypedef\b [^{]*? \( \s* [\w\s]* \* \s* (\w+) \s* \)     # typedef int (*name)(void);
-    | \btypedef\b .*? (\w+) [\s\d\[\]]* ; \Z                  # typedef struct { ... } name;
-    """,
-    re.DOTALL | re.VERBOSE,
-)
-_TAG_NAME = re.compile(r"\b(?:struct|union|enum)\s+(\w+)\s*\{|\benum\s*\{\s*(\w+)")
-_CALL = re.compile(
-    r"""
-    (?<=[\s*]) (\w+) (?: \s+ [A-Z_]+ \s* \( )? \s* \( (?! \s* [*"(] )    # name(int), name OF((int))
-    | (?<=\() (\w+) \) \s* \(                                            # (name)(int)
+    [A-Z_]+ \ \(\ \(                                     # OF((int a))
+    | \( (?! \ [*(] | (?:\ \w+)? (?:\ \*)? \ \w+ \ \)\ \( )  # (int a), but not (CALL *name)(
     """,
     re.VERBOSE,
 )
-_VARIABLE = re.compile(r"\bextern\b[^(]*?(\w+)[\s\d\[\]]*;\Z")
 _ENUM_BODY = re.compile(r"\benum\b[\w\s]{0,200}+\{([^{}]*+)")
 _DECLARES_NOTHING = re.compile(r'(?:extern"C(?:\+\+)?"\{|[A-Z_\d]*+|[};]*+)')
-_LONGEST_NAMED = 20_000
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _MAY_BE_ATTRIBUTES = re.compile(r"^\w+(?:\([^)]*\)(?: \w+)?)?$|__|\[\[|extern|static|inline|_Pragma|\}")
 
 
@@ -49,10 +40,10 @@ def hidden_declarations(source: Source, macros: Container[str]) -> Iterator[Hidd
     if not source.skipped:
         return
     code, dead = _live_code(source)
-    definitions = _api_macros(source, dead)
+    definitions, regions = _api_macros(source, dead), _Regions(source, code, macros)
     for start, end in source.skipped:
         first, last = (bisect_left(definitions, offset, key=lambda w: w.span[0]) for offset in (start, end))
-        for written in (*_in_region(source, code, (start, end), macros), *definitions[first:last]):
+        for written in (*regions.declarations(start, end), *definitions[first:last]):
             tests = _tests(source, start, written.span[0])
             if tests and "__cplusplus" not in tests[0].rest and (tested := _tested_macros(tests)):
                 yield _hidden(source, written, tested)
@@ -68,9 +59,9 @@ def all_declarations(source: Source) -> Iterator[HiddenDeclaration]:
 def read_declarations(source: Source, macros: Container[str]) -> Iterator[Written]:
     """Yield the C declarations and the macros that the preprocessor did not skip."""
     yield from _statements(source.active, (0, len(source.active)), macros, only_c=True)
-    for directive in source.directives:
-        if directive.name == "define" and not source.is_skipped(directive.start):
-            yield _definition(directive)
+    undefined = {directive.rest for directive in source.directives if directive.name == "undef"}
+    live = (d for d in source.directives if d.name == "define" and not source.is_skipped(d.start))
+    yield from (written for written in map(_definition, live) if written.name not in undefined)
 
 
 def _hidden(source: Source, written: Written, tested: tuple[str, ...]) -> HiddenDeclaration:
@@ -119,21 +110,36 @@ def _live_code(source: Source) -> tuple[str, list[Span]]:
     return blanked(blanked(source.code, directives), dead), dead
 
 
-def _in_region(source: Source, code: str, region: Span, macros: Container[str]) -> Iterator[Written]:
-    start, end = region
-    around = source.statement_at(start)
-    before = source.active[around.start : start] if around else ""
-    if not around or (before.count("{") <= before.count("}") and before.count("(") <= before.count(")")):
-        yield from _statements(code, region, macros)
-        return
-    # The region lies inside a declaration, and holds some of its members or parameters.
-    whole, text = source.active[around.start : around.end], code[start:end]
-    is_in_a_body = "{" in before and whole.endswith("}")
-    if text.strip() and not is_in_a_body:
-        span = (end - len(text.lstrip()), end)
-        yield Written(_name_in(whole, macros), "member", span, _digest(text))
-        if _ENUM_BODY.search(before):
-            yield from _enumerators(text, span)
+class _Regions:
+    """This reads a header's skipped regions, each as declarations or as a part of the one around it."""
+
+    def __init__(self, source: Source, code: str, macros: Container[str]) -> None:
+        self._source, self._code, self._macros = source, code, macros
+        brackets = list(re.finditer(r"[({})]", source.active))
+        self._offsets = [bracket.start() for bracket in brackets]
+        self._depths = list(accumulate((1 if bracket[0] in "({" else -1 for bracket in brackets), initial=0))
+        self._around = cache(self._describe)
+
+    def declarations(self, start: int, end: int) -> Iterator[Written]:
+        statement = self._source.statement_at(start)
+        if statement is None or self._depth(start) <= self._depth(statement.start):
+            yield from _statements(self._code, (start, end), self._macros)
+            return
+        name, is_enum, body_start = self._around(statement)
+        text = self._code[start:end].lstrip()
+        if text and start < body_start:
+            span = (end - len(text), end)
+            yield Written(name, "member", span, _digest(text))
+            yield from _enumerators(text, span) if is_enum else ()
+
+    def _depth(self, offset: int) -> int:
+        return self._depths[bisect_left(self._offsets, offset)]
+
+    def _describe(self, statement: Statement) -> tuple[str | None, bool, int]:
+        """Return its name, whether it is an enum, and where its function's body starts or else it ends."""
+        text = self._source.active[statement.start : statement.end]
+        body_start = statement.start + text.find("{") if text.endswith("}") else statement.end
+        return declared_name(text, self._macros), bool(_ENUM_BODY.search(text)), body_start
 
 
 def _statements(code: str, region: Span, macros: Container[str], only_c: bool = False) -> Iterator[Written]:
@@ -146,7 +152,7 @@ def _statements(code: str, region: Span, macros: Container[str], only_c: bool = 
             text = text.partition("{")[0]  # a function's body is no part of its API
         if _DECLARES_NOTHING.fullmatch("".join(text.split())) or (only_c and statement.scope == "C++"):
             continue
-        name = _name_in(text, macros) if statement.scope != "C++" else None
+        name = declared_name(text, macros) if statement.scope != "C++" else None
         yield Written(name, "declaration", span, _digest(text))
         if not only_c and (body := _ENUM_BODY.search(text)):
             yield from _enumerators(body[1], span)
@@ -166,7 +172,8 @@ def _api_macros(source: Source, dead: list[Span]) -> list[Written]:
         macro = parse_macro(directive.rest) if _MAY_BE_ATTRIBUTES.search(directive.rest) else None
         if macro and Decorations({macro.name: macro}).role(macro.name) != "content":
             left_out.add(macro.name)
-    live = (d for d in directives if not any(start <= d.start < end for start, end in dead))
+    edges = [offset for span in dead for offset in span]
+    live = (d for d in directives if bisect_left(edges, d.start) % 2 == 0)  # past an odd number, it is inside
     return [written for written in map(_definition, live) if written.name not in left_out]
 
 
@@ -175,20 +182,26 @@ def _definition(directive: Directive) -> Written:
     return Written(name, "macro", (directive.start, directive.end), _digest(directive.rest))
 
 
-def _name_in(text: str, macros: Container[str]) -> str | None:
-    text = _STRING.sub('""', " ".join(text.split()))
-    if len(text) > _LONGEST_NAMED:
-        return None
-    if "typedef" in text:
-        return _captured(_TYPE_NAME.search(text))
-    called = (_captured(call) or "" for call in _CALL.finditer(text.partition("{")[0]))
-    not_macros = (name for name in called if name not in macros and not name.isupper())
-    function = next((name for name in not_macros if name not in ATTRIBUTE_CALLS), None)
-    return function or _captured(_TAG_NAME.search(text) or _VARIABLE.search(text))
-
-
-def _captured(found: re.Match[str] | None) -> str | None:
-    return found[found.lastindex or 0] if found else None
+def declared_name(text: str, macros: Container[str]) -> str | None:
+    """Return the name that a declaration seems to declare, by the shape of its tokens."""
+    tokens = without_attributes(tokens_of(text))
+    head = list(takewhile("{".__ne__, tokens))
+    for index, word in enumerate(head):
+        if index == 0 or not word.isidentifier() or word in macros:
+            continue
+        after = " ".join(head[index + 1 : index + 7])
+        if head[index - 1] in ("*", "(") and after.startswith(") ("):  # int (*name)(void)
+            return word
+        if _PARAMETERS.match(after) and not word.isupper():
+            return word
+    if "typedef" in head or ("extern" in head and head == tokens):
+        tail = tokens[len(tokens) - tokens[::-1].index("}") :] if "}" in tokens else tokens
+        return next(filter(str.isidentifier, reversed(list(takewhile("[".__ne__, tail)))), None)
+    if head != tokens and {"struct", "union", "enum"} & set(head):
+        # An enum with no tag goes by its first enumerator.
+        name = tokens[len(head) + 1 : len(head) + 2] if head[-1] == "enum" else head[-1:]
+        return next((word for word in name if word.isidentifier() and word not in ("struct", "union")), None)
+    return None
 
 
 def _digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """This module works out what none of the parses read, and which setting would read it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -37,6 +38,8 @@ def _reason(hidden: HiddenDeclaration) -> str:
             "Its header is included only for another platform or compiler. Define that one's macros with -D "
             "or in headers.profiles."
         )
+    if unset := re.findall(r"__unset_(\w+?)__", macros):
+        return f"No profile reads its region. Give {', '.join(unset)} in headers.template_values."
     if hidden.is_guarded:
         return f"Another header defines its guard {macros} first. Compare {hidden.file} alone, with --header."
     return f"No profile reads its region. Set {macros} with -D or in headers.profiles."

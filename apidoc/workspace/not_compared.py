@@ -44,12 +44,7 @@ def with_rest_of_tree(workspace: Workspace, side: Side, other: Side) -> Side:
 def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCompared, ...]:
     before, after = _by_name(old.api.unread), _by_name(new.api.unread)
     were_read, are_read = ({s.name for s in (*api.symbols, *api.included)} for api in (old.api, new.api))
-    # The other declarations of a symbol come, go and move with it.
-    reported = {
-        change.name
-        for change in changes
-        if change.change in ("added", "removed") or any(detail.what == "header" for detail in change.details)
-    }
+    reported = {change.name for change in changes if _stands_for_all(change)}
     found = []
     for name in before.keys() | after.keys():
         if name in reported:
@@ -69,6 +64,13 @@ def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCo
             places = {(text.file, text.reason): text for text in reversed([*come, *gone])}
             found += (_entry(text, "It differs.") for text in places.values())
     return tuple(sorted(found, key=lambda entry: (entry.file, entry.line, entry.name or "")))
+
+
+def _stands_for_all(change: Change) -> bool:
+    """A symbol's other declarations come, go and move with it, and a macro's other values change with it."""
+    kinds = {detail.what for detail in change.details}
+    is_new_value = change.kind == "macro" and "now-hidden" not in kinds
+    return change.change in ("added", "removed") or "header" in kinds or is_new_value
 
 
 def _by_name(texts: Iterable[UnreadText]) -> dict[str | None, list[UnreadText]]:

@@ -1,5 +1,7 @@
 """A library in one folder of a larger repository."""
 
+import tomllib
+
 import pytest
 
 SETTINGS = '[headers]\npaths = ["libs/a/include/a.h"]\n'
@@ -39,3 +41,20 @@ def test_a_pull_request_is_held_to_the_same_settings_file_of_its_base(monorepo, 
     monorepo.write({"libs/a/apidoc.toml": relaxed, "libs/a/include/a.h": "int a_two(void);"})
     findings = inside.json("check", "--base", "HEAD", "--notes", "libs/a/CHANGELOG.md")["findings"]
     assert "settings-weakened" in {finding["rule"] for finding in findings}
+
+
+def test_init_in_the_folder_of_a_library_with_its_own_tags(monorepo, make_repo):
+    monorepo.commit(
+        {
+            "libs/b/CHANGELOG.md": "## 1.1.0\n",
+            "CHANGELOG.md": "## 7.0.0\n",
+            "libs/b/tests/b.c": "",
+            "tests/x.c": "",
+        }
+    )
+    make_repo(monorepo.path / "libs/b/include", init=False).run("init")
+    settings = tomllib.loads(monorepo.read("libs/b/apidoc.toml"))
+    assert (settings["name"], settings["releases"]["tags"]) == ("b", "b/v[0-9]*")
+    assert settings["headers"]["paths"] == ["libs/b/include/**/*.h"]
+    assert settings["notes"] == [{"path": "libs/b/CHANGELOG.md"}]
+    assert settings["coverage"]["tests"] == ["libs/b/tests/**"]

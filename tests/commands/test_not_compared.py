@@ -2,6 +2,8 @@
 
 import pytest
 
+from apidoc.headers.hidden import declared_name
+
 BASE = "int k_base(void);\n"
 
 
@@ -54,6 +56,27 @@ def test_a_region_that_no_profile_reads(repo, old, new, names):
     assert compared(repo, old, new) == ([], names)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "K_API(int) k(int a, void (*done)(int));",
+        "K_EXTERN int K_CALL k OF((int a));",
+        'K_DEPRECATED("use other() instead") const char *k(void) __attribute__((pure));',
+        "int (k)(void);",
+        "typedef int (K_CALL *k)(int (*other)(void));",
+        "typedef int k(void);",
+        "typedef struct other { int (*f)(void); int a[2]; } k;",
+        "typedef float k[K_SIZE];",
+        "struct k { int (*f)(void); };",
+        "enum { k, other };",
+        "extern const int k[];",
+        "extern int (*k)(void);",
+    ],
+)
+def test_a_declaration_is_named_by_its_shape(text):
+    assert declared_name(text, ()) == "k"
+
+
 def test_a_function_that_goes_behind_a_test_may_break_and_is_not_removed(repo):
     assert compared(repo, "int k_f(int);", region("int k_f(int);")) == ([("k_f", "changed", None)], ["k_f"])
 
@@ -92,6 +115,47 @@ def test_a_header_that_a_public_one_includes(repo, flags, names):
     files = {"include/k.h": BASE + '#include "x.h"\n'}
     old, new = files | {"include/x.h": "int k_x(void);"}, files | {"include/x.h": ""}
     assert compared(repo, old, new, "--header", "include/k.h", *flags) == ([], names)
+
+
+def test_a_header_that_may_be_public(repo):
+    build = "install(FILES k.h DESTINATION include)\n"
+    build += "if(WIN32)\ninstall(FILES k_win.h DESTINATION include)\nendif()"
+    files = {"CMakeLists.txt": build, "inner.h": "int k_inner(void);"}
+    old = files | {"k.h": BASE + "int k_moved(void);", "k_win.h": "int k_win(int); int k_same(void);"}
+    new = files | {
+        "k.h": BASE,
+        "k_win.h": "int k_win(long);\nint k_same(void);\nint k_moved(void);",
+        "inner.h": "",
+    }
+    assert compared(repo, old, new) == ([], ["k_win", "k_moved"])
+    assert repo.json("diff", "--exclude", "k_win.h")["not_compared"] == []
+
+
+def test_a_header_that_only_the_build_writes(repo):
+    install = "install(FILES k.h ${CMAKE_BINARY_DIR}/ops.h DESTINATION include)"
+    rule = "add_custom_command(OUTPUT ops.h COMMAND generate DEPENDS ops.yaml)\n"
+    written = {
+        "k.h": BASE,
+        "ops.h": "int k_op(void);",
+        "CMakeLists.txt": "install(FILES k.h ops.h DESTINATION include)",
+    }
+    generated = {"k.h": BASE, "ops.yaml": "op", "CMakeLists.txt": rule + install}
+    assert compared(repo, written, generated) == ([], [None, "k_op"])
+    repo.commit({"README": ""}, tag="v1.1.1")
+    assert repo.json("diff")["not_compared"] == []
+    repo.commit({"ops.yaml": "op, other"}, tag="v1.2.0")
+    (entry,) = repo.json("diff")["not_compared"]
+    assert "ops.h" in entry["reason"]
+
+
+@pytest.mark.parametrize(("folder", "entries"), [("core", 1), ("third_party/gtest", 0)])
+def test_a_changed_submodule_that_may_hold_headers(repo, folder, entries):
+    repo.commit({"include/k.h": BASE})
+    for digit in "12":
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},{folder}")
+        repo.git("commit", "-qm", "Update")
+        repo.git("tag", f"v{digit}.0")
+    assert len(repo.json("diff", "v1.0", "v2.0")["not_compared"]) == entries
 
 
 def siblings(first, second, guards=("K_H", "KS_H")):
