@@ -19,15 +19,29 @@ class ClaimAudit:
         self._release = release
         self._old, self._new = ({s.name: s for s in api.symbols} for api in (release.old, release.new))
         self._happened = {(change.name, change.change) for change in release.changes}
-        self._claims = [(claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim)]
+        unread = {entry.name for entry in release.comparison.not_compared}
+        claims = ((claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim))
+        self._claims = [(claim, name) for claim, name in claims if name not in unread]
         self._said = {(name, claim.verb) for claim, name in self._claims}
 
     def _meant(self, claim: Claim) -> list[str]:
-        """An abbreviation claims only what it would otherwise pass off as mentioned."""
+        """A short name claims its functions, and an abbreviation only what it would pass off as mentioned."""
         if claim.name in self._old or claim.name in self._new:
             return [claim.name]
-        names = set() if claim.item.bullets else self._release.vocabulary.meanings(claim.name)
+        is_code = (
+            claim.is_explicit
+            or f"{claim.name}()" in claim.item.text
+            or claim.item.text.strip("`. ") == claim.name
+        )
+        names = set() if claim.item.bullets else self._release.vocabulary.meanings(claim.name, is_code)
+        if len(names) > 1 and any("::" in name for name in names):
+            return []  # `resize` may be that of any class
         changed = sorted(names & self._release.changed_names)
+        if not changed and re.fullmatch(r"[\w:]+", claim.name):
+            variants = self._release.variants
+            routine = {variant for name in names for variant in variants.of(name)}
+            is_plain = routine.isdisjoint(self._release.changed_names) and not claim.is_hedged
+            return sorted(names & self._release.vocabulary.functions) if is_plain else []
         agreeing = [name for name in changed if (name, claim.verb) in self._happened]
         return agreeing or [name for name in changed if (name, "changed") not in self._happened] or changed
 
@@ -60,7 +74,9 @@ class ClaimAudit:
             return claim.is_hedged or (name, "changed") in self._happened
         if claim.remark and (name, "changed") in self._happened:
             return True
-        return claim.verb == "added" and (has("extends_a_function", claim.remark) or self._backported(name))
+        return claim.verb == "added" and (
+            (has("extends_a_function", claim.remark) and not claim.is_explicit) or self._backported(name)
+        )
 
     def _backported(self, name: str) -> bool:
         """What 1.2.0 added is still news there after it was backported to 1.1.1."""

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from apidoc.checks import benchmarks, coverage, doc_comments, exports, notes, policy, release_files, spelling
+from apidoc.checks import (
+    benchmarks,
+    coverage,
+    doc_comments,
+    exports,
+    not_compared,
+    notes,
+    policy,
+    release_files,
+    spelling,
+)
 from apidoc.checks.rule import Input, Rule
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError, did_you_mean
@@ -16,7 +26,17 @@ from apidoc.release.release import Release
 
 RULES: dict[str, Rule] = {
     value.id: value
-    for module in (notes, policy, spelling, release_files, doc_comments, exports, benchmarks, coverage)
+    for module in (
+        notes,
+        not_compared,
+        policy,
+        spelling,
+        release_files,
+        doc_comments,
+        exports,
+        benchmarks,
+        coverage,
+    )
     for value in vars(module).values()
     if isinstance(value, Rule)
 }

@@ -1,6 +1,7 @@
 """This module shows the result of a check: in a terminal, as a pull request's comment and as JSON."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import asdict
@@ -47,8 +48,12 @@ def check_lines(result: CheckResult) -> Iterator[Line]:
 
 def _audit_table(result: CheckResult) -> Iterator[Line]:
     rows = [["Release", "Against", "Changes", "Errors", "Warnings"]]
+    shown = Counter((group.first.release, group.severity) for group in groups_of(result.findings))
     for release in result.releases:
-        counts = [str(count) for count in (release.changes, release.errors, release.warnings)]
+        counts = [
+            str(count)
+            for count in (release.changes, shown[release.new, "error"], shown[release.new, "warning"])
+        ]
         figures = ["not checked", "", ""] if release.changes is None else counts
         rows.append([release.new, release.old or "-", *figures])
     header, *lines = aligned(rows, right=(2, 3, 4))

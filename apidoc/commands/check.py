@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.wording import Words
 from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
+from apidoc.checks.omissions import audit
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
@@ -55,8 +56,25 @@ def result_of(release: Release, outcome: Outcome) -> CheckResult:
         releases=(_tally(release, outcome),),
         not_run=tuple(sorted(outcome.not_run)),
         changes=comparison.changes,
-        diagnostics=(*comparison.diagnostics, *(_unused_note(waiver, advice) for waiver in unused)),
+        diagnostics=(
+            *comparison.diagnostics,
+            *_standards(release),
+            *(_unused_note(waiver, advice) for waiver in unused),
+        ),
     )
+
+
+def _standards(release: Release) -> Iterator[Diagnostic]:
+    """Say which standard each notes file was held to, where that was found and could matter."""
+    is_on = release.previous and release.settings.rules.get("missing-from-notes") != "off"
+    if not (is_on and any(f.verb == "added" and len(f.families) > 1 for f in release.features)):
+        return
+    for notes in release.notes:
+        if notes.file.settings.lists == "auto" and notes.items:
+            standard = audit(release, notes).standard
+            habit = "lists functions one by one" if standard == "functions" else "announces features by name"
+            advice = f'so it is held to `lists = "{standard}"`. Set `lists` in [[notes]] to overrule that.'
+            yield Diagnostic("note", f"{notes.path} {habit}, {advice}")
 
 
 def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:

@@ -17,6 +17,7 @@ _CHOICE = r"""
 SPELLING = re.compile(
     rf"""(?:
           \w++
+        | (?<=\w)::~?(?=\w)               # k::Tensor::resize
         | {_CHOICE}
         | [*?](?=\w) | (?<=\w)\*        # a wildcard
         | (?<=[\w}})])/(?=\w)           # the slash of set/get

@@ -8,7 +8,7 @@ from apidoc.model.changes import Verb
 from apidoc.notes.abbreviations import SPELLING
 from apidoc.notes.items import Item
 from apidoc.notes.lead_ins import CODE_LABEL, grammar
-from apidoc.notes.vocabulary import without_markup
+from apidoc.notes.vocabulary import SENTENCE_END, without_markup
 from apidoc.notes.words import any_of, has, pattern
 
 _END_OF_NAME = r"(?:\(\)|\([\w\s,*]*+\)(?=`)|[`\s])*+"
@@ -19,6 +19,12 @@ _BEFORE_NAMES = re.compile(rf"(?:(?:(?i:the)\b|{any_of('once_deprecated')}|{_NOU
 _ENDS_SUBJECT = re.compile(rf"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s|{any_of('ends_subject')}")
 _ENDS_PREDICATE = re.compile(r"\s*+(?:\Z|[^\w\s`]|(?:and|in|as)\b)")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:to|for|[a-z]+s) ")
+_SAYS_ITS_PURPOSE = re.compile(r"(?:to|for) (?!the)")
+_ADDED_TO = re.compile(r"(?:to|for) (?:the\b|[A-Z])|(?:support|option|parameter|argument|test|example|doc)")
+"""After "Added the function `k_run`", this shows that the function itself may be old."""
+_IS_REMOVED_NOW = re.compile(
+    r"\s*+(?:in [\w. ]{1,20}?,? )?and (?:(?:is|has|have|are) )?(?:now )?(?:been )?removed"
+)
 _DECLARATION = re.compile(
     r"""(?<=`)
         (?:\w++[ *]++){1,8}     # const k_t *
@@ -56,6 +62,8 @@ class Claim(NamedTuple):
     """What the entry goes on to say."""
     is_hedged: bool = False
     """It may be about a part: "windows: add k_run", or under "Added", "k_run takes float16"."""
+    is_explicit: bool = False
+    """The entry calls it a new function, so its remark can only say what that does."""
 
 
 class ClaimReader:
@@ -64,42 +72,58 @@ class ClaimReader:
     def __init__(self, extra: LeadIns) -> None:
         self._grammar = grammar(extra)
         self._verbs_below: dict[Item, Verb | None] = {}
-        self._exempt: dict[Item, bool] = {}
 
     def claims(self, item: Item) -> list[Claim]:
         if item.form in ("literal", "heading") or (item.parent and self.is_exempt(item.parent)):
             return []
         text, declarations = _DECLARATION.subn(r"\1", _plain(item))
+        claims = self._in_sentence(item, text, self._inherited_verb(item), is_declaration=declarations > 0)
+        for end in SENTENCE_END.finditer(text):
+            claims += (claim for claim in self._in_sentence(item, text[end.end() :], None) if claim.verb)
+        return claims
+
+    def _inherited_verb(self, item: Item) -> Verb | None:
+        explains_an_entry = item.form == "paragraph" and item.parent and item.parent.form == "bullet"
+        return self.verb_below(item.parent) if item.parent and not explains_an_entry else None
+
+    def _in_sentence(
+        self, item: Item, text: str, verb: Verb | None, is_declaration: bool = False
+    ) -> list[Claim]:
+        """`verb` is that of the heading, which holds unless the sentence has its own."""
         label = None if self._grammar.opening.match(text) else _LABEL.match(text)
         if label and has("other_topic", label[0]):
             return []
         is_scoped = label is not None and not has("api_label", label[0])
-        verb, has_own_verb, text = self._leading_verb(item, text[label.end() :] if label else text)
-        names, rest, is_called_a_function = _subject(text)
+        own_verb, start, text = self._opening(text[label.end() :] if label else text)
+        if has("recalls", start):
+            return []
+        verb = own_verb or verb
+        names, rest, noun = _subject(text)
         is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
-        if not (has_own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
+        if not (own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
             return [Claim(name, predicate, item, "", is_scoped) for name in names]
         rest = _after(_RESTATES.get(verb), rest)
+        is_explicit = (
+            own_verb == "added" and (has("symbol_noun", start) or noun) and not _ADDED_TO.match(rest)
+        )
         is_whole = _ENDS_SUBJECT.match(rest) or (
-            is_called_a_function and re.match("(?:to|for) (?!the)", rest)
+            (is_explicit or (noun and _SAYS_ITS_PURPOSE.match(rest))) and _SAYS_WHAT_IT_DOES.match(rest)
         )
         if not is_whole and not (verb == "added" and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
-        if declarations and not remark:
+        if is_declaration and not remark:
             remark = "with this signature"  # which may be all that came or went
-        return [Claim(name, verb, item, remark, is_scoped or not is_whole) for name in names]
+        return [Claim(name, verb, item, remark, is_scoped or not is_whole, is_explicit) for name in names]
 
-    def _leading_verb(self, item: Item, text: str) -> tuple[Verb | None, bool, str]:
-        """Return the verb, whether the entry has it itself, and the text from the subject on."""
+    def _opening(self, text: str) -> tuple[Verb | None, str, str]:
+        """Return the verb that opens a sentence, the text before its subject, and the text from there on."""
         before = _BEFORE_NAMES.match(text)
         assert before is not None
         opening = self._grammar.opening.match(text)
         if opening and opening.start("verb") >= before.end():
-            return self._grammar.verb_in(opening), True, text[opening.end() :]
-        explains_an_entry = item.form == "paragraph" and item.parent and item.parent.form == "bullet"
-        verb = self.verb_below(item.parent) if item.parent and not explains_an_entry else None
-        return verb, False, text[before.end() :]
+            return self._grammar.verb_in(opening), opening[0], text[opening.end() :]
+        return None, before[0], text[before.end() :]
 
     def _trailing_verb(self, rest: str) -> Verb | None:
         if _after(_IS_GONE, rest) != rest:
@@ -107,15 +131,17 @@ class ClaimReader:
         closing = self._grammar.closing.match(rest)
         if closing is None or not _ENDS_PREDICATE.match(closing["more"]):
             return None
-        is_gone = re.match(r"\s*+and (?:is )?(?:now )?removed", closing["more"])
-        return "removed" if is_gone else self._grammar.verb_in(closing)
+        if _IS_REMOVED_NOW.match(closing["more"]):
+            return "removed"
+        return None if pattern("recalls").match(closing["more"].lstrip()) else self._grammar.verb_in(closing)
 
     def is_exempt(self, item: Item) -> bool:
-        """Say whether it heads, or stands in, a list such as "Known issues", whose entries claim nothing."""
-        if item not in self._exempt:
-            heads_one = len(item.text) < _LONGEST_LABEL and has("heading_without_claims", _plain(item))
-            self._exempt[item] = bool(heads_one or (item.parent and self.is_exempt(item.parent)))
-        return self._exempt[item]
+        """Say whether it heads, or stands in, a list such as "Fixes", whose entries claim nothing."""
+        return self.is_planned(item) or _is_headed("heading_without_claims", item)
+
+    def is_planned(self, item: Item) -> bool:
+        """Say whether it heads, or stands in, a list such as "Known issues" or "Upcoming changes"."""
+        return _is_headed("heading_of_plans", item)
 
     def verb_below(self, item: Item) -> Verb | None:
         """Return the verb of the entries under a heading or lead-in. The nearest verb decides."""
@@ -143,6 +169,11 @@ class ClaimReader:
         return len(text.split()) <= 4 and not (
             is_entry or self._grammar.opening.match(text) or has("other_topic", text)
         )
+
+
+def _is_headed(word_list: str, item: Item) -> bool:
+    labels = (each.text for each in (item, *item.ancestors) if len(each.text) < _LONGEST_LABEL)
+    return any(has(word_list, without_markup(label)) for label in labels)
 
 
 def _plain(item: Item) -> str:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import lru_cache
 
 from apidoc import limits
+from apidoc.build.names import NOT_THE_LIBRARY
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
-from apidoc.headers.discovery import NOT_THE_LIBRARY
 from apidoc.notes.document import NotesFile
 from apidoc.notes.fragments import towncrier_notes
 from apidoc.notes.titles import version_in_name

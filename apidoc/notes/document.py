@@ -104,8 +104,8 @@ class NotesFile:
         """The usual words of notes decide, as Chinese notes quote many English names and comments."""
         sample = self.text[:20_000].lower()
         words = re.findall(r"\w+", sample)
-        english = sum(map(words.count, entries("usual_in_notes", ("en",))))
-        is_chinese = sum(map(sample.count, entries("usual_in_notes", ("zh",)))) > english
+        english = sum(map(words.count, entries("usual_in_notes", "en")))
+        is_chinese = sum(map(sample.count, entries("usual_in_notes", "zh"))) > english
         return self.settings.language or ("zh" if is_chinese else "en")
 
     def items(self, section: Section) -> list[Item]:
@@ -144,6 +144,8 @@ class ReleaseNotes:
     fragments: tuple[Item, ...] = ()
     from_siblings: tuple[Item, ...] = ()
     """These are the entries of versions that have a file of their own, and no tag."""
+    floor: Version | None = None
+    """This is the version of the release before."""
 
     @property
     def path(self) -> str:
@@ -160,6 +162,16 @@ class ReleaseNotes:
         counted = set(self.from_siblings)
         for file in self.file.siblings:
             yield from ((file, s) for s in file.outline.sections if counted.isdisjoint(file.items(s)))
+
+    def earlier_sections(self) -> list[tuple[NotesFile, Section]]:
+        """Return the sections of the releases before this one, newest first."""
+        numbered = [
+            (section.version, file, section) for file, section in self.other_sections() if section.version
+        ]
+        numbered.sort(key=lambda each: each[0], reverse=True)
+        return [
+            (file, section) for version, file, section in numbered if not self.floor or version <= self.floor
+        ]
 
     def mentioned(self, vocabulary: Vocabulary) -> set[str]:
         by_group = self.file.settings.lists == "groups"

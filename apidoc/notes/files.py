@@ -17,7 +17,7 @@ from apidoc.notes.numbering import numbered_by_history, own_numbers
 from apidoc.notes.titles import version_in_name
 from apidoc.sources import globs
 from apidoc.sources.releases import parse_version, tag_prefix
-from apidoc.sources.tree import read_file
+from apidoc.sources.tree import Subtree, Tree, read_file
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
@@ -27,8 +27,15 @@ _decode = lru_cache(maxsize=256)(NotesFile.decode)
 
 def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSettings, ...]:
     """Return the configured files, or else those that the revision seems to have."""
-    configured = workspace.settings.notes or detect_notes(revision.tree, _tag_prefix(workspace))
+    configured = workspace.settings.notes or _detected(workspace, revision.tree)
     return tuple(replace(notes, path=_from_root(workspace, notes.path)) for notes in configured)
+
+
+def _detected(workspace: Workspace, tree: Tree) -> tuple[NotesSettings, ...]:
+    """A library in a folder of a larger repository may have notes of its own there."""
+    folder, prefix = workspace.library_folder, _tag_prefix(workspace)
+    own = detect_notes(Subtree(tree, folder), prefix) if folder else ()
+    return tuple(replace(notes, path=f"{folder}/{notes.path}") for notes in own) or detect_notes(tree, prefix)
 
 
 def _from_root(workspace: Workspace, path: str) -> str:

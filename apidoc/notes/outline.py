@@ -74,9 +74,7 @@ class Outline(NotesLayout):
         start = section.heading
         above = (h for h in reversed(self.headings.values()) if h.line < start.line)
         part = next((h for h in above if not start.level or h.level < start.level), None)
-        return part is not None and (
-            has("other_topic", part.title) or has("heading_without_claims", part.title)
-        )
+        return part is not None and (has("other_topic", part.title) or has("heading_of_plans", part.title))
 
     def _titled_sections(self) -> list[Section]:
         versions = self._versions(self._release_headings())

@@ -123,7 +123,7 @@ def sections_for(file: NotesFile, span: Range, numbered: bool = False) -> Releas
     fragments = () if span.new.release else file.fragments
     siblings = tuple(each for each in series if each.path != main.path)
     own_file = main.file.among(siblings, file.fragments) if siblings else file
-    return ReleaseNotes(own_file, main.sections, main.own, fragments, tuple(others))
+    return ReleaseNotes(own_file, main.sections, main.own, fragments, tuple(others), span.floor)
 
 
 def _next_in_series(newest: NotesFile, span: Range) -> NotesFile:

@@ -29,7 +29,9 @@ VERSION = re.compile(
     re.ASCII | re.VERBOSE,
 )
 _LINK_TARGET = re.compile(r"\]\([^)]*\)|<https?:[^>]*>|</?\w+[^>]*>")
-_LIBRARY_NAME = re.compile(r"\A[\w+-]+(?: and [\w+-]+)?(?=\s+(?:(?:version|release) )?v?\d)", re.IGNORECASE)
+_LIBRARY_NAME = re.compile(
+    r"\A[\w+-]+?(?: and [\w+-]+)?(?=(?:\s+|-)(?:(?:version|release) )?v?\d+\.)", re.IGNORECASE
+)
 _AROUND_A_VERSION = re.compile(
     rf"""{any_of("around_a_version")}
         | \[(?:alpha|beta)\] | \([^()]*\) | （[^（）]*）

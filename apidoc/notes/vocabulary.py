@@ -1,15 +1,18 @@
 """This module finds the symbols that a piece of notes mentions. A doubtful mention counts."""
 
+import posixpath
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from apidoc.changes.names import prefixes, squashed, without_prefix
+from apidoc.changes.features import Variants
+from apidoc.changes.features.roles import has_role, topic
+from apidoc.changes.names import squashed, without_prefix
 from apidoc.model.symbols import TYPE_KINDS, Api
-from apidoc.notes.abbreviations import PRECISIONS, SPELLING, expansions
+from apidoc.notes.abbreviations import SPELLING, expansions
 from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.words import has
@@ -33,23 +36,31 @@ _BENCHMARK_CASE = re.compile(r"\w++(?:/\w++)*?/(?:\d|\w++[:=]\d)", re.ASCII)
 _POINTER_OR_PRODUCT = re.compile(r"\*++(?!_|[A-Z][a-z])\w+|[a-z\d*]+|[A-Z*]+")
 """`*size`, `int*` and `m*n`."""
 _LONGEST_NAME = 200
-_LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
+LOOKS_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|[a-z]\d|\A[A-Z][A-Z\d]{4,}\Z")
+SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!]\s+(?=[A-Z`*\"'])|[。；]")
+_TEMPLATE_ARGUMENTS = re.compile(r"(?<=\w)<[\w, :*&]{1,80}>(?=::)")
 
 
 def without_markup(text: str) -> str:
     """Remove emphasis, links, roles and escapes. Backticks stay."""
     text = _LINK.sub(lambda link: link[1] or "", text.replace("\\_", "_").replace("\\ ", ""))
-    return _EMPHASIS.sub(r"\2", text)
+    return _EMPHASIS.sub(r"\2", _TEMPLATE_ARGUMENTS.sub("", text))
 
 
 class Vocabulary:
     """This knows the names of two releases, and the ways in which people shorten them."""
 
-    def __init__(self, old: Api, new: Api, configured_prefixes: Sequence[str] = ()) -> None:
+    def __init__(
+        self, old: Api, new: Api, configured_prefixes: Sequence[str] = (), variants: Variants | None = None
+    ) -> None:
+        self.variants = variants or Variants(old, new, configured_prefixes)
         self.symbols = {symbol.name: symbol for symbol in (*old.symbols, *new.symbols)}
-        self.prefixes = tuple(
-            dict.fromkeys(prefixes(new, configured_prefixes) + prefixes(old, configured_prefixes))
-        )
+        self.old_functions = {symbol.name for symbol in old.symbols if symbol.kind in ("function", "method")}
+        self.functions = self.old_functions | {
+            s.name for s in new.symbols if s.kind in ("function", "method")
+        }
+        self.old_headers = set(old.headers)
+        self.prefixes = self.variants.prefixes
         self._in_headers = {
             name for api in (old, new) for name in (*api.other_names, *(s.name for s in api.included))
         }
@@ -59,9 +70,13 @@ class Vocabulary:
         self._by_lower_case = defaultdict(set)
         self._by_short_name = defaultdict(set)
         self._by_group = defaultdict(set)
+        self._by_last_parts = defaultdict(set)
         for name in self.symbols:
             self._by_lower_case[name.lower()].add(name)
             self._by_short_name[squashed(without_prefix(name, self.prefixes))].add(name)
+            parts = re.sub(r"(?<=::operator)\W.*|~", "", name).split("::")
+            for start in range(len(parts)) if len(parts) > 1 else ():
+                self._by_last_parts["::".join(parts[start:])].add(name)
         for symbol in (*old.symbols, *new.symbols):
             if symbol.group:
                 self._by_group[squashed(symbol.group)].add(symbol.name)
@@ -82,6 +97,11 @@ class Vocabulary:
             if by_group:
                 names |= self._by_group.get(squashed(label), set())
         return names | {self._tags[name] for name in names if name in self._tags}
+
+    def in_full(self, item: Item) -> set[str]:
+        """Return the symbols whose whole names the item spells out, if only as `k_{get,set}_mode`."""
+        spellings = SPELLING.findall(without_markup(item.text))
+        return {name for spelling in spellings for name in expansions(spelling) if name in self.symbols}
 
     @cached_property
     def _tags(self) -> dict[str, str]:
@@ -110,29 +130,34 @@ class Vocabulary:
             return {word}
         if "*" in word:
             return set(self._matching(word))
-        if is_code or (_LOOKS_LIKE_CODE.search(word) and word not in self._parameters):
+        if "::" in word:  # a C function may be written with a namespace, as Doxygen's links are
+            last = word.rpartition("::")[2]
+            return self._by_last_parts.get(word.replace("~", "")) or ({last} & self.symbols.keys())
+        is_type_name = word.istitle() and any(
+            self.symbols[n].kind in TYPE_KINDS for n in self._by_last_parts.get(word, ())
+        )
+        if word in self._by_last_parts and (is_code or is_type_name or LOOKS_LIKE_CODE.search(word)):
+            return self._by_last_parts[word] | self._by_short_name.get(squashed(word), set())
+        if is_code or (LOOKS_LIKE_CODE.search(word) and word not in self._parameters):
             return (
                 self._by_lower_case.get(word.lower())
-                or self._by_short_name.get(squashed(word))
-                or self._family(word)
+                or self._by_short_name.get(squashed(word), set()) | self._routine(word)
                 or ({f"{word}_t"} & self.symbols.keys())
             )
-        return self._family(word)
+        return set() if squashed(word) in self._by_short_name else self._routine(word)
 
-    def _family(self, word: str) -> set[str]:
-        """`gemv` and `k_gemv` stand for `k_sgemv` and `k_dgemv`."""
-        return self._families.get(squashed(without_prefix(word, self.prefixes)), set())
+    def _routine(self, word: str) -> set[str]:
+        """`gemv` and `k_gemv` stand for `k_sgemv` and `k_dgemv`, and `gemv_64` for `k_sgemv_64`."""
+        return self._routines.get(squashed(without_prefix(word, self.prefixes)), set())
 
     @cached_property
-    def _families(self) -> dict[str, set[str]]:
-        families: dict[str, set[str]] = defaultdict(set)
-        for short, names in self._by_short_name.items():
-            for precision in PRECISIONS:
-                if short.startswith(precision) and len(short) > len(precision) + 2:
-                    families[short[len(precision) :]] |= {
-                        n for n in names if self.symbols[n].kind == "function"
-                    }
-        return {short: names for short, names in families.items() if len(names) > 1}
+    def _routines(self) -> dict[str, set[str]]:
+        by_stem, exact = defaultdict(set), defaultdict(set)
+        for name in self.functions:
+            if len(self.variants.of(name)) > 1:
+                by_stem["".join(self.variants.stem(name).words)].add(name)
+                exact["".join(self.variants.without_letters(name))].add(name)
+        return {**by_stem, **exact}
 
     def _matching(self, pattern: str) -> Iterator[str]:
         stem = pattern.rstrip("*")
@@ -151,11 +176,32 @@ class Vocabulary:
             ]
             yield from (name for name in within if fnmatchcase(name, full))
 
+    def knows(self, word: str) -> bool:
+        """Say whether the headers have the word, or a symbol that it may stand for."""
+        return word in self._in_headers or bool(self.meanings(word, is_code=True))
+
     def is_unknown(self, word: str) -> bool:
         """Say whether it looks like a name of this API, and no header of either release has it."""
         if not self._has_prefix.match(word) or "__" in word or word.endswith("_"):
             return False
-        return word.isidentifier() and word not in self._in_headers and not self.meanings(word)
+        is_known = word in self._in_headers or self.meanings(word) or self._is_a_subject(word)
+        return word.isidentifier() and not is_known
+
+    def _is_a_subject(self, word: str) -> bool:
+        """`k_pool` is what `k_pool_new` and `k_run_pool` are about, and may be their header's name."""
+        return self.variants.split(word).words in self._subjects
+
+    @cached_property
+    def _subjects(self) -> set[tuple[str, ...]]:
+        stems = [self.variants.split(name).words for name in self.functions]
+        files = {posixpath.basename(symbol.file).partition(".")[0] for symbol in self.symbols.values()}
+        shared = Counter(stem[:length] for stem in stems for length in range(1, len(stem)))
+        launched = {topic(stem) for stem in stems if has_role("launcher", stem)}
+        return {
+            *launched,
+            *(self.variants.split(file).words for file in files),
+            *(s for s in shared if shared[s] > 1),
+        }
 
     @cached_property
     def _has_prefix(self) -> re.Pattern[str]:

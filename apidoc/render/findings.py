@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -55,8 +55,9 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def tally(result: CheckResult) -> str:
-    errors = sum(finding.severity == "error" for finding in result.findings)
-    counts = [(errors, "error"), (len(result.findings) - errors, "warning")]
+    """Count the findings as they are shown, one for each cause."""
+    severities = [group.severity for group in groups_of(result.findings)]
+    counts = [(severities.count(severity), severity) for severity in get_args(Severity)]
     found = ", ".join(counted(count, word) for count, word in counts) if result.findings else "No findings"
     if len(result.releases) != 1:
         unchecked = sum(release.changes is None for release in result.releases)

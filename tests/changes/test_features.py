@@ -4,8 +4,6 @@ import pytest
 
 from apidoc.changes.compare import compare
 from apidoc.changes.features import find_features, labelled
-from apidoc.changes.features.roles import ROLES, has_role
-from apidoc.changes.names import words
 from apidoc.model.symbols import Api, Param, Symbol
 
 
@@ -104,8 +102,3 @@ def test_types_follow_their_function_and_values_stand_with_their_enum(parse):
     named = {change.name: change.feature for change in labelled(changes, find_features(changes, old, new))}
     assert (named["K_EXACT"], named["K_SAFE"]) == ("k_mode", "k_mode")
     assert (named["k_plan"], named["k_old"]) == ("k_warp", "k_old")
-
-
-@pytest.mark.parametrize("role", ROLES)
-def test_each_role_matches_its_example(role):
-    assert has_role(role, words(ROLES[role]["example"]))

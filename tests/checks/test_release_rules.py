@@ -69,7 +69,7 @@ CASES = {
         (VERSION % 0, VERSION % 1, "", ""),
         ("", MUL, "### Removed\n- k_mul", ""),
         ("", MUL, "### Added\n- k_mull", ""),
-        ("", MUL, "- Faster than k_mull", "error k_mul"),
+        ("", MUL, "- Faster than k_mull", ""),
     ],
     "wrong-in-notes": [
         ("", "", "### Added\n- `int k_run(int n)`", "error k_run"),
@@ -94,7 +94,8 @@ CASES = {
     "unknown-in-notes": [
         ("", MUL, "### Added\n- k_mull", "error k_mull k_mul"),
         ("", MUL, "### Added\n- `k_mull` multiplies tensors.", "error k_mull k_mul"),
-        ("", MUL, "- Faster than k_mull", "warning k_mull k_mul"),
+        ("", MUL, "- Faster than k_mull", "error k_mull k_mul"),
+        ("", MUL, "- k_mul is faster than k_mull", "warning k_mull k_mul"),
         ("", "int k_os_get_user(void);", "- Added k_get_user", "error k_get_user k_os_get_user"),
         ("", "", "### Added\n- k_nothing", "error k_nothing"),
         ("", "", "### Added\n- `int k_nothing(void)`", "error k_nothing"),

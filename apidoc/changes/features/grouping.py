@@ -155,7 +155,7 @@ class _Subjects:
         return list(subjects.values())
 
     def _own_places(self) -> dict[Family, Hashable]:
-        """A header or a Doxygen group is one feature if all of its functions changed, and share a word."""
+        """A header or Doxygen group is one feature if all its functions went, or changed and share a word."""
         by_place = defaultdict(list)
         for family in self._families:
             if family.changes[0].kind == "function":
@@ -164,7 +164,8 @@ class _Subjects:
         homes: dict[Family, Hashable] = {}
         for place, members in sorted(by_place.items(), key=lambda item: item[0][0] == "group"):
             starts = {self._shortest_new_start(family) for family in members}
-            if place not in self._places and len(starts) > 1 and _shared_words(members):
+            is_gone = members[0].changes[0].change == "removed" and bool(self._places)
+            if place not in self._places and len(starts) > 1 and (is_gone or _shared_words(members)):
                 homes |= dict.fromkeys(members, place)
         return homes
 

@@ -1,20 +1,19 @@
 """This module tells the words that name a feature from those that name a function's role in it."""
 
 import re
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
 
-ROLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_PATTERNS = {role: re.compile(rf"\b(?:{'|'.join(table['words'])})\b") for role, table in ROLES.items()}
-_ANY_ROLE = re.compile("|".join(pattern.pattern for pattern in _PATTERNS.values()))
+from apidoc.word_lists import WordLists
+
+_ROLES = WordLists(__file__)
+_ANY_ROLE = re.compile("|".join(map(_ROLES.any_of, _ROLES.tables)))
 _GLUED_ACCESSOR = re.compile(r"\b([gs]et)(?!t[ei])(?=[a-z]{4})")
 """This splits "getname", and leaves "settings" and "getrf" whole."""
 
 
 def has_role(role: str, words: Sequence[str]) -> bool:
-    """Say whether the words of a name give it this role of roles.toml."""
-    return _PATTERNS[role].search(" ".join(words)) is not None
+    """Say whether the words of a name give it this role of words.toml."""
+    return _ROLES.has(role, " ".join(words))
 
 
 def topic(words: Sequence[str]) -> tuple[str, ...]:

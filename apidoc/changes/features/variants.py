@@ -73,6 +73,12 @@ class Variants:
             self._names[name].prefix, tuple(filter(None, self._stems[name])) or self._names[name].words
         )
 
+    def without_letters(self, name: str) -> Words:
+        """Return a function's words without its letter: gemv and 64, for `rocblas_sgemv_64`."""
+        return tuple(
+            left or word for word, left in zip(self._names[name].words, self._stems[name], strict=True)
+        )
+
     def marks(self, name: str) -> set[str]:
         """Return the whole words that tell a function from its variants: 64, for `rocblas_sgemv_64`."""
         parts = self._names[name].words if name in self._names else ()
