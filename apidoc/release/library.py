@@ -58,14 +58,6 @@ class Library:
         return self.current_names.union(life.name for life in self.lives.values())
 
     @cached_property
-    def chapters(self) -> dict[str, list[Symbol]]:
-        """The symbols stand by header where they have no group, and then by group."""
-        chapters: dict[str, list[Symbol]] = {}
-        for symbol in sorted(self.api.symbols, key=lambda symbol: (symbol.group or "").lower()):
-            chapters.setdefault(symbol.group or symbol.file, []).append(symbol)
-        return chapters
-
-    @cached_property
     def history(self) -> History | ApidocError:
         """An error stands for why there is none, as the reference does without."""
         workspace = self.workspace

@@ -122,10 +122,11 @@ def _breaks(
 
 
 def _harmed_fields(change: NetChange) -> set[str]:
-    harmed = (
-        d.old if d.what == "field-renamed" else d.name for d in change.details if d.what in _FIELD_DETAILS
-    )
-    return {name.rpartition(".")[2] for name in harmed}
+    """Name the fields that a struct lost, or that changed their type."""
+    if not (change.old and change.old.layout and change.new and change.new.layout):
+        return set()
+    kept = {(field.name, field.type) for field in change.new.layout.fields}
+    return {f.name.partition(".")[0] for f in change.old.layout.fields if (f.name, f.type) not in kept}
 
 
 def _one_for_each_line(uses: Iterable[CallerUse]) -> tuple[CallerUse, ...]:
