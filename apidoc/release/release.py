@@ -131,7 +131,7 @@ class Release:
 
     @_shared
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.old, self.new, self.settings.headers.prefixes)
+        return Vocabulary(self.old, self.new, variants=self.variants)
 
     @cached_property
     def notes(self) -> tuple[ReleaseNotes, ...]:
