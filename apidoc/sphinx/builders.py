@@ -6,9 +6,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from apidoc.sphinx import latex
+
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", _add_table_script)
+    app.connect("doctree-resolved", latex.adapt)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 

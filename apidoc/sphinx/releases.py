@@ -59,8 +59,9 @@ def release_nodes(writer: Writer, release: ReleaseView, checked: Checked) -> lis
     made_by_apidoc = nested(markdown_nodes(release.generated, release.known, charts), writer.section)
     # What has no heading of its own would read as part of the section before it.
     made += [node for node in made_by_apidoc if not isinstance(node, nodes.section)]
-    made += nested(outline, writer.section)
+    made += nested(_written(release.main, release.known), writer.section) if release.main else []
     made += [node for node in made_by_apidoc if isinstance(node, nodes.section)]
+    made += nested(outline, writer.section)
     return [*made, section] if section else made
 
 

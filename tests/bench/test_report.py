@@ -12,7 +12,7 @@ from apidoc.bench.model import BenchComparison, Case, Owner, ReleaseResults, Tre
 from apidoc.bench.report import figures
 from apidoc.bench.report.charts import changes_chart, trend_chart
 from apidoc.bench.report.comparison import to_markdown, to_terminal
-from apidoc.bench.report.files import write_beside
+from apidoc.bench.report.files import files_beside
 from apidoc.bench.report.notes import Links, notes_view
 from apidoc.render.templating import render_file
 
@@ -135,11 +135,11 @@ def test_the_trend_chart_draws_less_time_lower():
     assert x1 < x2 and y1 < y2
 
 
-def test_the_linked_files_are_written_beside_the_notes(tmp_path):
-    links = write_beside(MIXED, "en", tmp_path / "notes (v2).md")
+def test_the_linked_files_lie_beside_the_notes(tmp_path):
+    links, files = files_beside(MIXED, "en", tmp_path / "notes (v2).md")
     assert " " not in links.table and "(" not in links.chart
-    assert "k_gone/8" in (tmp_path / unquote(links.table)).read_text("utf-8")
-    assert (tmp_path / unquote(links.chart)).read_text("utf-8").startswith("<svg")
+    assert b"k_gone/8" in files[tmp_path / unquote(links.table)]
+    assert files[tmp_path / unquote(links.chart)].startswith(b"<svg")
 
 
 def test_a_mean_of_unclear_changes_says_so():

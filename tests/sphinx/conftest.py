@@ -129,7 +129,15 @@ class Docs:
         read, written = set(), set()
         with patch_docutils(source), docutils_namespace():
             places = source, source, output, self.folder / "doctrees"
-            app = Sphinx(*places, builder, status=None, warning=log, warningiserror=strict, parallel=parallel)
+            app = Sphinx(
+                *places,
+                builder,
+                status=None,
+                warning=log,
+                warningiserror=strict,
+                parallel=parallel,
+                keep_going=True,
+            )
             app.connect("env-before-read-docs", lambda app, env, names: read.update(names))
             app.connect("doctree-resolved", lambda app, tree, name: written.add(name))
             app.build()

@@ -37,6 +37,16 @@ def test_plain_text_notes_link_too(library, docs_of):
     assert re.search(r'<pre[^>]*>\* &lt;new&gt;: <a [^>]*href="#c.k_mul"', build.html())
 
 
+def test_the_upgrade_guide_of_a_fixed_pair(shared_library, docs_of):
+    build = (
+        docs_of(shared_library)
+        .write(index=".. apidoc:upgrade:: v1.0.0 v2.0.0\n\n.. apidoc:reference::")
+        .build()
+    )
+    assert "k_old was removed in v2.0.0. Use k_mul instead." in build.text()
+    assert (build.warnings, '#c.k_mul"' in build.html().partition('id="c.')[0]) == ("", True)
+
+
 def test_changes_and_deprecated(library, docs_of):
     library.git("checkout", "-q", "v1.1.0")
     pages = {"index": ".. apidoc:changes:: v1.0.0 v2.0.0", "old": ".. apidoc:deprecated::"}

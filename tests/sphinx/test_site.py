@@ -197,7 +197,7 @@ op = "$1"
     library.write({"apidoc.toml": library.read("apidoc.toml") + settings})
     library.run("site", "--output", out)
     assert not any("hunter2" in html for html in pages(out).values())
-    assert "--source other=PATH" in pages(out)["coverage.html"]
+    assert "has no path" in pages(out)["coverage.html"] and "--source" not in pages(out)["coverage.html"]
     library.run("site", "--output", out, "--source", f"other={tmp_path / 'other'}")
     assert "hunter2" in pages(out)["coverage.html"]
 

@@ -8,7 +8,6 @@ from apidoc.sphinx.site import formulas, pages, search
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("apidoc.sphinx")
-    app.setup_extension("apidoc.sphinx.builders")
     app.add_directive(pages.DIRECTIVE, pages.SitePageDirective)
     app.add_html_math_renderer("mathml", (formulas.visit, None), (formulas.visit, None))
     app.add_search_language(search.BilingualSearch)

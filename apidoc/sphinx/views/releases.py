@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from apidoc.bench.report.notes import Links
 from apidoc.commands.check import check_release
 from apidoc.coverage.model import Shift
-from apidoc.coverage.report.notes import dropped, support_shifts
+from apidoc.coverage.report.notes import support_shifts
 from apidoc.errors import ApidocError
 from apidoc.model.findings import Finding
+from apidoc.notes.document import ReleaseNotes
 from apidoc.release.release import Release
 from apidoc.sphinx.context import UNRELEASED, Context, revision_of
 from apidoc.sphinx.views.benchmarks import chart_of
 from apidoc.sphinx.views.parts import Chart, named_in, without_advice
-from apidoc.writing.document import notes_view, own_templates
-from apidoc.writing.markup import render_notes
+from apidoc.writing.document import notes_view
+from apidoc.writing.markup import own_templates, render_notes
 
 CHART_ADDRESS = "apidoc-chart.svg"
 
@@ -36,9 +37,11 @@ class ReleaseView(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     date: str | None = None
+    main: Written | None = None
+    """The section in the reader's language, completed with what apidoc knows of each entry."""
     written: tuple[Written, ...] = ()
     generated: str = ""
-    """Markdown, in which CHART_ADDRESS stands for `chart`."""
+    """What `main` lacks, as Markdown in which CHART_ADDRESS stands for `chart`."""
     summary: str = ""
     breaks: bool = False
     support: tuple[Shift, ...] = ()
@@ -85,7 +88,7 @@ def release_view(context: Context, name: str) -> ReleaseView:
         return ReleaseView(name=name, title=context.say("unreleased"), generated=context.say("nothing_new"))
     title, written = release_title(context, name), _written(context, release)
     try:
-        return _view(context, name, title, release, written)
+        return _view(context, name, title, release, _main_notes(context, release), written)
     except ApidocError as error:
         if not {release.span.new.label, release.previous} & set(unreadable):
             raise
@@ -103,7 +106,7 @@ def release_view(context: Context, name: str) -> ReleaseView:
 
 def changes_view(context: Context, old: str, new: str | None = None) -> ReleaseView:
     release = context.library.release(old, new)
-    return _view(context, release.span.new.label, release.span.new.label, release, ())
+    return _view(context, release.span.new.label, release.span.new.label, release, None, ())
 
 
 def checked_view(context: Context, name: str) -> Checked:
@@ -121,24 +124,41 @@ def checked_view(context: Context, name: str) -> Checked:
 
 
 def _view(
-    context: Context, name: str, title: str, release: Release, written: tuple[Written, ...]
+    context: Context,
+    name: str,
+    title: str,
+    release: Release,
+    notes: ReleaseNotes | None,
+    written: tuple[Written, ...],
 ) -> ReleaseView:
     language, coverage = context.language, release.coverage
     chart = chart_of(release.results, language) if release.results else None
-    view = notes_view(release, language, Links(chart=CHART_ADDRESS if chart else None))
-    generated = render_notes(view, "markdown", language, own_templates(release.workspace), title=False)
+    view = notes_view(release, language, Links(chart=CHART_ADDRESS if chart else None), written=notes)
+    assert view.digest is not None
+    main = Written(notes.path, notes.file.markup, view.digest.written) if notes else None
+    rest = structs.replace(view, written="", digest=structs.replace(view.digest, written=""))
+    generated = render_notes(rest, "markdown", language, own_templates(release.workspace), title=False)
+    texts = [generated, *(section.text for section in (main, *written) if section)]
+    others = (each for each in written if not (main and each.path == main.path and each.version is None))
     return ReleaseView(
         name=name,
         title=title,
         date=_date(release),
-        written=written,
+        main=main,
+        written=tuple(others),
         generated=generated,
         summary=view.summary,
-        breaks=any(change.breaking for change in release.changes) or bool(coverage and dropped(coverage)),
+        breaks=view.breaks,
         support=support_shifts(coverage) if coverage else (),
         chart=chart,
-        known=named_in((generated, *(section.text for section in written)), context.library.names),
+        known=named_in(texts, context.library.names),
     )
+
+
+def _main_notes(context: Context, release: Release) -> ReleaseNotes | None:
+    readable = (notes for notes in release.notes if notes.file.markup in ("markdown", "rst"))
+    in_language = (notes for notes in readable if notes.file.language == context.language)
+    return next((notes for notes in in_language if notes.own and notes.text.strip()), None)
 
 
 def _date(release: Release) -> str | None:

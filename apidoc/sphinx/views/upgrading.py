@@ -33,7 +33,7 @@ from apidoc.sphinx.views.parts import (
 from apidoc.sphinx.views.releases import ReleaseView, release_view
 from apidoc.upgrade.guide import make_guide
 from apidoc.upgrade.report import guide_text
-from apidoc.writing.document import own_templates
+from apidoc.writing.markup import own_templates
 
 _EFFECTS = ("breaking", "may_break", "deprecated", "compatible", "new")
 _ABSENT, _BEFORE, _AFTER = ".", "a", "b"
