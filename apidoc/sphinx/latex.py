@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 _LINE = 100
 """How many characters of a table's small type fit across the page."""
-_PADDING = 3
+_PADDING = 4
 _CODE_WIDTH = 1.25
 _LONGEST_UNBROKEN = 14
 _BREAK = re.compile(

@@ -102,9 +102,12 @@ def _as_nodes(table: DataTable, docname: str) -> list[nodes.Node]:
     def cell_nodes(cell: Spans) -> list[nodes.Node]:
         made: list[nodes.Node] = []
         for span in cell:
-            separator = " → " if span.style == "instead" else " – " if span.style in OWN_LINE_STYLES else ", "
-            made += [nodes.Text(separator), span_node(span)]
-        return made[1:]
+            if span.style in OWN_LINE_STYLES:
+                opening = " (→ " if span.style == "instead" else " ("
+                made += [nodes.Text(opening), span_node(span), nodes.Text(")")]
+            else:
+                made += [nodes.Text(", " if made else ""), span_node(span)]
+        return made
 
     rows = list(filter(table.holds_at_first, table.rows))
     made = grid(

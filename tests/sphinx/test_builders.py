@@ -62,7 +62,7 @@ def test_a_pdf_keeps_names_whole_and_on_the_page(docs, language, engine, word):
     log = (folder / "k.log").read_text(errors="replace")
     assert not re.findall(r"Overfull \\hbox \(\d{2,}\.|Missing character.*", log)
     text = subprocess.check_output(["pdftotext", "-layout", "k.pdf", "-"], cwd=folder, text=True)
-    assert re.findall(r"^ *kSynchronisedTensorDescriptor_t (\w+),?$", text, re.M) == [
+    assert re.findall(r"^ *kSynchronisedTensorDescriptor_t (\w+) ?,?$", text, re.M) == [
         "first",
         "second",
         "third",

@@ -101,7 +101,7 @@ def trend_chart(trend: Trend, language: str = "en", *, narrow: bool = False) -> 
         (
             label,
             [
-                _Point(x, y(value), _relative(value), (name, release) in trend.unclear)
+                _Point(x, y(value), relative(value), (name, release) in trend.unclear)
                 for x, release, value in zip(columns, releases, trend.operators[name][first:], strict=True)
                 if value
             ],
@@ -131,7 +131,7 @@ def _room(width: int) -> int:
     return int((width - 2 * _MARGIN) / _TITLE_CHARACTER_WIDTH)
 
 
-def _relative(value: float) -> str:
+def relative(value: float) -> str:
     return f"{value:.2f}" if 0.1 <= value < 10 else f"{value:.2g}"
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from apidoc.bench.model import Case, ReleaseResults
+from apidoc.bench.model import Case, ReleaseResults, Trend
 from apidoc.bench.report import figures
-from apidoc.bench.report.charts import changes_chart, trend_chart
+from apidoc.bench.report.charts import changes_chart, relative, trend_chart
 from apidoc.bench.results import release_results
 from apidoc.errors import ApidocError
 from apidoc.render.phrases import phrase
@@ -36,7 +36,8 @@ def benchmarks_view(context: Context, release: str | None = None) -> tuple[Part,
     paragraphs = (figures.summary(cases, language), figures.method(comparison, language))
     parts = [Part(title, paragraphs, chart_of(results, language))]
     if history and len(history.trend.releases) > 2 and history.trend.operators:
-        parts.append(Part(context.say("trend"), chart=_drawn(trend_chart, history.trend, language)))
+        chart = _drawn(trend_chart, history.trend, language)
+        parts.append(Part(context.say("trend"), chart=chart, table=_trend_table(context, history.trend)))
     return (*parts, Part(context.say("all_cases"), table=_table(context, results, cases, whole=True)))
 
 
@@ -44,6 +45,20 @@ def chart_of(results: ReleaseResults, language: str) -> Chart | None:
     comparison = results.comparison
     has_changes = any(case.ratio for case in comparison.cases)
     return _drawn(changes_chart, comparison, language) if has_changes else None
+
+
+def _trend_table(context: Context, trend: Trend) -> DataTable:
+    """The chart has room for only some operators, and a PDF has no charts."""
+    rows = (
+        Row(
+            (
+                text_cell(name, "code"),
+                *(text_cell(relative(value) if value else "", "figure") for value in values),
+            )
+        )
+        for name, values in trend.operators.items()
+    )
+    return DataTable((context.say("operator"), *trend.releases), tuple(rows), "totals")
 
 
 def _drawn(draw: Callable[..., str], subject: object, language: str) -> Chart:
