@@ -32,7 +32,7 @@ class CallerUse(Struct, frozen=True):
     """It is None where the use is only possible, or the change only may break it."""
     release: str | None
     replacement: str | None
-    cause: NetChange
+    cause: NetChange | NotCompared
     is_fixable: bool = False
 
 

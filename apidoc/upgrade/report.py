@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.as_json import change_row
 from apidoc.changes.wording import Words
+from apidoc.model.changes import NotCompared
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.render.as_json import document
 from apidoc.render.escaping import FileMarkup
@@ -110,6 +111,10 @@ def _use_parts(guide: Upgrade, words: Words) -> Iterator[GuidePart]:
 
 
 def _use_sentence(use: CallerUse, words: Words) -> str:
+    if isinstance(use.cause, NotCompared):
+        return words.say(
+            "upgrade_use_not_compared", name=words.code(use.name), reason=words.text(use.cause.reason)
+        )
     sentences = _sentences([use.cause], words)
     return words.join([*sentences, words.say("upgrade_fixable")] if use.is_fixable else sentences)
 

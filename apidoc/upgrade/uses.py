@@ -1,7 +1,7 @@
 """This module holds a guide against a caller: which of its lines a change touches, and which can be fixed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -61,7 +61,7 @@ def with_uses(
         )
     elif isinstance(history, History):
         lowest = lowest_release(history, {r.symbol.name for r in references if r.is_certain}, guide.old)
-    uses = _one_for_each_line(each.use for each in touched)
+    uses = _one_for_each_line([*_not_compared(guide, references), *(each.use for each in touched)])
     return replace(
         guide, uses=uses, lowest=lowest, edits=tuple(edits), diagnostics=(*guide.diagnostics, *diagnostics)
     )
@@ -105,6 +105,16 @@ def _touched(
             )
             touched.append(_Touched(reference, use))
     return touched
+
+
+def _not_compared(guide: Upgrade, references: Sequence[Reference]) -> Iterator[CallerUse]:
+    """What was not read may have changed, so each of its uses is a possible one."""
+    unread = {part.name: part for part in guide.not_compared}
+    for reference in references:
+        if part := unread.get(name := reference.symbol.name):
+            yield CallerUse(
+                name, reference.path, reference.occurrence.line, "changed", None, None, None, part
+            )
 
 
 def _breaks(

@@ -21,6 +21,7 @@ int k_stat(void);
 int k_sum(int n);
 int k_pick(int n);
 int k_drop(void);
+int k_legacy(void);
 int k_scale(float x);
 int k_keep(void);
 """
@@ -39,6 +40,9 @@ int k_pick(int n, int m);
 /** @deprecated Use k_scale_by. */
 int k_scale(float x);
 int k_scale_by(float x, float by);
+#ifdef K_COMPAT
+int k_legacy(void);
+#endif
 int k_keep(void);
 """
 
@@ -76,6 +80,7 @@ def upgrade(library, app, files, **options):
         ("#define PASTE(x) k_drop##x\n#include <k_drop.h>\n#error k_drop", ""),
         ("k_sum(1); k_sum(2);", "k_sum:1:False"),
         ("struct k_stat s;", ""),
+        ("k_legacy();", "k_legacy:1:None"),
         ("k_stat();", "k_stat:1:True"),
         ("int mode = K_SLOW;", "K_SLOW:1:False"),
         ("struct k_grown g;", "k_grown:1:False"),
