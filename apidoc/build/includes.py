@@ -109,9 +109,9 @@ def _is_own(path: str, includer: str) -> bool:
 
 
 def _nearest(paths: list[str], includer: str) -> str | None:
-    def distance(path: str) -> tuple[int, int, str]:
+    def distance(path: str) -> tuple[int, int, int, str]:
         shared = posixpath.commonprefix([path.split("/"), includer.split("/")])
-        return -len(shared), path.count("/"), path
+        return -len(shared), -target.fitness(path), path.count("/"), path
 
     return min(paths, key=distance, default=None)
 

@@ -88,6 +88,11 @@ class Layout:
         others = [path for path in level if path not in chosen and file_name(path) not in included]
         equals = [path for path in others if self._signs(path) == self._signs(main)]
         is_in_doubt = any(2 * self._count([path]) > self._count(chosen) for path in equals)
+        if not self._is_named(main) and file_name(main) not in self._in_readme:
+            # Its depth is all that speaks for it, so a deeper header that shows every sign is a rival.
+            deeper = [path for path in paths if path.count("/") > depth and self._outline(path).functions]
+            if evident := [path for path in deeper if all(self._signs(path)[1:])]:
+                return Guess(chosen, equals + evident, is_in_doubt=True)
         return Guess(chosen, equals, is_in_doubt)
 
     def _signs(self, path: str) -> tuple[bool, ...]:

@@ -4,13 +4,12 @@ import posixpath
 import re
 
 CPLUSPLUS_SUFFIXES = (".hpp", ".hh", ".hxx", ".cuh")
-HEADER_SUFFIXES = (".h",)
+HEADER_SUFFIXES = (".h", *CPLUSPLUS_SUFFIXES)
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmakein", ".cmake.in", ".meson", ".prebuilt", ".generic", ".dist")
 """The endings of a header's template, or of a copy that is configured already. The first is preferred."""
 
-_ANY_HEADER = (".h", *CPLUSPLUS_SUFFIXES)
 _TEMPLATE = re.compile(
-    rf"(.*(?:{'|'.join(map(re.escape, _ANY_HEADER))}))(?:{'|'.join(map(re.escape, TEMPLATE_SUFFIXES))})"
+    rf"(.*(?:{'|'.join(map(re.escape, HEADER_SUFFIXES))}))(?:{'|'.join(map(re.escape, TEMPLATE_SUFFIXES))})"
 )
 _FOREIGN_FOLDERS = r"""
       \.[^/]*                                                                 # .github

@@ -41,9 +41,21 @@ def _read(tree: Tree) -> Build:
                 )
             if recorder.has_installed:
                 break
+        else:
+            _read_lists(recorder)
     except LimitReached as limit:
         return recorder.finish(stopped=str(limit))
     return recorder.finish(stopped=None)
+
+
+def _read_lists(recorder: Recorder) -> None:
+    """Where no recipe could be followed, take the headers in Make variables such as INSTALL_HEADERS."""
+    from apidoc.build.make.lists import read_lists
+
+    for path in sorted(recorder.files.tree.paths):
+        is_makefile = posixpath.basename(path) in _MAKEFILES or path.endswith((".mk", ".mak"))
+        if is_makefile and path.count("/") <= _DEEPEST and not FOREIGN.search(path):
+            read_lists(recorder, absolute(SOURCE, path))
 
 
 def _read_project(recorder: Recorder, folder: str, names: set[str]) -> None:

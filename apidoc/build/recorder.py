@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apidoc import limits
+from apidoc.build import target
 from apidoc.build.files import BINARY, SOURCE, Files, relative
 from apidoc.build.model import OTHER_PLATFORM, UNKNOWN, Build, Generated, Installed, Origin, Template, When
 from apidoc.build.names import FOREIGN, TEMPLATE_SUFFIXES, file_name, generated_name, is_header
 
 _VARIABLE = re.compile(r"@(\w+)@|\$\{([\w.-]+)\}|#[ \t]*(?:cmakedefine(?:01)?|mesondefine|undef)[ \t]+(\w+)")
 _NOT_FOR_HEADERS = re.compile(
-    r"\b(?:share|docs?|examples?|samples?|tests?|src)\b|(?:data|doc)_?dir", re.IGNORECASE
+    r"\b(?:share|bin|docs?|examples?|samples?|tests?|src)\b|(?:data|doc)_?dir", re.IGNORECASE
 )
 Lookup = Callable[[str], str | None]
 
@@ -167,7 +168,11 @@ class Recorder:
             return templates[0]
         # A rule that was not understood copied it, or its folder is unknown.
         namesakes = self._headers_by_name.get(posixpath.basename(path), [])
-        return max(namesakes, key=lambda other: _common_ending(generated_name(other), path), default=None)
+        return max(
+            namesakes,
+            key=lambda other: (_common_ending(generated_name(other), path), target.fitness(other)),
+            default=None,
+        )
 
     @cached_property
     def _headers_by_name(self) -> dict[str, list[str]]:

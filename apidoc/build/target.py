@@ -19,8 +19,15 @@ OTHER_SYSTEMS = re.compile(
 )
 """Matches the name of a condition such as `OS_WIN32`."""
 
+_OWN_FOLDER = re.compile(r"(?:^|/)(?:x86(?:[_-]64)?|amd64|x64|linux|unix|posix)(?=/)")
+
 _SIZES = {"char": 1, "short": 2, "int": 4, "float": 4, "wchar_t": 4, "long double": 16, "": 4}
 _EIGHT_BYTES = ("long", "long long", "double", "size_t", "ssize_t", "off_t", "time_t", "ptrdiff_t")
+
+
+def fitness(path: str) -> int:
+    """Count the folders of a path that are named for this machine, to choose among a header's ports."""
+    return sum(1 + ("64" in name) for name in _OWN_FOLDER.findall(path))
 
 
 def size_of(type_name: str) -> int | None:

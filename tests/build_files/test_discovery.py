@@ -115,6 +115,17 @@ def test_an_include_is_followed_by_its_path(tree):
     assert unit.headers[-1].includes == {"<k/err.h>": "src/err.h", "<k/conf.h>": "cmake/settings.in"}
 
 
+def test_a_shallow_header_with_no_other_sign_is_in_doubt(tree):
+    files = {"common.h": 'extern "C" {\nint die(void);\n}', "k/k.h": 'extern "C" {\nint k_a(void);\n}'}
+    assert discover(tree(files, headers=())).candidates == ("common.h", "k/k.h")
+
+
+def test_cplusplus_headers_are_found_as_c_ones_are(tree):
+    names = ["a.hpp", "b.hh", "c.hxx", "d.cuh"]
+    files = dict.fromkeys([*names, "inner.hpp"], "class A {};") | installing(*names)
+    assert discover(tree(files, headers=())).headers == tuple(names)
+
+
 def test_a_library_in_a_folder_is_looked_for_there(tree):
     files = {f"libs/{n}/{path}": text for n in "ab" for path, text in installing(f"{n}.h").items()}
     assert discover(tree(files, headers=["libs/a/a.h", "libs/b/b.h"]), "libs/b").headers == ("libs/b/b.h",)

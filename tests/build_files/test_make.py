@@ -55,6 +55,8 @@ def test_make_install(installed, tmp_path, text, letters):
         {"Makefile": f"H = a.h\nifdef WITH_B\nH += b.h\nendif\ninstall:\n\tcp $(H) {TO}"},
         {"Makefile": "-include config.mk\ninstall:\n\t$(INSTALL_DATA) a.h b.h $(DESTDIR)$(INCDIR)"},
         {"Makefile.in": "install:\n\t@INSTALL_DATA@ @srcdir@/a.h $(srcdir)/b.h @includedir@"},
+        {"Makefile": "install: $(ALL)", "k.mk": "INSTALL-$(ON) += include/k/a.h b.h\nINSTALL_SRCS = src/c.h"},
+        {"Makefile": "install:\n\tcp a.h b.h $(PREFIX)/include\n\tcp src/* $(PREFIX)/bin"},
         {"Makefile": f"install-headers:\n\tcp a.h b.h {TO}"},
     ],
 )
@@ -128,6 +130,11 @@ def test_a_configuration_header_gets_what_is_defined(configured):
 )
 def test_sed_fills_in_a_template(configured, files):
     assert configured(files | {"k.h.in": "[@V@]"}, "k.h.in") == "[4]"
+
+
+def test_of_a_header_s_ports_this_machine_s_is_read(tree):
+    build = read_build(tree({"Makefile.am": "include_HEADERS = t.h"}, ["arm/t.h", "x86/t.h", "x86_64/t.h"]))
+    assert [header.source for header in build.installed] == ["x86_64/t.h"]
 
 
 def test_a_generated_header_is_read_from_its_prebuilt_copy_or_named(tree):

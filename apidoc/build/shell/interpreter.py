@@ -126,6 +126,8 @@ class Shell:
             self._functions[name] = body
         elif name == "eval":
             self.run(" ".join(arguments))
+        elif name in (".", "source") and arguments:
+            self.run(self.files.text(absolute(self.folder, arguments[0])))
         elif name == "cd" and arguments:
             self.folder = absolute(self.folder, arguments[0])
         else:
