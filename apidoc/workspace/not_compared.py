@@ -43,16 +43,16 @@ def with_rest_of_tree(workspace: Workspace, side: Side, other: Side) -> Side:
 
 def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCompared, ...]:
     before, after = _by_name(old.api.unread), _by_name(new.api.unread)
-    were_read, are_read = ({s.name for s in (*api.symbols, *api.included)} for api in (old.api, new.api))
+    lost, gained = (_no_longer_read(a.api, b.api, changes) for a, b in ((old, new), (new, old)))
     reported = {change.name for change in changes if _stands_for_all(change)}
     found = []
     for name in before.keys() | after.keys():
         if name in reported:
             continue
         gone, come = _not_in(before[name], after[name]), _not_in(after[name], before[name])
-        if name in were_read - are_read and after[name]:
+        if name in lost and after[name]:
             found.append(_entry(after[name][0], f"It was read at {old.revision.label}, and is not now."))
-        elif name in are_read - were_read and before[name]:
+        elif name in gained and before[name]:
             found.append(_entry(before[name][0], f"It is read now, and was not at {old.revision.label}."))
         elif len(gone) > len(come) and name is not None:
             found.append(_entry(_likeliest(gone, come), f"It is gone since {old.revision.label}."))
@@ -64,6 +64,14 @@ def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCo
             places = {(text.file, text.reason): text for text in reversed([*come, *gone])}
             found += (_entry(text, "It differs.") for text in places.values())
     return tuple(sorted(found, key=lambda entry: (entry.file, entry.line, entry.name or "")))
+
+
+def _no_longer_read(api: Api, other: Api, changes: Sequence[Change]) -> set[str]:
+    """Return the names of the symbols that the other side has no counterpart of."""
+    kept = {symbol.id for symbol in (*other.symbols, *other.included)}
+    # A C++ function has another id once its parameters change.
+    kept.update(s.id for c in changes if c.old and c.new and c.old.id != c.new.id for s in (c.old, c.new))
+    return {symbol.name for symbol in api.symbols if symbol.id not in kept}
 
 
 def _stands_for_all(change: Change) -> bool:
