@@ -13,7 +13,7 @@ from apidoc.headers.bodies import Bodies
 from apidoc.headers.compilation import PROBES
 from apidoc.headers.expansions import digest
 from apidoc.headers.found import Found, documented
-from apidoc.headers.libclang import Cursor, CursorKind, TypeKind
+from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.marks import Marks
 from apidoc.headers.public_macros import public_macros
 from apidoc.headers.recovery import Recovery
@@ -139,14 +139,7 @@ class Declarations:
         ]:
             ctype = CType("unknown", libclang.spelling_of(clang_type) + "".join(lengths))
             self._types.mark_guessed(name)
-        inner = innermost(clang_type, through_pointers=True)
-        # No other symbol answers for the body in `typedef struct { ... } *handle`.
-        owns_body = (
-            inner.kind == TypeKind.RECORD
-            and "{" in bare.tokens
-            and not tag_name(libclang.declaration_of(inner))
-        )
-        layout = self._bodies.layout(libclang.declaration_of(inner)) if owns_body else None
+        layout = self._unnamed_body(clang_type) if "{" in bare.tokens else None
         is_static = is_variable and _is_static(site.cursor)
         has_value = is_static and not self._bodies.is_unknown(declaration)
         symbol = Symbol(
@@ -157,17 +150,27 @@ class Declarations:
             0,
             inline=is_static,
             value=libclang.constant_value(site.cursor) if has_value else None,
-            initializer=self._initializer(site.cursor, declaration) if is_static else "",
+            initializer=self._initializer(site.cursor, bare) if is_static else "",
             ctype=ctype,
             layout=layout,
             uses=_used_names(ctype, layout),
         )
         return self._found(site, bare, symbol)
 
-    def _initializer(self, variable: Cursor, declaration: str) -> str:
+    def _unnamed_body(self, clang_type: Type) -> Layout | None:
+        """No other symbol answers for the body in `typedef struct { ... } *handle`."""
+        inner = innermost(clang_type, through_pointers=True)
+        definition = libclang.declaration_of(inner)
+        return (
+            self._bodies.layout(definition)
+            if inner.kind == TypeKind.RECORD and not tag_name(definition)
+            else None
+        )
+
+    def _initializer(self, variable: Cursor, bare: Bare) -> str:
         """Clang prints it with its macros expanded and its numbers spelt one way."""
         printed = libclang.pretty_printed(variable, None).partition(" = ")[2]
-        return digest([printed, declaration if self._bodies.is_unknown(declaration) else ""])
+        return digest(bare.tokens if self._bodies.is_unknown(" ".join(bare.tokens)) else [printed])
 
     def _tag(self, site: Site) -> Iterator[Found]:
         name, kind, bare = tag_name(site.cursor), _TAG_KINDS[site.cursor.kind], self._bare(site)

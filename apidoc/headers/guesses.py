@@ -43,9 +43,17 @@ class Guesses:
         self.by_name: dict[str, Guess] = {}
         self.standard_headers: dict[str, None] = {}
         """Those that the headers rely on an absent one to include."""
+        self.early_typedefs: dict[str, str] = {}
+        """The headers' own typedefs that they use before they declare them, as C text."""
+        self._left_to_headers: list[str] = []
 
     def __len__(self) -> int:
-        return len(self.by_name) + len(self.standard_headers)
+        return (
+            len(self.by_name)
+            + len(self.standard_headers)
+            + len(self.early_typedefs)
+            + len(self._left_to_headers)
+        )
 
     def add(self, name: str, kind: Guessed, source: Source, offset: int) -> None:
         """A name of the standard headers needs no guess."""
@@ -54,11 +62,20 @@ class Guesses:
         else:
             self.by_name.setdefault(name, Guess(kind, source.path, source.line_at(offset)))
 
+    def leave_to_headers(self, name: str) -> None:
+        """The headers have their own typedef of a standard name, so the standard header must go without."""
+        self.standard_headers[f"<{declared_names()[name]}>"] = None
+        if name not in self._left_to_headers:
+            self._left_to_headers.append(name)
+
     def is_type(self, name: str) -> bool:
         return self.by_name[name].kind in ("type", "struct", "union", "enum")
 
     def as_c(self, include_line: Callable[[str], str]) -> str:
-        lines = list(map(include_line, self.standard_headers))
+        lines = [f"#define {name} __apidoc_standard_{name}" for name in self._left_to_headers]
+        lines += map(include_line, self.standard_headers)
+        lines += (f"#undef {name}" for name in self._left_to_headers)
+        lines += self.early_typedefs.values()
         for name, guess in self.by_name.items():
             marks = guess.kind in ("macro", "macro-with-arguments") and is_deprecation_word(name)
             lines.append(

@@ -1,6 +1,5 @@
 """This module parses, fixes one class of error, and parses again, until clang reads all that it can."""
 
-import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -11,10 +10,10 @@ from apidoc.headers.compilation import Compilation
 from apidoc.headers.cpp.detection import is_cplusplus
 from apidoc.headers.guesses import Guessed, Guesses
 from apidoc.headers.libclang import Cursor, CursorKind
-from apidoc.headers.positions import Refused, Role, WordRoles
+from apidoc.headers.roles import word_roles
 from apidoc.headers.source import Source, Statement
 from apidoc.headers.triage import Faults, Faulty, Triage
-from apidoc.headers.written import Decorations, without_attributes
+from apidoc.headers.written import Decorations, declare, without_attributes
 from apidoc.syntax.macros import Macro, parse_macro
 from apidoc.syntax.tokens import IDENTIFIER
 
@@ -29,6 +28,7 @@ _FROM_MESSAGE: dict[str, Guessed] = {
     rf"{_INCOMPLETE}enum (\w+)'": "enum",
 }
 _LACKS_A_TYPE = re.compile("unknown type|undeclared|incomplete|type specifier|without types")
+_LAST_WORD = re.compile(r"\w+\s*;")
 _TYPE_CURSORS = (CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
 _TAG_CURSORS = (CursorKind.STRUCT, CursorKind.UNION, CursorKind.ENUM, CursorKind.CLASS)
 
@@ -66,6 +66,8 @@ class Recovery:
                 self._fix_words(faults, faults)
             if self._progress() == before:
                 self._fix_values(faults)
+            if self._progress() == before:
+                self._fix_early_uses(faults)
             if self._progress() == before:
                 # What is cut short also breaks the start of the next file, so it goes first.
                 self._give_up({fault: faults[fault] for fault in cut_short} or faults)
@@ -141,7 +143,7 @@ class Recovery:
                     self.guesses.add(name, "type", fault.source, fault.statement.start)
             else:
                 tokens[fault] = self._tokens(fault)
-        for fault, roles in _roles(tokens, declared):
+        for fault, roles in word_roles(tokens, declared):
             source, (start, end, _) = fault
             places = {
                 word[0]: word.start() for word in [*IDENTIFIER.finditer(source.active, start, end)][::-1]
@@ -151,6 +153,8 @@ class Recovery:
         for fault, words in tokens.items():
             if words[:1] == ["static_assert"]:
                 self.guesses.add(words[0], "macro", fault.source, fault.statement.start)
+            if faults[fault][0].startswith("typedef redefinition") and words[-2] in standard:
+                self.guesses.leave_to_headers(words[-2])
             if any(map(_LACKS_A_TYPE.search, faults[fault])):
                 for word in sorted(declared.keys() & set(words)):
                     self._read_earlier(declared[word], fault.source)
@@ -158,16 +162,32 @@ class Recovery:
                         self.guesses.add(word, "type", fault.source, fault.statement.start)
 
     def _declared_types(self, faults: Container[Faulty]) -> Iterator[tuple[str, Source | None]]:
-        """Each type's name and file. Clang may have misread a faulty statement, so those do not count."""
+        """Give each type's name and file. In a faulty statement, only the last word is surely one."""
         kinds = (*_TYPE_CURSORS, *_TAG_CURSORS) if self.compilation.cplusplus else _TYPE_CURSORS
         for cursor in self.compilation.declarations():
             if cursor.kind in kinds:
                 file, offset = self.compilation.parsed.place(cursor)
                 source = self.compilation.source_of(file)
-                if source is None or (source, source.statement_at(offset)) not in faults:
+                if (
+                    source is None
+                    or (source, source.statement_at(offset)) not in faults
+                    or _LAST_WORD.match(source.active, offset)
+                ):
                     yield libclang.name_of(cursor), source
         if self.compilation.cplusplus:
             yield from (("bool", None), ("wchar_t", None))
+
+    def _fix_early_uses(self, faults: Faults) -> None:
+        """An absent header may declare a typedef that the headers use first and declare again later."""
+        if not self.triage.absent_files:
+            return
+        messages = (message for said in faults.values() for message in said)
+        unknown = {message.removeprefix("unknown type name ").strip("'") for message in messages}
+        for cursor in self.compilation.declarations():
+            if cursor.kind == CursorKind.TYPEDEF and (name := libclang.name_of(cursor)) in unknown:
+                target = libclang.spelling_of(libclang.canonical(libclang.typedef_target(cursor)))
+                if target != name:  # a struct with no tag cannot be declared twice
+                    self.guesses.early_typedefs[name] = f"typedef {declare(target, name)};"
 
     def _fix_values(self, faults: Faults) -> None:
         for fault, messages in faults.items():
@@ -233,27 +253,3 @@ def _undeclared(messages: list[str], text: str) -> Iterator[tuple[str, Guessed]]
                 yield name, "computed-constant"
             else:
                 yield name, kind
-
-
-def _roles(
-    tokens: dict[Faulty, list[str]], declared: Container[str]
-) -> Iterator[tuple[Faulty, dict[str, Role]]]:
-    """Twice over the statements: what position settles in one of them decides in the others."""
-    evidence: dict[str, Role] = {}
-    defined_by: dict[str, Faulty] = {}
-    for fault, reading in _readings(tokens, declared, {}, {}):
-        evidence |= {word: role for word, role in reading.certain.items() if evidence.get(word) != "type"}
-        defined_by |= {name: fault for name in reading.type_names if name not in declared}
-    return ((fault, reading.roles) for fault, reading in _readings(tokens, declared, defined_by, evidence))
-
-
-def _readings(
-    tokens: dict[Faulty, list[str]],
-    declared: Container[str],
-    defined_by: dict[str, Faulty],
-    evidence: dict[str, Role],
-) -> Iterator[tuple[Faulty, WordRoles]]:
-    for fault, words in tokens.items():
-        types = {word for word in words if word in declared or defined_by.get(word, fault) != fault}
-        with contextlib.suppress(Refused):
-            yield fault, WordRoles(words, types, evidence)

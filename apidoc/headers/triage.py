@@ -17,6 +17,8 @@ _HARMLESS = re.compile(
     r"""
     '\w+'\ attribute\ takes\ (?:no|one)\ argument  # gcc's form of it, such as malloc(k_free, 1)
   | static\ assertion\ failed                     # it declares nothing, and may test a guess
+  | '\w+'\ declared\ as\ an\ array\ with\ a\ negative\ size  # the same, in older C
+  | initialization\ of\ non-aggregate\ type       # a struct from an absent header
     """,
     re.VERBOSE,
 )
@@ -39,7 +41,7 @@ class Triage:
     def __init__(self, compilation: Compilation, guesses: Guesses) -> None:
         self._compilation = compilation
         self._guesses = guesses
-        self._absent: set[str] = set()
+        self.absent_files: set[str] = set()
         self.notes: dict[Diagnostic, None] = {}
         self.unreadable: dict[Unreadable, None] = {}
 
@@ -74,8 +76,8 @@ class Triage:
             self.notes[Diagnostic(level, text, source.path, source.line_at(directive.start))] = None
 
         if absent := re.match(r"'(.*)' file not found", message):
-            if absent[1] not in self._absent:
-                self._absent.add(absent[1])
+            if absent[1] not in self.absent_files:
+                self.absent_files.add(absent[1])
                 note("guess", f"{absent[1]} is not in the repository; read on without it.")
         elif directive.name == "error":
             note("note", f"Read on past: #error {directive.rest}")

@@ -188,6 +188,32 @@ def test_values_that_rest_on_a_guess_are_unknown(parse):
     assert [symbol.value for symbol in api.symbols] == [None, None, 7, None, None]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("struct __attribute__((packed)) k_s { char c; sdk_t m; };", "k_s"),
+        ("typedef struct __attribute__((aligned(sizeof(sdk_t)))) k_s { sdk_t m; } k_t;", "k_s k_t"),
+        ("typedef int8_t k_q;\nK_INLINE k_q k_f(k_q **p) { return **p; }", "k_q k_f"),
+        ("typedef sdk_t k_q;\nK_INLINE k_q k_f(k_q **p) { return **p; }", "k_q k_f"),
+        ("int k_f(k_h h);\ntypedef struct k_s *k_h;", "k_f k_h"),
+        ("typedef unsigned long long uint64_t;\nuint32_t k_f(uint64_t n);", "uint64_t k_f"),
+        ("typedef int bool;\nenum { K_ON = true };", "bool K_ON"),
+        ("#define K_ALL(X) int X##a(sdk_t c); K_API sdk_s X##b(sdk_u c);\nK_ALL(k_)", "K_ALL k_a k_b"),
+        ("#define K_F(n) K_API sdk_s n(sdk_t t);\nK_F(k_a)\nK_F(k_b)\nint k_c(sdk_u u);", "K_F k_a k_b k_c"),
+        ('_Static_assert(sizeof(sdk_t) == 2, "");\ntypedef char k_t[sizeof(sdk_t) == 2 ? 1 : -1];', "k_t"),
+        ("static const sdk_t k_c = { .a = 1 };", "k_c"),
+    ],
+)
+def test_a_header_that_is_valid_with_its_sdk_is_read_without(parse, text, names):
+    api = parse(f"#include <sdk.h>\n{text}\n")
+    assert (" ".join(symbol.name for symbol in api.symbols), api.unreadable) == (names, ())
+    assert api.assumed.isdisjoint(names.split())
+
+
+def test_a_typedef_may_come_late_only_if_an_absent_header_could_have_declared_it(parse):
+    assert parse("int k_f(k_h h);\ntypedef struct k_s *k_h;").unreadable[0].line == 1
+
+
 def test_a_called_word_does_not_make_its_neighbours_calls(parse):
     api = parse("enum { K_A = (sdk_t)1 + SDK_F(2) + SDK_A + SDK_B + SDK_C + SDK_D };")
     assert api.unreadable == ()
