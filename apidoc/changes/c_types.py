@@ -142,6 +142,16 @@ class TypeComparer:
                 return Relation.CONVERTS
         return relation
 
+    def object_relation(self, old: CType, new: CType, bodies: bool) -> Relation:
+        """A field or a variable may lose its own `const` or `volatile`, as callers can then only do more."""
+        relation = self.relation(old, new, bodies=bodies)
+        if relation != Relation.SAME_BITS:
+            return relation
+        element = self.old.resolved(old)
+        while element.kind == "array":
+            element = self.old.resolved(element.parts[0])
+        return max(Relation.COMPATIBLE, self.relation(old, _qualified(new, element), bodies=bodies))
+
     def is_only_passed(self, typedef: str) -> bool:
         """Say whether a typedef is the type of some parameters, and is used for nothing else."""
         users = [symbol for symbol in self._new_api.symbols if typedef in symbol.uses]

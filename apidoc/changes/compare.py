@@ -46,9 +46,13 @@ def _c_changes(old: Api, new: Api) -> list[Change]:
     pairs, removed, added = _matched(old, new)
     successors = Successors(new, added, removed)
     changes = [Change(symbol.name, symbol.kind, "added", False, None, symbol) for symbol in added]
-    changes += (
-        Change(s.name, s.kind, "removed", True, s, None, (), successors.of_removed(s)) for s in removed
-    )
+    for symbol in removed:
+        breaking = None if _is_forward_declaration(symbol) else True
+        changes.append(
+            Change(
+                symbol.name, symbol.kind, "removed", breaking, symbol, None, (), successors.of_removed(symbol)
+            )
+        )
     changes += _now_hidden(old, new)
     moves = Moves(old, new)
     types_in = cache(partial(TypeComparer, old, new))
@@ -83,9 +87,13 @@ def _matched(old: Api, new: Api) -> tuple[list[tuple[Symbol, Symbol]], list[Symb
 def _not_in(other: dict[SymbolId, Symbol], side: dict[SymbolId, Symbol], other_api: Api) -> list[Symbol]:
     """A name that the other side has in unread text, or uses from a header that it lacks, is not absent."""
     unknown = {*other_api.assumed, *(text.name for text in other_api.unread)}
-    return [
-        symbol for identity, symbol in side.items() if identity not in other and symbol.name not in unknown
-    ]
+    absent = (s for identity, s in side.items() if identity not in other and s.name not in unknown)
+    return [s for s in absent if not (_is_forward_declaration(s) and s.name in other_api.other_names)]
+
+
+def _is_forward_declaration(symbol: Symbol) -> bool:
+    """`struct iovec;` gives callers little, since any use of the tag declares it."""
+    return symbol.has_tag and symbol.layout is None and symbol.ctype is None
 
 
 def _now_hidden(old: Api, new: Api) -> Iterator[Change]:

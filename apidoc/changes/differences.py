@@ -113,7 +113,7 @@ def _parameters(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detai
 def _variable(old: Symbol, new: Symbol, types: TypeComparer) -> Iterator[Detail]:
     assert old.ctype and new.ctype
     yield from _object_type(
-        old, new, types.relation(old.ctype, new.ctype, bodies=_has_no_body(old, new)), types
+        old, new, types.object_relation(old.ctype, new.ctype, bodies=_has_no_body(old, new)), types
     )
     if old.thread_local != new.thread_local:
         what = "attribute-added" if new.thread_local else "attribute-removed"

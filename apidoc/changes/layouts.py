@@ -77,7 +77,7 @@ def _has_moved(old: Field, new: Field) -> bool:
 
 def _may_be_used_up(old: Field, new: Field) -> bool:
     """What may be spare room shrank, as it does when a new field takes a part of it."""
-    can_shrink = old.ctype.kind == new.ctype.kind == "array" or None not in (old.bit_width, new.bit_width)
+    can_shrink = old.ctype.kind == "array" or None not in (old.bit_width, new.bit_width)
     return old.private is None and can_shrink and new.bits < old.bits
 
 
@@ -88,7 +88,7 @@ def _retyped(old: Field, new: Field, types: TypeComparer) -> Iterator[Detail]:
         is_opened = any(
             element_of(f.ctype).kind == "record" and not element_of(f.ctype).name for f in (old, new)
         )
-        relation = types.relation(old.ctype, new.ctype, bodies=not is_opened)
+        relation = types.object_relation(old.ctype, new.ctype, bodies=not is_opened)
     else:
         texts = declare_field(old), declare_field(new)
         relation = types.bit_field_relation(old.ctype, new.ctype)
@@ -115,10 +115,14 @@ def _lost_and_gained(
         else:
             yield Detail("field-removed", breaking, declare_field(field), breaks=SOURCE if heir else BOTH)
     spare = [field for field in before.values() if field.private is not False]
+    has_used_room = any(field.name not in after or after[field.name].bits != field.bits for field in spare)
     for field in gained:
-        # Under a guess, a gap between fields may not be there. Spare room is.
-        surely_fits = is_exact or any(_lies_in(field, room) for room in spare)
-        breaking = True if is_reshaped else False if surely_fits else None
+        if is_exact:
+            breaking = is_reshaped
+        elif is_reshaped:
+            breaking = None if has_used_room else True
+        else:  # under a guess a gap between fields may not be there, but spare room is
+            breaking = False if any(_lies_in(field, room) for room in spare) else None
         yield Detail("field-added", breaking, declare_field(field), breaks=BINARY)
 
 

@@ -16,7 +16,7 @@ from apidoc.headers.marks import Marks, is_deprecation_word
 from apidoc.headers.private_fields import is_private, section_after
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import Source, Statement
-from apidoc.headers.types import Member, Types, innermost, members, tag_name
+from apidoc.headers.types import Member, Types, innermost, members, spelling, tag_name
 from apidoc.model.symbols import CType, Field, Layout, Symbol
 from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
@@ -86,10 +86,8 @@ class Bodies:
         extent = _LENGTHS_OR_WIDTH.match(source.active, offset + len(field.name.rpartition(".")[2]))
         if not (extent and self.is_unknown(extent[0])):
             return field
-        spelling = field.type.partition("[")[0] + "".join(extent[0].split())
-        return replace(
-            field, type=spelling if "[" in spelling else field.type, ctype=CType("unknown", spelling)
-        )
+        written = field.type.partition("[")[0] + "".join(extent[0].split())
+        return replace(field, type=written if "[" in written else field.type, ctype=CType("unknown", written))
 
     def _is_accessed(self, member_name: str) -> bool:
         return member_name in self._accessed
@@ -183,7 +181,7 @@ def _field(member: Member, types: Types) -> Field:
     width = libclang.bit_width(member.cursor)
     return Field(
         member.name,
-        re.sub(r"(?:\w+::)*\((?:unnamed|anonymous)[^)]*\)", "{ ... }", libclang.spelling_of(clang_type)),
+        spelling(clang_type),
         types.describe(clang_type),
         member.bit_offset,
         width if width >= 0 else None,

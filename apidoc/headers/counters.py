@@ -13,15 +13,14 @@ from msgspec.structs import replace
 from apidoc.headers.words import WORDS, names, words_of
 from apidoc.model.symbols import Symbol
 
-_SIZE_FORCERS = (0x7F, 0xFF, 0x7FFF, 0xFFFF, 0x7FFFFFFF, 0xFFFFFFFF)
-"""A last member such as K_MODE_FORCE_32BIT has one of these values, and only fixes the enum's size."""
+_SMALLEST_OUTLIER = 0x7F
 
 
 def with_counters(members: Sequence[Symbol], lengths: Container[str]) -> list[Symbol]:
     """Mark the counters among one enum's members. `lengths` holds the names that size an array."""
     marked = [replace(member, counter=True) if _ends_a_range(member) else member for member in members]
     own = _without_aliases(members)
-    if len(own) > 2 and own[-1].value in _SIZE_FORCERS and not _follows(own[-1], own[:-1]):
+    while len(own) > 2 and _is_outlier(own[-1]) and not _follows(own[-1], own[:-1]):
         own.pop()
     candidates = own[-1:]
     if (
@@ -46,6 +45,16 @@ def _without_aliases(members: Sequence[Symbol]) -> list[Symbol]:
     return list(first.values())
 
 
+def _is_outlier(member: Symbol) -> bool:
+    """A flag such as `1u << 31`, or a `K_FORCE_32BIT = 0x7fffffff`, may stand after the counter."""
+    value = member.value
+    return (
+        isinstance(value, int)
+        and value >= _SMALLEST_OUTLIER
+        and 1 in (value.bit_count(), (value + 1).bit_count())
+    )
+
+
 def _ends_a_range(member: Symbol) -> bool:
     """`K_EVENT_LAST = K_EVENT_CLOSE` and `K_MAX = K_COUNT - 1` move with their range, wherever they stand."""
     other, _, rest = member.declaration.partition("=")[2].strip("() ").partition("-")
@@ -66,9 +75,11 @@ def _closes(
 ) -> bool | None:
     if not earlier:
         return _says_last(last.name) and names(last.name, "counting")
+    if WORDS.has("counter_comment", last.doc):
+        return True
     if not names(last.name, "counting") and not names(last.name, "maybe_counting"):
-        return None if WORDS.has("counter_comment", last.doc) else False
-    if WORDS.has("counter_comment", last.doc) or (last.name in lengths and _follows(last, earlier)):
+        return False
+    if last.name in lengths and _follows(last, earlier):
         return True
     # `K_MODE_FIRST = K_MODE_A` marks the range, and says nothing of what the members mean.
     shared_values = {value for value, count in Counter(m.value for m in members).items() if count > 1}

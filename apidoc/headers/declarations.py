@@ -17,7 +17,7 @@ from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.marks import Marks
 from apidoc.headers.public_macros import public_macros
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.types import Types, innermost, names_in, tag_name
+from apidoc.headers.types import Types, innermost, names_in, spelling, tag_name
 from apidoc.headers.written import (
     SPECIFIERS,
     Bare,
@@ -131,13 +131,12 @@ class Declarations:
         if self._is_written_out(site, name):
             declaration = spell([token for token in without_bodies(bare.tokens) if token not in SPECIFIERS])
         else:
-            spelling = re.sub(r"\((?:unnamed|anonymous)[^)]*\)", "{ ... }", libclang.spelling_of(clang_type))
-            declaration = ("" if is_variable else "typedef ") + declare(spelling, name)
+            declaration = ("" if is_variable else "typedef ") + declare(spelling(clang_type), name)
         ctype = self._types.describe(clang_type)
         if lengths := [
             length for length in re.findall(r"\[.*?\]", declaration) if self._bodies.is_unknown(length)
         ]:
-            ctype = CType("unknown", libclang.spelling_of(clang_type) + "".join(lengths))
+            ctype = CType("unknown", spelling(clang_type) + "".join(lengths))
             self._types.mark_guessed(name)
         layout = self._unnamed_body(clang_type) if "{" in bare.tokens else None
         is_static = is_variable and _is_static(site.cursor)
@@ -170,7 +169,8 @@ class Declarations:
     def _initializer(self, variable: Cursor, bare: Bare) -> str:
         """Clang prints it with its macros expanded and its numbers spelt one way."""
         printed = libclang.pretty_printed(variable, None).partition(" = ")[2]
-        return digest(bare.tokens if self._bodies.is_unknown(" ".join(bare.tokens)) else [printed])
+        written = " ".join(bare.tokens)
+        return digest([written.partition(" = ")[2] if self._bodies.is_unknown(written) else printed])
 
     def _tag(self, site: Site) -> Iterator[Found]:
         name, kind, bare = tag_name(site.cursor), _TAG_KINDS[site.cursor.kind], self._bare(site)
@@ -199,9 +199,9 @@ class Declarations:
 
 
 def _signature_from_clang(name: str, function: Cursor, parameters: list[Cursor], variadic: bool) -> Signature:
-    params = tuple(Param(libclang.name_of(p), libclang.spelling_of(libclang.type_of(p))) for p in parameters)
+    params = tuple(Param(libclang.name_of(p), spelling(libclang.type_of(p))) for p in parameters)
     listed = [*(declare(param.type, param.name) for param in params), *(["..."] * variadic)]
-    returns = libclang.spelling_of(libclang.result_type(libclang.type_of(function)))
+    returns = spelling(libclang.result_type(libclang.type_of(function)))
     return Signature(returns, params, declare(returns, f"{name}({', '.join(listed) or 'void'})"))
 
 

@@ -26,7 +26,8 @@ def is_private(
         or WORDS.pattern("private_comment").match(field.doc)
     )
     verdict = True if is_marked else _is_spare(name, field)
-    if verdict is False and names(name, "private") and len(words_of(name)) > 1:
+    sounds_private = name.startswith("_") or (names(name, "private") and len(words_of(name)) > 1)
+    if verdict is False and sounds_private:
         verdict = None
     # An inline function or a macro compiles the field's place into its callers.
     return None if verdict and is_accessed(name) else verdict
@@ -40,7 +41,11 @@ def _is_spare(name: str, field: Field) -> bool | None:
         return sounds_spare or names(name, "padding") or None
     if sounds_like_padding:
         return bool(name.startswith("_") or _BYTES.match(field.type) or (field.bit_width or 0) > 1) or None
-    return sounds_spare and (len(words) == 1 or None)
+    is_described = bool(field.doc) and not WORDS.has("spare_hint", field.doc)
+    is_plain = len(words) == 1 or (
+        len(words) == 2 and len(words[0]) <= 2
+    )  # or with a prefix, as in `f_spare`
+    return sounds_spare and ((is_plain and not is_described) or None)
 
 
 def section_after(comments: Iterable[SourceComment], is_private_before: bool) -> bool:

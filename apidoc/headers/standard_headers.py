@@ -8,7 +8,12 @@ FOLDER = Path(__file__).parent / "standard"
 EMPTY_FILE_SYSTEM = FOLDER / "no-files.json"
 """A clang overlay that hides the disk, so that no include can reach it."""
 
-_STAND_INS = {"sys/time.h": "time.h", "sys/types.h": "types.h", "unistd.h": "types.h"}
+_STAND_INS = {
+    "linux/types.h": "linux-types.h",
+    "sys/time.h": "time.h",
+    "sys/types.h": "types.h",
+    "unistd.h": "types.h",
+}
 
 
 @cache
@@ -19,7 +24,9 @@ def texts() -> dict[str, str]:
 def header_for_include(name: str) -> str | None:
     if re.fullmatch("[a-z_]+", name):  # <cstdint> is <stdint.h>, and C++ always has stand-ins for <vector>
         return (name.startswith("c") and header_for_include(f"{name[1:]}.h")) or "stddef.h"
-    return _STAND_INS.get(name) or (name if name in texts() and name != "types.h" else None)
+    return _STAND_INS.get(name) or (
+        name if name in texts() and name not in ("types.h", "linux-types.h") else None
+    )
 
 
 @cache

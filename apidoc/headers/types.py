@@ -1,5 +1,6 @@
 """This module turns clang's types and record layouts into plain values."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -115,6 +116,11 @@ def tag_name(declaration: Cursor) -> str:
     """Give nothing for an unnamed type, whose name in clang holds a path and a line."""
     name: str = libclang.name_of(declaration)
     return "" if "(" in name else name
+
+
+def spelling(clang_type: Type) -> str:
+    """Spell a type as clang does, less the path and line by which it knows an unnamed one."""
+    return re.sub(r"(?:\w+::)*\((?:unnamed|anonymous)[^)]*\)", "{ ... }", libclang.spelling_of(clang_type))
 
 
 def innermost(clang_type: Type, through_pointers: bool = False) -> Type:

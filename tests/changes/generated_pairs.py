@@ -59,6 +59,8 @@ class Side:
     """What must keep its type, as expressions."""
     parameters: dict = field(default_factory=dict)
     """Likewise, but a pointee may gain qualifiers."""
+    addresses: dict = field(default_factory=dict)
+    """Likewise, but a pointee may lose qualifiers."""
     helpers: str = ""
     """Declarations that only gcc sees."""
 
@@ -127,7 +129,8 @@ def objects(random):
 
     def side(ctype, attribute):
         text = f"{storage} {ctype.declare('@v')} {attribute};"
-        return Side(text, {"alignment": "__alignof__(@v)"}, {"v": "(__typeof__(@v) *)0"})
+        facts = {"types" if storage == "typedef" else "addresses": {"v": "(__typeof__(@v) *)0"}}
+        return Side(text, {"alignment": "__alignof__(@v)"}, **facts)
 
     attributes = ["", "", "", *(ATTRIBUTES[-2:] if storage == "typedef" else [])]
     old, attribute = a_type(random), random.choice(attributes)
@@ -144,7 +147,7 @@ def functions(random):
             {"count": str(len(parameters)), "variadic": str(len(ending))},
             {"result": "@result"},
             {index: f"((void)0, @p{index})" for index in range(len(parameters))},
-            f"extern {result.declare('@result(void)')};"
+            helpers=f"extern {result.declare('@result(void)')};"
             + "".join(f"extern {p.declare(f'@p{index}')};" for index, p in enumerate(parameters)),
         )
 
@@ -195,7 +198,7 @@ def records(random):
                 continue
             made.numbers[name] = f"{'BITS' if width else 'offsetof'}({record}, {path}{name})"
             if not width:
-                made.types[name] = f"&(({record} *)0)->{path}{name}"
+                made.addresses[name] = f"&(({record} *)0)->{path}{name}"
         return made
 
     keyword = random.choice(["struct", "struct", "struct", "union"])

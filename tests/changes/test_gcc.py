@@ -48,6 +48,7 @@ def ask_gcc(pairs, folder):
             ("numbers", "number", "same({0}, {1})"),
             ("types", "type", "ALIKE({0}, {1})"),
             ("parameters", "type", "ALIKE({0}, {1}) || GAINS_QUALIFIERS({0}, {1})"),
+            ("addresses", "type", "GAINS_QUALIFIERS({1}, {0})"),
         ):
             for key, before in getattr(old, facts).items():
                 if (after := getattr(new, facts).get(key)) is None:

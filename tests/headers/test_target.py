@@ -21,7 +21,17 @@ ARITHMETIC = ["_Bool", "char", *INTEGERS, "float", "double", "long double"]
 TYPE_NUMBER = (
     "_Generic({}, " + ", ".join(f"{name}: {n}" for n, name in enumerate(ARITHMETIC)) + ", default: -1)"
 )
-NO_VALUES = {"static_assert", "complex", "alignas", "alignof", "bool", "noreturn", "NULL", "__GLIBC_MINOR__"}
+NO_VALUES = {
+    "static_assert",
+    "complex",
+    "alignas",
+    "alignof",
+    "bool",
+    "noreturn",
+    "NULL",
+    "__aligned_u64",
+    "__GLIBC_MINOR__",
+}
 
 
 def disagreements(parse, prelude, expressions):
@@ -64,7 +74,7 @@ def test_a_standard_header_agrees_with_the_real_one(parse, name):
     for macro, call in re.findall(r"^#define (\w+)(\(value\))? ", text, re.MULTILINE):
         use = f"{macro}(1)" if call else f"sizeof({macro})" if macro.startswith("PRI") else macro
         expressions += [] if macro in NO_VALUES else [use, TYPE_NUMBER.format(use)]
-    real_name = "sys/types.h" if name == "types.h" else name
+    real_name = {"types.h": "sys/types.h", "linux-types.h": "linux/types.h"}.get(name, name)
     assert disagreements(parse, f"#include <{real_name}>\n", expressions) == []
 
 
