@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -11,7 +12,7 @@ from string import ascii_lowercase, digits
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
-from apidoc.headers.source import Directive, Source, blanked
+from apidoc.headers.source import Directive, Source, blanked, identifiers_in
 from apidoc.headers.target import target_arguments
 from apidoc.headers.unit import Unit
 from apidoc.syntax.macros import Macro, parse_macro
@@ -187,11 +188,15 @@ class Compilation:
         portable: dict[str, set[str]] = {path: set() for path in self.public}
         for path in self.public:
             for directive, target in self._reached[path]:
-                if target in includers and target != path:
+                if target not in includers or target == path:
+                    continue
+                if not _is_for_a_platform(self.sources[path], directive.start):
                     includers[target].add(path)
-                    if not _is_for_a_platform(self.sources[path], directive):
-                        portable[path].add(target)
-        order = sorted((p for p in self.public if not includers[p]), key=lambda path: -len(portable[path]))
+                    portable[path].add(target)
+                elif not _is_all_for_a_platform(self.sources[path]):
+                    includers[target].add(path)
+        tops = sorted((p for p in self.public if not includers[p]), key=lambda path: -len(portable[path]))
+        order = self._providers_first(tops)
         try:
             TopologicalSorter(includers).prepare()
         except CycleError:  # headers that include each other have no top
@@ -205,6 +210,20 @@ class Compilation:
             order += sorted(portable[path] - listed)
             listed |= portable[path]
         return order or self.public
+
+    def _providers_first(self, tops: list[str]) -> list[str]:
+        """Callers include a library's main header before the others, which use its macros unasked."""
+        if len(tops) < 2:
+            return tops
+        words = {path: identifiers_in(self.sources[path].code) for path in tops}
+        uses = Counter(word for found in words.values() for word in found)
+
+        def users(path: str) -> int:
+            defined = (d.rest.partition(" ")[0] for d in self.sources[path].directives if d.name == "define")
+            return max((uses[name] for name in defined if not name.startswith("_")), default=0)
+
+        main = max(tops, key=users)
+        return sorted(tops, key=lambda path: path != main or users(main) < 2)
 
     @cached_property
     def _probes(self) -> str:
@@ -224,8 +243,13 @@ def _may_be_expression(body: str) -> bool:
     return bool(re.fullmatch(r'[^{};#"]+', body)) and body.count("(") == body.count(")")
 
 
-def _is_for_a_platform(source: Source, include: Directive) -> bool:
-    tested = (
-        name for test in source.conditions_at(include.start - 1) for name in IDENTIFIER.findall(test.rest)
+def _is_all_for_a_platform(source: Source) -> bool:
+    """Tell a platform's own header, which includes the umbrella, from one that chooses among platforms."""
+    return ";" in source.code and all(
+        _is_for_a_platform(source, end.start()) for end in re.finditer(";", source.code)
     )
+
+
+def _is_for_a_platform(source: Source, offset: int) -> bool:
+    tested = (name for test in source.conditions_at(offset - 1) for name in IDENTIFIER.findall(test.rest))
     return any(name.startswith("_") and name not in source.guards for name in tested)

@@ -234,6 +234,20 @@ def test_headers_with_no_umbrella_are_read_in_an_order_that_works(parse):
     assert api.diagnostics == ()
 
 
+def test_the_main_header_is_read_before_those_that_use_its_macros(parse):
+    files = {
+        "k.h": "#ifndef K_DECL\n#define K_DECL extern\n#endif\nK_DECL int k_a(void);",
+        "engine.h": '#include "tls.h"\nK_DECL int k_b(void);',
+        "tls.h": "K_DECL int k_c(void);",
+    }
+    assert sorted(function.name for function in parse(files).functions) == ["k_a", "k_b", "k_c"]
+
+
+def test_a_platform_s_header_that_includes_the_umbrella_does_not_hide_it(parse):
+    files = {"all.h": "int k_a(void);", "win.h": '#ifdef _WIN32\n#include "all.h"\nint k_w(void);\n#endif'}
+    assert [function.name for function in parse(files).functions] == ["k_a"]
+
+
 def test_a_header_that_refuses_direct_inclusion_is_read_through_its_umbrella(parse):
     part = '#ifndef K_INSIDE\n#error "Include k.h"\n#endif\nint k_f(void);'
     api = parse({"a_part.h": part, "k.h": '#define K_INSIDE\n#include "a_part.h"\n#undef K_INSIDE\n'})
