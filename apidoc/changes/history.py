@@ -15,6 +15,7 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
     events: dict[SymbolId, list[Event]] = defaultdict(list)
     latest: dict[SymbolId, Symbol] = {}
     included_since: dict[SymbolId, str] = {}
+    hidden_since: dict[str, str] = {}
     tags, unreadable = [], []
     steps: list[Step] = []
     previous = Api()
@@ -33,10 +34,14 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
         moved = [(later, latest.pop(was), events.pop(was, [])) for was, later in _new_ids(previous, api)]
         for later, symbol, life in moved:
             latest[later], events[later] = symbol, [*events[later], *life]
-        for key in (symbol.id for symbol in api.symbols if symbol.id not in latest):
-            events[key] += [Event(included_since[key], "added")] if key in included_since else []
+        for symbol in (symbol for symbol in api.symbols if symbol.id not in latest):
+            since = included_since.get(symbol.id) or hidden_since.get(symbol.name)
+            events[symbol.id] += [Event(since, "added")] if since else []
+        hidden_since = {text.name: hidden_since.get(text.name, tag) for text in api.unread if text.name}
         included_since = {symbol.id: included_since.get(symbol.id, tag) for symbol in reachable}
         for change in compare(previous, api, version_macros):
+            if change.name in previous.hidden and change.name in api.hidden:
+                continue  # it went behind its #if earlier
             verbs: list[Verb] = [change.change]
             if change.change == "added" and change.symbol.deprecated:
                 verbs.append("deprecated")
@@ -45,7 +50,10 @@ def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[s
                 steps += (_step(tag, change, verb) for verb in verbs)
         for symbol in api.symbols:
             latest[symbol.id] = symbol
-        previous = api
+        # A symbol that went behind an #if is followed until it is gone from there too.
+        present = {symbol.id for symbol in api.symbols}
+        behind = [s for s in previous.symbols if s.id not in present and s.name in hidden_since]
+        previous = replace(api, symbols=(*api.symbols, *behind))
     symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
     return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(steps))
 
