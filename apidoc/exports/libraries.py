@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from apidoc.errors import ApidocError
+from apidoc.exports.mangling import qualified_name
+from apidoc.model.symbols import LINKED_KINDS, Symbol
 
 if TYPE_CHECKING:
     import lief
 
 _UNDEFINED_SECTION, _ABSOLUTE_SECTION = 0, 0xFFF1
+_ELF_64 = b"\x7fELF\x02"
 _HIDDEN_VERSION = 0x8000
 _CALLING_CONVENTION = re.compile(r"[_@]?(\w+?)@@?\d+")
 
 
-class Exports(Struct, frozen=True):
+class Exports(Struct, frozen=True, dict=True):
     """These are the symbols that some built libraries export."""
 
     names: dict[str, str]
@@ -25,12 +29,44 @@ class Exports(Struct, frozen=True):
     libraries: tuple[str, ...]
     old_versions_only: frozenset[str] = frozenset()
     """These are kept for programs that are already linked, and hidden from new ones."""
+    is_target: bool = True
+    """They are 64-bit ELF files, so they mangle C++ names as apidoc's target does."""
+
+    def library_of(self, symbol: Symbol) -> str | None:
+        """Gives the library that exports a symbol, under its C name, its asm label or its mangled name."""
+        linked = symbol.link_name or symbol.name
+        # An abstract class may have only the constructor and the destructor that its subclasses call.
+        exact = self.names.get(linked) or self.names.get(re.sub(r"(?<=[CD])1E", "2E", linked))
+        if exact or symbol.cpp is None or (symbol.link_name and self.is_target):
+            return exact
+        return self.library_by_name(symbol)
+
+    def library_by_name(self, symbol: Symbol) -> str | None:
+        """Gives the library that has a C++ function or variable of this name, whatever its signature."""
+        return self._cpp_names.get(tuple(symbol.name.split("::")[-2 if symbol.parent else -1 :]))
+
+    def can_tell_of(self, symbol: Symbol) -> bool:
+        """Tells whether a symbol needs an export, and would be found if it had one."""
+        facts = symbol.cpp
+        if symbol.inline or symbol.kind not in (*LINKED_KINDS, "method"):
+            return False
+        if facts is None:
+            return True
+        has_plain_name = not (facts.specialization or "operator" in symbol.name)
+        can_be_found = has_plain_name or bool(symbol.link_name and self.is_target)
+        return can_be_found and facts.is_read and "pure" not in facts.specifiers
+
+    @cached_property
+    def _cpp_names(self) -> dict[tuple[str, ...], str]:
+        """Callers leave out inline namespaces, so only the last part of a name and its class are kept."""
+        parts = ((qualified_name(name), library) for name, library in self.names.items())
+        return {name[-count:]: library for name, library in parts for count in (1, 2)}
 
 
 def read_libraries(libraries: Iterable[tuple[str, Path]]) -> Exports:
     """Reads all the libraries together, given the name to show and the place of each."""
     names: dict[str, str] = {}
-    shown, hidden = [], set()
+    shown, hidden, is_target = [], set(), True
     for library, place in libraries:
         shown.append(library)
         for name, linkable in _symbols(library, place):
@@ -38,7 +74,9 @@ def read_libraries(libraries: Iterable[tuple[str, Path]]) -> Exports:
                 names.setdefault(name, library)
             else:
                 hidden.add(name)
-    return Exports(names, tuple(shown), frozenset(hidden - names.keys()))
+        with place.open("rb") as file:
+            is_target &= file.read(len(_ELF_64)) == _ELF_64
+    return Exports(names, tuple(shown), frozenset(hidden - names.keys()), is_target)
 
 
 def _symbols(library: str, place: Path) -> list[tuple[str, bool]]:

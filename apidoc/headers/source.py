@@ -26,10 +26,11 @@ _DIRECTIVE = re.compile(
 )
 _SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:]*)\s*\Z')
 _FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
+_BRACKETS = r"\( (?: [^()] | \( (?: [^()] | \( [^()]* \) )*+ \) )*+ \)"  # three levels deep
 _TAG_HEAD = re.compile(
-    r"""
+    rf"""
     \b(?:struct|union|enum|class)\b
-    (?: \s*+ \w++ \s*+ \( [^;{]*? \) )*+  # attributes
+    (?: \s*+ \w++ \s*+ \( (?: [^()] | {_BRACKETS} )*+ \) )*+  # attributes
     [\w\s:]*+ \Z""",
     re.VERBOSE,
 )

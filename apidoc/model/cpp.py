@@ -20,8 +20,8 @@ class TypeName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fals
 
     written: str
     canonical: str
-    guessed: bool = False
-    """It holds a name that the headers use and do not declare."""
+    uncertain: bool = False
+    """It may be another spelling of some other type, as it rests on a guess or on a template's arguments."""
 
 
 class CppParameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -85,6 +85,8 @@ class CppFacts(Struct, frozen=True, omit_defaults=True, gc=False):
     implicit: frozenset[SpecialMember] = frozenset()
     """These are the special members that the compiler supplies for a class."""
     inline_namespace: str = ""
+    friend_of: str = ""
+    """It is the name and the specialization of the class that defines this function as its friend."""
     wraps: tuple[str, ...] = ()
     """These are the C functions that its body calls."""
 

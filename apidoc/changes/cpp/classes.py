@@ -67,7 +67,7 @@ class ClassPair:
                 is_indirect = before.name in inherited and all(base.name != before.name for base in new)
                 if not is_indirect:
                     yield detail(
-                        "base-removed", None if before.type.guessed else True, False, before.type.written
+                        "base-removed", None if before.type.uncertain else True, False, before.type.written
                     )
         for after in new:
             if after not in kept and after.access != "private" and self._is_api(after.name, self._new_index):
@@ -97,7 +97,7 @@ class ClassPair:
             if field.bit_width != now.bit_width:
                 yield detail("field", False, True, name, _declared(field), _declared(now))
             elif not self._same.of_types(field.type, now.type):
-                verdict = None if field.type.guessed or now.type.guessed else True
+                verdict = None if field.type.uncertain or now.type.uncertain else True
                 yield detail("field", verdict, verdict, name, **shown(field.type, now.type))
         for name, field in own_new.items():
             if name in after and name not in before:
@@ -139,7 +139,7 @@ class ClassPair:
         if slots[0] != slots[1]:
             yield detail("virtual-order", False, True)
         if "non-trivial" in old.specifiers ^ new.specifiers:
-            verdict = None if any(member.type.guessed for member in (*old.members, *new.members)) else True
+            verdict = None if any(member.type.uncertain for member in (*old.members, *new.members)) else True
             yield detail("not-trivial" if "non-trivial" in new.specifiers else "trivial", False, verdict)
 
     def _private_fields_differ(self) -> bool:

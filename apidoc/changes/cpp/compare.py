@@ -58,7 +58,8 @@ class CppComparison:
                 and self._old.is_public(old)
                 and not facts_of(new).internal
             ):
-                found += (change for member in self._exposed_by(old) for change in self._gone(member))
+                lost = (change for member in self._exposed_by(old) for change in self._gone(member))
+                found += (change for change in lost if change.breaking or change.change == "removed")
         found = without_unknowns([*found, *self._inline_namespaces()], *self._apis)
         return with_causes(with_successors(found, self._apis[1]), self._old, self._new)
 
@@ -128,7 +129,7 @@ class CppComparison:
         is_elsewhere = bool(others) and all(Group.of(other) != Group.of(old) for other in others)
         verdicts = [(self._differences.between(old, other), other) for other in others]
         for details, other in sorted(verdicts, key=lambda verdict: len(verdict[0])):
-            serves = all(each.breaking is False or "source" not in each.breaks for each in details)
+            serves = all(each.breaking is False or _is_binary_only(each) for each in details)
             if serves or (is_elsewhere and len(others) == 1):
                 if not old.inline and old.kind == "method" and other.name != old.name:
                     details.append(detail("inherited", False, False, other.name))
@@ -216,7 +217,8 @@ class CppComparison:
             names = facts_of(old).inline_namespace, facts_of(new).inline_namespace
             if (
                 old.cpp
-                and old.link_name
+                and old.params is not None
+                and not old.inline
                 and names[0] != names[1]
                 and names not in seen
                 and self._old.is_public(old)
@@ -225,6 +227,11 @@ class CppComparison:
                 scope = old.name.partition("::")[0]
                 moved = detail("inline-namespace", False, True, old=names[0] or scope, new=names[1] or scope)
                 yield _change("changed", old, new, [moved])
+
+
+def _is_binary_only(difference: Detail) -> bool:
+    """An overload for another type does not stand in for one that went, even if arguments convert to it."""
+    return "source" not in difference.breaks and difference.what != "parameter"
 
 
 def _groups(api: Api, language: str) -> set[Group]:

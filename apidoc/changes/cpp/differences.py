@@ -6,7 +6,7 @@ from apidoc.changes.cpp.classes import ClassPair, access_details
 from apidoc.changes.cpp.functions import function_details
 from apidoc.changes.cpp.index import CLASS_KINDS, Index, facts_of
 from apidoc.changes.cpp.templates import template_details
-from apidoc.changes.cpp.types import Sameness, changed_internals, detail
+from apidoc.changes.cpp.types import Sameness, changed_internals, converting_classes, detail
 from apidoc.model.changes import Detail
 from apidoc.model.symbols import Symbol
 
@@ -19,10 +19,10 @@ class Differences:
 
     def __init__(self, old: Index, new: Index) -> None:
         self.old, self.new = old, new
-        self._changed_internals = changed_internals(old, new)
+        self._changed_internals, self._converting = changed_internals(old, new), converting_classes(new)
 
     def sameness(self, old: Symbol, new: Symbol) -> Sameness:
-        return Sameness(facts_of(old), facts_of(new), self._changed_internals)
+        return Sameness(facts_of(old), facts_of(new), self._changed_internals, self._converting)
 
     def between(self, old: Symbol, new: Symbol) -> list[Detail]:
         same = self.sameness(old, new)
@@ -71,7 +71,7 @@ def _alias_or_value(old: Symbol, new: Symbol, same: Sameness) -> Iterator[Detail
     before, after = same.old, same.new
     yield from template_details(same, is_function=False)
     if before.type and after.type and not same.of_types(before.type, after.type):
-        verdict = None if before.type.guessed or after.type.guessed or before.template_names else True
+        verdict = None if before.type.uncertain or after.type.uncertain or before.template_names else True
         binary = not (old.inline or before.template_names) and verdict
         texts = (old.declaration, new.declaration)
         if texts[0] == texts[1]:

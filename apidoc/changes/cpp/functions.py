@@ -26,6 +26,7 @@ _SPECIFIERS: dict[str, tuple[bool | None, bool | None, bool]] = {
     "constexpr": (False, True, False),
     "noexcept": (False, None, False),
 }
+_ZEROS = ("0", "nullptr", "__null", "((void *)0)")
 _IN_SIGNATURE = frozenset({"const", "volatile", "&", "&&", "variadic"})
 
 
@@ -42,10 +43,13 @@ def function_details(old: Symbol, new: Symbol, same: Sameness) -> Iterator[Detai
                 "returns", False, is_linked and (not in_registers and None), **shown(before.type, after.type)
             )
         else:
-            verdict = None if before.type.guessed or after.type.guessed else True
+            verdict = None if before.type.uncertain or after.type.uncertain else True
             yield detail("returns", verdict, is_linked and verdict, **shown(before.type, after.type))
     yield from _parameters(same, is_linked, is_virtual)
-    for word in sorted(_SPECIFIERS.keys() & (before.specifiers ^ after.specifiers)):
+    # The compiler works these out for a function that it writes itself.
+    is_defaulted = old.declaration.endswith("= default") or new.declaration.endswith("= default")
+    implied = {"constexpr", "noexcept"} if is_defaulted else set()
+    for word in sorted(_SPECIFIERS.keys() & (before.specifiers ^ after.specifiers) - implied):
         if_gained, if_lost, is_in_abi = _SPECIFIERS[word]
         is_gained = word in after.specifiers
         source = if_gained if is_gained else if_lost
@@ -141,7 +145,7 @@ def _parameter(
 ) -> Iterator[Detail]:
     if not same.of_types(old.type, new.type):
         accepts = same.accepts(old.type, new.type)
-        is_certain = accepts is not None or not (old.type.guessed or new.type.guessed)
+        is_certain = accepts is not None or not (old.type.uncertain or new.type.uncertain)
         source = None if accepts is None else is_virtual or not accepts
         yield detail(
             "parameter", source, is_linked and (is_certain or None), name, **shown(old.type, new.type)
@@ -150,13 +154,12 @@ def _parameter(
         yield detail("default-removed", True, False, name)
     elif old.default is None and new.default is not None:
         yield detail("default-added", False, False, name, new=new.default)
-    elif (
-        old.default and new.default and not same.of_text(_unqualified(old.default), _unqualified(new.default))
-    ):
+    elif old.default and new.default and not same.of_text(_plain_default(old), _plain_default(new)):
         yield detail("default", None, False, name, old.default, new.default)
 
 
-def _unqualified(expression: str) -> str:
-    """`Mode::fast` and `k::Mode::fast` are one value, as are `NULL`, `0` and `nullptr`."""
-    plain = re.sub(r"\b(?:\w+::)+", "", expression)
-    return "0" if plain in ("nullptr", "__null", "((void *)0)") else plain
+def _plain_default(parameter: CppParameter) -> str:
+    """`Mode::fast` and `k::Mode::fast` are one value, as are `NULL`, `0`, `Options()` and `{}`."""
+    plain = re.sub(r"\b(?:\w+::)+", "", parameter.default or "")
+    own_type = re.sub(r"\b(?:\w+::)+|^const | &$", "", parameter.type.written)
+    return "{}" if plain in (*_ZEROS, f"{own_type}()", f"{own_type}{{}}") else plain

@@ -24,6 +24,7 @@ _ANY_VALUE = "__apidoc_any"
 _IN_EXPRESSION = frozenset(
     {"+", "-", "/", "%", "|", "||", "^", "!", "~", "?", "==", "!=", "<=", ">=", "<<", "."}
 )
+_TRUTH_NAME = re.compile(r"value|\w+_v|(?:is|has)_\w+")
 _VALUE_NAME = re.compile(r"value|npos|\w+_v|k[A-Z]\w*|[A-Z][A-Z0-9]*_[A-Z0-9_]+")
 
 
@@ -79,6 +80,15 @@ class AbsentNames:
                 (self.names if node.role == "type" else self.values).add(name)
                 return
             index += 2 if words[index + 1 : index + 2] == ["template"] else 1
+
+    def correct(self, template: str, index: int, is_value: bool) -> None:
+        """Takes in that a template's argument is a value, or a type, after all."""
+        waiting = list(self._root.members.items())
+        for name, node in waiting:
+            waiting += node.members.items()
+            if name == template and node.takes_values is not None:
+                node.takes_values += [is_value] * (index + 1 - len(node.takes_values))
+                node.takes_values[index] = is_value
 
     def as_cpp(self) -> str:
         any_value = f"struct {_ANY_VALUE} {{ template <class T> constexpr operator T() const; }};"
@@ -139,10 +149,13 @@ def _declarations(scope: AbsentName, in_class: bool) -> Iterator[str]:
         if node.role == "scope" and not head and not in_class:
             yield from (f"namespace {name} {{", *_declarations(node, in_class=False), "}")
         elif node.role == "value" and not node.members:
-            yield f"{head}{static}constexpr int {name} = {UNKNOWN_SIZE};"
+            kind = "bool" if _TRUTH_NAME.fullmatch(name) else "int"
+            yield f"{head}{static}constexpr {kind} {name} = {UNKNOWN_SIZE};"
         elif node.role == "function" and not node.members:
             yield f"{head}{static}{_ANY_VALUE} {name}(...);"
         else:
             yield f"{head}struct {name} {{ char unknown[{UNKNOWN_SIZE}] = {{}};"
             yield f"template <class... __A> constexpr {name}(__A &&...) {{}}"
+            if head and _TRUTH_NAME.fullmatch(name) and "value" not in node.members:
+                yield "static constexpr bool value = true;"  # the headers' own traits derive from it
             yield from (*_declarations(node, in_class=True), "};")

@@ -34,10 +34,11 @@ def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -
 
 
 def _merged(earlier: Found, later: Found) -> Found:
-    """A class stands where it is defined, and a function where it is first declared."""
+    """A class stands where it is defined, and a function where it is first declared with a comment."""
     main, other = earlier, later
     assert earlier.symbol.cpp and later.symbol.cpp
-    if "opaque" in earlier.symbol.cpp.specifiers - later.symbol.cpp.specifiers:
+    is_documented_later = later.symbol.kind == "function" and later.symbol.doc and not earlier.symbol.doc
+    if is_documented_later or "opaque" in earlier.symbol.cpp.specifiers - later.symbol.cpp.specifiers:
         main, other = later, earlier
     facts, more = main.symbol.cpp, other.symbol.cpp
     assert facts and more

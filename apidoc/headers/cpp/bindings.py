@@ -135,4 +135,5 @@ def errors_at_use(parsed: TranslationUnit) -> Iterator[tuple[FileOffset, str]]:
             text = libclang.diagnostic_text(_note(notes, index))
             if text.startswith(("in instantiation of", "while substituting", "while checking")):
                 blamed = _note(notes, index)
-        yield parsed.locate(libclang.diagnostic_location(blamed)), libclang.diagnostic_text(diagnostic)
+        message = "in an instantiation: " * (blamed != diagnostic) + libclang.diagnostic_text(diagnostic)
+        yield parsed.locate(libclang.diagnostic_location(blamed)), message

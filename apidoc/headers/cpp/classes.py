@@ -115,7 +115,7 @@ class ClassReader:
                     text = written(
                         [word for word in tokens_of(site.head.rpartition(": ")[2]) if word != name]
                     )
-                    type_name = TypeName(text, text, guessed=True)
+                    type_name = TypeName(text, text, uncertain=True)
                 offset = bindings.bit_offset_of(record, name.encode()) if record else None
                 member = DataMember(prefix + name, type_name, access, offset, width if width >= 0 else None)
                 yield member, self._doc_of(site) if site else ""

@@ -114,6 +114,7 @@ class CppDeclarations:
             internal=internal,
             arguments="",
             specialization="",
+            friend_of=befriending.name + befriending.specialization,
         )
 
     def _read_class(self, site: CppSite, here: Scope) -> None:
@@ -165,7 +166,7 @@ class CppDeclarations:
         if (
             symbol
             and symbol.cpp
-            and "(unnamed" not in symbol.name
+            and symbol.name[:1] not in "("
             and symbol.cpp.target != site.scope.qualified(symbol.name)
         ):
             self._add(site, symbol, site.scope)
@@ -205,10 +206,13 @@ class CppDeclarations:
         assert symbol.cpp
         is_class = site.cursor.kind in bindings.CLASSES
         damage = site.damage()
-        if not (damage or site.errors or is_class) and bindings.is_invalid(site.cursor):
+        if not (damage or is_class) and bindings.is_invalid(site.cursor) and not site.has_errors_in_values():
             damage = "it uses a declaration that has an error"
-        if damage:
-            if symbol.name not in self.gaps.add_damaged(site, damage, symbol):
+        names = self.gaps.add_damaged(site, damage, symbol) if damage else set()
+        # All the errors in what one macro gives have one place, so there clang's own verdict decides.
+        is_made_by_macro = site.word in self._recovery.decorations.macros
+        if damage and (not is_made_by_macro or any(map(bindings.is_invalid, _with_parameters(site.cursor)))):
+            if symbol.name not in names:
                 return  # clang misread even its name
             words = self._recovery.words_of(site.head)
             text = written(words[2:] if words[1:2] == [":"] else words)
@@ -256,6 +260,7 @@ class CppDeclarations:
             template_names=names,
             specialization=own.specialization,
             inline_namespace=scope.inline_namespace,
+            friend_of=scope.friend_of,
             wraps=tuple(dict.fromkeys(name for name in called if name in self._c_functions)),
         )
         parent = scope.name if scope.is_class else None
@@ -276,3 +281,8 @@ class CppDeclarations:
     def _ceiling(self, site: CppSite) -> int:
         following = _WORD.search(site.source.active, site.statement.end)
         return following.start() if following else len(site.source.text)
+
+
+def _with_parameters(cursor: Cursor) -> list[Cursor]:
+    kinds = bindings.TEMPLATE_PARAMETERS | {Node.PARAMETER}
+    return [cursor, *(child for child in libclang.children(cursor) if child.kind in kinds)]

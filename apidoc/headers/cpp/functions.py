@@ -18,7 +18,7 @@ from apidoc.model.symbols import Param, Symbol
 from apidoc.syntax.tokens import closing, tokens_of
 
 _NO_RESULT = (Node.CONSTRUCTOR, Node.DESTRUCTOR, Node.CONVERSION)
-_DYNAMIC_NONE, _NOEXCEPT, _COMPUTED_NOEXCEPT = 1, 4, 5
+_NOEXCEPT = (1, 4, 5)  # throw(), noexcept and noexcept(expression)
 _SPECIAL_TESTS: dict[int, dict[SpecialMember, Callable[[Cursor], int]]] = {
     Node.CONSTRUCTOR: {
         "default": bindings.is_default_constructor,
@@ -67,7 +67,13 @@ def read_function(site: CppSite, speller: Speller, recovery: CppRecovery) -> Sym
         or not specifiers.isdisjoint(("deleted", "constexpr"))
         or ("static" in specifiers and not scope.is_class)
     )
-    can_mangle = not (is_inline or site.errors or bindings.is_invalid(cursor))
+    # The mangled name of a stand-in is not the real one, and clang may crash on it.
+    has_stand_in = any(
+        each.uncertain or "std::" in each.canonical for each in (result, *(p.type for p in parameters))
+    )
+    can_mangle = not (
+        is_inline or has_stand_in or scope.specialization or site.errors or bindings.is_invalid(cursor)
+    )
     listed = [*(parameter.type.written for parameter in parameters), *["..."] * ("variadic" in specifiers)]
     qualifiers = "".join(f" {word}" for word in ("const", "volatile", "&", "&&") if word in specifiers)
     return Symbol(
@@ -145,11 +151,11 @@ def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member:
     leading = leading.partition("(")[0].replace("consteval", "constexpr")
     yield from re.findall(r"\b(?:static|explicit|constexpr)\b", leading)
     exceptions = bindings.exception_specification(function_type)
+    is_implied = cursor.kind == Node.DESTRUCTOR or printed.endswith("= default")
     facts = {
         "deleted": printed.endswith("= delete"),
         "variadic": libclang.is_variadic(function_type),
-        "noexcept": exceptions in (_DYNAMIC_NONE, _NOEXCEPT)
-        or (exceptions == _COMPUTED_NOEXCEPT and "noexcept(false)" not in printed),
+        "noexcept": "noexcept(false)" not in printed and (exceptions in _NOEXCEPT or is_implied),
     }
     if is_member:
         is_virtual, reference = bindings.is_virtual(cursor), bindings.ref_qualifier(function_type)

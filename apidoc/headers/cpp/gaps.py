@@ -33,7 +33,8 @@ class Gaps:
         self._faulty = {source for source, _ in recovery.errors}
         self._accounted: set[tuple[Source, CppStatement]] = set()
         self._marks: dict[Source, list[tuple[int, Scope]]] = defaultdict(list)
-        self._damaged: list[UnreadText] = []
+        self._damaged: dict[tuple[Source, CppStatement, str], list[UnreadText]] = {}
+        self._damaged_api: dict[Source, dict[UnreadText, None]] = defaultdict(dict)
 
     def mark(self, source: Source, offset: int, scope: Scope) -> None:
         insort(self._marks[source], (offset, scope), key=_OFFSET)
@@ -57,19 +58,21 @@ class Gaps:
 
     def add_damaged(self, site: CppSite, error: str, symbol: Symbol) -> set[str | None]:
         """Notes a declaration that has an error, and gives the names that its text declares."""
-        text = site.source.active[site.statement.start : site.statement.end]
-        scope = Scope(site.scope.name)
-        found = list(TextReader().declarations(self._recovery.words_of(text), scope))
-        if symbol.cpp and not symbol.cpp.internal:
+        key = site.source, site.statement, site.scope.name
+        if key not in self._damaged:
+            words = self._recovery.words_of(site.source.active[site.statement.start : site.statement.end])
             line = site.source.line_at(site.offset)
-            self._damaged += (
+            found = TextReader().declarations(words, Scope(site.scope.name))
+            self._damaged[key] = [
                 UnreadText(name, site.source.path, line, text, _reason(error)) for name, text in found
-            )
-        return {name for name, _ in found}
+            ]
+        if symbol.cpp and not symbol.cpp.internal:
+            self._damaged_api[site.source].update(dict.fromkeys(self._damaged[key]))
+        return {text.name for text in self._damaged[key]}
 
     def unreadable(self, source: Source) -> Iterator[UnreadText]:
         """Yields the declarations of a file that have errors."""
-        yield from dict.fromkeys(text for text in self._damaged if text.file == source.path)
+        yield from self._damaged_api[source]
         if source in self._faulty:
             yield from self._lost(source)
         yield from self._absent_macro_calls(source)

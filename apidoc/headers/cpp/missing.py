@@ -8,7 +8,9 @@ from apidoc.headers import libclang
 from apidoc.headers.compilation import Compilation
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.statements import after_angles, split_arguments
 from apidoc.headers.source import Source
+from apidoc.syntax.tokens import tokens_of
 
 _NAMED = re.compile(
     r"""
@@ -30,12 +32,19 @@ class Missing(NamedTuple):
     name: str
     is_in_class: bool
     offset: int
+    is_specialized: bool = False
+    """It is a template that is specialized in its own namespace, and so is written without that."""
 
 
-def missing_names(source: Source, errors: Sequence[tuple[int, str]]) -> Iterator[Missing]:
+def missing_names(
+    source: Source, errors: Sequence[tuple[int, str]], declared: "DeclaredNames"
+) -> Iterator[Missing]:
     """The errors are those of one statement."""
     for index, (offset, message) in enumerate(errors):
-        if found := _NAMED.match(message):
+        found = _NAMED.match(message)
+        if found and message.startswith("explicit") and not source.active.endswith("::", 0, offset):
+            yield Missing(declared.namespace_at(source, offset), found["name"], False, offset, True)
+        elif found:
             # A parameter whose type had an error is itself undeclared.
             is_plain = found["name"].islower() and not source.active.startswith(f"{found['name']}::", offset)
             may_follow = index > 0 and message.startswith("use of") and is_plain
@@ -50,17 +59,37 @@ def missing_names(source: Source, errors: Sequence[tuple[int, str]]) -> Iterator
             yield Missing(path, name, False, offset)
 
 
+def misjudged_arguments(
+    source: Source, start: int, errors: Sequence[tuple[int, str]]
+) -> Iterator[tuple[str, int, bool]]:
+    """Yields a template, the index of an argument that does not suit it, and whether that is a value."""
+    for offset, message in errors:
+        if message.startswith(("template argument for non-type", "template argument for template type")):
+            words = tokens_of(source.active[start:offset])
+            still_open = (
+                i for i in range(len(words) - 1, 0, -1) if words[i] == "<" and not after_angles(words, i)
+            )
+            if (opening := next(still_open, None)) is not None:
+                index = max(len(split_arguments(words[opening + 1 :])) - 1, 0)
+                yield words[opening - 1], index, "non-type" not in message
+
+
 class DeclaredNames:
     """These are the namespaces of the headers, and the types that are declared in them."""
 
     def __init__(self, compilation: Compilation) -> None:
         self.homes: dict[str, Source] = {}
         self._namespaces: dict[tuple[str, ...], bool] = {}
+        self._extents: list[tuple[Source, int, int, tuple[str, ...]]] = []
         self._compilation = compilation
         self._add(compilation.parsed.cursors, (), is_in_inline=False)
 
     def has_namespace(self, path: Sequence[str]) -> bool:
         return path[0] != "std" and tuple(path) in self._namespaces
+
+    def namespace_at(self, source: Source, offset: int) -> list[str]:
+        around = (path for file, start, end, path in self._extents if file is source and start < offset < end)
+        return list(max(around, default=()))  # an inner path extends the outer ones
 
     def is_in_inline_namespace(self, path: Sequence[str]) -> bool:
         """Clang's messages leave those out, so a guess by this path would open a second namespace."""
@@ -79,5 +108,8 @@ class DeclaredNames:
             elif source and (not name or bindings.is_inline_namespace(cursor)):
                 self._add(libclang.children(cursor), path, is_in_inline or bool(name))
             elif source:
+                self._extents.append(
+                    (source, *bindings.extent_of(self._compilation.parsed, cursor), (*path, name))
+                )
                 self._namespaces.setdefault((*path, name), is_in_inline)
                 self._add(libclang.children(cursor), (*path, name), is_in_inline)

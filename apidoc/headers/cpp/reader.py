@@ -14,12 +14,19 @@ from apidoc.headers.cpp.declarations import CppDeclarations
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.found import Found
-from apidoc.headers.source import Source, Span
+from apidoc.headers.source import Source, Span, identifiers_in
 from apidoc.headers.unit import Parsed
 from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Diagnostic
 from apidoc.render.phrases import counted
 
 _CPLUSPLUS_TEXT = re.compile(r"\b(?:class|namespace|template)\b|::")
+_DECORATION = re.compile(
+    r"""(?: (?: inline | static | extern | constexpr | consteval | explicit | override | final | \} )[ ]
+          | (?: noexcept | throw )\ (?: \(\ \)\ )?
+          | namespace\ (?: [\w:]+\ )* \{[ ]
+        )*""",
+    re.VERBOSE,
+)
 
 
 class CppReader:
@@ -41,6 +48,7 @@ class CppReader:
             or is_cplusplus_header(source.path)
             or _CPLUSPLUS_TEXT.search(source.code)
         ]
+        self._used_in_cpp = {word for source in self._cpp_files for word in identifiers_in(source.active)}
         self._gaps = declarations.gaps
 
     def _regions_of(self, source: Source) -> list[Span]:
@@ -54,6 +62,13 @@ class CppReader:
         return self._is_left(site.source, site.offset) and not self._recovery.was_taken_as_c(
             site.source, site.offset
         )
+
+    def _only_decorates(self, macro: str) -> bool:
+        """Tells whether C++ declarations use it, for no more than keywords, attributes or a namespace."""
+        if macro not in self._used_in_cpp or not (known := self._recovery.decorations.macros.get(macro)):
+            return False
+        words = self._recovery.words_of(macro if known.parameters is None else f"{macro}()")
+        return bool(_DECORATION.fullmatch(" ".join([*words, ""])))
 
     def added_to(self, parsed: Parsed, topics: Sequence[Topic]) -> Parsed:
         api = parsed.api
@@ -73,6 +88,15 @@ class CppReader:
             }  # an umbrella header stands for what it includes
         files -= set(self._unit.excluded)
         public, included = public_part(symbols, files, set(self._unit.excluded))
+        decorations = {s.name for s in api.symbols if s.kind == "macro" and self._only_decorates(s.name)}
+        api = replace(
+            api,
+            symbols=tuple(symbol for symbol in api.symbols if symbol.name not in decorations),
+            included=(
+                *api.included,
+                *(replace(s, auxiliary=True) for s in api.symbols if s.name in decorations),
+            ),
+        )
         # In a C++ file, C's rules can name only the macros of a skipped region.
         own = {source.path for source in self._cpp_files} - self._recovery.left_by_c.keys()
         hidden = [found for found in parsed.hidden if found.file not in own or found.kind == "macro"]

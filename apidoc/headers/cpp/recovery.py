@@ -13,7 +13,7 @@ from apidoc.headers.cpp.absent_macros import absent_macros
 from apidoc.headers.cpp.absent_names import AbsentNames
 from apidoc.headers.cpp.keywords import is_name
 from apidoc.headers.cpp.linkage import has_c_form
-from apidoc.headers.cpp.missing import DeclaredNames, Missing, missing_names
+from apidoc.headers.cpp.missing import DeclaredNames, Missing, misjudged_arguments, missing_names
 from apidoc.headers.cpp.statements import CppStatement, Statements
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import Source, Span, Statement
@@ -30,6 +30,7 @@ _TYPE_DECLARATION = re.compile(
     | \btypedef\b [^;{(]* \b(\w++) \s*+ ;""",
     re.VERBOSE,
 )
+_USING_DECLARATION = re.compile(r"\busing (?:::)?(\w+(?:::\w+)+) ?;")
 _VALUE_DECLARATION = re.compile(
     r"\b(?:bool|int|long|unsigned|auto|\w*(?:size|int\d+)_t)\s*(?:\.\.\.)?\s+(\w+)\s*[=,>]"
 )
@@ -40,7 +41,9 @@ Errors = dict[tuple[Source, CppStatement], list[tuple[int, str]]]
 
 @cache
 def _stand_ins() -> str:
-    return (Path(__file__).parent / "standard.hpp").read_text("ascii")
+    return "".join(
+        (Path(__file__).parent / name).read_text("ascii") for name in ("features.hpp", "standard.hpp")
+    )
 
 
 class CppRecovery(Recovery):
@@ -54,6 +57,7 @@ class CppRecovery(Recovery):
         self.absent = AbsentNames()
         self.errors: Errors = {}
         self._statements: dict[str, Statements] = {}
+        self._in_std: set[str] = set()
         self._rounds = 0
         self._revisions = 0
 
@@ -81,7 +85,8 @@ class CppRecovery(Recovery):
 
     def _guessed_text(self) -> str:
         includes = (self.compilation.include_line(name) for name in ("<stddef.h>", "<stdint.h>"))
-        return "\n".join([*includes, _stand_ins(), super()._guessed_text(), self.absent.as_cpp()])
+        from_c = (f"namespace std {{ using ::{name}; }}" for name in sorted(self._in_std))
+        return "\n".join([*includes, _stand_ins(), super()._guessed_text(), *from_c, self.absent.as_cpp()])
 
     def _macros(self) -> dict[str, Macro]:
         keywords = map(parse_macro, re.findall(r"^#define (?!__APIDOC)(.*)", _stand_ins(), re.MULTILINE))
@@ -98,11 +103,11 @@ class CppRecovery(Recovery):
     def _faults(self) -> Faults:
         faults = {fault: messages for fault, messages in super()._faults().items() if self._is_c(fault)}
         self.errors = self._errors()
-        before = self._progress(), self.absent.as_cpp()
+        before = self._progress(), self._guessed_text()
         if self._rounds < _MOST_ROUNDS:
             self._rounds += 1
             self._guess()
-        if (self._progress(), self.absent.as_cpp()) != before:
+        if (self._progress(), self._guessed_text()) != before:
             self._revisions += 1
             return {}  # they may only have followed from these
         return faults
@@ -146,27 +151,39 @@ class CppRecovery(Recovery):
         for (source, statement), words in heads.items():
             # An absent macro makes clang misread the words after it, so those wait for the next round.
             if macros.isdisjoint(words):
-                for missing in missing_names(source, self.errors[source, statement]):
+                errors = self.errors[source, statement]
+                for missing in missing_names(source, errors, declared()):
                     self._guess_name(missing, source, words, declared())
+                for template, index, is_value in misjudged_arguments(source, statement.start, errors):
+                    self.absent.correct(template, index, is_value)
 
     def _guess_name(
         self, missing: Missing, source: Source, words: list[str], declared: DeclaredNames
     ) -> None:
-        scope, name, is_in_class, offset = missing
+        scope, name, is_in_class, offset, _ = missing
+        is_qualified = bool(scope) and not missing.is_specialized
+        if (
+            not is_in_class
+            and (origin := self._used_names.get(name))
+            and (not scope or declared.has_namespace(scope))
+        ):
+            is_of_class = origin[0] in self._type_names - {"std"} and not declared.has_namespace(origin[:1])
+            scope = scope if is_of_class else origin  # a using-declaration brings it from there
         is_in_library = not scope or (not is_in_class and declared.has_namespace(scope))
         if (is_in_class and not self.absent.has(scope)) or declared.is_in_inline_namespace(scope):
             return
         if is_in_library and name in self._type_names:
             # The headers have it. It comes too late, or has an error that another guess may fix.
             self._read_earlier(declared.homes.get(name), source)
-        elif not scope and name in standard_headers.declared_names():
+        elif scope in ([], ["std"]) and name in standard_headers.declared_names():
+            self._in_std.update([name] if scope else [])
             self.guesses.add(name, "type", source, offset)
         else:
             for index, word in enumerate(words):
-                is_qualified = (
-                    index > 1 and words[index - 1] == "::" and (is_name(words[index - 2]) or is_in_class)
+                follows_scope = words[index - 1 : index] == ["::"] and (
+                    is_name(words[index - 2]) or ">" in words[index - 2]
                 )
-                if word == name and is_qualified == bool(scope):
+                if word == name and follows_scope == is_qualified:
                     self.absent.add_use(
                         scope, words, index, self._value_names, (source.path, source.line_at(offset))
                     )
@@ -178,6 +195,11 @@ class CppRecovery(Recovery):
     @cached_property
     def _value_names(self) -> set[str]:
         return set(self._find_all(_VALUE_DECLARATION)) - self._type_names
+
+    @cached_property
+    def _used_names(self) -> dict[str, list[str]]:
+        paths = (path.split("::") for path in self._find_all(_USING_DECLARATION))
+        return {path[-1]: path[:-1] for path in paths}
 
     def _find_all(self, pattern: re.Pattern[str]) -> Iterator[str]:
         for source in self.compilation.read:

@@ -1,7 +1,7 @@
 """This module knows what each namespace and class means for the names that it declares."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ class Scope(Struct, frozen=True):
     access: Access = "public"
     """It is that of the members that come next."""
     inline_namespace: str = ""
+    friend_of: str = ""
     template_names: tuple[tuple[str, ...], ...] = ()
     arguments: str = ""
     """These are the arguments of the specializations that it is or is in, as written."""
@@ -45,6 +46,10 @@ class Scope(Struct, frozen=True):
         for long, short in self.long_names:
             text = text.replace(long, short)
         return text
+
+    def as_written(self, text: str) -> str:
+        text = self.shortened(text)
+        return _named(text, self.template_names) if "type-parameter" in text else text
 
 
 class Scopes:
@@ -77,15 +82,8 @@ class Scopes:
         name = libclang.name_of(cursor)
         names, long_names, arguments = outer.template_names, outer.long_names, ""
         if cursor.kind in (Node.CLASS_TEMPLATE, Node.PARTIAL_SPECIALIZATION):
-            own = [child for child in libclang.children(cursor) if child.kind in bindings.TEMPLATE_PARAMETERS]
-            names = (*names, tuple(map(libclang.name_of, own)))
-            listed = (
-                (names[-1][index] or f"type-parameter-{len(names) - 1}-{index}") + "..." * _is_pack(parameter)
-                for index, parameter in enumerate(own)
-            )
-            is_primary = cursor.kind == Node.CLASS_TEMPLATE
-            long_name = f"{name}<{', '.join(listed)}>" if is_primary else bindings.display_name(cursor)
-            long_names = (*long_names, (long_name, name), (_named(long_name, names), name))
+            names = (*names, tuple(map(libclang.name_of, _parameters(cursor))))
+            long_names += tuple((spelling, name) for spelling in _long_names(cursor, names))
         if cursor.kind != Node.CLASS_TEMPLATE:
             arguments = bindings.display_name(cursor).removeprefix(name)
         return replace(
@@ -100,8 +98,25 @@ class Scopes:
         )
 
 
-def _is_pack(parameter: Cursor) -> bool:
-    return "..." in libclang.pretty_printed(parameter, None).partition(" = ")[0].rpartition(">")[2]
+def _parameters(template: Cursor) -> list[Cursor]:
+    return [child for child in libclang.children(template) if child.kind in bindings.TEMPLATE_PARAMETERS]
+
+
+def _long_names(template: Cursor, names: tuple[tuple[str, ...], ...]) -> Iterator[str]:
+    """Yields the ways in which clang prints a template's own name inside it."""
+    name = libclang.name_of(template)
+    if template.kind == Node.PARTIAL_SPECIALIZATION:
+        canonical = libclang.spelling_of(libclang.canonical(libclang.type_of(template)))
+        displayed = bindings.display_name(template)
+        yield from (displayed, _named(displayed, names), *re.findall(rf"\b{name}<.*", canonical))
+        return
+    for declaration in (template, bindings.first_declaration(template)):
+        arguments = []
+        for index, parameter in enumerate(_parameters(declaration)):
+            is_pack = "..." in libclang.pretty_printed(parameter, None).partition(" = ")[0].rpartition(">")[2]
+            own = libclang.name_of(parameter) or f"type-parameter-{len(names) - 1}-{index}"
+            arguments.append(own + "..." * is_pack)
+        yield f"{name}<{', '.join(arguments)}>"
 
 
 def _named(text: str, names: tuple[tuple[str, ...], ...]) -> str:

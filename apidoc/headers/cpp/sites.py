@@ -7,12 +7,14 @@ from apidoc.headers.cpp.scopes import Scope
 from apidoc.headers.cpp.statements import CppStatement, after_template_heads
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.source import Source
-from apidoc.syntax.tokens import tokens_of
+from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
 # These follow from a guess or from what clang cannot know here, and leave the declaration as it is written.
 _HARMLESS = re.compile(
-    r"""marked\ '(?:override|final)' | is\ not\ virtual\ and | non-literal | not\ a\ literal\ type
-    | never\ produces\ a\ constant | cannot\ be\ redeclared | redefinition\ of | exception\ specification""",
+    r"""
+      marked\ '(?:override|final)' | is\ not\ virtual\ and | exception\ specification | cannot\ default
+    | non-literal | not\ a\ literal\ type | never\ produces\ a\ constant | no\ return\ statement
+    | cannot\ be\ redeclared | redefinition\ of | ^in\ an\ instantiation""",
     re.VERBOSE,
 )
 
@@ -35,6 +37,19 @@ class CppSite(NamedTuple):
     @property
     def body(self) -> str:
         return self.source.active[self.statement.head_end : self.statement.end].removeprefix(";")
+
+    @property
+    def word(self) -> str:
+        """This is what is written at its place: its name, or the macro that makes it."""
+        found = IDENTIFIER.match(self.source.active, self.offset)
+        return found[0] if found else ""
+
+    def has_errors_in_values(self) -> bool:
+        """Tells whether its own body or initializer explains why clang takes it for invalid."""
+        return any(
+            offset > self.statement.head_end or not message.startswith("in an instantiation")
+            for offset, message in self.errors
+        )
 
     def damage(self) -> str | None:
         """Gives the first error that may have changed the declaration. One in a body or a default cannot."""

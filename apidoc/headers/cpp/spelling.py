@@ -13,6 +13,7 @@ from apidoc.syntax.tokens import IDENTIFIER
 
 # Clang names an unnamed type by its path and line, which are no part of the API.
 _UNNAMED = re.compile(r"(?:\w+::)*\((?:unnamed|anonymous|lambda)[^()]* at [^()]*\)")
+_COMPUTED = re.compile(r"\b(?:typename|decltype|auto)\b")
 BROKEN_EXPRESSION = "<recovery-expr>"
 
 
@@ -28,17 +29,17 @@ class Speller:
 
     def printed(self, cursor: Cursor, scope: Scope) -> str:
         text: str = libclang.pretty_printed(cursor, self._policy)
-        return scope.shortened(" ".join(_UNNAMED.sub("{ ... }", text).split()))
+        return scope.as_written(" ".join(_UNNAMED.sub("{ ... }", text).split()))
 
     def type_name(self, written: Type, scope: Scope, passed: Type | None = None) -> TypeName:
         """`passed` is the type after a parameter's own `const` is dropped, and an array is made a pointer."""
         names = self._spelling(written), self._spelling(libclang.canonical(passed or written))
         if names not in self._has_guess:
             has_class = not self._guessed_types.isdisjoint(IDENTIFIER.findall(" ".join(names)))
-            self._has_guess[names] = has_class, self.is_unknown(names[0])
-        has_class, has_value = self._has_guess[names]
-        as_written, canonical = map(scope.shortened, names)
-        return TypeName(as_written, as_written if has_value else canonical, has_class or has_value)
+            self._has_guess[names] = has_class or bool(_COMPUTED.search(names[1])), self.is_unknown(names[0])
+        is_uncertain, has_value = self._has_guess[names]
+        as_written, canonical = scope.as_written(names[0]), scope.shortened(names[1])
+        return TypeName(as_written, as_written if has_value else canonical, is_uncertain or has_value)
 
     def template_parameters(self, children: list[Cursor], scope: Scope) -> tuple[CppParameter, ...]:
         parameters = []
@@ -49,7 +50,7 @@ class Speller:
             if cursor.kind == Node.VALUE_PARAMETER:
                 kind = self.type_name(libclang.type_of(cursor), scope)
                 dots = " ..." * (written.endswith("...") and not kind.written.endswith("..."))
-                kind = TypeName(kind.written + dots, kind.canonical + dots, kind.guessed)
+                kind = TypeName(kind.written + dots, kind.canonical + dots, kind.uncertain)
             else:
                 kind = TypeName(written, re.sub(r"\b(?:class|typename)\b(?: \w+)?", "class", written))
             parameters.append(CppParameter(name, kind, default if has_default else None))

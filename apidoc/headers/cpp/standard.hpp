@@ -19,12 +19,6 @@
 #define __nram__
 #define __wram__
 #define __mlu_shared__
-#define __cpp_lib_byte 201603L
-#define __cpp_lib_filesystem 201703L
-#define __cpp_lib_optional 201606L
-#define __cpp_lib_span 202002L
-#define __cpp_lib_string_view 201803L
-#define __cpp_lib_variant 202102L
 
 #define __APIDOC_CLASS(name, bytes) \
   template <class... A> constexpr name(A &&...) {} \
@@ -42,6 +36,7 @@
 #define __APIDOC_MAP(name, bytes) \
   template <class K, class T, class...> struct name { \
     using entry = pair<const K, T>; using key_type = K; using mapped_type = T; \
+    using allocator_type = allocator<entry>; struct key_compare {}; struct key_equal {}; struct hasher {}; \
     __APIDOC_CLASS(name, bytes) __APIDOC_RANGE(entry) ~name(); };
 #define __APIDOC_ERROR(name, base) struct name : base { using base::base; };
 #define __APIDOC_TEST(name) \
@@ -90,6 +85,11 @@ __APIDOC_TRANSFORM(remove_reference, __remove_reference_t) __APIDOC_TRANSFORM(re
 __APIDOC_TRANSFORM(remove_pointer, __remove_pointer) __APIDOC_TRANSFORM(decay, __decay)
 __APIDOC_TRANSFORM(make_signed, __make_signed) __APIDOC_TRANSFORM(make_unsigned, __make_unsigned)
 __APIDOC_TRANSFORM(underlying_type, __underlying_type)
+template <class T> struct negation : bool_constant<!T::value> {};
+template <class... T> struct conjunction : true_type {};
+template <class T, class... U> struct conjunction<T, U...> : conditional_t<bool(T::value), conjunction<U...>, false_type> {};
+template <class... T> struct disjunction : false_type {};
+template <class T, class... U> struct disjunction<T, U...> : conditional_t<bool(T::value), true_type, disjunction<U...>> {};
 template <class T, T...> struct integer_sequence {};
 template <size_t... I> using index_sequence = integer_sequence<size_t, I...>;
 template <size_t N> using make_index_sequence = __make_integer_seq<integer_sequence, size_t, N>;

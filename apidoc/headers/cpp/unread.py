@@ -84,7 +84,7 @@ def declared_name(head: list[str]) -> str | None:
         if word == "operator":
             end = next((i for i in range(index + 2, len(head)) if head[i] == "("), len(head))
             spelt = "".join(" " * part.isidentifier() + part for part in head[index + 1 : end])
-            return f"{prefix}operator{spelt}"
+            return f"{prefix}operator{spelt}".replace('"" ', '""').replace(":: ", ".")
         if word == "(":
             if head[index + 1 : index + 2] == ["*"]:
                 return next(filter(is_name, head[index:]), None)

@@ -68,6 +68,9 @@ def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Sym
     is_constant = bool(initializer) and libclang.is_const(libclang.type_of(cursor))
     is_static = libclang.storage_class(cursor) == libclang.STATIC and not site.scope.is_class
     is_inline = bool(initializer or is_static or site.scope.template_names or libclang.is_definition(cursor))
+    type_name = speller.type_name(libclang.type_of(cursor), site.scope)
+    has_stand_in = type_name.uncertain or "std::" in type_name.canonical + site.scope.specialization
+    can_mangle = not (is_inline or has_stand_in or site.errors or bindings.is_invalid(cursor))
     return Symbol(
         name,
         "variable",
@@ -75,13 +78,11 @@ def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Sym
         "",
         0,
         inline=is_inline,
-        link_name=None
-        if is_inline or site.errors or bindings.is_invalid(cursor)
-        else bindings.mangled_name(cursor),
+        link_name=bindings.mangled_name(cursor) if can_mangle else None,
         value=libclang.constant_value(cursor) if is_constant and not (site.errors or is_unknown) else None,
         cpp=CppFacts(
             specifiers=specifiers,
-            type=speller.type_name(libclang.type_of(cursor), site.scope),
+            type=type_name,
             initializer=initializer if is_constant else "",
         ),
     )

@@ -1,0 +1,312 @@
+"""Each kind of C++ change, with who breaks, and the near misses that are no change."""
+
+import tomllib
+
+import pytest
+
+from apidoc.changes.wording import Words
+from apidoc.render.phrases import TEMPLATES
+
+T = "template <class T> "
+B = "struct B { int b; void f() {} }; "
+E = "struct A { int a; }; struct B { int b; }; "
+
+# A line is: name, verb, the details, and who breaks. A question mark says that they only may.
+CHANGED = [
+    ("int f(int); int f(float);", "int f(float);", "f removed: source binary"),
+    ("inline int f(int) { return 1; }", "", "f removed: source"),
+    ("int f(int);", "int f(int); int f(int, int);", "f added:"),
+    ("int f(int);", "int f(int); int f(int, int = 0);", "f added ambiguous: source"),
+    (
+        "int f(int n); int f(char *s);",
+        "int f(int n, int m); int f(char *s);",
+        "f changed parameter-added: source binary",
+    ),
+    ("int f(int n);", "int f(int n, int m = 0);", "f changed parameter-added: binary"),
+    ("inline int f(int n) {}", "inline int f(int n, int m = 0) {}", "f changed parameter-added:"),
+    (
+        "inline int f(int a = 0) {}",
+        "inline int f(int b = 0, int a = 0) {}",
+        "f changed parameter-added: source",
+    ),
+    (
+        "int f(int); int f(int, int);",
+        "int f(int, int = 0);",
+        "f changed parameter-added: binary; f changed default-added:",
+    ),
+    (
+        "int f(int n, char *s); int f(float x, double y);",
+        "int f(float x, double y, bool b); int f(int n, char *s, bool b);",
+        "f changed parameter-added: source binary; f changed parameter-added: source binary",
+    ),
+    ("int f(int n = 1);", "int f(int n);", "f changed default-removed: source"),
+    ("int f(int n = 1);", "int f(int n = 2);", "f changed default: source?"),
+    ("int f(int &n);", "int f(const int &n);", "f changed parameter: binary"),
+    ("int f(const int &n);", "int f(int &n);", "f changed parameter: source binary"),
+    (B + "inline void g(B b) {}", B + "inline void g(const B &b) {}", "g changed parameter:"),
+    ("int f(int a, int b);", "int f(int b, int a);", "f changed parameters-reordered: source binary?"),
+    ("int f(int, ...);", "int f(int);", "f changed parameter-removed: source binary"),
+    ("int f();", "char *f();", "f changed returns: source binary"),
+    ("void f();", "int f();", "f changed returns:"),
+    ("int f() noexcept;", "int f();", "f changed no-longer: source?"),
+    ("constexpr int f() { return 1; }", "inline int f() { return 1; }", "f changed no-longer: source"),
+    ("int f();", "inline int f() { return 1; }", "f changed now-inline: binary"),
+    ("int f(int);", "int f(int) = delete;", "f changed now: source binary"),
+    ("__host__ __device__ inline int f() {}", "__device__ inline int f() {}", "f changed no-longer: source"),
+    ("inline int f() {}", "__host__ __device__ inline int f() {}", "f changed now:"),
+    ("__mlu_func__ inline int f() {}", "inline int f() {}", "f changed now no-longer: source"),
+    ('extern "C" int f(int);', "int f(int);", "f changed no-longer: binary"),
+    ('extern "C" int f(int &n);', 'extern "C" int f(int *n);', "f changed parameter: source binary"),
+    ("void f(far::array<float, 2>);", "void f(far::array<float, 3>);", "f changed parameter: source binary?"),
+    ("void f(std::vector<int>);", "void f(std::vector<long>);", "f changed parameter: source binary"),
+    ("int f();", "[[deprecated]] int f();", "f deprecated:"),
+    ("int f();", "/// @cond\nint f();\n/// @endcond", "f changed now-internal:"),
+    (
+        "namespace k { inline namespace v1 { int f(); int g(); } }",
+        "namespace k { inline namespace v2 { int f(); int g(); } }",
+        "k::f changed inline-namespace: binary",
+    ),
+    # Classes
+    ("struct C { int f() const; };", "struct C { int f(); };", "C::f changed no-longer: source binary"),
+    ("struct C { int f() {} };", "struct C { int f() const {} };", "C::f changed now:"),
+    ("struct C { static int f() {} };", "struct C { int f() {} };", "C::f changed no-longer: source"),
+    ("struct C { void f(); };", "class C { void f(); };", "C::f changed now: source"),
+    ("struct C { void f(); };", "struct C { protected: void f(); };", "C::f changed now: source"),
+    ("class C { void f(); };", "struct C { void f(); };", "C::f added:"),
+    ("struct C { C(int); };", "struct C { explicit C(int); };", "C::C changed now: source"),
+    ("struct C {};", "struct C { C(int); };", "C changed no-default: source; C::C added:"),
+    ("struct C { C(); };", "struct C { C(); C(const C &) = delete; };", "C changed no-copy: source"),
+    ("struct C {};", "struct C { C &operator=(const C &) = delete; };", "C changed no-copy-assign: source"),
+    ("struct C {};", "class C { ~C() = default; };", "C changed no-destructor: source"),
+    (
+        "class C { std::shared_ptr<int> p; };",
+        "class C { std::unique_ptr<int> p; long n; };",
+        "C changed no-copy no-copy-assign: source",
+    ),
+    ("struct C { C(); };", "struct C {};", "C::C changed now-inline: binary"),
+    ("struct C {};", "struct C final {};", "C changed now: source"),
+    ("struct C { int a; };", "struct C;", "C changed now-opaque: source"),
+    ("struct C { int a; };", "union C { int a; };", "C changed kind: source binary"),
+    (
+        "struct C { float a; };",
+        "struct C { float a; ~C() {} };",
+        "C changed not-trivial: binary; C::~C added:",
+    ),
+    ("struct C { ~C() {} };", "struct C { ~C() = default; };", "C changed trivial: binary"),
+    ("class C { int a; };", "class C { int a, b; };", "C changed size: binary"),
+    ("class C { int a, b; };", "class C { long a; };", "C changed alignment: binary"),
+    ("class C { far::Big a; };", "class C { far::Big a; int b; };", "C changed private-fields: binary?"),
+    ("struct C { int a, b; };", "struct C { int b, a; };", "C changed fields-moved: source binary"),
+    (T + "struct C { T a, b; };", T + "struct C { T b, a; };", "C changed fields-reordered: source binary"),
+    ("struct C { int a; };", "struct C { float a; };", "C changed field: source binary"),
+    ("struct C { int a; };", "class C { int a; };", "C changed field-access: source"),
+    ("struct C { int a, b; };", "struct C { int a; };", "C changed field-removed size: source binary"),
+    ("struct C { long a; int b; };", "struct C { long a; int b, c; };", "C changed field-added:"),
+    (
+        "struct C { union { int a; float b; }; };",
+        "struct C { union { int a; }; };",
+        "C changed field-removed: source",
+    ),
+    (
+        "struct A { int a; }; struct C { A a; int b; };",
+        "struct A { long a; }; struct C { A a; int b; };",
+        "A changed field size: source binary",
+    ),
+    (B + "struct C : B {};", B + "struct C { int b; };", "C changed base-removed: source"),
+    (B + "struct C : B {};", B + "class C : B {};", "C changed base-access: source"),
+    ("struct A {}; struct C {};", "struct A {}; struct C : A {};", "C changed base-added:"),
+    (E + "struct C : A, B {};", E + "struct C : B, A {};", "C changed bases-reordered: binary"),
+    (
+        B + "struct C : B {};",
+        B + "struct C : virtual B {};",
+        "C changed base-virtual size not-trivial: binary",
+    ),
+    (B + "struct C : B {};", B + "struct C : B { void f(int); };", "C::f added hides: source"),
+    (
+        "struct A {}; struct C : A { void f(); };",
+        "struct A { void f(); }; struct C : A {};",
+        "C::f changed inherited:; A::f added:",
+    ),
+    (
+        "struct C { void f(); };",
+        "struct C : far::Base {};",
+        "C::f removed: source binary?; C changed base-added: binary?",
+    ),
+    (
+        "namespace detail { struct A { void f() {} }; } struct C : detail::A {};",
+        "namespace detail { struct A {}; } struct C : detail::A {};",
+        "C::f removed: source",
+    ),
+    (
+        "struct C { virtual void a(); virtual void b(); };",
+        "struct C { virtual void b(); virtual void a(); };",
+        "C changed virtual-order: binary",
+    ),
+    (
+        "struct C { virtual void a(); };",
+        "class C { virtual void p(); public: virtual void a(); };",
+        "C changed virtual-order: binary",
+    ),
+    (
+        "struct C { virtual void a(); };",
+        "struct C { virtual void b(); virtual void a(); };",
+        "C::b added virtual-added: binary",
+    ),
+    (
+        "struct C { virtual void a(); };",
+        "struct C { virtual void a(); virtual void b(); };",
+        "C::b added virtual-added: binary?",
+    ),
+    (
+        "struct C { virtual void a(); };",
+        "struct C { virtual void a(); virtual void b() = 0; };",
+        "C::b added pure-virtual-added: source binary",
+    ),
+    (
+        "struct C { virtual void a() {} virtual void b(); };",
+        "struct C { virtual void b(); };",
+        "C::a removed virtual-removed: source binary",
+    ),
+    (
+        "struct C { virtual void a(int); };",
+        "struct C { virtual void a(int, int = 0); };",
+        "C::a changed parameter-added: source binary",
+    ),
+    (
+        "struct C { void f() {} };",
+        "struct D { void f() {} }; using C = D;",
+        "C changed declaration: binary?; D added:; D::f added (D):",
+    ),
+    (
+        "struct C { struct In { void f(); }; enum E { a }; };",
+        "",
+        "C removed: source; C::E removed (C): source; C::In removed (C): source; "
+        "C::In::f removed (C): source binary; C::a removed (C): source",
+    ),
+    # Templates
+    (T + "struct C {};", "template <class T, int N = 1> struct C {};", "C changed template-added:"),
+    (T + "struct C {};", "template <class T, int N> struct C {};", "C changed template-added: source"),
+    (
+        T + "struct C { C &f(); };",
+        "template <class P = int, class T = int> struct C { C &f(); };",
+        "C changed template-added: source",
+    ),
+    ("template <class T, int N> struct C {};", T + "struct C {};", "C changed template-removed: source"),
+    (
+        "template <int N> struct C {};",
+        "template <class N> struct C {};",
+        "C changed template-parameter: source",
+    ),
+    (
+        "template <int N = 1> struct C {};",
+        "template <int N> struct C {};",
+        "C changed default-removed: source",
+    ),
+    (
+        "template <class T, class U> T f(U);",
+        "template <class U, class T> T f(U);",
+        "f changed template-reordered: source",
+    ),
+    ("struct C {};", T + "struct C {};", "C changed now-template: source"),
+    (T + "struct C {};", "struct C {};", "C changed now-plain: source"),
+    (T + "void f(T);", T + "requires (sizeof(T) > 1) void f(T);", "f changed constraint: source?"),
+    (T + "requires (sizeof(T) > 1) void f(T);", T + "void f(T);", "f changed constraint-removed:"),
+    (
+        T + "struct C {}; template <> struct C<int> { void f(); };",
+        T + "struct C {};",
+        "C removed: source?; C::f removed (C): source binary",
+    ),
+    # Values and aliases
+    ("enum class E { a, b };", "enum class E { a, c, b };", "E::b changed value: binary; E::c added:"),
+    ("enum class E : char { a };", "enum class E { a };", "E changed size: binary"),
+    ("constexpr int n = 1, m = n + 1;", "constexpr int n = 2, m = n + 1;", "n changed value: binary"),
+    ("constexpr int n = far::a;", "constexpr int n = far::b;", "n changed value: binary?"),
+    ("using I = int; void f(I);", "using I = long; void f(I);", "I changed declaration: source binary"),
+    (
+        "namespace detail { using I = int; } void f(detail::I);",
+        "namespace detail { using I = char *; } void f(detail::I);",
+        "f changed parameter: source binary",
+    ),
+]
+
+UNCHANGED = [
+    ("int f(int a); int f(float a);", "int f(float b); int f(const int b);"),
+    ("void f(std::string);", "using std::string; void f(std::basic_string<char>);"),
+    ("void f(std::int32_t, int a[]);", "void f(int, int *a);"),
+    ("void f(int *p = 0);", "void f(int *p = nullptr);"),
+    ("class C { void a(); int x; public: void f(); };", "class C { void b(); float y; public: void f(); };"),
+    ("class C { public: void f(); };", "struct C { void f(); };"),
+    ("struct C { int f() { return 1; } };", "struct C { int f(); }; inline int C::f() { return 2; }"),
+    ("struct C { struct In { int a; }; };", "struct C { struct In; }; struct C::In { int a; };"),
+    ("struct C { C() = default; ~C() = default; };", "struct C {};"),
+    (
+        "struct C { void f() {} int a; };",
+        "namespace detail { struct A { void f() {} int a; }; } struct C : detail::A {};",
+    ),
+    (
+        "namespace k { inline void f() {} }",
+        "namespace k { namespace detail { inline void f() {} } using detail::f; }",
+    ),
+    (
+        "template <class T, int N> struct C { std::array<T, N> f(C); static const int n = N; };",
+        "template <typename U, int M> struct C { std::array<U, M> f(C); static const int n = M; };",
+    ),
+    ("template <class T, class U> void f(T, U);", "template <class U, class T> void f(U, T);"),
+    (
+        T + "struct C; " + T + "struct C<T *> { T f(); };",
+        T + "struct C; template <class U> struct C<U *> { U f(); };",
+    ),
+    (T + "constexpr bool big = sizeof(T) > 4;", "template <class U> constexpr bool big = sizeof(U) > 4;"),
+    (T + "using V = std::vector<T>;", "template <class U> using V = std::vector<U>;"),
+    (
+        "namespace detail { int f(); } namespace impl { int g(); } namespace { int h(); }",
+        "namespace internal { int i(); }",
+    ),
+    ("/// @cond\nint f();\n/// @endcond", ""),
+    ("class Other; void f(Other *);", "void f(class Other *);"),
+    ("struct C { void f(int) = delete; };", "struct C {};"),
+]
+
+
+def summary(change):
+    leader = f" ({change.follows})" if change.follows else ""
+    details = "".join(f" {detail.what}" for detail in change.details)
+    breaks = "".join(f" {side}" for side in change.breaks) + "?" * (change.breaking is None)
+    return f"{change.name} {change.change}{details}{leader}:{breaks}"
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), CHANGED)
+def test_a_change_says_what_differs_and_who_breaks(changes, old, new, expected):
+    found = changes(old, new)
+    assert sorted(map(summary, found)) == sorted(expected.split("; "))
+    for language in ("en", "zh"):
+        assert all(Words(language=language).detail(d) for change in found for d in change.details)
+
+
+@pytest.mark.parametrize(("old", "new"), UNCHANGED)
+def test_another_spelling_is_no_change(changes, old, new):
+    assert [summary(c) for c in changes(old, new) if not c.symbol.declaration.startswith("using std")] == []
+
+
+def test_every_sentence_has_a_case():
+    sentences = tomllib.loads((TEMPLATES / "phrases" / "cpp.toml").read_text("utf-8"))["en"]
+    tested = {word.rstrip(":;") for *_, expected in CHANGED for word in expected.split()}
+    assert {key.removeprefix("detail_") for key in sentences} - tested == set()
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        (
+            "struct p { float lo, hi; float mid() const; }; enum m { A, B }; class C {};",
+            ["C added:", "p::mid added:"],
+        ),
+        (
+            "struct p { float hi, lo; p(); }; enum m { A, B };",
+            ["p changed fields-moved: source binary", "p::p added:"],
+        ),
+    ],
+)
+def test_a_c_struct_that_becomes_cpp_is_still_there(changes, new, expected):
+    old = "struct p { float lo, hi; }; enum m { A, B };"
+    assert sorted(map(summary, changes({"k.h": old}, {"k.h": new}))) == expected

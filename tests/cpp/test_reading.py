@@ -1,0 +1,188 @@
+"""What the C++ reader makes of headers, with no standard library and no SDK."""
+
+import subprocess
+
+import pytest
+
+
+def named(api, name):
+    (symbol,) = (symbol for symbol in api.symbols if symbol.name == name)
+    return symbol
+
+
+def test_each_kind_of_declaration_is_read_with_its_qualified_name(read):
+    api = read("""
+        namespace k { inline namespace v1 {
+        enum class Mode : char { fast = 2, exact };
+        enum { flag = 4 };
+        constexpr double scale = 1.0 / 4;
+        template <class T> using Row = std::vector<T>;
+        template <class T> concept Small = sizeof(T) < 4;
+        template <class T, int N = 2> class Vec : public Row<T> {
+         public:
+          explicit Vec(int n = N) noexcept;
+          T &operator[](int) &;
+          explicit operator bool() const;
+          friend bool operator==(const Vec &, const Vec &) { return true; }
+         protected:
+          static int count;
+         private:
+          void grow();
+        };
+        template <class T> __global__ void fill(T *to) { *to = threadIdx.x; }
+        } }""")
+    assert [(s.kind, s.name, s.declaration) for s in api.symbols] == [
+        ("enum", "k::Mode", "enum class Mode : char"),
+        ("enumerator", "k::Mode::fast", "fast = 2"),
+        ("enumerator", "k::Mode::exact", "exact = 3"),
+        ("enumerator", "k::flag", "flag = 4"),
+        ("variable", "k::scale", "constexpr double scale = 1. / 4"),
+        ("typedef", "k::Row", "template <class T> using Row = std::vector<T>"),
+        ("variable", "k::Small", "template <class T> concept Small = sizeof(T) < 4"),
+        ("class", "k::Vec", "template <class T, int N = 2> class Vec : public Row<T>"),
+        ("method", "k::Vec::Vec", "explicit Vec(int n = N) noexcept"),
+        ("method", "k::Vec::operator[]", "T &operator[](int) &"),
+        ("method", "k::Vec::operator bool", "explicit operator bool() const"),
+        ("function", "k::operator==", "bool operator==(const Vec &, const Vec &)"),
+        ("variable", "k::Vec::count", "static int count"),
+        ("function", "k::fill", "template <class T> __global__ void fill(T *to)"),
+    ]
+    assert {symbol.language for symbol in api.symbols} == {"c++"}
+    assert named(api, "k::scale").value == 0.25
+    assert not api.unread
+
+
+@pytest.mark.parametrize(
+    "type_name",
+    [
+        "std::optional<std::string>",
+        "const std::chrono::duration<long, std::ratio<1, 1000>> &",
+        "std::tuple<int, std::bitset<8>>",
+        "std::ostream &",
+        "std::map<int, Handle>::const_iterator",
+        "far::array<float, 2>",
+        "far::inner::Traits<int>::type",
+        "far::Ref<far::Matrix<double, far::Dynamic, 3>> *",
+        "std::function<void (Event &)>",
+        "hipError_t",
+        "::dim3",
+        "DWORD",
+        "__half2 *",
+    ],
+)
+def test_an_absent_type_comes_out_as_written(read, type_name):
+    api = read(f"namespace k {{ {type_name} get({type_name} value); }}")
+    get = named(api, "k::get")
+    assert (get.returns, get.params[0].type, api.unread) == (type_name, type_name, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class K_API C { public: K_INLINE int f(int n); };",
+        "class K_ALIGN(8) C final { public: int K_CALL f(int n) K_NOEXCEPT; };",
+        'K_BEGIN_NAMESPACE struct C { K_DEPRECATED("no") int f(int n); }; K_END_NAMESPACE',
+        "struct C { K_RESULT(int) f(int n); };",
+        "struct C : far::Base<C, 2>, Other { int f(int n) override; };",
+        "struct C { int f(int n = far::limit()); int size K_GUARDED_BY(lock); };",
+        "using namespace far; namespace f = far::in; struct C { static_assert(Odd<C>::v); int f(int n); };",
+        "struct C { int f(int n) { return nothing<of>::this_.matters(n); } };",
+    ],
+)
+def test_absent_macros_and_bases_are_told_by_position(read, text):
+    api = read(text)
+    method = named(api, "C::f")
+    assert (method.returns, method.signature, api.unread) == ("int", "(int)", ())
+
+
+def test_a_size_that_rests_on_a_guess_is_unknown(read):
+    api = read(
+        "struct A { std::optional<Far> a; }; struct B { char b[FAR_MAX]; };"
+        "struct C : Far {}; struct D { Far *d; };"
+    )
+    assert [symbol.layout.size for symbol in api.symbols] == [None, None, None, 8]
+
+
+def test_the_stand_ins_have_the_sizes_of_the_real_library(read):
+    types = "string string_view vector<int> list<int> deque<int> set<int> unordered_set<int> map<int,int>"
+    types += " multimap<int,int> unordered_map<int,int> shared_ptr<int> weak_ptr<int> unique_ptr<int> mutex"
+    types += (
+        " function<void()> optional<int> pair<char,long> array<short,3> complex<float> atomic<int> span<int>"
+    )
+    types += " exception runtime_error out_of_range initializer_list<int> unique_ptr<int,void(*)(int*)>"
+    text = "".join(f"struct S{n} {{ char a; std::{name} b; }};\n" for n, name in enumerate(types.split()))
+    checks = "".join(f"static_assert(sizeof({s.name}) == {s.layout.size});\n" for s in read(text).symbols)
+    headers = "array atomic complex deque functional list map memory mutex optional set span stdexcept"
+    includes = "".join(
+        f"#include <{name}>\n" for name in (*headers.split(), "unordered_map", "unordered_set", "vector")
+    )
+    command = ["g++", "-std=c++20", "-fsyntax-only", "-xc++", "-"]
+    assert (
+        subprocess.run(command, input=includes + text + checks, capture_output=True, text=True).stderr == ""
+    )
+
+
+def test_comments_reach_members_and_definitions(read):
+    api = read("""
+        /// A buffer.
+        class C {
+         public:
+          /// Fills it.
+          K_INLINE void fill();
+          void clear();
+          int size;  ///< Its length.
+          int room;
+          /// @deprecated Use fill() instead.
+          void set();
+        };
+        /// Empties it.
+        inline void C::clear() {}""")
+    assert [symbol.brief for symbol in api.symbols[:3]] == ["A buffer.", "Fills it.", "Empties it."]
+    assert [field.doc for field in named(api, "C").layout.fields] == ["Its length.", ""]
+    assert named(api, "C::set").replacement == "C::fill"
+
+
+def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(read):
+    text = """#ifdef __cplusplus
+        extern "C" {
+        #endif
+        struct k_t { int a; };
+        int k_run(struct k_t *);
+        #ifdef __cplusplus
+        }
+        namespace k { inline int run(k_t &t) { return k_run(&t); } }
+        #endif"""
+    api = read({"k.h": text})
+    assert [(s.name, s.language) for s in api.symbols] == [("k_t", "c"), ("k_run", "c"), ("k::run", "c++")]
+    assert named(api, "k::run").cpp.wraps == ("k_run",)
+    only_c = read({"k.h": text}, languages=("c",))
+    assert [symbol.name for symbol in only_c.symbols] == ["k_t", "k_run"]
+    assert "Left out 1 C++ declaration" in only_c.diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    "text", ["struct C { int f() const; };", "int f(int &n);", "int f(int n = 1);", "enum class E { a };"]
+)
+def test_cpp_is_found_in_a_header_named_as_c(read, text):
+    api = read({"k.h": text})
+    assert ({symbol.language for symbol in api.symbols}, api.unreadable) == ({"c++"}, ())
+
+
+def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(read):
+    files = {
+        "k.hpp": '#include "more.hpp"\nvoid f(Used);',
+        "more.hpp": "struct Used { void g(); }; struct Spare {}; void h();",
+    }
+    assert [symbol.name for symbol in read(files, paths=("k.hpp",)).symbols] == ["f", "Used", "Used::g"]
+
+
+def test_headers_that_rely_on_their_order_are_read(read):
+    api = read(
+        {"a.hpp": "namespace k { struct A { B b; }; }", "b.hpp": "namespace k { struct B { long n; }; }"}
+    )
+    assert (named(api, "k::A").layout.size, api.unread) == (8, ())
+
+
+def test_a_brace_that_is_never_closed_makes_its_file_unreadable(read):
+    api = read({"a.hpp": "namespace k { void f();", "b.hpp": "void g();"})
+    assert [part.file for part in api.unreadable] == ["a.hpp"]
