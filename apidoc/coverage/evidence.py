@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from apidoc.coverage.facts import unreadable
-from apidoc.coverage.functions import EvidenceSources
+from apidoc.coverage.functions import EvidenceSources, is_counted
 from apidoc.coverage.usage import Usage, Use, source_files
+from apidoc.exports.libraries import Exports
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -15,9 +16,11 @@ def find_evidence(
     revision: Revision,
     api: Api,
     tests: Sequence[str],
-    exports: Mapping[str, str] | None,
+    exports: Exports | Mapping[str, str] | None,
 ) -> tuple[EvidenceSources, list[Diagnostic]]:
-    if not api.functions:
+    if isinstance(exports, Mapping):
+        exports = Exports(dict(exports), ())
+    if not any(map(is_counted, api.symbols)):
         return EvidenceSources(), []
     from apidoc.bench.results import benchmarked_functions
 

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 from apidoc.comments import parse_doc
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Aspect, Cell, Evidence, FunctionCoverage, State
 from apidoc.coverage.usage import Usage, Use
+from apidoc.exports.libraries import Exports
 from apidoc.model.symbols import Symbol
 
 
@@ -18,24 +21,27 @@ class EvidenceSources:
     tests: Usage | None = None
     benchmarks: Usage | None = None
     results: Mapping[str, Use] | None = None
-    exports: Mapping[str, str] | None = None
-    """Each exported name comes with its library."""
+    exports: Exports | None = None
 
 
 def cover_functions(
-    functions: Sequence[Symbol], sources: EvidenceSources, matrix: Matrix
+    symbols: Sequence[Symbol], sources: EvidenceSources, matrix: Matrix
 ) -> tuple[FunctionCoverage, ...]:
+    """Gives one row for each name of a function or method. Its overloads count together."""
     rows: dict[str, list[Cell]] = {}
     for cell in matrix.cells.values():
         rows.setdefault(cell.op, []).append(cell)
     covered = []
-    for function in sorted(functions, key=lambda f: (f.name, f.signature)):
+    functions = sorted(filter(is_counted, symbols), key=attrgetter("name"))
+    for _, same_name in groupby(functions, key=attrgetter("name")):
+        overloads = list(same_name)
+        function = next(filter(_lacks, overloads), overloads[0])
         lacks = _lacks(function)
         uses: dict[Aspect, Use] = {
             "documented": Use("no" if lacks else "yes", function.file, function.line),
-            "tested": sources.tests.of(function.name) if sources.tests else Use("unknown"),
-            "benchmarked": _benchmarked(function.name, sources),
-            "exported": _exported(function, sources),
+            "tested": sources.tests.of_symbol(function) if sources.tests else Use("unknown"),
+            "benchmarked": _benchmarked(function, sources),
+            "exported": _exported(overloads, sources.exports),
         }
         stated = matrix.implemented.by_name.get(function.name) or matrix.claimed.by_name.get(
             function.name, set()
@@ -64,6 +70,12 @@ def cover_functions(
     return tuple(covered)
 
 
+def is_counted(symbol: Symbol) -> bool:
+    """Nobody documents or calls by name a destructor, or a member that only copies or moves."""
+    is_routine = symbol.cpp is not None and symbol.cpp.special not in (None, "default")
+    return symbol.kind in ("function", "method") and symbol.params is not None and not is_routine
+
+
 def _lacks(function: Symbol) -> tuple[str, ...]:
     wanted = ["brief", *(f"param {p.name}" for p in function.params or () if p.name.isidentifier())]
     # With no parameters, what it returns is all that the brief has to tell.
@@ -85,21 +97,23 @@ def _returns_a_value(function: Symbol) -> bool:
     ctype = function.ctype
     while ctype and ctype.kind in ("function", "typedef") and ctype.parts:
         ctype = ctype.parts[0]
-    return (ctype.name if ctype else function.returns) != "void"
+    return (ctype.name if ctype else function.returns) not in ("void", "")
 
 
-def _benchmarked(name: str, sources: EvidenceSources) -> Use:
-    uses = [sources.benchmarks.of(name)] if sources.benchmarks else []
+def _benchmarked(function: Symbol, sources: EvidenceSources) -> Use:
+    uses = [sources.benchmarks.of_symbol(function)] if sources.benchmarks else []
     if sources.results is not None:
-        uses.append(sources.results.get(name, Use("no")))
+        uses.append(sources.results.get(function.name, Use("no")))
     best_first: tuple[State, ...] = ("yes", "unknown", "no")
     return min(uses, key=lambda use: best_first.index(use.state), default=Use("unknown"))
 
 
-def _exported(function: Symbol, sources: EvidenceSources) -> Use:
-    if sources.exports is not None and function.name in sources.exports:
-        return Use("yes", sources.exports[function.name])
-    # The library need not hold an inline function, nor one of a profile that it was not built for.
-    if sources.exports is None or function.inline or function.profiles:
+def _exported(overloads: Sequence[Symbol], exports: Exports | None) -> Use:
+    if exports is None:
         return Use("unknown")
-    return Use("no")
+    libraries = [exports.library_of(function) for function in overloads]
+    # The library need not hold an inline function, nor one of a profile that it was not built for.
+    needed = (exports.can_tell_of(function) and not function.profiles for function in overloads)
+    if any(is_needed and not library for is_needed, library in zip(needed, libraries, strict=True)):
+        return Use("no")
+    return Use("yes", next(filter(None, libraries))) if any(libraries) else Use("unknown")

@@ -30,6 +30,8 @@ class _FileUsage(Struct, frozen=True, array_like=True):
     called: dict[str, int] = field(default_factory=dict)
     named: dict[str, int] = field(default_factory=dict)
     """These are used as a value or a member, which may or may not lead to a call."""
+    members: dict[str, int] = field(default_factory=dict)
+    """These are called after a `.` or a `->`."""
     macros: dict[str, "_FileUsage"] = field(default_factory=dict)
     """This is what each macro would add to another file that used it."""
     pasted: dict[str, int] = field(default_factory=dict)
@@ -67,6 +69,7 @@ class Usage:
         self._has_sources = bool(paths)
         self._uses: dict[str, Use] = {}
         self._pasted: dict[str, Use] = {}
+        self._files: dict[str, _FileUsage] = {}
         macros: dict[str, list[tuple[str, _FileUsage]]] = defaultdict(list)
         for path in paths:
             try:
@@ -75,12 +78,13 @@ class Usage:
                 self.unreadable[path] = error
             else:
                 self._add(path, usage, "yes")
+                self._files[path] = usage
                 for name, body in usage.macros.items():
                     macros[name].append((path, body))
             advance()
         wrapped = defaultdict[str, list[str]](list)
         for wrapper in wrappers:
-            wrapped[wrapper.id.name] += wrapper.uses
+            wrapped[wrapper.id.name] += wrapper.cpp.wraps if wrapper.cpp else wrapper.uses
         pending = list(self._uses)
         while pending:
             name = pending.pop()
@@ -93,6 +97,20 @@ class Usage:
                 if inner not in self._uses:
                     self._uses[inner] = Use("unknown", use.file, use.line)
                     pending.append(inner)
+
+    def of_symbol(self, function: Symbol) -> Use:
+        """Tokens do not give an object's class, so a method's call counts in a file that names the class."""
+        name, owner = function.id.name, (function.parent or "").rpartition("::")[2]
+        if name.startswith("operator") and function.cpp:
+            return Use("unknown")
+        if not owner or name == owner:
+            return self.of(name)
+        for path, usage in self._files.items():
+            line = usage.members.get(name) or usage.called.get(name)
+            if line and (owner in usage.named or owner in usage.called):
+                return Use("yes", path, line)
+        use = self.of(name)
+        return use if use.state == "no" else use._replace(state="unknown")
 
     def of(self, name: str) -> Use:
         starts = (self._pasted.get(name[:length]) for length in range(1, len(name) + 1))
@@ -135,14 +153,18 @@ def _c_usage(text: str) -> _FileUsage:
 
 def _note_names(tokens: Sequence[Token], usage: _FileUsage) -> None:
     for index, token in enumerate(tokens):
-        if token.text in usage.called or not token.text.isidentifier():
+        if not token.text.isidentifier():
             continue
         is_call = index + 1 < len(tokens) and tokens[index + 1].text == "("
         before = tokens[index - 1].text if index else ""
+        if is_call and before in (".", "->"):
+            usage.members.setdefault(token.text, token.line)
         if not is_call or before in (".", "->"):
             usage.named.setdefault(token.text, token.line)
+        elif token.text in usage.called:
+            continue
         elif not is_declaration(tokens, index):
-            usage.called[token.text] = token.line
+            usage.called.setdefault(token.text, token.line)
         elif before.isupper() or token.text.isupper():  # after a macro with no semicolon, or itself a macro
             usage.named.setdefault(token.text, token.line)
 
