@@ -18,7 +18,13 @@ _BUILD_NUMBER = re.compile(
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_DAY = re.compile(r"(?P<prefix>(?:.*[-_/])?v?)(?P<numbers>20\d\d-[01]\d-[0-3]\d)(?P<suffix>)", re.ASCII)
+_DASHED = re.compile(
+    r"""
+    (?P<prefix> (?: [a-z][\w/-]{0,100}? [-_/] )? v? )       # VER-2-14-3, 2024-02-01
+    (?P<numbers> \d{1,9} (?:-\d{1,9})+ ) (?P<suffix> (?: -?[a-z]+\d* )? )
+    """,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
 _NAME_BEFORE_DIGIT = re.compile(r"(?<![a-z])(?!(?:v|r|rel|release|ver|version)$)[a-z]+$", re.IGNORECASE)
 _PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightly)[-_/.]v?$", re.IGNORECASE)
 _RECENT_TAGS = 20
@@ -48,7 +54,7 @@ def split_version(text: str) -> tuple[str, Version] | None:
         if parts := _split_at(prefix, found[0], text[found.end() :]):
             return parts
         name = prefix
-    whole = _DAY.fullmatch(text) or _BUILD_NUMBER.fullmatch(text)
+    whole = _DASHED.fullmatch(text) or _BUILD_NUMBER.fullmatch(text)
     return _split_at(whole["prefix"], whole["numbers"].replace("-", "."), whole["suffix"]) if whole else None
 
 
@@ -113,11 +119,12 @@ def tag_family(tag: str) -> str:
 
 
 def _without_snapshots(releases: list[ReleaseTag]) -> list[ReleaseTag]:
-    """Leave out build numbers and dates, unless the project has stopped tagging versions such as v1.2."""
+    """Leave out build numbers and dates, unless versions such as 1.2 have stopped or are a side matter."""
     snapshots = {release for release in releases if _is_snapshot(release.tag)}
     others = [release for release in releases if release not in snapshots]
     stopped_by = max((release.time for release in snapshots), default=0) - _TWO_YEARS
-    has_versions = any(release.time > stopped_by and not tag_family(release.tag) for release in others)
+    are_many = 10 * len(others) >= len(snapshots)
+    has_versions = any(r.time > stopped_by and (are_many or not tag_family(r.tag)) for r in others)
     return others if has_versions else releases
 
 
@@ -155,6 +162,13 @@ def _main_families(releases: list[ReleaseTag]) -> set[str]:
     for family in sorted(families.values(), key=len, reverse=True):
         if _precedes(family, line) or _precedes(line, family):
             line += family
+    # It may also go back to plain versions, which it used long before, or start them afresh.
+    last = max(release.time for release in line)
+    resumed = [release for release in families.get("", ()) if release.time > last]
+    if resumed and _precedes(line, resumed):
+        line += resumed
+    elif any(release.time > last + _TWO_YEARS for release in resumed):
+        line = resumed
     return {tag_family(release.tag) for release in line}
 
 

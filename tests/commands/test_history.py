@@ -63,3 +63,11 @@ def test_a_cached_history_follows_the_tags(repo):
     repo.git("tag", "-d", "v1.0.0")
     release(repo, "v1.0.0", "int k_f(void);")
     assert events(repo.json(*arguments), "k_f") == [("v1.0.0", "added")]
+
+
+def test_a_function_is_followed_through_a_region_that_no_profile_reads(repo):
+    hidden, shown = "#ifdef K_BETA\nint k_f(void);\n#endif\n", "int k_f(void);\n"
+    for minor, text in enumerate(["", hidden, shown, hidden, hidden, ""]):
+        repo.commit({"include/k.h": "int k_a(void);\n" + text}, tag=f"v1.{minor}")
+    (life,) = repo.json("history", "--name", "k_f")["symbols"]
+    assert (life["added"], life["changed"], life["removed"]) == ("v1.1", ["v1.3"], "v1.5")

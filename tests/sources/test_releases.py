@@ -24,7 +24,10 @@ from apidoc.sources.repository import Tag
         ("v0.1.0-beta v0.2.0-alpha v0.2.0-beta", "v0.1.0-beta v0.2.0-alpha v0.2.0-beta"),
         ("v0.8-beta v0.9-beta v1.0-beta v1.0 v1.1-beta", "v0.8-beta v0.9-beta v1.0"),
         ("v1.0 v1.1-beta v1.2-beta v1.3-beta", "v1.0 v1.1-beta v1.2-beta v1.3-beta"),
-        ("b999 b1000 gguf-v0.1 b1001", "b999 b1000 b1001"),
+        ("b999 b1000 b1001", "b999 b1000 b1001"),
+        ("k-1.0 k-2024-01-01 k-2024-01-02 k-1.1", "k-1.0 k-1.1"),
+        ("VER-2-9 VER-2-10-1-RC1 VER-2-10-1", "VER-2-9 VER-2-10-1"),
+        ("0.1 k-0.2 k-0.3 k-0.4 0.5", "0.1 k-0.2 k-0.3 k-0.4 0.5"),
         ("build-9 build-10", "build-9 build-10"),
         ("v1.0 build-1 build-2 v20240101 build-3 v1.1", "v1.0 v1.1"),
         ("2023-11-01 2024-02-01", "2023-11-01 2024-02-01"),
@@ -60,6 +63,16 @@ def test_a_number_in_the_prefix_is_no_part_of_the_version(tag, prefix, version):
 
 def test_a_number_in_a_suffix_is_no_version():
     assert split_version("v1.2.0-cuda12.1") is None
+
+
+def test_a_few_versions_of_a_side_package_do_not_displace_build_numbers():
+    tags = [Tag(name, name, 0, "") for name in ("python-0.1", *(f"b{number}" for number in range(90, 110)))]
+    assert find_releases(tags)[-1].tag == "b109"
+
+
+def test_plain_versions_take_over_from_a_spelling_that_ended_years_before():
+    old = [Tag(name, name, 0, "") for name in ("stable_v19_20110326", "stable_v19_20140130")]
+    assert [release.tag for release in find_releases([*old, Tag("v19.7.0", "", 10**8, "")])] == ["v19.7.0"]
 
 
 def test_a_pattern_picks_another_line():
