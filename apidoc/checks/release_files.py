@@ -38,7 +38,7 @@ _VERSION_FILE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DOCUMENT = re.compile(r"(?:docs?/.*|[^/]*)\.(?:md|rst|txt|adoc)", re.IGNORECASE)
-_CELL = re.compile(r"(?:^|\|)[\s#*+`-]*+([\w ]{1,80}?)[\s`*]*+(?=\||$)", re.MULTILINE)
+_CELL = re.compile(r"(?:^|\|)[ \t#*+`-]*+([\w ]{1,80}?)[ \t`*]*+(?=\||$)", re.MULTILINE)
 """This is a whole heading, list item or table cell, which may name an operator in plain words."""
 _NEARLY_ALL = 0.8
 

@@ -17,6 +17,9 @@ from apidoc.render.terminal import diagnostic_texts
 @options.revisions_argument
 @options.release_option
 @click.option(
+    "--own-version", metavar="VERSION", help="The library's own number, where tags have a platform's."
+)
+@click.option(
     "--format",
     "markup",
     type=click.Choice(["markdown", "rst"], case_sensitive=False),
@@ -38,6 +41,7 @@ def notes(
     project: Project,
     revisions: tuple[str, ...],
     release: str | None,
+    own_version: str | None,
     markup: Literal["markdown", "rst"] | None,
     language: Language | None,
     generated: bool,
@@ -63,7 +67,13 @@ def notes(
     with project.opened():
         if write:
             edits = project.write_notes(
-                old, new, release=release, language=language, commits=commits, dry_run=dry_run
+                old,
+                new,
+                release=release,
+                own_version=own_version,
+                language=language,
+                commits=commits,
+                dry_run=dry_run,
             )
             report_edits(edits, dry_run, output)
             if dry_run:
@@ -73,6 +83,7 @@ def notes(
                 old,
                 new,
                 release=release,
+                own_version=own_version,
                 markup=markup,
                 language=language,
                 generated=generated,

@@ -1,7 +1,7 @@
 """This module completes the notes files of the work tree, for `check --fix` and `notes --write`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace as replace_fields
+from collections.abc import Container, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,30 +9,25 @@ from packaging.version import Version
 
 from apidoc.bench.report.notes import Links
 from apidoc.changes.version_macros import stated_version
-from apidoc.checks.engine import validate
 from apidoc.commands.pull_request import Request, judge_pull_request
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.files import require_writable, write_together
 from apidoc.model.findings import Edit
-from apidoc.model.symbols import Api
 from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import notes_settings
 from apidoc.notes.fragments import fragment_folder
-from apidoc.notes.outline import Section
 from apidoc.notes.sections import is_numbered, require_sections, sections_for
 from apidoc.release.library import Library
-from apidoc.release.ranges import previous_release
 from apidoc.release.release import Release
 from apidoc.sources import globs
 from apidoc.sources.releases import parse_version
-from apidoc.workspace.apis import find_api
 from apidoc.workspace.workspace import Workspace
 from apidoc.writing.completion import Completion, has_room_for_headings
 from apidoc.writing.edit_reports import hints
 from apidoc.writing.edits.headings import Naming
 from apidoc.writing.edits.sections import with_release_named
-from apidoc.writing.edits.splices import require_no_conflict
+from apidoc.writing.target import for_editing, past_a_finished_section
 
 Revised = tuple[NotesFile, NotesFile]
 """This is a file before and after. One that is created or deleted is empty on that side."""
@@ -53,9 +48,9 @@ def fix_release(
     else:
         chosen, outcome = judge_pull_request(library, Request(base, old, new, release))
         only = outcome.findings
-    chosen = _for_editing(chosen, names_release=bool(release))
+    chosen = for_editing(chosen, names_release=bool(release))
     chosen.require_notes()
-    chosen = chosen if release else _past_a_finished_section(chosen)
+    chosen = chosen if release else past_a_finished_section(chosen)
     files = [notes.file for notes in chosen.notes]
     numbered = is_numbered(files, chosen.span)
     is_unreleased = not numbered and any(notes.own for notes in chosen.notes)
@@ -64,10 +59,11 @@ def fix_release(
     for file in files:
         folder = fragment_folder(workspace.current.tree, file.settings)
         if folder is None or release or chosen.span.new.release:
-            revised[file.path] = file, completion.with_entries(file)
+            revised[file.path] = file, completion.in_series(file, Completion.with_entries)
         elif not any(path.startswith(f"{folder.path}/") for path in revised):  # files may share a folder
             for fragment in completion.new_fragments(file, folder):
                 revised[fragment.path] = fragment.file.with_lines([]), fragment.file
+    library.range.cache_clear()  # the notes help to say which release the work tree is
     return _save(chosen, list(revised.values()), {}, dry_run)
 
 
@@ -81,7 +77,7 @@ def write_notes(
     own_version: str | None = None,
 ) -> list[Edit]:
     """Insert the release's section, or complete the one that is there, and move the fragments into it."""
-    release = _for_editing(release, names_release)
+    release = for_editing(release, names_release)
     workspace, span, files = release.workspace, release.span, _files_to_write(release, language)
     naming = _naming(release, own_version)
     numbered = not names_release and is_numbered(files, span)
@@ -108,75 +104,10 @@ def write_notes(
                 place = _place(workspace, file.path)
                 links, written = files_with_results(workspace, release.results, file.language, place)
                 charts |= written
-            file = completion.with_new_section(file, folder, links, commits)
+            start = partial(Completion.with_new_section, folder=folder, links=links, commits=commits)
+            file = completion.in_series(file, start)
         revised.append((before, file))
     return _save(release, [*revised, *gathered.values()], charts, dry_run, deleted=gathered)
-
-
-def _for_editing(release: Release, names_release: bool) -> Release:
-    """Refuse a release whose notes cannot be edited, and give it with those of the work tree."""
-    workspace, span = release.workspace, release.span
-    if not workspace.current.is_work_tree:
-        raise ApidocError(
-            "A bare repository has no notes file to edit. Run this in a clone with a work tree."
-        )
-    if not (span.new.is_work_tree or span.new.release or span.new.commit in (None, workspace.current.commit)):
-        raise ApidocError(
-            f"The notes of {span.new.label} are in that commit. Check it out, and leave out NEW."
-        )
-    validate(workspace.settings)
-    release = release.variant(notes_at=workspace.current, given_notes=None)
-    for notes in release.notes:
-        require_no_conflict(notes.file)
-    if names_release and span.version and not span.new.release:
-        for name, version in _newest_releases(release):
-            if version > span.version and not span.version.is_prerelease:
-                raise ApidocError(
-                    f"--release {release.name} is below {name}, the newest release in this line, so nothing "
-                    "was changed. Give the version that the tag will have, and the library's own with "
-                    "--own-version. To edit an earlier release's notes, name its tag as NEW."
-                )
-    return release
-
-
-def _past_a_finished_section(release: Release) -> Release:
-    """Take the work tree for unreleased if its API has changed since its newest section was written.
-
-    A project that releases from a branch has such a section below "Unreleased" long before the tag.
-    """
-    workspace, span = release.workspace, release.span
-    notes = next((each for each in release.notes if each.file.unreleased and each.own), None)
-    if not (notes and notes.own and span.new.commit) or notes.own.is_pending or span.new.release:
-        return release
-    search = f"-S{notes.own.heading.title}"
-    commit = workspace.repository.run("log", "-1", "--format=%H", search, span.new.commit, "--", notes.path)
-    api = find_api(workspace, workspace.revision(commit.strip())) if commit.strip() else None
-    if api is None or _declarations(api) == _declarations(release.new):
-        return release
-    later = Release(
-        workspace, replace_fields(span, version=None, release=None), release.is_trusted, release.compared
-    )
-    return later.variant(notes_at=workspace.current, merge_base=release.merge_base)
-
-
-def _declarations(api: Api) -> set[tuple[str, bool]]:
-    return {(symbol.declaration, symbol.deprecated) for symbol in api.symbols if symbol.kind != "macro"}
-
-
-def _newest_releases(release: Release) -> Iterator[tuple[str, Version]]:
-    """Give the tag that NEW follows, and the newest section of each file that has none for this release."""
-    workspace, new = release.workspace, release.span.new
-    if (
-        new.commit
-        and workspace.releases
-        and (last := previous_release(workspace, new, None))
-        and last.version
-    ):
-        yield last.label, last.version
-    for notes in release.notes:
-        released = [s.version for s in notes.file.outline.sections if s.version and not s.is_pending]
-        if released and release.version not in released:
-            yield f"{max(released)} of {notes.path}", max(released)
 
 
 def _naming(release: Release, own_version: str | None) -> Naming:
@@ -186,15 +117,14 @@ def _naming(release: Release, own_version: str | None) -> Naming:
             "with --release."
         )
     stated = stated_version(release.version_macros)
-    own = own_version or (str(stated) if stated and stated != release.version else None)
-    return Naming(release.version, release.span.date, own)
+    taken = {section.own_version for notes in release.notes for section in notes.file.outline.sections}
+    is_new = stated not in (None, release.version, *taken)  # the macros may not have been raised yet
+    return Naming(release.version, release.span.date, own_version or (str(stated) if is_new else None))
 
 
 def _named(notes: ReleaseNotes, version: Version, naming: Naming) -> NotesFile:
     """Give the release's name to the section that was kept for it, perhaps under a lower number."""
-    section: Section | None = notes.own or max(
-        notes.sections, key=lambda s: s.version or version, default=None
-    )
+    section = notes.own or max(notes.sections, key=lambda s: s.version or version, default=None)
     if section and section.is_pending and (section.version or version) <= version:
         return with_release_named(notes.file, section, naming)
     return notes.file
@@ -208,7 +138,9 @@ def _files_to_write(release: Release, language: Language | None) -> list[NotesFi
         matches = globs.matcher([settings.path])
         read = (notes.file for notes in release.notes if notes.path == settings.path or matches(notes.path))
         file = next(read, None) or NotesFile(settings, "")
-        if not (file.settings.language or file.outline.sections):  # it has no language of its own yet
+        if not (
+            file.settings.language or file.outline.sections or file.siblings
+        ):  # it has no language of its own yet
             fresh = NotesFile(replace(file.settings, language=language), file.text, file.tag_prefix)
             file = fresh.among(file.siblings, file.fragments)
         files.append(file)
@@ -229,19 +161,17 @@ def _save(
     revised: Sequence[Revised],
     charts: Mapping[Path, bytes],
     dry_run: bool,
-    deleted: Mapping[str, Revised] | None = None,
+    deleted: Container[str] = (),
 ) -> list[Edit]:
     """Write all of the files or none. Each is encoded and found writable before any is touched."""
     workspace, contents = release.workspace, dict[Path, bytes | None](charts)
     changed = [
-        (before, after)
-        for before, after in revised
-        if after.text != before.text or after.path in (deleted or ())
+        (before, after) for before, after in revised if after.text != before.text or after.path in deleted
     ]
     for _, after in changed:
         place = _place(workspace, after.path)
         require_writable(place, after.path)
-        contents[place] = None if after.path in (deleted or ()) else after.encoded()
+        contents[place] = None if after.path in deleted else after.encoded()
     if changed:
         against = f"against {release.previous}" if release.previous else "the first release"
         workspace.notify(f"These edits are for {release.name or 'the work tree'}, {against}.")

@@ -1,14 +1,16 @@
 """This module works out the edits that complete one notes file, and holds them against the check."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 from packaging.version import Version
 
 from apidoc.bench.report.notes import Links
 from apidoc.checks.engine import RULES, run_rules
+from apidoc.checks.omissions import omissions
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
 from apidoc.model.findings import Finding
@@ -17,12 +19,12 @@ from apidoc.notes.fragments import Fragment, FragmentFolder, FragmentType, items
 from apidoc.notes.sections import sections_for
 from apidoc.release.release import Release
 from apidoc.render.templating import TemplateSource
-from apidoc.writing.document import entries_of, notes_view
-from apidoc.writing.edits.editor import OwnBlocks, SectionEditor, by_topic
+from apidoc.writing.document import notes_view
+from apidoc.writing.edits.editor import OwnBlocks, SectionEditor
 from apidoc.writing.edits.headings import Naming, release_style, styles_below
 from apidoc.writing.edits.sections import is_debian, section_of, with_section
-from apidoc.writing.edits.splices import Splice
-from apidoc.writing.entries import Entry
+from apidoc.writing.edits.splices import OpenText, Splice
+from apidoc.writing.entries import Entry, by_topic, entries_of
 from apidoc.writing.markup import SUFFIXES, own_templates, render_notes, render_pieces
 from apidoc.writing.view import NotesView, with_entries
 from apidoc.writing.wording import NotesWords
@@ -55,6 +57,26 @@ class Completion:
             return SectionEditor(file, section, self.release.vocabulary)
         return self._started(file, None)
 
+    def in_series(self, file: NotesFile, edit: "Callable[[Completion, NotesFile], NotesFile]") -> NotesFile:
+        """Make an edit. Where each release has a file, a new one is written on top of the last one."""
+        numbered = [
+            each for each in file.siblings if each.outline.sections and each.outline.sections[0].version
+        ]
+        if file.text or not numbered:
+            return edit(self, file)
+        last = max(numbered, key=lambda each: each.outline.sections[0].version or Version("0"))
+        unnumbered_path = f"notes{PurePosixPath(file.path).suffix}"
+        model = NotesFile(replace(file.settings, path=unnumbered_path), last.text, file.tag_prefix)
+        if [section.version for section in model.outline.sections] != [last.outline.sections[0].version]:
+            return edit(self, file)
+        only = self.only and [replace(f, file=model.path) for f in self.only if f.file == file.path]
+        edited = edit(Completion(self.release, self.naming, self.numbered, only), model)
+        new, *older = edited.outline.sections
+        if not older:
+            return file
+        end = OpenText(edited).end(new)
+        return file.with_lines(edited.raw_lines[:end])
+
     def with_entries(self, file: NotesFile) -> NotesFile:
         """Add the missing entries in the file's style, or plainly if the check would not accept that."""
         changes = self._missing(file)
@@ -63,23 +85,37 @@ class Completion:
             changes = self._missing(file)
         if not changes:
             return file
-        start, topics = self.editor(file), by_topic(entries_of(self.release, changes))
-        for plain in (False, True):
+        start = self.editor(file)
+        for topics, plain in self._attempts(changes):
             editor = start
             for topic, entries in topics.items():
                 editor = editor.with_entries(topic, entries, self._own_blocks(file, entries), plain)
-            if not (rejected := self._rejected(changes, editor.file)):
+            if not (rejected := self._rejected(changes, file, editor.file)):
                 return editor.file
+        if rejected.isdisjoint(change.name for change in changes):
+            return editor.file  # the check that follows tells what else the new entries call for
         raise _no_place(file, rejected)
+
+    def _attempts(self, changes: Sequence[Change]) -> Iterator[tuple[dict[str, list[Entry]], bool]]:
+        """Give the entries by topic, and whether to write them plainly, until the check accepts them.
+
+        The second attempt names only main functions: a list of all would hold the other entries to that too.
+        """
+        topics = by_topic(entries_of(self.release, changes))
+        yield topics, False
+        if any(entry.others and not entry.is_sweep for entry in topics.get("added", ())):
+            leads = [entry if entry.is_sweep else entry.unfolded[0] for entry in topics["added"]]
+            yield topics | {"added": leads}, False
+        yield topics, True
 
     def new_fragments(self, file: NotesFile, folder: FragmentFolder) -> list[Fragment]:
         """Write a fragment for each missing entry, worded for the list that it will be moved to."""
         if not (changes := self._missing(file)):
             return []
         editor, tree = self.editor(file), self.release.workspace.current.tree
-        for plain in (False, True):
+        for topics, plain in self._attempts(changes):
             new: list[Fragment] = []
-            for topic, entries in by_topic(entries_of(self.release, changes)).items():
+            for topic, entries in topics.items():
                 kind, own = _type_for(folder, topic), self._own_blocks(file, entries)
                 route = editor.route_of(folder, kind)
                 for entry in entries:
@@ -88,7 +124,7 @@ class Completion:
                     text = "".join(line + file.line_end for line in lines)
                     new.append(folder.new(tree, entry.change.name, kind, text, new))
             items = (*file.fragments, *(item for fragment in new for item in items_in(fragment)))
-            if not (rejected := self._rejected(changes, file.among(file.siblings, items))):
+            if not (rejected := self._rejected(changes, file, file.among(file.siblings, items))):
                 return new
         raise _no_place(file, rejected)
 
@@ -190,16 +226,25 @@ class Completion:
         return run_rules(release, [RULES[rule] for rule in rules]).findings
 
     def _missing(self, file: NotesFile) -> list[Change]:
-        missing = {(f.symbol, f.kind, f.change) for f in self._findings(file, "missing-from-notes")}
+        """Give the changes that the check reports, unless a sentence of the notes may cover them."""
+        notes = self.notes_in(file)
+        release = self.release.variant(given_notes=(notes,))
+        findings = run_rules(release, [RULES["missing-from-notes"]]).findings
+        missing = {(f.symbol, f.kind, f.change) for f in findings}
         if self.only is not None:
-            asked = (f for f in self.only if f.rule == "missing-from-notes" and f.file == file.path)
+            other_files = {each.path for each in self.release.notes} - {file.path}
+            asked = (f for f in self.only if f.rule == "missing-from-notes" and f.file not in other_files)
             missing &= {(f.symbol, f.kind, f.change) for f in asked}
-        return [c for c in self.release.changes if (c.name, c.kind, c.change) in missing]
+        changes = (each.change for each in omissions(release, notes) if each.needs_entry) if missing else ()
+        return [change for change in changes if (change.name, change.kind, change.change) in missing]
 
-    def _rejected(self, added: Sequence[Change], edited: NotesFile) -> set[str]:
-        """Give the names of the new entries that the check does not accept."""
-        findings = self._findings(edited, "missing-from-notes", "wrong-in-notes")
-        return {change.name for change in added} & {finding.symbol for finding in findings}
+    def _rejected(self, added: Sequence[Change], before: NotesFile, after: NotesFile) -> set[str]:
+        """Give the names that the check faults after an edit: the new entries, and any that had passed."""
+        earlier, later = (
+            {finding.symbol or "" for finding in self._findings(file, "missing-from-notes", "wrong-in-notes")}
+            for file in (before, after)
+        )
+        return later - (earlier - {change.name for change in added})
 
 
 def has_room_for_headings(file: NotesFile) -> bool:

@@ -9,8 +9,6 @@ from msgspec.structs import replace
 
 from apidoc.bench.report import notes as bench_report
 from apidoc.bench.report.notes import Links
-from apidoc.changes.features import find_features
-from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.names import squashed
 from apidoc.changes.wording import Words
 from apidoc.coverage.report.notes import coverage_sentences, dropped
@@ -26,9 +24,8 @@ from apidoc.writing.edits.editor import SectionEditor
 from apidoc.writing.edits.headings import Naming, release_title, styles_below
 from apidoc.writing.edits.parts import is_date_line
 from apidoc.writing.edits.sections import section_of, with_section
-from apidoc.writing.entries import Entry, family_entries
-from apidoc.writing.markup import own_templates as own_templates
-from apidoc.writing.markup import render_notes
+from apidoc.writing.entries import entries_of
+from apidoc.writing.markup import own_templates, render_notes
 from apidoc.writing.merging import merged
 from apidoc.writing.view import NotesView, operator_of, summary, with_entries
 
@@ -61,7 +58,8 @@ def notes_text(
     source = written or next(iter(files), None)
     written = _with_fragments(release, written) if written and not generated else None
     view = notes_view(release, language, links, commits, written)
-    view = replace(view, title=_title(release, source, language, own_version))
+    title = _title(release, source, language, own_version)
+    view = replace(view, title=title, digest=view.digest and replace(view.digest, title=title))
     heading = written.own.heading if written and written.own else None
     styles = [heading, *styles_below(written.file, heading)] if written and heading and heading.level else []
     templates = own_templates(release.workspace)
@@ -110,15 +108,6 @@ def notes_view(
     )
     digest = with_entries(replace(view, written=text, abridged=tuple(abridged)), left, unplaced, fold=True)
     return replace(with_entries(view, entries, measured, fold=False), digest=digest)
-
-
-def entries_of(release: Release, only: Collection[Change] | None = None) -> list[Entry]:
-    """Give an entry for each family that changed, in the order of the headers."""
-    features = release.features
-    if only is not None:
-        features = find_features(only, release.old, release.new, variants=release.variants)
-    ordered = sorted(features, key=lambda feature: (feature.lead.symbol.file, feature.lead.symbol.line))
-    return family_entries(ordered, followers_by_leader(release.changes))
 
 
 def _less(view: NotesView, written: str, language: str) -> NotesView:

@@ -1,20 +1,26 @@
 """This module turns features into entries, and folds those of which the same is to be said."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from apidoc.changes.features import Feature
+from apidoc.changes.features import Feature, find_features
+from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.names import words
 from apidoc.model.changes import Change
+from apidoc.release.release import Release
 from apidoc.writing.short_names import shared_start
+from apidoc.writing.words import pattern
 
 T = TypeVar("T")
 _SMALLEST_SWEEP = 4
-MOST_ENTRIES = 20
+LARGEST_FEATURE = 12
+"""One with more routines has no main one, and keeps an entry of its own."""
+MOST_ENTRIES = 12
 """A longer list is not read, so its least notable entries are folded."""
 
 
@@ -32,6 +38,7 @@ class Entry(Struct, frozen=True):
     """It stands for all that is folded into it alike, and not for one main function with its helpers."""
     feature: str = ""
     family: str = ""
+    prefix: str = ""
 
     @property
     def variants(self) -> tuple[Change, ...]:
@@ -42,6 +49,11 @@ class Entry(Struct, frozen=True):
         return [self, *self.others]
 
     @property
+    def is_uniform(self) -> bool:
+        """Say whether all that is folded into it changed in the same way."""
+        return all(other.change.details == self.change.details for other in self.others)
+
+    @property
     def unfolded(self) -> list["Entry"]:
         return [replace(self, others=(), is_sweep=False), *self.others]
 
@@ -50,7 +62,16 @@ class Entry(Struct, frozen=True):
         return [change for family in self.families for change in family.variants]
 
 
-def family_entries(features: Iterable[Feature], followers: Mapping[str, Sequence[str]]) -> list[Entry]:
+def entries_of(release: Release, only: Collection[Change] | None = None) -> list[Entry]:
+    """Give an entry for each family that changed, in the order of the headers."""
+    features = release.features
+    if only is not None:
+        features = find_features(only, release.old, release.new, variants=release.variants)
+    ordered = sorted(features, key=lambda feature: (feature.lead.symbol.file, feature.lead.symbol.line))
+    return _family_entries(ordered, followers_by_leader(release.changes))
+
+
+def _family_entries(features: Iterable[Feature], followers: Mapping[str, Sequence[str]]) -> list[Entry]:
     """Give one entry for each family, or several where different things happened to its variants."""
     entries = []
     for feature in features:
@@ -58,7 +79,14 @@ def family_entries(features: Iterable[Feature], followers: Mapping[str, Sequence
             for same in _grouped(sorted(family.changes, key=_plainness), _what_happened):
                 along = tuple(name for change in same for name in followers.get(change.name, ()))
                 entries.append(
-                    Entry(same[0], along, tuple(same[1:]), feature=feature.name, family=family.name)
+                    Entry(
+                        same[0],
+                        along,
+                        tuple(same[1:]),
+                        feature=feature.name,
+                        family=family.name,
+                        prefix=family.stem.prefix,
+                    )
                 )
     return [_as_one(same) for same in _grouped(entries, _shared_comment)]
 
@@ -81,10 +109,31 @@ def folded(entries: Iterable[Entry], most: int | None = None) -> list[Entry]:
     sweeps = [_joined(group, is_sweep=True) for group in groups if _is_worth_a_sweep(group)]
     rest = [entry for group in groups if not _is_worth_a_sweep(group) for entry in group]
     features = [_joined(group) for group in _grouped(rest, _feature_key)]
-    result = sorted([*features, *sweeps], key=lambda entry: entry.change.kind != "function")
-    for key in (_last_word, _first_words, _place, lambda entry: entry.change.kind) if most else ():
-        result = _folded_by(key, result, most or 0)
+    result = sorted([*features, *sweeps], key=lambda entry: not _is_callable(entry))
+    if most:
+        for key in (_unless_function, _last_word, _group):
+            result = _folded_by(key, result, most)
+        for key in (_first_word, _header):  # these say less of what they fold
+            result = _folded_by(key, result, 2 * most)
     return result
+
+
+def _topic_of(entry: Entry) -> str:
+    change = entry.change
+    return "breaking" if change.change == "changed" and change.breaking else change.change
+
+
+def by_topic(entries: Iterable[Entry], most: int | None = None) -> dict[str, list[Entry]]:
+    """Fold the entries of each topic. Additions come first, as the other lists are modelled on theirs."""
+    order = ("added", "breaking", "changed", "deprecated", "removed")
+    ordered = sorted(entries, key=lambda entry: order.index(_topic_of(entry)))
+    return {topic: folded(same, most) for topic, same in groupby(ordered, key=_topic_of)}
+
+
+def advice_of(change: Change) -> str:
+    """Give what a new deprecation says, less a first sentence that only announces it."""
+    advice = change.symbol.advice if change.change == "deprecated" else ""
+    return pattern("bare_deprecation", r"\A[^.]{0,120}?{}(?:\.\s*|\Z)").sub("", advice)
 
 
 def is_renumbered(change: Change) -> bool:
@@ -127,7 +176,7 @@ def _advice(change: Change) -> Hashable:
     """This is equal for symbols whose users are told the same, apart from the names."""
     if change.replacement:
         return renaming(change) or change.replacement
-    return change.symbol.advice.replace(change.name, "")
+    return advice_of(change)
 
 
 def _sweep_key(entry: Entry) -> Hashable:
@@ -155,8 +204,8 @@ def _feature_key(entry: Entry) -> Hashable:
 
 def _folded_by(key: Callable[[Entry], Hashable], entries: list[Entry], most: int) -> list[Entry]:
     """Fold the entries that share a key, the largest group first, until few enough are left."""
-    plain = [entry for entry in entries if _can_lose_its_remarks(entry)]
-    groups = _grouped(plain, lambda entry: (key(entry), entry.change.kind, _what_happened(entry.change)))
+    plain = [e for e in entries if _can_lose_its_remarks(e) and len(e.families) <= LARGEST_FEATURE]
+    groups = _grouped(plain, lambda entry: (key(entry), _is_callable(entry), _what_happened(entry.change)))
     for group in sorted(groups, key=lambda group: (_is_described(group), -len(group))):
         if len(entries) > most and len(group) >= (_SMALLEST_SWEEP if _is_described(group) else 2):
             gone = set(map(id, group))
@@ -180,15 +229,27 @@ def _is_described(group: Sequence[Entry]) -> bool:
     )
 
 
+def _is_callable(entry: Entry) -> bool:
+    return entry.change.kind in ("function", "method", "class")
+
+
+def _unless_function(entry: Entry) -> Hashable:
+    return id(entry) if _is_callable(entry) else entry.change.kind == "macro"
+
+
 def _last_word(entry: Entry) -> Hashable:
     """Such as the 64 of a hundred new `_64` variants."""
     last = words(entry.change.name)[-1:]
     return tuple(last) if last and last[0].isdigit() else id(entry)
 
 
-def _first_words(entry: Entry) -> Hashable:
-    return tuple(words(entry.change.name)[:2])
+def _first_word(entry: Entry) -> Hashable:
+    return tuple(words(entry.change.name)[: len(words(entry.prefix)) + 1])
 
 
-def _place(entry: Entry) -> Hashable:
-    return entry.change.symbol.group or entry.change.symbol.file
+def _group(entry: Entry) -> Hashable:
+    return entry.change.symbol.group or id(entry)
+
+
+def _header(entry: Entry) -> Hashable:
+    return entry.change.symbol.file

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from apidoc.bench.report.notes import OperatorResults
 from apidoc.changes.names import squashed
+from apidoc.model.changes import Verb
 from apidoc.notes import words as reading
 from apidoc.notes.abbreviations import SPELLING
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
+from apidoc.notes.prose import tells_of
 from apidoc.notes.vocabulary import Vocabulary, without_markup
 from apidoc.render.templating import TemplateSource
-from apidoc.writing.edits.editor import SectionEditor, by_topic
+from apidoc.writing.edits.editor import SectionEditor
 from apidoc.writing.edits.parts import is_date_line
 from apidoc.writing.edits.splices import Splice, blanks_from
-from apidoc.writing.entries import MOST_ENTRIES, Entry
+from apidoc.writing.entries import MOST_ENTRIES, Entry, by_topic
 from apidoc.writing.markup import render_pieces
 from apidoc.writing.wording import NotesWords, is_abridged
 from apidoc.writing.words import topics_of
@@ -99,20 +101,20 @@ class _Reader:
         verb = entry.change.change
         items = {item for change in entry.variants for item in self._mentions.get(change.name, ())}
         fitting = [item for item in items if self._speaks_of(item, verb)]
-        if not fitting and (verb == "added" or (verb == "changed" and not entry.change.breaking)):
+        if not fitting and verb == "added":
             fitting = list(items)
         return min(
             fitting, key=lambda item: (not self._is_bare(item), bool(item.bullets), item.line), default=None
         )
 
-    def _speaks_of(self, item: Item, verb: str) -> bool:
-        texts = [each.text for each in (item, *item.ancestors)]
-        topics = set().union(*map(topics_of, texts))
-        if verb == "removed":
-            return any(reading.has("speaks_of_removal", text) for text in texts)
-        if verb == "changed":
-            return bool(topics & {"changed", "breaking", "api"})
-        return verb in topics or (verb == "deprecated" and any("deprecat" in text.lower() for text in texts))
+    def _speaks_of(self, item: Item, verb: Verb) -> bool:
+        topics = set().union(*(topics_of(each.text) for each in (item, *item.ancestors)))
+        if verb == "changed":  # "`k_run` no longer leaks" is about something else
+            return (
+                bool(topics & {"changed", "breaking", "api"})
+                or self.editor.file.reader.verb_below(item.parent or item) == verb
+            )
+        return tells_of(item, verb)
 
     def _is_bare(self, item: Item) -> bool:
         """Say whether an item says no more than a name, and what happened to it."""

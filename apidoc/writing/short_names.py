@@ -9,6 +9,7 @@ from typing import TypeVar
 from apidoc import limits
 
 S = TypeVar("S", str, list[str])
+_WORD = re.compile(r"_[^_]+|[A-Z][^_A-Z]*|\d+")
 _FEWEST_NAMES = 3
 """Two names are no longer than their short form, and can be searched for."""
 
@@ -20,9 +21,11 @@ def short_forms(names: Sequence[str]) -> list[str]:
     if not (is_suitable and all(name.isidentifier() for name in names)):
         return names
     start = shared_start(names)
+    if start.endswith("_") and start.count("_") > 1:
+        start = start[:-1]  # `k_f{,_npvt}_64` reads better than `k_f_{,npvt_}64`
     rests = [name.removeprefix(start) for name in names]
-    stem = _shared_part(rests)
-    if len(stem) < 2:
+    stem = _shared_part(rests).rstrip("_")
+    if len(stem) < 2 or (all(rest.endswith(stem) for rest in rests) and len(stem) > 2):
         return [start + _choices(rests)] if start else names
     ends_by_variant = defaultdict(list)
     for rest in rests:
@@ -50,14 +53,17 @@ def _shared_part(texts: Sequence[str]) -> str:
 
 
 def _choices(options: Sequence[str]) -> str:
-    """Write `{,_batched}{,_64}` where every option also comes with one ending, and else `{a,b,c}`."""
+    """Write `{,_npvt}{,_batched}_64` where the options are such a product, and else `{a,b,c}`."""
     if len(options) == 1:
         return options[0]
-    last_words = (re.search(r"(?:_[^_]+|[A-Z][^_A-Z]*|\d+)\Z", option) for option in options)
-    for ending in dict.fromkeys(word[0] for word in last_words if word):
-        plain = [option for option in options if not option.endswith(ending)]
-        if len(plain) > 1 and {*plain, *(option + ending for option in plain)} == set(options):
-            return _choices(plain) + _choices(["", ending])
     end = shared_start([option[::-1] for option in options])[::-1]
-    end = end if len(end) > 2 else ""
-    return "{" + ",".join(option.removesuffix(end) for option in options) + "}" + end
+    if len(end) > 2:
+        return _choices([option.removesuffix(end) for option in options]) + end
+    for word in dict.fromkeys(word for option in options for word in _WORD.findall(option)):
+        plain = [option for option in options if word not in option]
+        if len(plain) > 1 and {*plain, *(option + word for option in plain)} == set(options):
+            return _choices(plain) + _choices(["", word])
+        if len(plain) > 1 and {*plain, *(word + option for option in plain)} == set(options):
+            return _choices(["", word]) + _choices(plain)
+    start = "_" if all(option.startswith("_") for option in options) else ""
+    return start + "{" + ",".join(option.removeprefix(start) for option in options) + "}"

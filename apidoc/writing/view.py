@@ -14,7 +14,8 @@ from apidoc.writing.entries import MOST_ENTRIES, Entry, folded, is_renumbered
 from apidoc.writing.wording import is_abridged
 
 _LARGE_RELEASE = 15
-_MOST_HIGHLIGHTS = 6
+_KEPT = 8
+_MOST_HIGHLIGHTS = 4
 
 
 class Operator(Struct, frozen=True):
@@ -42,7 +43,7 @@ class Highlight(Struct, frozen=True):
 
     part: str
     entries: tuple[Entry, ...]
-    more: int
+    more: bool
 
 
 class NotesView(Struct, frozen=True, kw_only=True):
@@ -66,6 +67,8 @@ class NotesView(Struct, frozen=True, kw_only=True):
     support: tuple[str, ...] = ()
     fixes: tuple[CommitNote, ...] = ()
     other_commits: tuple[CommitNote, ...] = ()
+    overflow: tuple[Entry, ...] = ()
+    """These are the smallest entries of the parts that would be too long to read."""
     abridged: tuple[Entry, ...] = ()
     """These entries have more names than they show."""
     ungrouped: frozenset[str] = frozenset()
@@ -84,10 +87,16 @@ def with_entries(
     """Sort entries into the view's parts. `measured` has the results that are still to be shown."""
     renumbered = _renumbered(change for entry in entries for change in entry.changes)
     in_enums = {change.id for enum in renumbered for change in enum.changes}
+    overflow: list[Entry] = []
 
     def part(wanted: Callable[[Change], object]) -> tuple[Entry, ...]:
         chosen = [entry for entry in entries if wanted(entry.change) and entry.change.id not in in_enums]
-        return tuple(folded(chosen, MOST_ENTRIES) if fold else chosen)
+        chosen = folded(chosen, MOST_ENTRIES) if fold else chosen
+        if fold and len(chosen) > 2 * MOST_ENTRIES:
+            chosen.sort(key=_weight, reverse=True)
+            overflow.extend(entry for entry in chosen[_KEPT:] if operator_of(entry.change) not in measured)
+            chosen[_KEPT:] = (e for e in chosen[_KEPT:] if operator_of(e.change) in measured)
+        return tuple(chosen)
 
     breaking = part(lambda change: change.change == "changed" and change.breaking is not False)
     changed = part(lambda change: change.change == "changed" and change.breaking is False)
@@ -119,7 +128,8 @@ def with_entries(
             for name, results in measured.items()
             if name not in with_additions
         ),
-        abridged=(*view.abridged, *filter(is_abridged, shown)),
+        overflow=tuple(overflow),
+        abridged=(*view.abridged, *filter(is_abridged, (*shown, *overflow))),
     )
 
 
@@ -155,12 +165,20 @@ def summary(comparison: Comparison, dropped: Sequence[str], words: Words) -> str
 
 
 def _highlight(part: str, entries: Sequence[Entry]) -> Highlight:
-    def weight(entry: Entry) -> tuple[bool, bool, int]:
-        is_assorted = entry.is_sweep and entry.change.change == "added"
-        return entry.change.kind in ("function", "class"), not is_assorted, len(entry.changes)
+    largest = sorted(entries, key=_weight, reverse=True)[:_MOST_HIGHLIGHTS]
+    return Highlight(part, tuple(largest), len(entries) > len(largest))
 
-    largest = sorted(entries, key=weight, reverse=True)[:_MOST_HIGHLIGHTS]
-    return Highlight(part, tuple(largest), len(entries) - len(largest))
+
+def _weight(entry: Entry) -> tuple[bool, bool, int, bool]:
+    """Functions matter more than constants, and a feature more than an assortment of new names."""
+    change = entry.change
+    is_assorted = entry.is_sweep and change.change == "added"
+    return (
+        change.kind in ("function", "class"),
+        not is_assorted,
+        len(entry.changes),
+        bool(change.symbol.brief),
+    )
 
 
 def _renumbered(changes: Iterable[Change]) -> tuple[Renumbered, ...]:
@@ -176,6 +194,8 @@ def _by_operator(entries: Iterable[Entry], measured: Mapping[str, OperatorResult
     for entry in entries:
         operator, shared = operator_of(entry.change), {change.symbol.group for change in entry.changes}
         group = entry.change.symbol.group if len(shared) == 1 or not entry.is_sweep else None
+        if group and group.islower() and group == entry.family:
+            group = None  # its heading would only repeat the name
         groups[operator if operator in measured and not entry.is_sweep else group].append(entry)
     names = sorted(groups, key=lambda name: (name is None, (name or "").lower()))
     return tuple(Operator(name, tuple(groups[name]), measured.get(name or "")) for name in names)

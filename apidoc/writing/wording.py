@@ -10,14 +10,15 @@ from apidoc.model.changes import BINARY, Change
 from apidoc.notes.commits import CommitNote
 from apidoc.notes.lead_ins import grammar
 from apidoc.render import escaping
-from apidoc.writing.entries import Entry, is_renumbered, renaming
+from apidoc.writing.entries import LARGEST_FEATURE, Entry, advice_of, is_renumbered, renaming
 from apidoc.writing.short_names import shared_start, short_forms
 from apidoc.writing.words import pattern
 
 _LINKS = {"markdown": "[{}]({})", "rst": "`{} <{}>`__", "text": "{}"}
 _CHINESE = re.compile("[\u4e00-\u9fff]")
 _END_OF_SENTENCE = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\betc)(?<!\bvs)\. (?=[A-Z])")
-_ONLY_A_NAME = re.compile(r"\W*(?:please )?(?:use|replaced (?:by|with)|see|call)?\W*(?:instead)?\W*", re.I)
+_ONLY_A_NAME = re.compile(rf"(?:\W|{pattern('around_a_replacement').pattern})*", re.IGNORECASE)
+_MOST_DETAILS = 3
 MOST_NAMES = 8
 
 
@@ -75,7 +76,9 @@ class NotesWords(Words):
     def facts(self, entry: Entry) -> list[str]:
         """Give all that there is to say of an entry, besides its names and its description."""
         change, sentences = entry.change, list[str]()
-        if all(family.change.details == change.details for family in entry.others):
+        if change.kind == "function" and len(change.details) > _MOST_DETAILS and entry.is_uniform:
+            sentences.append(self.say("signature_changed"))
+        elif entry.is_uniform:
             sentences += map(self.detail, change.details)
         elif is_renumbered(change):
             sentences.append(self.say("are_renumbered", name=self.code(change.symbol.parent)))
@@ -88,13 +91,10 @@ class NotesWords(Words):
     def advice(self, entry: Entry) -> list[str]:
         """Give what a deprecation says, and name the replacement where it does not."""
         change, replacements = entry.change, [c.replacement for c in entry.changes if c.replacement]
-        advice = change.symbol.advice if change.change in ("deprecated", "removed") else ""
+        advice = advice_of(change)
         says_more = not _ONLY_A_NAME.fullmatch(advice.replace(change.replacement or "", ""))
-        fits_all = all(other.symbol.advice == advice for other in entry.changes)
-        is_current = change.change == "deprecated" or not change.replacement
-        sentences = []
-        if says_more and fits_all and is_current and self._is_readable(advice):
-            sentences.append(self._sentence(advice))
+        fits_all = all(advice_of(other) == advice for other in entry.changes)
+        sentences = [self._sentence(advice)] if says_more and fits_all and self._is_readable(advice) else []
         if replacements and not (sentences and replacements[0] in advice):
             starts = renaming(change)
             is_pattern = starts and len(set(replacements)) > 1 and entry.is_sweep
@@ -107,16 +107,16 @@ class NotesWords(Words):
         is_plain = change.change == "removed" and change.breaking and not change.experimental
         return [] if is_plain and change.breaks != BINARY else self.harm(change)
 
-    def mention(self, entries: Sequence[Entry], more: int = 0) -> str:
+    def mention(self, entries: Sequence[Entry], more: bool = False) -> str:
         """Refer to each entry in a few words."""
         texts = [
             self.count(entry)
-            if entry.is_sweep
+            if entry.is_sweep or len(entry.families) > LARGEST_FEATURE
             else self.code(entry.feature if entry.others else entry.family)
             for entry in entries
         ]
         listed = self.say("list_separator").join(dict.fromkeys(texts))
-        return self.say("and_more", names=listed, n=more) if more else listed
+        return self.say("and_others", names=listed) if more else listed
 
     def describe(self, entry: Entry, along: bool = True) -> str:
         """Give an entry's names and all that there is to say of them, for rendered notes."""
@@ -136,7 +136,8 @@ class NotesWords(Words):
         ):
             remarks.append(self.say("all_in_enum" if entry.others else "in_enum", name=self.code(parent)))
         with_it = names_of(entry.others) if has_a_head(entry) else []
-        types = [name for family in entry.families for name in family.along] if along else []
+        types = [name for family in entry.families for name in family.along]
+        types = types if along and change.change != "changed" else []
         if (with_it or types) and not (self._abridges and is_abridged(entry)):
             listed = self.say("list_separator").join(
                 [*map(self.code, with_it), self.names(types)][: None if types else -1]
@@ -166,8 +167,13 @@ class NotesWords(Words):
         noun = kinds.pop() if kinds in ({"function"}, {"macro"}) else "symbol"
         count = self.say(f"some_{noun}s", n=len(changes))
         places = {change.symbol.file.rpartition("/")[2] for change in changes}
-        if shared := _shared_pattern([change.name for change in changes]):
+        if shared := _shared_pattern([change.name for change in changes], entry.prefix):
             return self.say("named", count=count, pattern=self.code(shared))
+        groups = {change.symbol.group for change in changes}
+        if subject := (groups.pop() if len(groups) == 1 else None) or (
+            None if entry.is_sweep else entry.feature
+        ):
+            return self.say("of_feature", count=count, name=self.text(group_title(subject)))
         return self.say("in_header", count=count, name=self.code(places.pop())) if len(places) == 1 else count
 
 
@@ -190,7 +196,10 @@ def spelt(change: Change) -> str:
 def has_a_head(entry: Entry) -> bool:
     """Say whether an entry is about one new symbol, which the rest only comes with."""
     is_constant = entry.change.kind in ("enumerator", "macro")
-    return entry.change.change == "added" and not (entry.others and (entry.is_sweep or is_constant))
+    is_large = len(entry.families) > LARGEST_FEATURE
+    return entry.change.change == "added" and not (
+        entry.others and (entry.is_sweep or is_constant or is_large or not entry.change.symbol.brief)
+    )
 
 
 def _says_something(text: str, name: str) -> bool:
@@ -204,7 +213,9 @@ def named_first(entry: Entry, is_described: bool) -> list[Entry]:
     """Give the families that an entry's first sentence is true of."""
     if _in_own_types(entry):
         return [Entry(entry.change)]
-    return [entry] if is_described else entry.families
+    if is_described or entry.change.kind == "function":
+        return [entry] if is_described else entry.families
+    return sorted(entry.families, key=lambda family: (family.change.symbol.file, family.change.symbol.line))
 
 
 def _in_own_types(entry: Entry) -> list[Change]:
@@ -230,10 +241,10 @@ def group_title(group: str) -> str:
     return title[0].upper() + title[1:]
 
 
-def _shared_pattern(names: Sequence[str]) -> str:
+def _shared_pattern(names: Sequence[str], prefix: str) -> str:
     """Give `k_plan_*` or `k_*_64`, in whole words, if that says more than the library's prefix."""
     pieces = [re.findall(r"_+|[A-Z]+(?![a-z])|[A-Z]?[^_A-Z]+", name) for name in names]
     start = shared_start(pieces)
     end = shared_start([each[len(start) :][::-1] for each in pieces])[::-1]
-    shared_words = [piece for piece in (*start, *end) if piece.strip("_")]
-    return f"{''.join(start)}*{''.join(end)}" if len(shared_words) > 1 else ""
+    says_more = len(squashed("".join([*start, *end]))) > len(squashed(prefix))
+    return f"{''.join(start)}*{''.join(end)}" if says_more else ""

@@ -58,3 +58,19 @@ def test_what_the_old_release_got_by_cherry_pick_is_left_out(repo):
     repo.git("switch", "-q", "main")
     repo.commit(tag="v1.1.0")
     assert entries(repo, "v1.1.0") == ["### Fixes", "- d (#1)"]
+
+
+def test_neither_a_commit_nor_its_revert_is_listed(repo):
+    repo.commit(HEADER, tag="v1.0.0")
+    for name in ("undone", "redone"):
+        repo.commit({name: name}, message=f"feat: {name}")
+        repo.git("revert", "--no-edit", "HEAD")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.commit(message="fix: rebased (#4)")
+    repo.commit(message="revert: fix: rebased (#5)")
+    repo.git("switch", "-qc", "b")
+    repo.commit({"b": "b"}, message="fix: merged")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "b")
+    repo.git("revert", "--no-edit", "-m", "1", "HEAD")
+    assert entries(repo) == ["### Other changes", "- redone"]

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from packaging.version import Version
 
 from apidoc.model.changes import Change
-from apidoc.writing.edits.editor import SectionEditor, by_topic
+from apidoc.writing.edits.editor import SectionEditor
 from apidoc.writing.edits.headings import Naming, release_title
 from apidoc.writing.edits.sections import with_release_named, with_section
-from apidoc.writing.entries import Entry
+from apidoc.writing.entries import Entry, by_topic
 from tests.notes.samples import function, keeps_lines, notes_file, rst_warnings, vocabulary
 
 MUL, ADD, OLD = function("k_mul", "Mul", "Multiplies"), function("k_add", "Add"), function("k_old")

@@ -13,28 +13,17 @@ from apidoc.notes.items import Item
 from apidoc.notes.layout import BULLET
 from apidoc.notes.outline import Section
 from apidoc.notes.vocabulary import Vocabulary
+from apidoc.writing.edits.lists import Block
 from apidoc.writing.edits.parts import Parts, is_date_line, is_title
-from apidoc.writing.edits.placement import Block, Placement
+from apidoc.writing.edits.placement import Placement
 from apidoc.writing.edits.routes import Route, Routes
 from apidoc.writing.edits.splices import Splice, spliced
 from apidoc.writing.edits.style import EntryStyle
-from apidoc.writing.entries import Entry, folded
+from apidoc.writing.entries import Entry
 from apidoc.writing.words import SPECIFIC_TOPICS, topics_of
 
 OwnBlocks = Mapping[int, Block]
 """These entries, by their `id`, are worded already, and do not take the file's style."""
-
-
-def topic_of(entry: Entry) -> str:
-    change = entry.change
-    return "breaking" if change.change == "changed" and change.breaking else change.change
-
-
-def by_topic(entries: Iterable[Entry], most: int | None = None) -> dict[str, list[Entry]]:
-    """Fold the entries of each topic. Additions come first, as the other lists are modelled on theirs."""
-    order = ("added", "breaking", "changed", "deprecated", "removed")
-    ordered = sorted(entries, key=lambda entry: order.index(topic_of(entry)))
-    return {topic: folded(same, most) for topic, same in groupby(ordered, key=topic_of)}
 
 
 class SectionEditor:

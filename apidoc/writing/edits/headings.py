@@ -195,11 +195,15 @@ def _like(file: NotesFile, samples: list[Section], naming: Naming) -> str | None
         for found in VERSION.finditer(sample)
         if not (dated and dated.start() <= found.start() < dated.end())
     ]
+    own = samples[0].own_version
+    while numbers and parse_version(numbers[-1][0]) not in (*new_versions, own):
+        numbers.pop()  # as in "1.2.0 for CUDA 12.0", which says nothing of the next release
     if not numbers:
         return None
     head, tail = sample[: numbers[-1].end()], sample[numbers[-1].end() :]
     for found in reversed(numbers):
-        number = new_versions.get(parse_version(found[0])) or naming.own_version or ""
+        version = parse_version(found[0])
+        number = (naming.own_version if version == own else new_versions.get(version)) or ""
         head = head[: found.start()] + number + head[found.end() + (not number) :]
     name = _release_name(tail)
     if not (name and titles[1:] and name in titles[1]):  # a name that two releases share is their line's

@@ -1,16 +1,31 @@
 """This module keeps the links of a file's headings up to date, which Keep a Changelog defines at its foot."""
 
 import re
+from typing import NamedTuple
 
 from packaging.version import Version
 
 from apidoc.notes.document import NotesFile
 from apidoc.notes.outline import Section
-from apidoc.writing.edits.headings import COMPARISON, advanced_url, newest_first, samples_for, successors
+from apidoc.writing.edits.headings import (
+    COMPARISON,
+    advanced,
+    advanced_url,
+    newest_first,
+    samples_for,
+    successors,
+)
 from apidoc.writing.edits.splices import Splice, spliced
 
 _LABEL = re.compile(r"\[([^\]]+)\](?![(\[])")
 _DEFINITION = re.compile(r"\[(?P<label>[^\]]+)\]: +(?P<url>\S+)")
+
+
+class _Definition(NamedTuple):
+    """This is the line that defines a link."""
+
+    line: int
+    url: str
 
 
 def defines_link(file: NotesFile, title: str) -> bool:
@@ -28,27 +43,30 @@ def undefined_links(file: NotesFile) -> list[str]:
 def with_links(file: NotesFile, version: Version | None) -> NotesFile:
     """Define the link of a new heading like that of the release before, and move "Unreleased" on."""
     definitions, samples = _definitions(file), samples_for(file, version)
-    section = next((s for s in file.outline.sections if s.version == version), None)
-    label = _label_in(section.heading.title) if section else ""
+    titles = [section.heading.title for section in file.outline.sections if section.version == version]
+    label = _label_in(titles[0]) if titles else ""
     model = _definition_of(samples[0], definitions) if samples else None
     pending = _definition_of(file.unreleased[0], definitions) if file.unreleased else None
-    if not label or label.lower() in definitions or not (model or pending):
+    if not label or label.lower() in definitions:
         return file
-    new_versions, splices = successors(samples, version), []
-    compared = COMPARISON.fullmatch((pending or model or (0, ""))[1])
-    if version is None:
-        url = f"{compared['start']}{compared['new']}...HEAD" if compared else None
-    elif compared and pending:
-        tag = advanced_url(compared["old"], new_versions)
-        url = f"{compared['start']}{compared['old']}...{tag}" if tag != compared["old"] else None
-        line = file.raw_lines[pending[0]].rstrip().replace(f"{compared['old']}...", f"{tag}...")
-        splices.append(Splice(pending[0], pending[0] + 1, [line]))
+    new_versions = successors(samples, version)
+    if version and pending and (compared := COMPARISON.fullmatch(pending.url)):
+        since, tag = compared["old"], advanced(compared["old"], new_versions)
+        moved = file.raw_lines[pending.line].rstrip().replace(f"{since}...", f"{tag}...")
+        line = f"[{label}]: {compared['start']}{since}...{tag}"
+        index = model.line if model else pending.line + 1
+        splices = [Splice(pending.line, pending.line + 1, [moved]), Splice(index, index, [line])]
+        return spliced(file, splices) if tag != since else file
+    if model is None:
+        return file
+    if version:
+        url = advanced_url(model.url, new_versions)
     else:
-        url = advanced_url(model[1], new_versions) if model else None
-    if url is None or (model and url == model[1]):
-        return file
-    index = model[0] if model else (pending or (0,))[0] + 1
-    return spliced(file, [*splices, Splice(index, index, [f"[{label}]: {url}"])])
+        compared = COMPARISON.fullmatch(model.url)
+        url = f"{compared['start']}{compared['new']}...HEAD" if compared else model.url
+    return (
+        spliced(file, [Splice(model.line, model.line, [f"[{label}]: {url}"])]) if url != model.url else file
+    )
 
 
 def _label_in(title: str) -> str:
@@ -56,11 +74,10 @@ def _label_in(title: str) -> str:
     return found[1] if found else ""
 
 
-def _definitions(file: NotesFile) -> dict[str, tuple[int, str]]:
-    """Give each label the index of its line, and its address."""
+def _definitions(file: NotesFile) -> dict[str, _Definition]:
     found = ((index, _DEFINITION.match(line)) for index, line in enumerate(file.raw_lines))
-    return {link["label"].lower(): (index, link["url"]) for index, link in found if link}
+    return {link["label"].lower(): _Definition(index, link["url"]) for index, link in found if link}
 
 
-def _definition_of(section: Section, definitions: dict[str, tuple[int, str]]) -> tuple[int, str] | None:
+def _definition_of(section: Section, definitions: dict[str, _Definition]) -> _Definition | None:
     return definitions.get(_label_in(section.heading.title).lower())

@@ -154,7 +154,7 @@ class Parts:
 
     @cached_property
     def gap_below_heading(self) -> int:
-        filled = (s for s in newest_first(self.file)[:_RECENT_SECTIONS] if self.file.items(s))
+        filled = (s for s in newest_first(self.file)[:_RECENT_SECTIONS] if self.text.items(s))
         sample = min(filled, key=lambda section: section.is_pending, default=None)
         gap = blanks_from(self.file, sample.heading.end) if sample else 1
         return max(gap, self.file.markup == "rst")

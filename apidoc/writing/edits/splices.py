@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from apidoc.errors import ApidocError
@@ -73,13 +74,14 @@ class OpenText:
         self._closed = list(_rst_directives(file) if file.markup == "rst" else _bracketed_blocks(file))
 
     def items(self, section: Section) -> list[Item]:
-        """Give a section's items, less those in closed blocks and the signature of a Debian entry."""
+        """Give a section's items, less those in closed blocks and those that only close it."""
         blocks, items = self._blocks_in(section), self.file.items(section)
+        end = self._end_of_text(section)
         hidden = {
             item
             for item in items
             if any(item.line - 1 in block[1:] or self._only_opens(item, block) for block in blocks)
-            or DEBIAN_TRAILER.fullmatch(self.file.outline.lines[item.line - 1])
+            or item.line > end
         }
         return [item for item in items if item not in hidden and hidden.isdisjoint(item.ancestors)]
 
@@ -97,7 +99,10 @@ class OpenText:
 
     def end(self, section: Section) -> int:
         """Give the index after a section's last text, less the rule or signature that may close it."""
-        return self.outside(end_of_text(self.file, section.heading.end, section.end), section)
+        return self.outside(self._end_of_text(section), section)
+
+    def _end_of_text(self, section: Section) -> int:
+        return end_of_text(self.file, section.heading.end, before_footer(self.file, section))
 
     def outside(self, index: int, section: Section) -> int:
         """Move an index out of a closed block: past it, unless the block holds later sections too."""
@@ -112,6 +117,17 @@ class OpenText:
 
     def _blocks_in(self, section: Section) -> list[range]:
         return [block for block in self._closed if section.heading.line < block.start < section.end]
+
+
+def before_footer(file: NotesFile, section: Section) -> int:
+    """Give a section's end. Where plain text indents its entries, last lines at the margin are a footer."""
+    *others, last = file.outline.sections or [section]
+    earlier = file.items(others[-1]) if others else []
+    is_indented = earlier and all(item.indent for item in earlier)
+    if file.markup != "text" or section != last or not is_indented:
+        return section.end
+    footer = list(takewhile(lambda item: not item.indent, reversed(file.items(section))))
+    return footer[-1].line - 1 if footer and footer[-1].form == "paragraph" else section.end
 
 
 def end_of_text(file: NotesFile, start: int, end: int) -> int:

@@ -9,7 +9,7 @@ from apidoc.changes.names import words
 from apidoc.model.changes import Change
 from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
-from apidoc.writing.edits.placement import Block
+from apidoc.writing.edits.lists import Block, numbered
 from apidoc.writing.edits.routes import SCOPE, Route, Routes, Spelling, opening_topics, without_scope
 from apidoc.writing.edits.splices import blanks_from
 from apidoc.writing.entries import Entry
@@ -203,7 +203,7 @@ class EntryStyle:
         first = label.bullets[0]
         indent = " " * max(0, first.indent - len(label.marker.expandtabs(4)))
         gap = max(blanks_from(self._file, label.last_line), self._file.markup == "rst")
-        marker = re.sub(r"\d+", "1", first.marker.lstrip())
+        marker = numbered(first.marker.lstrip(), None)
         return [*[""] * gap, *(indent + marker + text for text in texts)]
 
     # Sentences
