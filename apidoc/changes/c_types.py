@@ -1,15 +1,13 @@
 """This module decides whether two C types are the same to a caller."""
 
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
 
 from msgspec.structs import replace
 
+from apidoc.changes.type_table import TAGGED, TypeTable, qualified
 from apidoc.model.changes import BINARY, BOTH, SOURCE, Detail
-from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
-
-_TAGGED = ("record", "enum")
+from apidoc.model.symbols import TYPE_KINDS, Api, CType
 
 
 class Relation(IntEnum):
@@ -33,46 +31,6 @@ class Relation(IntEnum):
             self, BOTH
         )
         return Detail(what if old != new else "same-spelling", breaking, name, old, new, breaks=breaks)
-
-
-class TypeTable:
-    """This holds the typedefs and the bodies of one release, in one profile."""
-
-    def __init__(self, api: Api, profile: str | None) -> None:
-        self.targets = api.typedefs | api.profile_typedefs.get(profile or "", {})
-        self.symbols = {s.id: s for s in (*api.included, *api.symbols) if s.kind in TYPE_KINDS}
-        self.macros = {s.name for s in (*api.included, *api.symbols) if s.kind == "macro"}
-
-    def aliases(self, ctype: CType) -> Iterator[CType]:
-        """List the type, and each that its typedefs lead to in turn, with the qualifiers gathered so far."""
-        seen = set()
-        yield ctype
-        while ctype.kind == "typedef" and ctype.name in self.targets and ctype.name not in seen:
-            seen.add(ctype.name)
-            ctype = _qualified(self.targets[ctype.name], ctype)
-            yield ctype
-
-    def resolved(self, ctype: CType) -> CType:
-        *_, last = self.aliases(ctype)
-        if last.kind == "array":  # the qualifiers of an array are those of its elements
-            return CType("array", last.name, (_qualified(last.parts[0], last),))
-        return last
-
-    def innermost(self, ctype: CType) -> CType:
-        """Give the type behind all typedefs, pointers and arrays."""
-        seen = set()
-        while (ctype := self.resolved(ctype)).kind in ("pointer", "array") and ctype not in seen:
-            seen.add(ctype)
-            ctype = ctype.parts[0]
-        return ctype
-
-    def layout_of(self, ctype: CType) -> Layout | None:
-        symbol = self.symbols.get(SymbolId.of_type(ctype.name)) if ctype.kind in _TAGGED else None
-        return symbol.layout if symbol else None
-
-    def has_tag(self, name: str) -> bool:
-        symbol = self.symbols.get(SymbolId.of_type(name))
-        return symbol is not None and symbol.has_tag
 
 
 class TypeComparer:
@@ -126,9 +84,9 @@ class TypeComparer:
                 else relation
             )
         given, wanted = self.old.resolved(before.parts[0]), self.new.resolved(after.parts[0])
-        if wanted.name == "void" and given.name != "void" and _qualified(wanted, given) == wanted:
+        if wanted.name == "void" and given.name != "void" and qualified(wanted, given) == wanted:
             return Relation.CONVERTS
-        return max(Relation.COMPATIBLE, self.relation(_qualified(before.parts[0], wanted), after.parts[0]))
+        return max(Relation.COMPATIBLE, self.relation(qualified(before.parts[0], wanted), after.parts[0]))
 
     def result_relation(self, old: CType, new: CType) -> Relation:
         """Callers take the new type where they expect the old one, or else ignore it."""
@@ -137,7 +95,7 @@ class TypeComparer:
         if relation == Relation.DIFFERENT and (before.name == "void" or _are_numbers(before, after)):
             return Relation.OTHER_BITS
         if relation == Relation.SAME_BITS and before.kind == after.kind == "pointer":
-            with_old_qualifiers = _qualified(after.parts[0], self.old.resolved(before.parts[0]))
+            with_old_qualifiers = qualified(after.parts[0], self.old.resolved(before.parts[0]))
             if self.relation(before.parts[0], with_old_qualifiers) == Relation.SAME:
                 return Relation.CONVERTS
         return relation
@@ -150,7 +108,7 @@ class TypeComparer:
         element = self.old.resolved(old)
         while element.kind == "array":
             element = self.old.resolved(element.parts[0])
-        return max(Relation.COMPATIBLE, self.relation(old, _qualified(new, element), bodies=bodies))
+        return max(Relation.COMPATIBLE, self.relation(old, qualified(new, element), bodies=bodies))
 
     def is_only_passed(self, typedef: str) -> bool:
         """Say whether a typedef is the type of some parameters, and is used for nothing else."""
@@ -177,7 +135,7 @@ class TypeComparer:
         if old == new and old.name in self._reported:
             return True
         earlier = {
-            (t.name, t.const, t.volatile): t.kind for t in self.old.aliases(old) if t.kind not in _TAGGED
+            (t.name, t.const, t.volatile): t.kind for t in self.old.aliases(old) if t.kind not in TAGGED
         }
         for alias in self.new.aliases(new):
             kinds = {alias.kind, earlier.get((alias.name, alias.const, alias.volatile))}
@@ -207,7 +165,7 @@ class TypeComparer:
             return Relation.DIFFERENT if old.name and new.name else Relation.COMPATIBLE, 1
         if old.kind == "function":
             return _function_relation(old, new)
-        if old.kind in _TAGGED:
+        if old.kind in TAGGED:
             return self._tagged_relation(old, new, bodies)
         return _builtin_relation(old, new), 0
 
@@ -273,13 +231,6 @@ def _is_signed(integer: CType) -> bool:
 
 def _mentions(ctype: CType, name: str) -> bool:
     return ctype.name == name or any(_mentions(part, name) for part in ctype.parts)
-
-
-def _qualified(ctype: CType, like: CType) -> CType:
-    """Add the qualifiers of another type."""
-    if not (like.const or like.volatile):
-        return ctype
-    return replace(ctype, const=ctype.const or like.const, volatile=ctype.volatile or like.volatile)
 
 
 def _decayed(ctype: CType) -> CType:

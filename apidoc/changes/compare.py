@@ -48,11 +48,8 @@ def _c_changes(old: Api, new: Api) -> list[Change]:
     changes = [Change(symbol.name, symbol.kind, "added", False, None, symbol) for symbol in added]
     for symbol in removed:
         breaking = None if _is_forward_declaration(symbol) else True
-        changes.append(
-            Change(
-                symbol.name, symbol.kind, "removed", breaking, symbol, None, (), successors.of_removed(symbol)
-            )
-        )
+        change = Change(symbol.name, symbol.kind, "removed", breaking, symbol, None)
+        changes.append(replace(change, replacement=successors.of_removed(symbol)))
     changes += _now_hidden(old, new)
     moves = Moves(old, new)
     types_in = cache(partial(TypeComparer, old, new))
@@ -61,12 +58,8 @@ def _c_changes(old: Api, new: Api) -> list[Change]:
             breaking = max((detail.breaking for detail in details), key=_BY_HARM.index)
             changes.append(Change(symbol.name, symbol.kind, "changed", breaking, earlier, symbol, details))
         if (conditions := _deprecation(earlier, symbol)) is not None:
-            replacement = successors.of_deprecated(symbol)
-            changes.append(
-                Change(
-                    symbol.name, symbol.kind, "deprecated", False, earlier, symbol, conditions, replacement
-                )
-            )
+            change = Change(symbol.name, symbol.kind, "deprecated", False, earlier, symbol, conditions)
+            changes.append(replace(change, replacement=successors.of_deprecated(symbol)))
     return attribute_causes(_in_order(map(_labelled, changes)), old, new)
 
 
@@ -163,7 +156,7 @@ def smallest_bump(changes: Iterable[Change]) -> Literal["major", "minor", "patch
 
 
 def unreadable_differences(old: Api, new: Api) -> tuple[list[Unreadable], list[Unreadable]]:
-    """The unreadable text that only the old side has, and that only the new side has."""
+    """Give the unreadable text that only the old side has, and that only the new side has."""
     old_texts, new_texts = ({part.text for part in api.unreadable} for api in (old, new))
     return (
         [part for part in old.unreadable if part.text not in new_texts],

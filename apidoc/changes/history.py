@@ -12,50 +12,75 @@ from apidoc.model.symbols import Api, Symbol, SymbolId
 
 def trace(releases: Iterable[tuple[str, Api | None]], version_macros: Sequence[str] | None = None) -> History:
     """Follow the releases in order. An Api of None is a release that could not be read."""
-    events: dict[SymbolId, list[Event]] = defaultdict(list)
-    latest: dict[SymbolId, Symbol] = {}
-    included_since: dict[SymbolId, str] = {}
-    hidden_since: dict[str, str] = {}
+    lives = _Lives(version_macros)
     tags, unreadable = [], []
-    steps: list[Step] = []
-    previous = Api()
     for tag, api in releases:
         tags.append(tag)
-        newly_unreadable = api is None or bool(unreadable_differences(previous, api)[1])
+        newly_unreadable = api is None or bool(unreadable_differences(lives.previous, api)[1])
         if newly_unreadable:
             unreadable.append(tag)
-        if api is None:
-            continue
-        api = _with_unknowns_kept(previous, api, newly_unreadable)
+        if api is not None:
+            lives.advance(tag, _with_unknowns_kept(lives.previous, api, newly_unreadable))
+    symbols = (_summary(lives.latest[identity], lives.events[identity]) for identity in sorted(lives.latest))
+    return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(lives.steps))
+
+
+class _Lives:
+    """This holds what is known of every symbol, up to the last release that it was given."""
+
+    def __init__(self, version_macros: Sequence[str] | None) -> None:
+        self._version_macros = version_macros
+        self.previous = Api()
+        self.latest: dict[SymbolId, Symbol] = {}
+        self.events: dict[SymbolId, list[Event]] = defaultdict(list)
+        self.steps: list[Step] = []
+        self._included_since: dict[SymbolId, str] = {}
+        self._unread_since: dict[str, str] = {}
+
+    def advance(self, tag: str, api: Api) -> None:
         # A symbol is also followed through the headers that the public ones include.
-        reachable = [symbol for symbol in api.included if not (symbol.cpp and symbol.cpp.internal)]
-        api = replace(api, symbols=(*api.symbols, *(s for s in reachable if s.id in latest)))
-        # A C++ function keeps its life when its signature changes.
-        moved = [(later, latest.pop(was), events.pop(was, [])) for was, later in _new_ids(previous, api)]
-        for later, symbol, life in moved:
-            latest[later], events[later] = symbol, [*events[later], *life]
-        for symbol in (symbol for symbol in api.symbols if symbol.id not in latest):
-            since = included_since.get(symbol.id) or hidden_since.get(symbol.name)
-            events[symbol.id] += [Event(since, "added")] if since else []
-        hidden_since = {text.name: hidden_since.get(text.name, tag) for text in api.unread if text.name}
-        included_since = {symbol.id: included_since.get(symbol.id, tag) for symbol in reachable}
-        for change in compare(previous, api, version_macros):
-            if change.name in previous.hidden and change.name in api.hidden:
-                continue  # it went behind its #if earlier
-            verbs: list[Verb] = [change.change]
-            if change.change == "added" and change.symbol.deprecated:
-                verbs.append("deprecated")
-            events[change.id] += (Event(tag, verb) for verb in verbs)
-            if previous.headers:
-                steps += (_step(tag, change, verb) for verb in verbs)
-        for symbol in api.symbols:
-            latest[symbol.id] = symbol
+        included = [symbol for symbol in api.included if not (symbol.cpp and symbol.cpp.internal)]
+        api = replace(
+            api, symbols=(*api.symbols, *(symbol for symbol in included if symbol.id in self.latest))
+        )
+        self._follow_new_signatures(api)
+        self._date_newcomers(tag, api, included)
+        for change in compare(self.previous, api, self._version_macros):
+            if not (change.name in self.previous.hidden and change.name in api.hidden):
+                self._record(tag, change)
+        present = {symbol.id: symbol for symbol in api.symbols}
+        self.latest |= present
         # A symbol that went behind an #if is followed until it is gone from there too.
-        present = {symbol.id for symbol in api.symbols}
-        behind = [s for s in previous.symbols if s.id not in present and s.name in hidden_since]
-        previous = replace(api, symbols=(*api.symbols, *behind))
-    symbols = (_summary(latest[key], events[key]) for key in sorted(latest))
-    return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(steps))
+        behind = [s for s in self.previous.symbols if s.id not in present and s.name in self._unread_since]
+        self.previous = replace(api, symbols=(*api.symbols, *behind))
+
+    def _follow_new_signatures(self, api: Api) -> None:
+        """A C++ function keeps its life when its signature changes."""
+        moved = [
+            (new, self.latest.pop(old), self.events.pop(old, [])) for old, new in _new_ids(self.previous, api)
+        ]
+        for identity, symbol, life in moved:
+            self.latest[identity] = symbol
+            self.events[identity] += life
+
+    def _date_newcomers(self, tag: str, api: Api, included: Sequence[Symbol]) -> None:
+        """One that first stood in an included header, or in unread text, was added then."""
+        for symbol in api.symbols:
+            if symbol.id not in self.latest:
+                since = self._included_since.get(symbol.id) or self._unread_since.get(symbol.name)
+                self.events[symbol.id] += [Event(since, "added")] if since else []
+        self._included_since = {symbol.id: self._included_since.get(symbol.id, tag) for symbol in included}
+        self._unread_since = {
+            text.name: self._unread_since.get(text.name, tag) for text in api.unread if text.name
+        }
+
+    def _record(self, tag: str, change: Change) -> None:
+        verbs: list[Verb] = [change.change]
+        if change.change == "added" and change.symbol.deprecated:
+            verbs.append("deprecated")
+        self.events[change.id] += (Event(tag, verb) for verb in verbs)
+        if self.previous.headers:
+            self.steps += (_step(tag, change, verb) for verb in verbs)
 
 
 def _new_ids(old: Api, new: Api) -> list[tuple[SymbolId, SymbolId]]:

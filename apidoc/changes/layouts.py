@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from apidoc.changes.c_types import Relation, TypeComparer, TypeTable
+from apidoc.changes.c_types import Relation, TypeComparer
+from apidoc.changes.type_table import TypeTable
 from apidoc.headers.written import declare_field
 from apidoc.model.changes import BINARY, BOTH, SOURCE, Detail
 from apidoc.model.symbols import CType, Field, Layout

@@ -103,13 +103,11 @@ class Words:
         spaced = (sentence + " " * sentence[-1:].isascii() for sentence in sentences[:-1])
         return "".join([*spaced, *sentences[-1:]])
 
-    def entry(self, change: Change, *, quoted: bool = True, described: bool = True) -> str:
-        name = self.code(change.name) if quoted else self.text(change.name)
-        remarks = self.join(self.remarks(change, described))
-        return f"{name}{self.say('colon')}{remarks}" if remarks else name
-
     def sentence(self, change: Change) -> str:
-        return self.say(f"sentence_{change.change}", entry=self.entry(change))
+        name, remarks = self.code(change.name + change.signature), self.join(self.remarks(change))
+        return self.say(
+            f"sentence_{change.change}", entry=f"{name}{self.say('colon')}{remarks}" if remarks else name
+        )
 
     def counts(self, changes: Sequence[Change]) -> str:
         """Such as "2 functions added, 1 function removed, 3 other symbols added"."""

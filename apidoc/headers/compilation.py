@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from string import ascii_lowercase, digits
 
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
-from apidoc.headers.source import Directive, Source, blanked, identifiers_in
+from apidoc.headers.reading_order import reading_order
+from apidoc.headers.source import Directive, Source, blanked
 from apidoc.headers.target import target_arguments
 from apidoc.headers.unit import Unit
 from apidoc.syntax.macros import Macro, parse_macro
-from apidoc.syntax.tokens import IDENTIFIER
 
 _ROOT = os.path.abspath("/apidoc")  # noqa: PTH100 (no such folder exists)
 MAIN, GUESSES, PROBES = (os.path.join(_ROOT, name) for name in ("main", "guesses", "probes"))  # noqa: PTH118
@@ -26,7 +24,7 @@ _QUOTED_NAME = re.compile(r'<[^<>\n]{3,}>|"[^"\n]{3,}"')
 
 
 class Compilation:
-    """Clang gets each file without its comments, under a three-letter name that fits in any include."""
+    """A compilation gives clang each file without its comments, under a name that fits in any include."""
 
     def __init__(self, unit: Unit, public: Iterable[str], cplusplus: bool) -> None:
         self.unit = unit
@@ -41,7 +39,7 @@ class Compilation:
         self._by_file = {os.path.join(_ROOT, self._short_names[p]): s for p, s in everything.items()}  # noqa: PTH118
         self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
         self._code = {path: self._with_short_includes(source) for path, source in everything.items()}
-        self.order = self._reading_order()
+        self.order = reading_order(self.public, self.sources, self._reached)
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []
         """The files of the tree that the last parse entered."""
@@ -182,49 +180,6 @@ class Compilation:
     def _include_macros(self) -> set[str]:
         return {d.rest for source in self.sources.values() for d in source.directives if d.name == "include"}
 
-    def _reading_order(self) -> list[str]:
-        """Umbrella headers first. A header that others include only on some platform is left to them."""
-        includers: dict[str, set[str]] = {path: set() for path in self.public}
-        portable: dict[str, set[str]] = {path: set() for path in self.public}
-        for path in self.public:
-            for directive, target in self._reached[path]:
-                if target not in includers or target == path:
-                    continue
-                if not _is_for_a_platform(self.sources[path], directive.start):
-                    includers[target].add(path)
-                    portable[path].add(target)
-                elif not _is_all_for_a_platform(self.sources[path]):
-                    includers[target].add(path)
-        tops = sorted((p for p in self.public if not includers[p]), key=lambda path: -len(portable[path]))
-        order = self._providers_first(tops)
-        try:
-            TopologicalSorter(includers).prepare()
-        except CycleError:  # headers that include each other have no top
-            order += [
-                p
-                for p in self.public
-                if includers[p] and any(p in portable[i] for i in includers[p] & portable[p])
-            ]
-        listed = set(order)
-        for path in order:
-            order += sorted(portable[path] - listed)
-            listed |= portable[path]
-        return order or self.public
-
-    def _providers_first(self, tops: list[str]) -> list[str]:
-        """Callers include a library's main header before the others, which use its macros unasked."""
-        if len(tops) < 2:
-            return tops
-        words = {path: identifiers_in(self.sources[path].code) for path in tops}
-        uses = Counter(word for found in words.values() for word in found)
-
-        def users(path: str) -> int:
-            defined = (d.rest.partition(" ")[0] for d in self.sources[path].directives if d.name == "define")
-            return max((uses[name] for name in defined if not name.startswith("_")), default=0)
-
-        main = max(tops, key=users)
-        return sorted(tops, key=lambda path: path != main or users(main) < 2)
-
     @cached_property
     def _probes(self) -> str:
         """Declarations that make clang work out each macro's value, and whether it stayed defined."""
@@ -241,15 +196,3 @@ class Compilation:
 
 def _may_be_expression(body: str) -> bool:
     return bool(re.fullmatch(r'[^{};#"]+', body)) and body.count("(") == body.count(")")
-
-
-def _is_all_for_a_platform(source: Source) -> bool:
-    """Tell a platform's own header, which includes the umbrella, from one that chooses among platforms."""
-    return ";" in source.code and all(
-        _is_for_a_platform(source, end.start()) for end in re.finditer(";", source.code)
-    )
-
-
-def _is_for_a_platform(source: Source, offset: int) -> bool:
-    tested = (name for test in source.conditions_at(offset - 1) for name in IDENTIFIER.findall(test.rest))
-    return any(name.startswith("_") and name not in source.guards for name in tested)

@@ -1,0 +1,67 @@
+"""This module chooses the order in which the public headers are included, as a caller would."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from apidoc.headers.source import Directive, Source, identifiers_in
+from apidoc.syntax.tokens import IDENTIFIER
+
+
+def reading_order(
+    public: list[str], sources: Mapping[str, Source], includes: Mapping[str, Sequence[tuple[Directive, str]]]
+) -> list[str]:
+    """Put umbrella headers first. A header that others include only on some platform is left to them."""
+    includers: dict[str, set[str]] = {path: set() for path in public}
+    always_included: dict[str, set[str]] = {path: set() for path in public}
+    for path in public:
+        for directive, target in includes[path]:
+            if target not in includers or target == path:
+                continue
+            if not _is_for_a_platform(sources[path], directive.start):
+                includers[target].add(path)
+                always_included[path].add(target)
+            elif not _is_all_for_a_platform(sources[path]):
+                includers[target].add(path)
+    tops = sorted(
+        (path for path in public if not includers[path]), key=lambda path: -len(always_included[path])
+    )
+    order = _main_header_first(tops, sources)
+    try:
+        TopologicalSorter(includers).prepare()
+    except CycleError:  # headers that include each other have no top
+        order += [
+            path for path in public if any(path in always_included[other] for other in always_included[path])
+        ]
+    listed = set(order)
+    for path in order:
+        order += sorted(always_included[path] - listed)
+        listed |= always_included[path]
+    return order or public
+
+
+def _main_header_first(tops: list[str], sources: Mapping[str, Source]) -> list[str]:
+    """Callers include a library's main header before the others, which use its macros unasked."""
+    if len(tops) < 2:
+        return tops
+    files_with = Counter(word for path in tops for word in identifiers_in(sources[path].code))
+
+    def reach(path: str) -> int:
+        defined = (d.rest.partition(" ")[0] for d in sources[path].directives if d.name == "define")
+        return max((files_with[name] for name in defined if not name.startswith("_")), default=0)
+
+    main = max(tops, key=reach)
+    return [main, *(path for path in tops if path != main)] if reach(main) > 1 else tops
+
+
+def _is_all_for_a_platform(source: Source) -> bool:
+    """Tell a platform's own header, which includes the umbrella, from one that chooses among platforms."""
+    return ";" in source.code and all(
+        _is_for_a_platform(source, end.start()) for end in re.finditer(";", source.code)
+    )
+
+
+def _is_for_a_platform(source: Source, offset: int) -> bool:
+    tested = (name for test in source.conditions_at(offset - 1) for name in IDENTIFIER.findall(test.rest))
+    return any(name.startswith("_") and name not in source.guards for name in tested)
