@@ -76,10 +76,13 @@ def release_folder(workspace: Workspace, release: str) -> ResultFolder | None:
     """Find the folder named by a release's tag or by its version, if it holds results."""
     for path in release_paths(workspace, release):
         # From disk rather than from git's list, because projects often ignore *.csv and *.json.
-        on_disk = workspace.current.is_work_tree
-        tree = FolderTree(workspace.root, partial(list, [path])) if on_disk else workspace.current.tree
-        if (folder := ResultFolder(tree, path, path)).result_files:
-            return folder
+        on_disk = (
+            [FolderTree(workspace.root, partial(list, [path]))] if workspace.current.is_work_tree else []
+        )
+        # A sparse checkout has the folder only in its index.
+        for tree in (*on_disk, workspace.current.tree):
+            if (folder := ResultFolder(tree, path, path)).result_files:
+                return folder
     return None
 
 
@@ -96,11 +99,10 @@ def results_path(workspace: Workspace, release: str) -> str:
 
 def _stored(workspace: Workspace) -> list[str]:
     root = globs.normalise(workspace.settings.bench.results)
+    inside = (path.removeprefix(f"{root}/") for path in workspace.current.tree.glob([f"{root}/*/*"]))
+    names = {path.partition("/")[0] for path in inside}
     if workspace.current.is_work_tree:
-        names = {entry.name for entry in workspace.place(root).glob("*") if entry.is_dir()}
-    else:
-        inside = (path.removeprefix(f"{root}/") for path in workspace.current.tree.glob([f"{root}/*/*"]))
-        names = {path.partition("/")[0] for path in inside}
+        names |= {entry.name for entry in workspace.place(root).glob("*") if entry.is_dir()}
     return sorted(name for name in names if not name.startswith("."))
 
 

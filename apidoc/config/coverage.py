@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from functools import cache
 from typing import Literal
 
 from msgspec import field
@@ -159,6 +160,7 @@ def part_of(choice: str | Search) -> str:
     return choice if isinstance(choice, str) else choice.part
 
 
+@cache
 def part_number(part: str) -> int | None:
     """Return the number of `$2` or `$2+`, and None for a part with a name."""
     return int(part.rstrip("+")) if re.fullmatch(r"[0-9]{1,4}\+?", part) else None

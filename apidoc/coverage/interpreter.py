@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from apidoc.syntax.conditions import both, is_impossible
 from apidoc.syntax.errors import UnreadableSource
 
 _LONGEST_SAMPLE = 60
+_SEARCHES_KEPT = 4096
 
 
 class Interpreter:
@@ -22,17 +24,16 @@ class Interpreter:
 
     def __init__(self, extractor: Extractor, settings: CoverageSettings, searcher: Searcher) -> None:
         self.extractor = extractor
-        self._searcher = searcher
         self._operators = (settings.operators, extractor.operators)
         self._backends = Spellings(BACKENDS, settings.backends, extractor.backends)
         self._dtypes = Spellings(DTYPES, settings.dtypes, extractor.dtypes)
-        self._found: dict[tuple[str, str], list[str]] = {}
+        self._find = lru_cache(maxsize=_SEARCHES_KEPT)(searcher.find)
 
     def read(self, records: Iterable[Record], path: str, text: str) -> FileFacts:
         facts: dict[object, Fact] = {}
         unknown = []
+        combined = set()
         count = combinations = 0
-        self._found.clear()
         for record in records:
             if self.extractor.where and not self._pick(self.extractor.where, record, path)[0]:
                 continue
@@ -41,6 +42,10 @@ class Interpreter:
                 continue
             count += 1
             unknown += [(record.line, *problem) for problem in not_understood[:1]]
+            # The tests of one class mostly say the same.
+            if (said := (record.condition, *map(tuple, axes))) in combined:
+                continue
+            combined.add(said)
             combinations += len(axes[0]) * len(axes[1]) * len(axes[2]) * len(axes[3])
             if combinations > FACTS_PER_FILE:
                 raise UnreadableSource(f"it states more than the limit of {FACTS_PER_FILE:,} facts")
@@ -122,11 +127,6 @@ class Interpreter:
             if values:
                 return values, False
         return [], False
-
-    def _find(self, pattern: str, text: str) -> list[str]:
-        if (pattern, text) not in self._found:
-            self._found[pattern, text] = self._searcher.find(pattern, text)
-        return self._found[pattern, text]
 
 
 def _combine(record: Record, axes: list[list[Value]]) -> Iterator[Fact]:

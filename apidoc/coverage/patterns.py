@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from apidoc import limits
@@ -9,7 +10,7 @@ from apidoc.coverage.records import FACTS_PER_FILE, Record, Value
 from apidoc.errors import ApidocError
 
 if TYPE_CHECKING:
-    from regex import Match
+    from regex import Match, Pattern
 
 SEARCH_SECONDS = 5
 _SECONDS_PER_CHARACTER = 1e-6
@@ -30,7 +31,7 @@ class Searcher:
         started = time.thread_time()
         try:
             allowance = min(max(self._seconds_left, 0), SEARCH_SECONDS)
-            return _bounded(regex.finditer(pattern, text, regex.MULTILINE, timeout=allowance), pattern, text)
+            return _bounded(_compiled(pattern).finditer(text, timeout=allowance), pattern, text)
         except (TimeoutError, MemoryError):
             raise ApidocError(
                 f"The regular expression {pattern!r} in the coverage settings ran past the limit of "
@@ -47,6 +48,13 @@ class Searcher:
             next(filter(None, match.groups() or [match[0]]), "") for match in self.matches(pattern, text)
         )
         return list(filter(None, found))
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> "Pattern[str]":
+    import regex
+
+    return regex.compile(pattern, regex.MULTILINE)
 
 
 def _bounded(matches: Iterable["Match[str]"], pattern: str, text: str) -> list["Match[str]"]:

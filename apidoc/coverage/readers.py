@@ -1,8 +1,8 @@
 """This module cuts a tree's files into records, with the reader that each extractor names."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, lru_cache
 
 from apidoc.config.coverage import Extractor, as_tuple, choices, part_of
 from apidoc.coverage.calls import read_calls
@@ -10,10 +10,9 @@ from apidoc.coverage.names import name_matcher
 from apidoc.coverage.patterns import Searcher, read_pattern
 from apidoc.coverage.python.tests import PythonTests
 from apidoc.coverage.records import Record
-from apidoc.coverage.source_files import HEADER_SUFFIXES, read_text
+from apidoc.coverage.source_files import HEADER_SUFFIXES
 from apidoc.coverage.tables import read_table
 from apidoc.errors import ApidocError
-from apidoc.sources.tree import Tree
 from apidoc.syntax.errors import UnreadableSource
 from apidoc.syntax.preprocessor import (
     Definitions,
@@ -29,7 +28,7 @@ _NOT_CODE = re.compile(
 )
 
 
-def _suits(extractor: Extractor, path: str) -> bool:
+def suits(extractor: Extractor, path: str) -> bool:
     """An example in a README registers no kernel, and a picture beside the tests is no unreadable test."""
     if extractor.python:
         return path.endswith(".py")
@@ -41,27 +40,25 @@ class Readers:
 
     def __init__(
         self,
-        tree: Tree,
+        read_text: Callable[[str], str],
         extractors: Sequence[Extractor],
-        exclude: Sequence[str],
+        paths: Sequence[tuple[str, ...]],
         macro_headers: Sequence[str],
         searcher: Searcher,
     ) -> None:
         self._extractors = extractors
         self._macro_headers = macro_headers
         self._searcher = searcher
-        self.text = lru_cache(maxsize=32)(partial(read_text, tree))
+        self.text = lru_cache(maxsize=32)(read_text)
         self._preprocessed = lru_cache(maxsize=1)(self._preprocess)
         self._tests = lru_cache(maxsize=1)(PythonTests.records)
-        self._clues = lru_cache(maxsize=None)(self._find_clues)
+        self._clues = cache(self._find_clues)
+        self._module_has_clue = cache(
+            lambda index, path: self._has_clue(index, self.python[index].text(path))
+        )
         self._python_parts = frozenset(part for each in extractors if each.python for part in each.parts)
-        places = {(each.paths, each.exclude) for each in extractors}
-        paths = {(wanted, unwanted): tree.glob(wanted, (*unwanted, *exclude)) for wanted, unwanted in places}
-        python = {place: PythonTests(found, self.text) for place, found in paths.items()}
-        self.paths = [
-            [path for path in paths[each.paths, each.exclude] if _suits(each, path)] for each in extractors
-        ]
-        self.python = [python[each.paths, each.exclude] for each in extractors]
+        python = {found: PythonTests(found, self.text) for found in set(paths)}
+        self.python = [python[found] for found in paths]
 
     def records(self, index: int, path: str) -> Iterable[Record]:
         extractor = self._extractors[index]
@@ -71,7 +68,7 @@ class Readers:
             return read_table(self.text(path), path, extractor.table, extractor.parts)
         if extractor.python:
             files = {path, *(found.path for found in self.python[index].imports(path) if found.path)}
-            if not any(self._has_clue(index, self.python[index].text(file)) for file in files):
+            if not any(self._module_has_clue(index, file) for file in files):
                 return ()
             return self._tests(self.python[index], path, extractor.python, self._python_parts)
         if not self._has_clue(index, self.text(path)):

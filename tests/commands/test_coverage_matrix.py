@@ -6,7 +6,7 @@ import pytest
 
 from apidoc import Project
 from apidoc.config import parse_settings
-from apidoc.coverage import patterns, readers
+from apidoc.coverage import collect, patterns, readers
 from apidoc.coverage.report.notes import coverage_sentences
 
 SETTINGS = r"""
@@ -362,6 +362,36 @@ def test_settings_that_cannot_work_are_refused(repo, monkeypatch, settings, mess
     monkeypatch.setattr(patterns, "SEARCH_SECONDS", 0.2)
     repo.commit({"apidoc.toml": FACTS + settings, "list": "a" * 1000 + "b"})
     assert message in repo.run("coverage", exit=2).stderr
+
+
+class TestOnSeveralCores:
+    @pytest.fixture
+    def library(self, repo):
+        base = "class Base:\n    dtype = 'half'\n    def test_it(self): pass\n"
+        files = {"apidoc.toml": SETTINGS, "tests/base.py": base, "kernels/binary.cu": "\0"}
+        for n in range(40):
+            files[f"kernels/op{n}.cu"] = f"KERNEL(op{n}, CUDA, float, half);"
+            files[f"tests/test_{n}.py"] = f"from base import Base\nclass Test(Base):\n    op = 'op{n}'\n"
+        repo.commit(files)
+        return repo
+
+    @staticmethod
+    def spread(monkeypatch, tmp_path):
+        monkeypatch.setenv("APIDOC_CACHE_DIR", str(tmp_path / "another cache"))
+        monkeypatch.setattr("os.cpu_count", lambda: 2)
+        monkeypatch.setattr(collect, "_FILES_PER_PROCESS", 10)
+        monkeypatch.setattr(collect.Extraction, "of_file", None)  # only a worker can read now
+
+    def test_workers_find_what_one_process_does(self, library, monkeypatch, tmp_path):
+        alone = library.json("coverage")
+        assert sum(cell["tested"] == "backend-unstated" for cell in alone["cells"]) == 40
+        self.spread(monkeypatch, tmp_path)
+        assert library.json("coverage") == alone
+
+    def test_a_workers_error_is_the_commands(self, library, monkeypatch, tmp_path):
+        library.write({"apidoc.toml": '[coverage]\nmacros = ["kernels/binary.cu"]\n' + SETTINGS})
+        self.spread(monkeypatch, tmp_path)
+        assert "`coverage.macros` names, cannot be read" in library.run("coverage", exit=2).stderr
 
 
 @pytest.mark.parametrize("name", ["mlu-ops", "paddle", "oneflow", "syclomatic"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from apidoc.bench.readers.collector import Collector
 
@@ -23,6 +24,7 @@ def number_parser(cells: Iterable[tuple[int, str]], delimiter: str, collector: C
     mark = collector.settings.table.decimal_mark or _decimal_mark(cells, delimiter, collector)
     pattern, grouping = _NUMBERS[mark], _OTHER_MARK[mark]
 
+    @lru_cache(maxsize=4096)
     def parse(text: str) -> float | None:
         text = text.translate(_GROUPING)
         return float(text.replace(grouping, "").replace(mark, ".")) if pattern.fullmatch(text) else None

@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from apidoc.coverage.records import UNRESOLVED, Value
@@ -58,6 +59,8 @@ def body_of(body: Sequence[ast.stmt], functions: Collection[str], *, in_function
         if isinstance(node, ast.Name):
             if in_function and node.id in functions:
                 result.steps.append(node)
+        elif isinstance(node, ast.Constant) or not isinstance(node, ast.AST):
+            continue
         elif isinstance(node, ast.Attribute):
             pending.append((node.value, maybe))
         elif isinstance(node, ast.Call):
@@ -69,12 +72,22 @@ def body_of(body: Sequence[ast.stmt], functions: Collection[str], *, in_function
             pending += [(child, maybe) for child in (*reversed(node.keywords), *reversed(node.args), *callee)]
         elif isinstance(node, _DEFINITIONS) or (not in_function and isinstance(node, FunctionNode)):
             result.steps.append(node)
-        elif isinstance(node, ast.AST) and not isinstance(node, ast.Constant):
+        else:
             if isinstance(node, _BINDERS):
                 result.steps += _bindings(node, maybe)
             maybe = maybe or isinstance(node, _BRANCHES)
-            pending += [(child, maybe) for child in reversed(list(ast.iter_child_nodes(node)))]
+            for name in _code_fields(node._fields):
+                child = getattr(node, name)
+                pending += (
+                    [(each, maybe) for each in child[::-1]] if isinstance(child, list) else [(child, maybe)]
+                )
     return result
+
+
+@cache
+def _code_fields(fields: tuple[str, ...]) -> tuple[str, ...]:
+    """Name the fields that can hold code, the last first. `ast.iter_child_nodes` takes twice as long."""
+    return tuple(name for name in reversed(fields) if name not in ("ctx", "op", "ops", "type_comment"))
 
 
 def _bindings(node: ast.AST, maybe: bool) -> Iterator[Bind]:
@@ -93,6 +106,8 @@ def _bindings(node: ast.AST, maybe: bool) -> Iterator[Bind]:
 
 def dotted(node: ast.expr) -> str:
     """Spell `np.float16` as text. What is not a name is left out, as in `.astype`."""
+    if isinstance(node, ast.Name):
+        return node.id
     names = []
     while isinstance(node, ast.Attribute):
         names.append(node.attr)

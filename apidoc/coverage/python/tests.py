@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from apidoc import limits
@@ -40,8 +41,10 @@ class PythonTests:
         self._modules: dict[str, Module | None] = {}
         self._imports: dict[str, list[str]] = {}
         self._loading = 0
+        self.imports = lru_cache(maxsize=1)(self._all_imports)
+        self.locate = lru_cache(maxsize=4096)(self._nearest)
 
-    def imports(self, path: str) -> list[Import]:
+    def _all_imports(self, path: str) -> list[Import]:
         """List everything that a file may import, directly or not, whether or not it is found."""
         found = []
         pending, seen = [path], {path}
@@ -69,7 +72,7 @@ class PythonTests:
         except UnreadableSource:
             return ""
 
-    def locate(self, importer: str, name: str) -> str | None:
+    def _nearest(self, importer: str, name: str) -> str | None:
         """Find the file of that module name that is nearest to the importer."""
         if name not in self._by_name:
             return None
@@ -101,8 +104,8 @@ class PythonTests:
 
     def _load(self, imported: Imported) -> Options:
         """Return what an imported name stands for, if it comes from one of the test files."""
-        *_, module_name, name = "", *imported.dotted_name.split(".")
-        path = self.locate(imported.importer, module_name)
+        module_name, _, name = imported.dotted_name.rpartition(".")
+        path = self.locate(imported.importer, module_name.rpartition(".")[2])
         if path is None or self._loading >= limits.NESTING:
             return ()
         if path not in self._modules:

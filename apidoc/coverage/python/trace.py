@@ -106,6 +106,8 @@ class Trace:
 
     def _follow(self, call: ast.Call, scope: Scope, within: Function | Class | None) -> None:
         callees, instance = self._callees(call.func, scope, within)
+        if not callees:
+            return
         self.evaluator.spend(len(callees))
         for function in _functions(callees):
             unpacks = any(isinstance(argument, ast.Starred) for argument in call.args)
@@ -158,7 +160,10 @@ class Trace:
         ]
 
     def _loaded(self, options: Options) -> Options:
-        return tuple(found for o in options for found in (self.load(o) if isinstance(o, Imported) else [o]))
+        loaded: Options = ()
+        for option in options:
+            loaded += self.load(option) if isinstance(option, Imported) else (option,)
+        return loaded
 
     def _bind_parameter_list(self, decorator: ast.expr, parameters: list[str], scope: Scope) -> None:
         """Follow `@parametrize("a,b", rows)`, `@parameterized.expand(rows)` and their like."""

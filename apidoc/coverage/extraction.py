@@ -1,0 +1,65 @@
+"""This module extracts the facts of single files. It knows no tree, so that another process can run it."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from apidoc.config.coverage import CoverageSettings, Extractor
+from apidoc.coverage.interpreter import Interpreter
+from apidoc.coverage.patterns import Searcher
+from apidoc.coverage.readers import Readers
+from apidoc.coverage.records import FileFacts
+from apidoc.syntax.errors import UnreadableSource
+
+
+class ExtractionPlan(NamedTuple):
+    """A plan says what is to be extracted from which files. Extractors are known by their position."""
+
+    extractors: tuple[Extractor, ...]
+    settings: CoverageSettings
+    paths: tuple[tuple[str, ...], ...]
+    """The files of each extractor."""
+    macro_headers: tuple[str, ...]
+
+
+class FileResult(NamedTuple):
+    """This is what each of a file's extractors finds in it."""
+
+    facts: tuple[FileFacts, ...]
+    imports: tuple[tuple[int, str, str], ...] | None
+    """What a Python file drew on: the extractor, the importer and the module. None if it could not be had."""
+
+
+class Extraction:
+    """An extraction reads each file once, for all the extractors that name it."""
+
+    def __init__(self, plan: ExtractionPlan, read_text: Callable[[str], str]) -> None:
+        searcher = Searcher()
+        self.readers = Readers(read_text, plan.extractors, plan.paths, plan.macro_headers, searcher)
+        self.interpreters = [Interpreter(extractor, plan.settings, searcher) for extractor in plan.extractors]
+        self.extractors_of: dict[str, list[int]] = defaultdict(list)
+        for index, paths in enumerate(plan.paths):
+            for path in paths:
+                self.extractors_of[path].append(index)
+
+    def of_file(self, path: str) -> FileResult:
+        indices = self.extractors_of[path]
+        try:
+            text = self.readers.text(path)
+        except UnreadableSource as error:
+            return FileResult(
+                tuple(self.interpreters[at].unreadable(error, path, None) for at in indices), None
+            )
+        imports = tuple(
+            (index, importer, name)
+            for index in indices
+            if self.interpreters[index].extractor.python
+            for importer, name, _ in self.readers.python[index].imports(path)
+        )
+        return FileResult(tuple(self._facts(index, path, text) for index in indices), imports)
+
+    def _facts(self, index: int, path: str, text: str) -> FileFacts:
+        try:
+            return self.interpreters[index].read(self.readers.records(index, path), path, text)
+        except UnreadableSource as error:
+            return self.interpreters[index].unreadable(error, path, text)
