@@ -36,7 +36,7 @@ def measure_coverage(
     tests = workspace.settings.coverage.tests or _detected_tests(workspace, new, apis[new])
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
-        exported = exports.names if exports and revision is new else None
+        exported = exports if revision is new else None
         return find_evidence(workspace, revision, apis[revision], tests, exported)
 
     coverage = _measure(workspace, old, new, apis, sources, evidence_in)
@@ -135,7 +135,7 @@ def _side(
 ) -> MeasuredRevision:
     sources, diagnostics = find(revision)
     diagnostics += facts.diagnostics
-    functions = cover_functions(api.functions, sources, matrix)
+    functions = cover_functions(api.symbols, sources, matrix)
     coverage = Coverage(
         revision.label,
         functions,

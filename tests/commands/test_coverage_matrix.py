@@ -6,7 +6,7 @@ import pytest
 
 from apidoc import Project
 from apidoc.config import parse_settings
-from apidoc.coverage import collect, patterns, readers
+from apidoc.coverage import collect, patterns
 from apidoc.coverage.report.notes import coverage_sentences
 
 SETTINGS = r"""
@@ -301,8 +301,8 @@ def test_only_changed_files_and_the_tests_that_import_them_are_read_again(librar
     derived = "from base import Base\nclass Test(Base):\n def test_a(self): pass"
     library.commit({"tests/base.py": base.format("int"), "tests/test_mul.py": derived})
     assert cells(library, "tested")["mul XPU float32"] == "no"
-    read, read_text = set(), readers.read_text
-    monkeypatch.setattr(readers, "read_text", lambda tree, path: read.add(path) or read_text(tree, path))
+    read, read_text = set(), collect.read_text
+    monkeypatch.setattr(collect, "read_text", lambda tree, path: read.add(path) or read_text(tree, path))
     library.commit({"tests/base.py": base.format("float")})
     assert cells(library, "tested")["mul XPU float32"] == "yes"
     assert read == {"tests/base.py", "tests/test_mul.py"}
