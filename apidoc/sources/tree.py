@@ -52,6 +52,11 @@ class Tree(ABC):
     def exists(self, path: str) -> bool:
         return path in self.paths
 
+    def forget_listing(self) -> None:
+        """List the files again when next asked, as an edit has created or deleted some."""
+        for name in ("paths", "_sorted_paths"):
+            vars(self).pop(name, None)
+
     def glob(self, patterns: Sequence[str], exclude: Sequence[str] = ()) -> list[str]:
         """Return the sorted files that match, or that lie in a folder that matches."""
         excluded = globs.matcher(exclude)
