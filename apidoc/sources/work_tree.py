@@ -39,8 +39,9 @@ class WorkTree(FolderTree):
 
     @cached_property
     def absent_submodules(self) -> Mapping[str, str]:
-        absent = self._index.absent_submodules if self._not_shown else {}
-        return {path: commit for path, commit in absent.items() if self._is_not_shown(path)}
+        # One that is checked out is stale if its clone lacks the recorded commit, as after `git pull`.
+        has_submodules = any(entry["mode"] == SUBMODULE for entry in self._unusual_entries)
+        return self._index.absent_submodules if has_submodules else {}
 
     def exists(self, path: str) -> bool:
         path = globs.normalise(path)
@@ -71,8 +72,12 @@ class WorkTree(FolderTree):
     @cached_property
     def _not_shown(self) -> set[str]:
         """These are the index's entries that the disk does not show as what they are."""
-        entries = _UNUSUAL_ENTRY.finditer("\0" + self._store.run("ls-files", "-z", "--stage", "-t"))
-        return {entry["path"] for entry in entries if not self._is_shown(**entry.groupdict())}
+        return {entry["path"] for entry in self._unusual_entries if not self._is_shown(**entry)}
+
+    @cached_property
+    def _unusual_entries(self) -> list[dict[str, str]]:
+        listing = "\0" + self._store.run("ls-files", "-z", "--stage", "-t")
+        return [entry.groupdict() for entry in _UNUSUAL_ENTRY.finditer(listing)]
 
     def _is_shown(self, mark: str, mode: str, id: str, path: str) -> bool:
         place = self.root / path

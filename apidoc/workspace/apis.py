@@ -40,8 +40,8 @@ def read_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision]
         )
     outside = "" if workspace.found_repository else f" ({workspace.folder} is not in a git repository)"
     raise ApidocError(
-        f"Found no public C header at {revision.label}{outside}. Name them with --header GLOB, or in "
-        "headers.paths of apidoc.toml."
+        f"Found no public C header or C++ header at {revision.label}{outside}. Name them with "
+        "--header GLOB, or in headers.paths of apidoc.toml."
     )
 
 

@@ -219,3 +219,14 @@ def test_a_changed_submodule_that_was_not_fetched_gives_no_answer(repo, tmp_path
     for revisions in (["v1.0.1", "v2.0.0"], ["v1.0.1"]):
         assert "git submodule update" in clone.run("diff", *revisions, exit=2).stderr
     assert clone.json("diff", "v1.0.0", "v1.0.1")["changes"] == []
+
+
+def test_a_submodule_that_stayed_behind_in_a_pull_gives_no_answer(repo, tmp_path, make_repo):
+    types = make_repo(tmp_path / "types")
+    types.commit({"types.h": "typedef int k_index;"})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", types.path, "deps/types")
+    repo.commit({"include/k.h": '#include "../deps/types/types.h"\nint k_at(k_index i);'}, tag="v1.0.0")
+    later = types.commit({"types.h": "typedef long k_index;"})
+    repo.git("update-index", "--cacheinfo", f"160000,{later},deps/types")
+    repo.git("commit", "-qm", "Update")
+    assert "git submodule update" in repo.run("diff", exit=2).stderr
