@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.type_table import TAGGED, TypeTable, qualified
 from apidoc.model.changes import BINARY, BOTH, SOURCE, Detail
-from apidoc.model.symbols import TYPE_KINDS, Api, CType
+from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
 
 
 class Relation(IntEnum):
@@ -17,7 +17,7 @@ class Relation(IntEnum):
     COMPATIBLE = 1
     """The compiler takes one for the other, as it does an enum and its integer type."""
     CONVERTS = 2
-    """Calls compile and work as before, but the function no longer fits a pointer of its old type."""
+    """C calls compile and work as before, but the function no longer fits a pointer of its old type."""
     UNKNOWN = 3
     SAME_BITS = 4
     """They are incompatible in source, and alike in memory, as `long` and `long long` are."""
@@ -78,27 +78,24 @@ class TypeComparer:
         relation = self.relation(old, new, passed=True)
         before, after = _decayed(self.old.resolved(old)), _decayed(self.new.resolved(new))
         if relation != Relation.SAME_BITS or not before.kind == after.kind == "pointer":
-            return (
-                Relation.OTHER_BITS
-                if relation == Relation.DIFFERENT and _are_numbers(before, after)
-                else relation
-            )
+            return _converted(relation, before, after)
         given, wanted = self.old.resolved(before.parts[0]), self.new.resolved(after.parts[0])
-        if wanted.name == "void" and given.name != "void" and qualified(wanted, given) == wanted:
-            return Relation.CONVERTS
+        if (given.name == "void") != (wanted.name == "void"):
+            takes_any = wanted.name == "void" and qualified(wanted, given) == wanted
+            return Relation.CONVERTS if takes_any else relation
         return max(Relation.COMPATIBLE, self.relation(qualified(before.parts[0], wanted), after.parts[0]))
 
     def result_relation(self, old: CType, new: CType) -> Relation:
         """Callers take the new type where they expect the old one, or else ignore it."""
         relation = self.relation(old, new, passed=True)
         before, after = self.old.resolved(old), self.new.resolved(new)
-        if relation == Relation.DIFFERENT and (before.name == "void" or _are_numbers(before, after)):
+        if relation == Relation.DIFFERENT and before.name == "void":
             return Relation.OTHER_BITS
         if relation == Relation.SAME_BITS and before.kind == after.kind == "pointer":
             with_old_qualifiers = qualified(after.parts[0], self.old.resolved(before.parts[0]))
             if self.relation(before.parts[0], with_old_qualifiers) == Relation.SAME:
                 return Relation.CONVERTS
-        return relation
+        return _converted(relation, before, after)
 
     def object_relation(self, old: CType, new: CType, bodies: bool) -> Relation:
         """A field or a variable may lose its own `const` or `volatile`, as callers can then only do more."""
@@ -171,8 +168,9 @@ class TypeComparer:
 
     def _tagged_relation(self, old: CType, new: CType, bodies: bool) -> tuple[Relation, int]:
         if old.name and new.name:
-            is_same = old.name == new.name or (old.name, new.name) in self._retagged
-            return Relation.SAME if is_same else Relation.DIFFERENT, 0
+            if old.name == new.name or (old.name, new.name) in self._retagged:
+                return Relation.SAME, 0
+            return Relation.SAME_BITS if self._is_only_renamed(old, new) else Relation.DIFFERENT, 0
         if old.name and self.new.has_tag(old.name):
             return Relation.SAME_BITS, 0  # callers may still name the type that it had
         if old.kind == "enum":
@@ -183,14 +181,32 @@ class TypeComparer:
             return Relation.UNKNOWN, 0
         return (Relation.SAME, len(old.parts)) if old.abi == new.abi else (Relation.DIFFERENT, 0)
 
+    def _is_only_renamed(self, old: CType, new: CType) -> bool:
+        """One type went and another came, with the same size and the same fields in the same places."""
+        if SymbolId.of_type(old.name) in self.new.symbols or SymbolId.of_type(new.name) in self.old.symbols:
+            return False
+        before, after = self.old.layout_of(old), self.new.layout_of(new)
+        return before is not None and after is not None and _outline(before) == _outline(after)
+
     @cached_property
     def _retagged(self) -> set[tuple[str, str]]:
-        """Pair the old and new tag behind each typedef, where the old tag is gone."""
-        moved = (name for name in self._reported if self.old.targets[name] != self.new.targets[name])
-        behind = (
-            (self.old.innermost(self.old.targets[n]), self.new.innermost(self.new.targets[n])) for n in moved
-        )
-        return {(old.name, new.name) for old, new in behind if not self.new.has_tag(old.name)}
+        """Pair the old and new tag behind each typedef or alias macro, where the old tag is gone."""
+        pairs = set()
+        for name, target in self.new.targets.items():
+            earlier = self.old.targets.get(name, CType("record", name))
+            if earlier != target and (name in self._reported or self.old.has_tag(name)):
+                old, new = self.old.innermost(earlier), self.new.innermost(target)
+                if not self.new.has_tag(old.name):
+                    pairs.add((old.name, new.name))
+        return pairs
+
+
+def _outline(layout: Layout) -> tuple[object, ...]:
+    return (
+        layout.size,
+        layout.alignment,
+        [(field.name, field.type, field.bit_offset) for field in layout.fields],
+    )
 
 
 def _function_relation(old: CType, new: CType) -> tuple[Relation, int]:
@@ -213,12 +229,13 @@ def _underlying(ctype: CType) -> CType:
     return ctype.parts[0] if ctype.parts else ctype
 
 
-def _are_numbers(old: CType, new: CType) -> bool:
-    """C converts between any two numbers, and warns of one enum given for another."""
+def _converted(relation: Relation, old: CType, new: CType) -> Relation:
+    """C converts between any two numbers that are passed, though C++ makes no enum of an integer."""
     kinds = {old.kind, new.kind}
-    names = f"{old.name} {new.name}"
-    is_scalar = "void" not in names.split() and "__vector_size__" not in names
-    return is_scalar and kinds in ({"builtin"}, {"builtin", "enum"})
+    is_scalar = not any(ctype.name == "void" or "__vector_size__" in ctype.name for ctype in (old, new))
+    if relation == Relation.DIFFERENT and is_scalar and kinds in ({"builtin"}, {"builtin", "enum"}):
+        return Relation.OTHER_BITS
+    return Relation.CONVERTS if relation == Relation.SAME_BITS and "enum" in kinds else relation
 
 
 def _is_integer(ctype: CType) -> bool:

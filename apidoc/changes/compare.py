@@ -11,6 +11,7 @@ from apidoc.changes.causes import attribute_causes
 from apidoc.changes.differences import differences, profile_details
 from apidoc.changes.moves import Moves
 from apidoc.changes.renames import Successors
+from apidoc.changes.type_table import with_alias_macros
 from apidoc.changes.version_macros import is_version_macro
 from apidoc.model.changes import BINARY, SOURCE, Change, Detail
 from apidoc.model.symbols import Api, Kind, Symbol, SymbolId, Unreadable
@@ -43,6 +44,7 @@ def _in_order(changes: Iterable[Change]) -> list[Change]:
 
 
 def _c_changes(old: Api, new: Api) -> list[Change]:
+    old, new = with_alias_macros(old, new), with_alias_macros(new, old)
     pairs, removed, added = _matched(old, new)
     successors = Successors(new, added, removed)
     changes = [Change(symbol.name, symbol.kind, "added", False, None, symbol) for symbol in added]

@@ -45,8 +45,32 @@ class TypeTable:
         return symbol.layout if symbol else None
 
     def has_tag(self, name: str) -> bool:
+        """Say whether a type of its own has this tag. An alias macro only lends one."""
         symbol = self.symbols.get(SymbolId.of_type(name))
-        return symbol is not None and symbol.has_tag
+        return symbol is not None and symbol.has_tag and not symbol.declaration.startswith("#define")
+
+
+def with_alias_macros(api: Api, other: Api) -> Api:
+    """Take `#define k_old k_new` for a typedef, where `k_old` is a type in the other release."""
+    types, other_types = ({s.id: s for s in side.symbols if s.kind in TYPE_KINDS} for side in (api, other))
+    aliases = {}
+    for macro in api.symbols:
+        if macro.kind == "macro" and (identity := SymbolId.of_type(macro.name)) in other_types:
+            target = types.get(SymbolId.of_type(macro.declaration.removeprefix(f"#define {macro.name} ")))
+            if target and identity not in types:
+                tag = CType("enum" if target.kind == "enum" else "record", target.name)
+                ctype = CType("typedef", target.name) if target.ctype else tag
+                # Unlike a typedef, the macro also serves after `struct`.
+                has_tag = target.has_tag and other_types[identity].has_tag
+                aliases[macro.id] = replace(
+                    macro, kind="typedef", ctype=ctype, has_tag=has_tag, expansion=None
+                )
+    if not aliases:
+        return api
+    typedefs = {alias.name: alias.ctype for alias in aliases.values() if alias.ctype}
+    return replace(
+        api, symbols=tuple(aliases.get(s.id, s) for s in api.symbols), typedefs=api.typedefs | typedefs
+    )
 
 
 def qualified(ctype: CType, like: CType) -> CType:

@@ -47,13 +47,13 @@ def _argument_counts(macro: Macro) -> Sequence[int | None]:
     return range(count - 1, count + _EXTRA_ARGUMENTS) if macro.is_variadic else [count]
 
 
-def _expanded(use: str, macro: Macro, macros: Mapping[str, Macro]) -> Sequence[str]:
+def _expanded(use: str, macro: Macro, macros: Mapping[str, Macro]) -> list[str]:
     if macro.parameters is None and macros.keys().isdisjoint(macro.words):
-        return macro.words
+        return list(macro.words)
     try:
         return expand_text(use, macros)
     except ApidocError:  # past the limits, its own text stands for it
-        return macro.words
+        return list(macro.words)
 
 
 def _normalised(tokens: Sequence[str]) -> list[str]:

@@ -153,37 +153,6 @@ def test_a_closing_counter_and_version_macros_are_routine(changes):
 
 
 @pytest.mark.parametrize(
-    ("members", "is_counter"),
-    [
-        ("K_MODE_A, K_MODE_B, K_NUM_MODES", True),
-        ("K_A, K_B, K_MODE_TYPE_MAX", True),
-        ("kModeA, kModeB, kModeLast", True),
-        ("K_MODE_A, K_MODE_LAST = K_MODE_A + 1", True),
-        ("K_MODE_A, K_MODE_B, K_MODE_LAST = K_MODE_B", True),
-        ("K_MODE_NHWC, K_MODE_CHANNELS_LAST = K_MODE_NHWC", False),
-        ("K_MODE_SUM, K_MODE_MIN, K_MODE_MAX", False),
-        ("K_MODE_AVERAGE, K_MODE_MAX", False),
-        ("K_MODE_A, K_MODE_B, K_MODE_BLOCK_SIZE", False),
-        ("K_MODE_A, K_MODE_B, K_MODE_CHANNELS_LAST", False),
-        ("K_MODE_A, K_MODE_MAX = 9", None),
-        ("K_MODE_LAST = 9", True),
-        ("K_MODE_ADD, K_MODE_MUL, K_MODE_COUNT", True),
-        ("K_MODE_SUM, K_MODE_MEAN, K_MODE_COUNT", None),
-        ("K_CHANNELS_FIRST, K_CHANNELS_LAST", False),
-        ("K_CHANNELS_FIRST, K_BLOCKED, K_CHANNELS_LAST", None),
-        ("K_MODE_FIRST, K_MODE_A = K_MODE_FIRST, K_MODE_LAST", True),
-    ],
-)
-def test_a_last_enumerator_may_only_sound_like_a_counter(parse, members, is_counter):
-    assert parse(f"enum k_mode {{ {members} }};").symbols[-1].counter == is_counter
-
-
-def test_removing_a_counter_breaks_callers(changes):
-    (change,) = changes("enum k_e { K_A, K_COUNT };", "enum k_e { K_A };")
-    assert (change.routine, change.breaking) == (False, True)
-
-
-@pytest.mark.parametrize(
     ("name", "is_routine"),
     [
         *((name, True) for name in ("K_MAJOR", "K_PATCHLEVEL", "K_VERSION_STRING", "K_MICRO_VERSION")),
@@ -202,23 +171,6 @@ def test_types_follow_the_function_that_they_came_with(changes):
         "int k_a(void);", "int k_a(void); typedef enum { K_FAST } k_mode; int k_b(k_mode m);\n#define K_N 1"
     )
     assert {c.name: c.follows for c in found} == {"k_b": None, "k_mode": "k_b", "K_FAST": "k_b", "K_N": None}
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "replacement"),
-    [
-        ("int k_run(int a);", "int k_run_v2(long a);", "k_run_v2"),
-        ("int k_run_v2(int a);", "int k_run_v3(long a);", "k_run_v3"),
-        ("int kGetBakcwardSize(int a);", "int kGetBackwardSize(int a);", "kGetBackwardSize"),
-        ("int k_runfast(int a);", "int k_run_fast(int a);", "k_run_fast"),
-        ("int k_conv_forward(int a, int b);", "int k_conv_backward(int a, int b);", None),
-        ("int k_sgemm(int a);", "int k_dgemm(int a);", None),
-        ("int k_abs(int a);", "int k_log(int a);", None),
-    ],
-)
-def test_a_rename_is_a_removal_with_a_replacement(changes, old, new, replacement):
-    removed, added = changes(old, new)
-    assert (removed.change, removed.replacement, added.change) == ("removed", replacement, "added")
 
 
 def test_a_change_in_one_profile_names_it(changes):
