@@ -31,6 +31,4 @@ def upgrade(
             raise ApidocError(
                 "--fix edits files on disk. Check that revision out, and name it with --callers alone."
             )
-        is_clone = release.span.old is not None and release.span.old.commit is not None
-        history = library.history if is_clone else None
-        return with_uses(make_guide(release), release, history, caller, fix=fix, dry_run=dry_run)
+        return with_uses(make_guide(release), release, library, caller, fix=fix, dry_run=dry_run)

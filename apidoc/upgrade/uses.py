@@ -10,9 +10,9 @@ from apidoc.callers.references import Reference, find_references, wanted_words
 from apidoc.callers.rewrite import can_edit, rename
 from apidoc.callers.scan import ScannedFile
 from apidoc.callers.sources import Caller, scan_caller
-from apidoc.errors import ApidocError
 from apidoc.model.changes import History
 from apidoc.model.symbols import Diagnostic, SymbolId
+from apidoc.release.library import Library
 from apidoc.release.release import Release
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
 from apidoc.upgrade.steps import lowest_release
@@ -30,7 +30,7 @@ class _Touched(NamedTuple):
 def with_uses(
     guide: Upgrade,
     release: Release,
-    history: History | ApidocError | None,
+    library: Library,
     caller: Caller,
     *,
     fix: bool,
@@ -59,8 +59,10 @@ def with_uses(
         diagnostics.append(
             Diagnostic("note", "The caller names nothing of this library. Is it the right folder?")
         )
-    elif isinstance(history, History):
-        lowest = lowest_release(history, {r.symbol.name for r in references if r.is_certain}, guide.old)
+    elif release.span.new.commit and isinstance(library.history, History):
+        lowest = lowest_release(
+            library.history, {r.symbol.name for r in references if r.is_certain}, guide.old
+        )
     uses = _one_for_each_line([*_not_compared(guide, references), *(each.use for each in touched)])
     return replace(
         guide, uses=uses, lowest=lowest, edits=tuple(edits), diagnostics=(*guide.diagnostics, *diagnostics)
