@@ -84,7 +84,7 @@ def upgrade(library, app, files, **options):
         ("k_stat();", "k_stat:1:True"),
         ("int mode = K_SLOW;", "K_SLOW:1:False"),
         ("struct k_grown g;", "k_grown:1:False"),
-        ("struct k_size s;\ns.columns = 1;", "k_size:1:True"),
+        ("struct k_size s;\ns.columns = 1;", "k_size:1:None k_size:2:True"),
         ("struct k_size s;\ns.rows = other.columns;", "k_size:1:None"),
         ("#if 0\nk_drop();\n#endif", ""),
         ("\ufeff#if K_VERSION < 2\nk_drop();\n#else\nk_pick(1);\n#endif", "k_pick:4:True"),
