@@ -29,7 +29,7 @@ class _Definition(NamedTuple):
 def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     sources = [path for path in catalog.outlines.paths if path not in headers]
     defined = dict(pair for path in sources for pair in _definitions(catalog, path))
-    symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in catalog.symbols]
+    symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in catalog.symbols if _is_listed(s)]
     if catalog.outlines.doxyfile.is_on("TYPEDEF_HIDES_STRUCT"):
         symbols = _named_by_typedefs(symbols)
     blanks = {word.rstrip(":=") for word in catalog.outlines.doxyfile["PREDEFINED"] if word.endswith("=")}
@@ -41,6 +41,11 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     lender = Lender(symbols, topics)
     completed = (lender.with_member_docs(replace(symbol, doc=lender.doc_of(symbol))) for symbol in symbols)
     return sorted(completed, key=lambda symbol: (symbol.file, symbol.line))
+
+
+def _is_listed(symbol: Symbol) -> bool:
+    """Doxygen lists neither `class Later;` nor `using Base::run;`."""
+    return not symbol.cpp or symbol.cpp.specifiers.isdisjoint(("opaque", "using"))
 
 
 def _without(blanks: Set[str], symbol: Symbol) -> Symbol:

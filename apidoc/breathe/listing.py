@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from apidoc.breathe.lookup import as_typedef
+from apidoc.breathe.lookup import RECORDS, as_typedef
 from apidoc.comments import parse_doc
 from apidoc.headers.comment_outline import Topic
 from apidoc.model.symbols import Symbol
@@ -25,7 +25,7 @@ _SECTIONS = (
 """These are Doxygen's names for the lists of members, in Breathe's order."""
 _SECTION_OF = {
     **dict.fromkeys(("function", "method"), "func"),
-    **dict.fromkeys(("class", "struct", "union"), "innerclass"),
+    **dict.fromkeys(RECORDS, "innerclass"),
     **dict.fromkeys(("enum", "enumerator"), "enum"),
     "macro": "define",
     "typedef": "typedef",
@@ -63,7 +63,7 @@ class Lister:
         if "outline" in self.options:
             shown = replace(shown, doc="", replacement=None)
         entry = self.maker.entry([shown], self._domain(symbol), lists, around)
-        is_record = symbol.kind in ("class", "struct", "union") and "<" not in symbol.name
+        is_record = symbol.kind in RECORDS and not symbol.signature
         return replace(entry, label=self.doxygen_id(symbol.kind, symbol.name)) if is_record else entry
 
     def _is_wanted(self, member: Symbol, around: Symbol | str) -> bool:

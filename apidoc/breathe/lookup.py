@@ -11,10 +11,10 @@ from apidoc.model.symbols import Param, Symbol
 from apidoc.sphinx.reference.catalog import Catalog
 from apidoc.sphinx.reference.signatures import list_items, split_declaration
 
-_RECORDS = ("class", "struct", "union")
+RECORDS = ("class", "struct", "union")
 KINDS = {
     "function": ("function", "method"),
-    **dict.fromkeys((*_RECORDS, "interface"), _RECORDS),
+    **dict.fromkeys((*RECORDS, "interface"), RECORDS),
     "enum": ("enum",),
     "enumvalue": ("enumerator",),
     "typedef": ("typedef",),
@@ -36,7 +36,12 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
     """Give one symbol, or every overload of a function whose parameters are not given."""
     call = _CALL.fullmatch(argument) if directive == "function" else None
     name, parameters = (call["name"], call["parameters"]) if call else (argument, None)
-    named = catalog.ending_in(name)
+    if directive in RECORDS and "<" in name:
+        named = _specializations(catalog, name)
+    else:
+        named = sorted(
+            catalog.ending_in(name), key=lambda symbol: bool(symbol.cpp and symbol.cpp.specialization)
+        )
     if directive == "typedef":
         named = [as_typedef(symbol) for symbol in named]
     # Where Doxygen lets a typedef hide a struct or an enum, that is asked for by the typedef's name.
@@ -50,6 +55,21 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
     if parameters is None or len(found) == 1:
         return found if directive == "function" else found[:1]
     return [_overload(found, name, parameters)]
+
+
+def _specializations(catalog: Catalog, name: str) -> list[Symbol]:
+    """Find `k::Vec< T *, 2 >` by the arguments that its declaration has."""
+    template, arguments = name[: name.index("<")].strip(), name[name.index("<") :]
+    found = []
+    for symbol in catalog.ending_in(template):
+        parts = split_declaration(symbol.declaration, symbol.id.name, symbol.kind)
+        if parts and _unscoped(parts.after).startswith(_unscoped(arguments)):
+            found.append(symbol)
+    return found
+
+
+def _unscoped(text: str) -> str:
+    return re.sub(r"\w*::|\s", "", text)
 
 
 def tag_behind(symbol: Symbol) -> str:

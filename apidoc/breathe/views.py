@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.breathe.listing import BreatheStyle, Lister
-from apidoc.breathe.lookup import NotShown, find_symbols
+from apidoc.breathe.lookup import RECORDS, NotShown, find_symbols
 from apidoc.breathe.projects import BreatheProject, project_catalog
 from apidoc.comments import parse_doc
 from apidoc.comments.structure import GROUP_COMMANDS
@@ -48,7 +48,7 @@ def breathe_view(context: Context, request: BreatheRequest) -> tuple[tuple[Refer
     except NotShown as problem:
         return (), str(problem)
     is_empty = request.directive == "group" and not _holds_anything(lister, request.argument)
-    warning = f"The group {request.argument} has no members. Give some @ingroup {request.argument}."
+    warning = f"The group {request.argument} has no members. Give it some, or add :desc-only:."
     return (entry,), warning if is_empty and "desc-only" not in options else ""
 
 
@@ -94,6 +94,12 @@ def _chosen_parts(text: str, wanted: str) -> str:
     )
 
 
+def _unqualified(members: MemberList) -> MemberList:
+    """In a group, Breathe declares all but classes without their namespace, and pages link to them so."""
+    entries = (e if e.declared[0].kind in RECORDS else _qualified(e, "") for e in members.entries)
+    return replace(members, entries=tuple(entries))
+
+
 def _members_of_group(lister: Lister, group: str) -> list[Symbol]:
     return lister.maker.catalog.by_group.get(group, [])
 
@@ -104,7 +110,7 @@ def _subgroups(lister: Lister, group: str) -> list[str]:
 
 
 def _holds_anything(lister: Lister, group: str) -> bool:
-    return bool(_members_of_group(lister, group) or ("inner" in lister.options and _subgroups(lister, group)))
+    return bool(_members_of_group(lister, group) or _subgroups(lister, group))
 
 
 def _group(lister: Lister, name: str, around: tuple[str, ...] = ()) -> ReferenceEntry:
@@ -115,7 +121,7 @@ def _group(lister: Lister, name: str, around: tuple[str, ...] = ()) -> Reference
             name, [*catalog.outlines.titles, *catalog.by_group], "Give the id that follows @defgroup."
         )
         raise NotShown(f"Cannot find the group {name}. {hint}")
-    members = lister.lists(_members_of_group(lister, name), "")
+    members = [_unqualified(part) for part in lister.lists(_members_of_group(lister, name), "")]
     if "inner" in lister.options:
         inner = (group for group in _subgroups(lister, name) if group not in (*around, name))
         members.append(MemberList(tuple(_group(lister, group, (*around, name)) for group in inner)))

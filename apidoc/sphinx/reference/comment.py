@@ -38,6 +38,8 @@ class CommentWriter:
 
     writer: Writer
     doc: PlacedDoc
+    links_every_name: bool = False
+    """This holds under "See also", where even a plain word is a symbol's name."""
 
     def blocks(self, blocks: Iterable[tree.Block]) -> list[nodes.Node]:
         return [node for block in blocks for node in self._block(block)]
@@ -110,7 +112,7 @@ class CommentWriter:
         start = 0
         for word in _WORD.finditer(text) if self.doc.links else ():
             is_class = word[0] in self.doc.links and word[0][0].isupper() and "::" in self.doc.links[word[0]]
-            if (is_class or _NAME_LIKE.search(word[0])) and (
+            if (self.links_every_name or is_class or _NAME_LIKE.search(word[0])) and (
                 linked := self.linked(word[0], nodes.literal("", word[0]))
             ):
                 made += [nodes.Text(text[start : word.start()]), linked]

@@ -1,6 +1,7 @@
 """This module lays out the sections of a comment: its description, parameters, notes and the rest."""
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from docutils import nodes
@@ -95,6 +96,7 @@ def _title(comment: CommentWriter, section: DocSection) -> str:
 
 def _run_nodes(comment: CommentWriter, run: Sequence[DocSection]) -> list[nodes.Node]:
     kind = run[0].kind
+    comment = replace(comment, links_every_name=kind == "see")
     content = [node for section in run if not section.names for node in comment.blocks(section.blocks)]
     if kind in _DESCRIPTION:
         return content

@@ -44,6 +44,10 @@ def split_declaration(text: str, own_name: str, kind: str) -> SplitDeclaration |
     else:
         places = [name for name in _OWN_NAME.finditer(text, end) if name[0] == own_name]
     if kind in ("function", "method"):
+        # The name may also stand in a `decltype(...)` before it.
+        places = [
+            p for p in places if text.count("(", 0, p.start()) == text.count(")", 0, p.start())
+        ] or places
         places = [place for place in places if re.match(r"\s*[()<]", text[place.end() :])] or places
     elif kind in ("member", "variable") or text.startswith("typedef"):
         # In `typedef struct node node`, the first is the tag.

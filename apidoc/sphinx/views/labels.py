@@ -30,6 +30,8 @@ def labels_of(context: Context, symbol: Symbol, kinds: tuple[str, ...]) -> tuple
     labels = list(_release_labels(context, symbol)) if is_api and "releases" in kinds else []
     if symbol.deprecated and all(label.style != "deprecated" for label in labels):
         labels.append(Label("deprecated", context.say("deprecated")))
+    if symbol.cpp and symbol.cpp.access == "protected" and kinds:
+        labels.append(Label("fact", context.say("label_protected")))
     if symbol.experimental:
         labels.append(Label("untested", context.say("label_experimental")))
     if symbol.profiles:
