@@ -56,7 +56,7 @@ namespace detail { /** A helper. */ int helper(); }
 
 @pytest.fixture(scope="module")
 def docs(docs_with):
-    return docs_with({"include/k.hpp": HEADER, "apidoc.toml": 'headers.paths = ["include"]'})
+    return docs_with({"include/k.hpp": HEADER, "apidoc.toml": 'headers.paths = ["include/*.hpp"]'})
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_group_declares_functions_without_their_namespace_as_breathe_does(docs
 
 
 def test_the_reference_holds_the_api_in_the_cpp_domain(docs_with):
-    docs = docs_with({"include/k.hpp": HEADER, "apidoc.toml": 'headers.paths = ["include"]'})
+    docs = docs_with({"include/k.hpp": HEADER, "apidoc.toml": 'headers.paths = ["include/*.hpp"]'})
     roles = ":cpp:class:`k::Tensor` :cpp:func:`int &k::Tensor::at(int)` :cpp:type:`k::Pair`"
     conf = "nitpicky = True\nsuppress_warnings = ['apidoc.history']"
     build = docs.page(f"{roles}\n\n.. apidoc:reference::", conf, "html")
@@ -116,4 +116,4 @@ def test_the_reference_holds_the_api_in_the_cpp_domain(docs_with):
     } < objects(build)
     assert "void grow()¶ Protected. For heirs." in build.text()
     assert not re.search("shrink|helper|Later", build.text())
-    assert re.search(r'href="#_CPPv4N1k6TensorE"[^>]*>Tensor</a> from', build.html())
+    assert re.search(r'href="#_CPPv4N1k6TensorE"[^>]*>(k::)?Tensor</a> from', build.html())
