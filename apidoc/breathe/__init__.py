@@ -60,4 +60,4 @@ def _prepare_readers(app: Sphinx, env: BuildEnvironment, docnames: Iterable[str]
     """Read the headers here, or each parallel reader would."""
     if app.parallel > 1 and docnames:
         with suppress(ApidocError):  # the directive reports it, with its file and line
-            _ = ApidocDomain.of(env).context.view(project_catalog, project_of(env, {})).by_name
+            ApidocDomain.of(env).context.view(project_catalog, project_of(env, {}))

@@ -36,7 +36,15 @@ class BreatheProject(Struct, frozen=True):
     """The lines that conf.py adds to its Doxyfile."""
 
 
-def project_catalog(context: Context, project: BreatheProject) -> Catalog:
+def project_catalog(context: Context, project: BreatheProject) -> Catalog | ApidocError:
+    """An error is given and not raised, so that each directive does not wait for the same failure."""
+    try:
+        return _read_project(context, project)
+    except ApidocError as error:
+        return error
+
+
+def _read_project(context: Context, project: BreatheProject) -> Catalog:
     files, workspace = context.view(repository_files), context.library.workspace
     path = (
         None if project.sources else max(files.doxyfiles, key=lambda p: _fit(files, p, project), default=None)

@@ -12,7 +12,7 @@ from apidoc.breathe.lookup import RECORDS, NotShown, find_symbols
 from apidoc.breathe.projects import BreatheProject, project_catalog
 from apidoc.comments import parse_doc
 from apidoc.comments.structure import GROUP_COMMANDS
-from apidoc.errors import did_you_mean
+from apidoc.errors import ApidocError, did_you_mean
 from apidoc.headers.comment_outline import Topic
 from apidoc.model.symbols import Symbol
 from apidoc.sphinx.context import Context
@@ -36,7 +36,10 @@ class BreatheRequest(Struct, frozen=True):
 
 def breathe_view(context: Context, request: BreatheRequest) -> tuple[tuple[ReferenceEntry, ...], str]:
     """Give the entries, and a warning or ""."""
-    maker = EntryMaker(context, context.view(project_catalog, request.project), request.extras)
+    catalog = context.view(project_catalog, request.project)
+    if isinstance(catalog, ApidocError):
+        raise catalog
+    maker = EntryMaker(context, catalog, request.extras)
     options = dict(request.options)
     if request.directive in ("file", "index", "union"):
         options |= _EVERY_MEMBER

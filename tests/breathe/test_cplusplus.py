@@ -32,6 +32,8 @@ public:
   enum class Layout { rows /**< By rows. */ };
   /** The limit. */
   static constexpr int most = 8;
+  /** Adds. */
+  friend Tensor operator+(Tensor a, Tensor b) { return a; }
   int rank; ///< The rank.
   void undescribed();
 protected:
@@ -68,6 +70,7 @@ def docs(docs_with):
             ["Public Types", "By rows.", "Public Functions", "By a count.", "The rank.", "The limit."],
             ["undescribed", "grow", "shrink"],
         ),
+        ("class:: k::Tensor\n   :members:", ["Friends", "Tensor operator+(Tensor a, Tensor b) Adds."], []),
         ("class:: k::Tensor\n   :members: at", ["Constant.", "Mutable."], ["resize"]),
         ("class:: k::Tensor\n   :protected-members:\n   :private-members:", ["heirs", "itself"], ["resize"]),
         ("function:: k::Tensor::resize(int, bool)", ["void k::Tensor::resize(int count"], ["By a name"]),
@@ -116,4 +119,4 @@ def test_the_reference_holds_the_api_in_the_cpp_domain(docs_with):
     } < objects(build)
     assert "void grow()¶ Protected. For heirs." in build.text()
     assert not re.search("shrink|helper|Later", build.text())
-    assert re.search(r'href="#_CPPv4N1k6TensorE"[^>]*>(k::)?Tensor</a> from', build.html())
+    assert re.search(r'reshape</span></span><span class="sig-paren">.</span><a [^>]*"#_CPPv4N1k6TensorE"', build.html())
