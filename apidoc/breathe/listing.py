@@ -54,7 +54,7 @@ class Lister:
     options: dict[str, str]
 
     def entry(self, symbol: Symbol, around: Symbol | str = "") -> ReferenceEntry:
-        members = self.maker.catalog.members_of(symbol)
+        members = self.maker.catalog.members_of(symbol) + self.maker.catalog.friends_of(symbol)
         if symbol.kind == "enum":
             lists = [MemberList(tuple(self.entry(member, symbol) for member in members))]
         else:
@@ -130,7 +130,7 @@ class Lister:
     def in_namespaces(self, symbols: Sequence[Symbol], around: str = "") -> list[MemberList]:
         """Give those that stand right in the namespace `around`, and then each namespace in it."""
         inner: dict[str, list[Symbol]] = defaultdict(list)
-        for symbol in symbols:
+        for symbol in (symbol for symbol in symbols if not (symbol.cpp and symbol.cpp.friend_of)):
             inner[scope_name(symbol).removeprefix(around).lstrip(":").partition("::")[0]].append(symbol)
         lists = self.lists(inner.pop("", []), around)
         if "innernamespace" in self.options.get("sections", "innernamespace"):
@@ -161,6 +161,8 @@ def _section(symbol: Symbol, around: Symbol | str) -> str:
     section = _SECTION_OF[symbol.kind]
     if isinstance(around, str) or section not in _SECTION_IN_CLASS:
         return section
+    if symbol.cpp and symbol.cpp.friend_of:
+        return "friend"
     storage = "static-" if symbol.cpp and "static" in symbol.cpp.specifiers else ""
     return f"{_access(symbol)}-{storage}{_SECTION_IN_CLASS[section]}"
 

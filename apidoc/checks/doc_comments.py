@@ -13,6 +13,8 @@ from apidoc.model.symbols import LINKED_KINDS
 from apidoc.release.release import Release
 from apidoc.sources.releases import parse_version
 
+_FUNCTIONS = ("function", "method")
+
 
 @rule("undocumented", "warning")
 def undocumented(release: Release) -> Iterator[Finding]:
@@ -21,13 +23,20 @@ def undocumented(release: Release) -> Iterator[Finding]:
     Any comment right above the declaration counts, and so does one that it shares through `@{ ... @}`.
     The rule applies only to a project that documents at least half of its functions in the headers.
     """
-    linked = [symbol for symbol in release.old.symbols or release.new.symbols if symbol.kind in LINKED_KINDS]
+    linked = [symbol for symbol in release.old.symbols or release.new.symbols if _needs_comment(symbol)]
     if 2 * sum(bool(symbol.doc) for symbol in linked) < len(linked):
         return
     remedy = "Write a comment above the declaration."
     for change in release.new_or_changed:
-        if change.kind in LINKED_KINDS and not change.symbol.doc:
+        if _needs_comment(change.symbol) and not change.symbol.doc:
             yield about(change, f"{change.name} is not documented. {remedy}", f"Not documented. {remedy}")
+
+
+def _needs_comment(symbol: Symbol) -> bool:
+    """A destructor or a copy does what they all do, and an override takes the comment of its base."""
+    if symbol.cpp and (symbol.cpp.special or not symbol.cpp.specifiers.isdisjoint(("overrides", "using"))):
+        return False
+    return symbol.kind in (*LINKED_KINDS, "method")
 
 
 @rule("param-mismatch", "warning")
@@ -39,7 +48,11 @@ def param_mismatch(release: Release) -> Iterator[Finding]:
     for change in release.new_or_changed:
         declared = [param.name for param in change.symbol.params or ()]
         documented = [name for name in parse_doc(change.symbol.doc).parameters if "..." not in name]
-        if change.kind not in ("function", "method") or not documented or not all(declared):
+        if (
+            change.kind not in _FUNCTIONS
+            or change.symbol.params is None
+            or not (documented and all(declared))
+        ):
             continue
         absent = [name for name in declared if name not in documented]
         surplus = [name for name in documented if name not in declared and name != "void"]
@@ -98,12 +111,12 @@ def missing_doc_section(release: Release) -> Iterator[Finding]:
     "since".
     """
     for change in release.new_or_changed:
-        if change.kind != "function" or not change.symbol.doc:
+        if change.kind not in _FUNCTIONS or not (change.symbol.doc and _needs_comment(change.symbol)):
             continue
         doc = parse_doc(change.symbol.doc)
         present = {squashed(name) for section in doc.sections for name in (section.title, section.kind)}
         present |= {"brief"} if doc.brief() else set()
-        present |= {"return"} if "retval" in present else set()
+        present |= {"return"} if "retval" in present or change.symbol.returns == "" else set()
         required = (re.sub(r"\A[@\\](?:par\s+)?", "", title) for title in release.required_sections)
         if absent := ", ".join(title for title in required if not _is_among(squashed(title), present)):
             problem = f"lacks a required section. Add: {absent}."

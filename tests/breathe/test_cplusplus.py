@@ -119,4 +119,6 @@ def test_the_reference_holds_the_api_in_the_cpp_domain(docs_with):
     } < objects(build)
     assert "void grow()¶ Protected. For heirs." in build.text()
     assert not re.search("shrink|helper|Later", build.text())
-    assert re.search(r'reshape</span></span><span class="sig-paren">.</span><a [^>]*"#_CPPv4N1k6TensorE"', build.html())
+    assert re.search(
+        r'reshape</span></span><span class="sig-paren">.</span><a [^>]*"#_CPPv4N1k6TensorE"', build.html()
+    )

@@ -48,6 +48,18 @@ class Catalog:
             for member in (*members, *self._fields(owner))
         ]
 
+    @cached_property
+    def _by_friend(self) -> dict[str, list[Symbol]]:
+        by_friend = defaultdict(list)
+        for symbol in self.symbols:
+            by_friend[symbol.cpp.friend_of if symbol.cpp else ""].append(symbol)
+        return by_friend
+
+    def friends_of(self, owner: Symbol) -> list[Symbol]:
+        """Give the functions of the namespace that a class defines as its friends."""
+        is_class = owner.cpp and owner.kind in TYPE_KINDS
+        return self._by_friend.get(owner.name + _specialization(owner), []) if is_class else []
+
     def _fields(self, owner: Symbol) -> list[Symbol]:
         """They are no symbols of the API, and have no line."""
         access = {member.name: member.access for member in owner.cpp.members} if owner.cpp else {}
