@@ -9,7 +9,7 @@ from apidoc.comments import parse_doc
 from apidoc.comments.sections import SYNONYMS
 from apidoc.comments.tree import Link
 from apidoc.model.findings import Finding
-from apidoc.model.symbols import LINKED_KINDS
+from apidoc.model.symbols import LINKED_KINDS, Symbol
 from apidoc.release.release import Release
 from apidoc.sources.releases import parse_version
 
