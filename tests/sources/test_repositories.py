@@ -70,7 +70,7 @@ def test_a_clone_that_fetches_its_blobs_on_demand(released, tmp_path, monkeypatc
 
 def test_two_folders_need_no_repository(tmp_path, make_repo):
     sdks = make_repo(tmp_path / "SDK 下载", init=False)
-    sdks.write({"旧 8.9/include/k.h": OLD, "新 9.0/include/头 文件.h": NEW})
+    sdks.write({"旧 8.9/include/头 文件.h": OLD, "新 9.0/include/头 文件.h": NEW})
     assert added(sdks, "旧 8.9", "新 9.0") == ["k_b"]
 
 
