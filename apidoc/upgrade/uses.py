@@ -109,7 +109,11 @@ def _lost_members(change: NetChange, declaration: Occurrence, file: ScannedFile)
 
 
 def _lost_fields(change: NetChange) -> set[str]:
-    if not (change.old and change.old.layout and change.new):
+    # A name that became a typedef of another struct has no layout of its own, and has lost nothing.
+    is_loss = any(
+        detail.what in ("field-removed", "field-renamed", "now-opaque") for detail in change.details
+    )
+    if not (is_loss and change.old and change.new):
         return set()
     before, after = (
         {field.name.partition(".")[0] for field in symbol.layout.fields} if symbol.layout else set()

@@ -16,6 +16,7 @@ OLD = """
 enum k_mode { K_FAST, K_SLOW };
 struct k_size { int rows, columns; };
 struct k_grown { int a; };
+typedef struct k_progress { int done; } k_progress;
 struct k_stat { int a; };
 int k_stat(void);
 int k_sum(int n);
@@ -32,6 +33,8 @@ NEW = """
 enum k_mode { K_FAST, K_EXACT, K_SLOW };
 struct k_size { int rows; };
 struct k_grown { int a, b; };
+typedef struct k_state { int done; } k_state;
+typedef k_state k_progress;
 struct k_stat { int a; };
 /** @deprecated Use k_add. */
 int k_sum(int n);
@@ -81,6 +84,7 @@ def upgrade(library, app, files, **options):
         ("k_sum(1); k_sum(2);", "k_sum:1:False"),
         ("struct k_stat s;", ""),
         ("k_legacy();", "k_legacy:1:None"),
+        ("k_progress p;\np.done = 1;\nstruct k_progress q;", "k_progress:1:None k_progress:3:True"),
         ("k_stat();", "k_stat:1:True"),
         ("int mode = K_SLOW;", "K_SLOW:1:False"),
         ("struct k_grown g;", "k_grown:1:False"),
