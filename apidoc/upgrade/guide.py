@@ -124,8 +124,9 @@ class _Advisor:
     def _is_rename(self, old: Symbol, new: Symbol) -> bool:
         if (old.kind, old.id.scope, old.parent) != (new.kind, new.id.scope, new.parent) or new.profiles:
             return False
-        if old.kind in ("macro", "enumerator"):
-            same_body = old.declaration.replace(old.id.name, new.id.name, 1) == new.declaration
-            return same_body if old.value is None else old.value == new.value
-        renamed = replace(new, name=old.name, declaration=new.declaration.replace(new.id.name, old.id.name))
-        return old.signature == new.signature and not any(differences(old, renamed, self._types))
+        declaration = new.declaration.replace(new.id.name, old.id.name, 1)
+        if old.kind in ("macro", "enumerator") and old.value is not None:
+            return old.value == new.value
+        if old.kind == "macro" or old.language == "c++":
+            return old.declaration == declaration and old.layout == new.layout
+        return not any(differences(old, replace(new, name=old.name, declaration=declaration), self._types))
