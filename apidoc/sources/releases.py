@@ -160,7 +160,7 @@ def _main_families(releases: list[ReleaseTag]) -> set[str]:
     line = families.pop(commonest)
     # A project that changed its spelling has one family end where the next begins.
     for family in sorted(families.values(), key=len, reverse=True):
-        if _precedes(family, line) or _precedes(line, family):
+        if _precedes(family, line) or _precedes(line, family) or _fills_gaps(family, line):
             line += family
     # It may also go back to plain versions, which it used long before, or start them afresh.
     last = max(release.time for release in line)
@@ -170,6 +170,18 @@ def _main_families(releases: list[ReleaseTag]) -> set[str]:
     elif any(release.time > last + _TWO_YEARS for release in resumed):
         line = resumed
     return {tag_family(release.tag) for release in line}
+
+
+def _fills_gaps(family: list[ReleaseTag], line: list[ReleaseTag]) -> bool:
+    """Say whether a spelling alternates with the line: it once named the same release, and then others."""
+    known = {(release.version, release.commit) for release in line}
+    others = [release for release in family if (release.version, release.commit) not in known]
+    is_mostly_new = len(family) > len(others) > len(family) / 2
+    return is_mostly_new and all(
+        own.version != other.version and (own.version < other.version) == (own.time < other.time)
+        for own in others
+        for other in line
+    )
 
 
 def _precedes(earlier: list[ReleaseTag], later: list[ReleaseTag]) -> bool:

@@ -75,6 +75,12 @@ def test_plain_versions_take_over_from_a_spelling_that_ended_years_before():
     assert [release.tag for release in find_releases([*old, Tag("v19.7.0", "", 10**8, "")])] == ["v19.7.0"]
 
 
+def test_a_spelling_that_alternates_with_the_main_one_is_the_same_line():
+    commits = ["r-0.1", "r-0.2", "r-0.3", "r-0.4", "r-0.5 lib-0.5", "lib-0.6", "r-0.7", "lib-0.8"]
+    tags = [Tag(name, commit, time, "") for time, commit in enumerate(commits) for name in commit.split()]
+    assert [release.tag for release in find_releases(tags)][-3:] == ["lib-0.6", "r-0.7", "lib-0.8"]
+
+
 def test_a_pattern_picks_another_line():
     tags = [Tag(name, name, 0, "") for name in ("v1.0", "v1.1", "python-0.3")]
     assert [release.tag for release in find_releases(tags, "python-*")] == ["python-0.3"]
