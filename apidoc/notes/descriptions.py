@@ -11,7 +11,7 @@ from apidoc.changes.features import Feature
 from apidoc.changes.names import words
 from apidoc.model.changes import BINARY, Change, Verb
 from apidoc.notes.document import ReleaseNotes
-from apidoc.notes.prose import Sentence, sentences_of, stem_of
+from apidoc.notes.prose import Sentence, sentences_of, stem_of, verbs_in
 from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import any_of, has
 
@@ -101,9 +101,10 @@ class Prose:
                 not is_a_list or has("only_examples", sentence.text)
             ):
                 # Projects seldom deprecate, so a sentence on that is hardly about something else.
-                for verb in (
-                    sentence.verbs if _SWEEP.search(sentence.text) else sentence.verbs & {"deprecated"}
-                ):
+                verbs = sentence.verbs & {"deprecated"}
+                if _SWEEP.search(sentence.text):
+                    verbs |= verbs_in(sentence.text) or sentence.verbs
+                for verb in verbs:
                     sweeps.setdefault(verb, sentence)
         return sweeps
 
@@ -178,6 +179,6 @@ def _words_of_details(change: Change) -> Iterable[tuple[str, ...]]:
     """Yield what came into the declaration and what left it, such as a field's name, or `const`."""
     for detail in change.details:
         old, new = words(detail.old), words(detail.new)
-        yield tuple(words(detail.name))
+        yield tuple(words(detail.name.rpartition(" ")[2]))
         yield tuple(word for word in new if word not in old)
         yield tuple(word for word in old if word not in new)
