@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from apidoc.model.changes import Verb
 from apidoc.model.findings import Finding
@@ -16,7 +17,7 @@ class ClaimAudit:
     """This holds each claim of one notes file against the headers of both sides."""
 
     def __init__(self, release: Release, notes: ReleaseNotes) -> None:
-        self._release = release
+        self._release, self._notes = release, notes
         self._old, self._new = ({s.name: s for s in api.symbols} for api in (release.old, release.new))
         self._happened = {(change.name, change.change) for change in release.changes}
         unread = {entry.name for entry in release.comparison.not_compared}
@@ -70,6 +71,10 @@ class ClaimAudit:
             return claim.verb == "deprecated" and (name, "removed") in self._said
         if name not in self._old:
             return claim.is_hedged
+        if claim.verb == "deprecated" and (
+            self._new[name].kind == "macro" or self._deprecates_in_notes_alone
+        ):
+            return True
         if claim.is_hedged or {(name, "added"), (name, "removed")} <= self._said:
             return claim.is_hedged or (name, "changed") in self._happened
         if claim.remark and (name, "changed") in self._happened:
@@ -77,6 +82,18 @@ class ClaimAudit:
         return claim.verb == "added" and (
             (has("extends_a_function", claim.remark) and not claim.is_explicit) or self._backported(name)
         )
+
+    @cached_property
+    def _deprecates_in_notes_alone(self) -> bool:
+        """Say whether earlier releases too called symbols deprecated, and the headers mark none of those."""
+        claims = (
+            c
+            for file, s in self._notes.earlier_sections()
+            for i in file.items(s)
+            for c in file.reader.claims(i)
+        )
+        symbols = [self._new[c.name] for c in claims if c.verb == "deprecated" and c.name in self._new]
+        return bool(symbols) and not any(symbol.deprecated for symbol in symbols)
 
     def _backported(self, name: str) -> bool:
         """What 1.2.0 added is still news there after it was backported to 1.1.1."""

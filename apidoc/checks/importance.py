@@ -12,6 +12,7 @@ from apidoc.release.release import Release
 from apidoc.syntax.tokens import IDENTIFIER
 
 _LITERAL_CONSTANT = re.compile(r"#define \w+ (?:[-+~()<|\s]|\d[\w.]*+)++")
+_ALTERS_A_VALUE = ("value", "initializer")
 _ALTERS_A_FIELD = ("field", "field-removed", "field-renamed")
 
 
@@ -26,6 +27,8 @@ class Importance:
         symbol = change.old or change.symbol
         if change.experimental or _is_internal(symbol) or self._is_undocumented_helper(symbol):
             return True
+        if change.kind == "macro" and has("configuration_name", " ".join(words(change.name))):
+            return True
         if change.language != "c":
             return not change.breaking
         if change.change == "added":
@@ -38,8 +41,7 @@ class Importance:
         if symbol.doc or symbol.language != "c":
             return False
         if symbol.kind == "macro":
-            is_constant = _LITERAL_CONSTANT.fullmatch(symbol.declaration) and self._has_prefix(symbol)
-            is_helper = not is_constant or has("configuration_name", " ".join(words(symbol.name)))
+            is_helper = not (_LITERAL_CONSTANT.fullmatch(symbol.declaration) and self._has_prefix(symbol))
         elif symbol.kind == "function":
             is_stray = self._most_have_prefix and not self._has_prefix(symbol)
             is_helper = is_stray or (symbol.inline and not self._is_header_only)
@@ -67,7 +69,12 @@ class Importance:
 
 
 def _moves_a_limit(change: Change) -> bool:
-    return change.kind in ("macro", "enumerator") and has("limit_name", " ".join(words(change.name)))
+    is_value = change.kind in ("macro", "enumerator") or all(
+        d.what in _ALTERS_A_VALUE for d in change.details
+    )
+    return is_value and (
+        isinstance(change.symbol.value, str) or has("limit_name", " ".join(words(change.name)))
+    )
 
 
 def _touches_only_spare_fields(change: Change) -> bool:

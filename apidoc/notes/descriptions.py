@@ -29,6 +29,9 @@ class Prose:
         self._notes, self._vocabulary = notes, vocabulary
         sentences = sentences_of(notes.items, vocabulary)
         self._sentences = [s for s in sentences if not (s.is_aside or notes.file.reader.is_planned(s.item))]
+        self._heads_names = {
+            s.item.parent for s in self._sentences if s.names_symbols and s.item.form == "bullet"
+        }
         self._by_term = defaultdict(list)
         for sentence in self._sentences:
             for term in sentence.terms:
@@ -58,7 +61,14 @@ class Prose:
             for sentence in self._about(clue, feature.verb):
                 if self._has_enough_of(clue, sentence, feature.verb):
                     return sentence
-        return self._echoing(symbol.brief) if feature.verb == "added" else None
+        return self._on_variants(feature) or self._echoing(symbol.brief) if feature.verb == "added" else None
+
+    def _on_variants(self, feature: Feature) -> Sentence | None:
+        """Find a sentence such as "64-bit forms of all routines", for new variants of an old routine."""
+        variants = self._vocabulary.variants
+        marks = sorted(set.intersection(*(variants.marks(change.name) for change in feature.changes)))
+        sentences = (s for s in self._about(marks, "added") if not (s.names_symbols or s.item.bullets))
+        return next((s for s in sentences if has("several_symbols", s.text)), None)
 
     def _echoing(self, brief: str) -> Sentence | None:
         """Find a sentence on something new that has the less usual words of a function's own description."""
@@ -121,20 +131,22 @@ class Prose:
         stands_out = _found(
             clue, sentence.prominent | (sentence.subject if verb in sentence.verbs else set())
         )
-        if verb in sentence.verbs and not sentence.names_symbols and _found(clue, sentence.qualifiers):
+        is_free = not (sentence.names_symbols or sentence.item in self._heads_names)
+        if verb in sentence.verbs and is_free and _found(clue, sentence.qualifiers):
             return True
         if verb != "added":
             is_about_api = any(has(name, sentence.text) for name in ("part_of_a_declaration", "symbol_noun"))
             is_close = share == 1 or (share >= 0.5 and (len(found) > 1 or bool(stands_out)))
-            return is_close and not sentence.names_symbols and (is_about_api or verb != "changed")
+            return is_close and is_free and (is_about_api or verb != "changed")
         if len(found) > _ENOUGH_WORDS or sum(not word.isalpha() for word in found) > 1:
             return True
         # A word that the old API is full of says nothing of what is new.
         telling = {word for word in found if self._old_uses[word] <= _FEW_USES}
         if len(found) > 1 and (telling or share == 1):
             return share >= 0.5
-        is_unclaimed = not sentence.names_symbols and share >= 0.25
-        return is_unclaimed and any(word in stands_out or self._is_rare(word) for word in telling)
+        return (
+            is_free and share >= 0.25 and any(word in stands_out or self._is_rare(word) for word in telling)
+        )
 
     def _weight(self, word: str) -> float:
         """A word that few of the API's names have says more."""

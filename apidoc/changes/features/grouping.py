@@ -137,6 +137,7 @@ class _Subjects:
         self._places = {
             place for symbol in untouched if symbol.kind == "function" for place in _places(symbol)
         }
+        self._files = {symbol.file for symbol in untouched}
         self._symbol_starts: set[Name] = set()
         self._function_starts: set[Name] = set()
         first_words = {family.topic[0] for family in families}
@@ -158,8 +159,11 @@ class _Subjects:
         """A header or Doxygen group is one feature if all its functions went, or changed and share a word."""
         by_place = defaultdict(list)
         for family in self._families:
-            if family.changes[0].kind == "function":
-                for place in _places(family.changes[0].symbol):
+            change = family.changes[0]
+            if change.kind == "function" or (
+                change.change == "removed" and change.symbol.file not in self._files
+            ):
+                for place in _places(change.symbol):
                     by_place[place].append(family)
         homes: dict[Family, Hashable] = {}
         for place, members in sorted(by_place.items(), key=lambda item: item[0][0] == "group"):
@@ -181,8 +185,8 @@ def _starts(stem: Name) -> list[Name]:
     return [Name(stem.prefix, words[: length + 1]) for length in range(len(words))]
 
 
-def _places(function: Symbol) -> list[tuple[str, str]]:
-    return [("file", function.file)] + ([("group", function.group)] if function.group else [])
+def _places(symbol: Symbol) -> list[tuple[str, str]]:
+    return [("file", symbol.file)] + ([("group", symbol.group)] if symbol.group else [])
 
 
 def _shared_words(families: Sequence[Family]) -> Words:
