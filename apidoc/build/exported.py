@@ -15,6 +15,8 @@ _LOCAL_OR_COMMENT = re.compile(
 )
 _EXPORTS = re.compile(r'visibility_*\s*\(\s*"default"|dllexport')
 _WORD = re.compile(r"\b[A-Za-z_]\w*+(?!\*)")
+_HEAD = re.compile(r"(?:\A|(?<=[;{}]))([\w\s*&:<>\"]{1,300}+)[({]")
+"""Matches the words that start the declaration of a function or a class."""
 _USUAL_MARK = re.compile(r"[A-Z0-9_]+_(?:API|EXPORT)")
 _FOR_INSIDERS = re.compile(r"INTERNAL|PRIVATE|TEST|HIDDEN|LOCAL|NO_EXPORT", re.IGNORECASE)
 
@@ -64,6 +66,10 @@ def _marked(headers: list[str], outline: Callable[[str], Outline]) -> Exported:
         is_generated = word not in bodies and _USUAL_MARK.fullmatch(word)
         return bool(word in marks or is_generated) and not _FOR_INSIDERS.search(word)
 
-    used = {path: sorted(filter(is_mark, set(_WORD.findall(outline(path).declarations)))) for path in headers}
+    def marks_in(path: str) -> list[str]:
+        heads = " ".join(_HEAD.findall(outline(path).declarations)).replace("*", " ")
+        return sorted(filter(is_mark, {word for word in heads.split() if word.isidentifier()}))
+
+    used = {path: marks_in(path) for path in headers}
     found = [path for path in headers if used[path]]
     return Exported(found, f"{used[found[0]][0]} marks their functions for export" if found else "")

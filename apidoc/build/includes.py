@@ -8,13 +8,20 @@ from functools import cached_property
 
 from apidoc.build import target
 from apidoc.build.model import Build
-from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, PORT, TEMPLATE_SUFFIXES, file_name, generated_name
+from apidoc.build.names import (
+    FOREIGN,
+    NOT_THE_LIBRARY,
+    PORT,
+    SOURCE_SUFFIXES,
+    TEMPLATE_SUFFIXES,
+    file_name,
+    generated_name,
+)
 from apidoc.build.reader import read_build
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
 
 _SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
-_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 _MAY_BE_A_TEMPLATE = re.compile(
     r"""
       \.h(?:pp)?[._-]?(?:in|cmake|meson|tmpl|template)     # k.h.in, k.h_in, k.hin
@@ -37,7 +44,7 @@ class Resolver:
     def resolve(self, spelling: str, includer: str) -> str | None:
         """Give the path for a name in its quotes or brackets. A source file is never followed."""
         name, folder = spelling[1:-1].replace("\\", "/"), posixpath.dirname(includer)
-        if name.startswith("/") or name.endswith(_SOURCE_SUFFIXES):
+        if name.startswith("/") or name.endswith(SOURCE_SUFFIXES):
             return None
         beside = [folder] if spelling.startswith('"') else []
         if found := self._first(name, [*beside, *self._include_dirs]):
@@ -86,7 +93,7 @@ class Resolver:
 
     @cached_property
     def _may_have_templates(self) -> bool:
-        return any(_MAY_BE_A_TEMPLATE.search(name) for name in map(posixpath.basename, self._tree.paths))
+        return any(_MAY_BE_A_TEMPLATE.search(path.rpartition("/")[2]) for path in self._tree.paths)
 
 
 def preferred_template(tree: Tree, templates: list[str], public: Collection[str] = ()) -> str:

@@ -4,12 +4,15 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
-from apidoc.build.names import file_name
+from apidoc import limits
+from apidoc.build.names import SOURCE_SUFFIXES, file_name
 from apidoc.build.outline import Outline
+from apidoc.sources.tree import Tree
 
-PRIVATE = re.compile(
+_PRIVATE = re.compile(
     r"(?:^|[/_-])(?:internals?|private|impl|details?|tests?)(?:[/_.-])|priv\.h", re.IGNORECASE
 )
 _INCLUDE_FOLDER = re.compile(r"(?:[^/]+/)*?(?:include|includes|inc|public)(?=/)")
@@ -21,6 +24,9 @@ class Guess(NamedTuple):
 
     headers: list[str]
     rivals: list[str]
+    reason: str = "their names and their functions suggest it"
+    is_by_names: bool = False
+    """Whether the headers were picked from among the sources, with no evidence but their names."""
     is_in_doubt: bool = False
 
 
@@ -30,11 +36,11 @@ def include_folder(path: str) -> str | None:
     return folder[0] if folder else None
 
 
-def in_include_folders(paths: Iterable[str]) -> list[str]:
+def _in_include_folders(paths: Iterable[str]) -> list[str]:
     """Give the headers of the shallowest include folders. src/include is internal where there is another."""
     folders = defaultdict(list)
     for path in paths:
-        if (folder := include_folder(path)) and folder.count("/") < _DEEPEST and not PRIVATE.search(path):
+        if (folder := include_folder(path)) and folder.count("/") < _DEEPEST:
             folders[folder].append(path)
     outer = [folder for folder in folders if "src" not in folder.split("/")] or list(folders)
     depth = min((folder.count("/") for folder in outer), default=0)
@@ -44,31 +50,60 @@ def in_include_folders(paths: Iterable[str]) -> list[str]:
 class Layout:
     """A Layout weighs a library's include folders against the headers that lie among its sources."""
 
-    def __init__(self, paths: list[str], outline: Callable[[str], Outline], readme: str) -> None:
-        self._paths = [path for path in paths if not PRIVATE.search(path)]
+    def __init__(self, tree: Tree, headers: list[str], outline: Callable[[str], Outline]) -> None:
+        self.headers = [path for path in headers if not _PRIVATE.search(path)]
+        self._tree = tree
         self._outline = outline
-        self._in_readme = set(re.findall(r'#\s*include\s*[<"](?:[^>"\n]*/)?([^>"\n]+)', readme))
+
+    @cached_property
+    def _in_readme(self) -> set[str]:
+        """The headers that the README's examples include."""
+        paths = (path for path in self._tree.paths if "/" not in path and path.lower().startswith("readme"))
+        text = "".join(self._tree.read(path, limits.NOTES_BYTES).decode(errors="replace") for path in paths)
+        return set(re.findall(r'#\s*include\s*[<"](?:[^>"\n]*/)?([^>"\n]+)', text))
+
+    @cached_property
+    def _with_sources(self) -> set[str]:
+        """The folders that hold sources. One with headers alone is as good as an include folder."""
+        return {posixpath.dirname(path) for path in self._tree.paths if path.endswith(SOURCE_SUFFIXES)}
+
+    def around(self, exported: list[str], reason: str) -> Guess:
+        """Choose among headers with exports, as a library may also export inner functions for its tests."""
+        kept_apart = _in_include_folders(self.headers)
+        if not set(exported) & set(kept_apart):
+            depth = min(path.count("/") for path in exported)
+            outermost = [path for path in exported if path.count("/") == depth]
+            folders = set(map(posixpath.dirname, outermost)) - self._with_sources
+            if not folders:
+                return Guess(exported, kept_apart, reason)
+            kept_apart = [p for p in self.headers if p in outermost or posixpath.dirname(p) in folders]
+        chosen = [path for path in kept_apart if path in exported or not self._outline(path).functions]
+        return Guess(chosen, kept_apart + [p for p in exported if self._outline(p).functions], reason)
 
     def guess(self) -> Guess:
-        in_folders = in_include_folders(self._paths)
+        in_folders = _in_include_folders(self.headers)
         folders = {include_folder(path) or "" for path in in_folders}
-        declared = self._count(in_folders)
+        declared = self.count(in_folders)
         depth = min(folder.count("/") for folder in folders) if declared else _DEEPEST
         loose = self._among_sources(
-            [p for p in self._paths if p.count("/") <= depth and not include_folder(p)]
+            [p for p in self.headers if p.count("/") <= depth and not include_folder(p)]
         )
         # An include folder wins, unless it is a side matter beside a far larger header, or is a nested one
         # below a header that is evidently the library's own.
-        is_side_matter = declared * 10 < self._count(loose.headers)
+        is_side_matter = declared * 10 < self.count(loose.headers)
         is_nested = any("/" in folder for folder in folders)
         is_evident = any(self._outline(p).is_for_c_and_cplusplus and self._is_named(p) for p in loose.headers)
         is_cplusplus = any(self._outline(path).is_cplusplus for path in in_folders)
         if in_folders and (is_cplusplus or not (is_side_matter or (is_nested and is_evident))):
-            elsewhere = (path for path in self._paths if include_folder(path) not in (None, *folders))
-            return Guess(in_folders, [path for path in elsewhere if "/src/include/" not in f"/{path}"])
-        return loose._replace(rivals=loose.rivals + in_folders)
+            elsewhere = (path for path in self.headers if include_folder(path) not in (None, *folders))
+            return Guess(
+                in_folders,
+                [path for path in elsewhere if "/src/include/" not in f"/{path}"],
+                "they lie in an include folder",
+            )
+        return loose._replace(rivals=loose.rivals + in_folders, is_by_names=True)
 
-    def _count(self, paths: list[str]) -> int:
+    def count(self, paths: list[str]) -> int:
         return sum(len(self._outline(path).functions) for path in paths)
 
     def _among_sources(self, paths: list[str]) -> Guess:
@@ -79,7 +114,7 @@ class Layout:
                 break
         else:
             return Guess([], [])
-        main = max(level, key=lambda path: (self._signs(path), self._count([path])))
+        main = max(level, key=lambda path: (self._signs(path), self.count([path])))
         beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
         chosen = [path for path in beside if self._style(path) == self._style(main)]
         included = {
@@ -87,13 +122,15 @@ class Layout:
         }
         others = [path for path in level if path not in chosen and file_name(path) not in included]
         equals = [path for path in others if self._signs(path) == self._signs(main)]
-        is_in_doubt = any(2 * self._count([path]) > self._count(chosen) for path in equals)
+        is_in_doubt = any(2 * self.count([path]) > self.count(chosen) for path in equals)
+        if (folder := posixpath.dirname(main)) not in self._with_sources:
+            chosen += (p for p in paths if posixpath.dirname(p) == folder and self._outline(p).is_cplusplus)
         if not self._is_named(main) and file_name(main) not in self._in_readme:
             # Its depth is all that speaks for it, so a deeper header that shows every sign is a rival.
             deeper = [path for path in paths if path.count("/") > depth and self._outline(path).functions]
             if evident := [path for path in deeper if all(self._signs(path)[1:])]:
                 return Guess(chosen, equals + evident, is_in_doubt=True)
-        return Guess(chosen, equals, is_in_doubt)
+        return Guess(chosen, equals, is_in_doubt=is_in_doubt)
 
     def _signs(self, path: str) -> tuple[bool, ...]:
         """Give the signs that a header is meant for callers, the strongest first."""

@@ -1,8 +1,8 @@
 """This module says what the name of a path tells about it."""
 
-import posixpath
 import re
 
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 CPLUSPLUS_SUFFIXES = (".hpp", ".hh", ".hxx", ".cuh")
 HEADER_SUFFIXES = (".h", *CPLUSPLUS_SUFFIXES)
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmakein", ".cmake.in", ".meson", ".prebuilt", ".generic", ".dist")
@@ -40,7 +40,7 @@ def generated_name(path: str) -> str:
 
 def file_name(path: str) -> str:
     """Give the name under which a header or its template is included, without its folder."""
-    return posixpath.basename(generated_name(path))
+    return generated_name(path).rpartition("/")[2]
 
 
 def is_header(path: str) -> bool:

@@ -121,7 +121,7 @@ class Recorder:
         for rule in self._rules:
             name = posixpath.basename(rule.destination)
             path = self._followed(rule.path)
-            source = self._source_of(path)
+            source = self._source_of(path) or self._source_of(rule.path)
             if source and rule.when == When.NEVER:
                 for_other_platforms.add(relative(source))
             elif source:

@@ -7,8 +7,6 @@ from apidoc import limits
 from apidoc.build.names import generated_name, is_header
 from apidoc.sources.tree import Tree
 
-__all__ = ["as_template", "generated_name", "header_text"]
-
 _VARIABLE = r"(?:@(\w+)@|\$\{([\w: .-]+)\})"
 _SWITCH = re.compile(r"^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef)(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
 _NEEDS_VALUES = re.compile(r"@[A-Z][A-Z0-9_]+@|cmakedefine|mesondefine")

@@ -9,10 +9,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from apidoc import limits
 from apidoc.build.exported import exported_headers
 from apidoc.build.includes import Resolver
-from apidoc.build.layout import PRIVATE, Guess, Layout, in_include_folders, include_folder
+from apidoc.build.layout import Guess, Layout, include_folder
 from apidoc.build.model import Generated
 from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, file_name, generated_name, is_header
 from apidoc.build.outline import Outline, with_included
@@ -21,9 +20,8 @@ from apidoc.headers.configure import header_text
 from apidoc.render.phrases import counted
 from apidoc.sources.tree import Subtree, Tree
 
-__all__ = ["NOT_THE_LIBRARY", "Discovered", "Generated", "as_patterns", "discover", "with_moved"]
-
 _STANDARD_STAND_IN = re.compile(r"(?:^|/)(?:stdint|stdbool|inttypes|unistd|getopt|dirent)\.h")
+"""Matches a copy of a system header for compilers that lack it."""
 _ONLY_CONFIGURES = re.compile(r"conf|export|version|build|feature", re.IGNORECASE)
 _FEWEST_FOR_A_PATTERN = 8
 
@@ -75,20 +73,11 @@ class _Discovery:
         self._every = sorted(by_name.values())
         self._own = [path for path in self._every if not NOT_THE_LIBRARY.search(path)]
         self._evidence: list[str] = []
-        self._is_guess = False
 
     def result(self) -> Discovered:
         build = self._build
         installed = self._with_included(self._installed())
-        guess = Guess([], [])
-        if not any(map(self._declares, installed)):
-            guess = self._without_the_build()
-        elif build.unresolved:
-            guess = Guess([], self._without_the_build(is_explained=False).headers)
-        # Where the build installs only macros and types, a header among the sources is not its main one.
-        if self._is_guess and installed and not (build.unresolved or build.generated):
-            guess, self._is_guess = Guess([], []), False
-            self._evidence.pop()
+        guess = self._beyond(installed)
         headers = self._with_included({*installed, *guess.headers}) if guess.headers else installed
         roots = sorted({root for path in headers if (root := include_folder(path))})
         names = set(map(generated_name, headers))
@@ -103,7 +92,7 @@ class _Discovery:
             possible=tuple(path for path in others if path in possible),
             generated=build.generated,
             evidence=tuple(self._evidence),
-            is_guess=self._is_guess,
+            is_guess=guess.is_by_names,
             candidates=tuple(dict.fromkeys([*guess.headers, *guess.rivals, *sorted(headers)]))
             if is_in_doubt
             else (),
@@ -119,11 +108,25 @@ class _Discovery:
         self._evidence += (
             f"What {origin} installs is known only when the build runs." for origin in build.unresolved[:3]
         )
-        return {self._tree.real_path(header.source) for header in build.installed}
+        sources = (header.source for header in build.installed)
+        return {self._tree.real_path(path) for path in sources if not _STANDARD_STAND_IN.search(path)}
 
-    def _declares(self, path: str) -> bool:
-        outline = self._outline(path)
-        return bool(outline.functions) or outline.is_cplusplus or "inline" in outline.code
+    def _beyond(self, installed: set[str]) -> Guess:
+        """Ask the other evidence, where the build is not known in full or installs no function."""
+        build = self._build
+        outlines = [self._outline(path) for path in sorted(installed)]
+        has_functions = any(outline.functions for outline in outlines)
+        if has_functions and not build.unresolved:
+            return Guess([], [])
+        guess = self._without_the_build()
+        if has_functions or any(outline.is_cplusplus or "inline" in outline.code for outline in outlines):
+            return Guess([], [] if guess.is_by_names and not build.unresolved else guess.headers)
+        if guess.is_by_names and installed and not (build.unresolved or build.generated):
+            return Guess([], [])  # a library of macros and types
+        self._evidence.append(
+            f"No install rule names {'the others' if installed else 'them'}, but {guess.reason}."
+        )
+        return guess
 
     def _with_included(self, headers: set[str]) -> set[str]:
         roots = sorted({root for path in headers if (root := include_folder(path))})
@@ -136,34 +139,16 @@ class _Discovery:
             self._evidence.append(f"They include {counted(len(added), 'other header')}.")
         return headers | added
 
-    def _without_the_build(self, is_explained: bool = True) -> Guess:
+    def _without_the_build(self) -> Guess:
         kept_back = self._build.not_installed | self._build.for_other_platforms
         own = [path for path in self._own if path not in kept_back and not _STANDARD_STAND_IN.search(path)]
-        exported = exported_headers(self._tree, [p for p in own if not PRIVATE.search(p)], self._outline)
-        in_folders = in_include_folders(own)
-        if set(exported.headers) & set(in_folders):
-            chosen = [p for p in in_folders if p in exported.headers or not self._outline(p).functions]
-            guess, reason = Guess(chosen, in_folders + exported.headers), exported.evidence
-        elif exported.headers:
-            guess, reason = Guess(exported.headers, in_folders), exported.evidence
-        else:
-            guess = Layout(own, self._outline, self._readme()).guess()
-            is_among_sources = not any(map(include_folder, guess.headers))
-            self._is_guess = is_explained and is_among_sources
-            reason = (
-                "their names and their functions suggest it"
-                if is_among_sources
-                else "they lie in an include folder"
-            )
-        if is_explained:
-            self._evidence.append(
-                f"No install rule names {'the others' if self._build.installed else 'them'}, but {reason}."
-            )
+        layout = Layout(self._tree, own, self._outline)
+        exported = exported_headers(self._tree, layout.headers, self._outline)
+        guess = layout.guess()
+        # A few marked functions beside a far larger header are a copied file's, not the library's.
+        if exported.headers and 10 * layout.count(exported.headers) >= layout.count(guess.headers):
+            return layout.around(exported.headers, exported.evidence)
         return guess
-
-    def _readme(self) -> str:
-        paths = (path for path in self._tree.paths if "/" not in path and path.lower().startswith("readme"))
-        return "".join(self._tree.read(path, limits.NOTES_BYTES).decode(errors="replace") for path in paths)
 
     def _is_in_doubt(self, guess: Guess) -> bool:
         """Tell whether the main header is in doubt. If so, the evidence ends with the reason."""
@@ -171,7 +156,7 @@ class _Discovery:
         unread = [header for header in build.generated if not _ONLY_CONFIGURES.search(header.name)]
         if build.stopped:
             self._evidence.append(f"The build files were not read to the end, as {build.stopped}.")
-        elif unread and not build.unresolved and (self._is_guess or not build.installed):
+        elif unread and not build.unresolved and (guess.is_by_names or not build.installed):
             self._evidence.append(
                 f"{unread[0].file}:{unread[0].line} installs {unread[0].name}, which the build generates."
             )

@@ -59,6 +59,16 @@ PLAIN = {
         "install(DIRECTORY ${CMAKE_BINARY_DIR}/out/ DESTINATION include)",
         "abf",
     ),
+    "a folder that is filled later": (
+        "install(DIRECTORY ${CMAKE_BINARY_DIR}/out/ DESTINATION include)\n"
+        "execute_process(COMMAND ${CMAKE_COMMAND} -E copy_directory ${k_SOURCE_DIR}/src ${k_BINARY_DIR}/out)",
+        "c",
+    ),
+    "a rewritten copy": (
+        'file(READ a.h T)\nfile(WRITE ${k_BINARY_DIR}/a.tmp "${T}")\n'
+        "configure_file(${k_BINARY_DIR}/a.tmp out/a.h COPYONLY)\nset(H ${k_BINARY_DIR}/out/a.h)" + INSTALL,
+        "a",
+    ),
     "a subfolder": ("add_subdirectory(src)", "c"),
     "an included module": (
         "list(APPEND CMAKE_MODULE_PATH ${k_SOURCE_DIR}/cmake)\ninclude(Parts)" + INSTALL,

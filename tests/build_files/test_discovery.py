@@ -52,6 +52,40 @@ def installing(*paths):
             "K_EXPORT marks their functions",
         ),
         (
+            {
+                "k.h": "K_API int k(void);",
+                "k_ops.hpp": "template <class T> void op(T);",
+                "core/log.h": "K_API int log(void);",
+                "core/events.h": "enum { ENABLE_API };\nint on(void);",
+                "core/log.c": "",
+            },
+            ["k.h", "k_ops.hpp"],
+            ["core/log.h"],
+            "K_API marks their functions",
+        ),
+        (
+            installing("k.h", "stdint.h") | {"k.h": "int k(void);", "stdint.h": "typedef __int64 int64_t;"},
+            ["k.h"],
+            [],
+            "CMakeLists.txt:1 installs",
+        ),
+        (
+            installing("a.hpp") | {"a.hpp": "class A {};", "include/k.h": "int k(void);"},
+            ["a.hpp"],
+            ["include/k.h"],
+            "CMakeLists.txt:1 installs",
+        ),
+        (
+            {
+                "k.h": "".join(f"int k_{n}(void);\n" for n in range(11)),
+                "k_ops.hpp": "template <class T> void op(T);",
+                "src/hash.h": "HASH_API int hash(void);",
+            },
+            ["k.h", "k_ops.hpp"],
+            [],
+            "their names and their functions suggest it",
+        ),
+        (
             {"Makefile.am": "noinst_HEADERS = include/b.h", "include/a.h": "", "include/b.h": "int b(void);"},
             ["include/a.h"],
             [],

@@ -45,23 +45,13 @@ def _install(state: State, arguments: list[str]) -> None:
         for path, name in _folder_contents(state, groups["DIRECTORY"], arguments):
             state.recorder.install(path, folder, name)
     elif arguments[0] == "TARGETS":
-        # A target's headers may be set after this rule.
-        for owner in groups["TARGETS"]:
-            for kind in ("PUBLIC_HEADER", *(f"HEADER_SET_{name}" for name in groups.get("FILE_SET", []))):
-                after = arguments[arguments.index(kind) :] if kind in groups else arguments
-                folders = (
-                    keyword_groups(after, "DESTINATION").get("DESTINATION", []) if kind in groups else []
-                )
-                rule = state.recorder.origin, state.recorder.when, owner, kind, (folders or [UNKNOWN])[0]
-                state.target_installs.append(rule)
-
-
-def install_target_headers(state: State) -> None:
-    for origin, when, owner, kind, folder in state.target_installs:
-        state.recorder.origin, state.recorder.when = origin, when
-        state.source_folder = state.targets.get(owner, state.source_folder)
-        for path in _paths(state, [state.properties.get(f"{owner} {kind}", "")]):
-            state.recorder.install(path, folder)
+        for kind in ("PUBLIC_HEADER", *(f"HEADER_SET_{name}" for name in groups.get("FILE_SET", []))):
+            after = arguments[arguments.index(kind) :] if kind in groups else []
+            folders = keyword_groups(after, "DESTINATION").get("DESTINATION") or [UNKNOWN]
+            for owner in groups["TARGETS"]:
+                state.source_folder = state.targets.get(owner, state.source_folder)
+                for path in _paths(state, [state.properties.get(f"{owner} {kind}", "")]):
+                    state.recorder.install(path, folders[0])
 
 
 def _target_sources(state: State, arguments: list[str]) -> None:
@@ -215,13 +205,17 @@ def _install_by_wrapper(state: State, arguments: list[str]) -> None:
                 state.recorder.install(path, UNKNOWN, name)
 
 
+def _deferred(handler: Handler) -> Handler:
+    return lambda state, arguments: state.at_install(lambda: handler(state, arguments))
+
+
 def wrapper_named(name: str) -> Handler | None:
     """A command such as `sdk_install_targets`, from a package outside the tree, installs what it is given."""
-    return _install_by_wrapper if "install" in name.split("_") else None
+    return _deferred(_install_by_wrapper) if "install" in name.split("_") else None
 
 
 COMMANDS: dict[str, Handler] = {
-    "install": _install,
+    "install": _deferred(_install),
     "target_sources": _target_sources,
     "configure_file": _configure_file,
     "file": _file,

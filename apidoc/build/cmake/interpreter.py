@@ -22,8 +22,7 @@ _MOST_WHILE_ROUNDS = 200
 def read_cmake(recorder: Recorder, folder: str) -> None:
     interpreter = _Interpreter(State(recorder, folder))
     interpreter.enter(folder, interpreter.state.binary_folder)
-    installs.install_target_headers(interpreter.state)
-    recorder.when = When.ALWAYS
+    interpreter.state.run_install()
 
 
 class _Interpreter:

@@ -1,5 +1,7 @@
 """This module holds what CMake knows while it configures: variables, targets and defined commands."""
 
+import contextlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from apidoc.build.cmake.syntax import Command
@@ -47,9 +49,19 @@ class State:
         """The folder that defines each target."""
         self.properties: dict[str, str] = {}
         """The properties, under keys such as `k PUBLIC_HEADER` for the target `k`."""
-        self.target_installs: list[tuple[Origin, When, str, str, str]] = []
-        """Each rule that installs a target's headers, with the target, the property and the destination."""
+        self._deferred: list[tuple[Callable[[], None], Origin, When, str]] = []
         self._most_groups = 0
+
+    def at_install(self, action: Callable[[], None]) -> None:
+        """Put a rule off until the project is configured, as later commands may add to what it takes."""
+        self._deferred.append((action, self.recorder.origin, self.recorder.when, self.source_folder))
+
+    def run_install(self) -> None:
+        for action, origin, when, folder in self._deferred:
+            self.recorder.origin, self.recorder.when, self.source_folder = origin, when, folder
+            with contextlib.suppress(IndexError, ValueError):
+                action()
+        self.recorder.when = When.ALWAYS
 
     def source_path(self, path: str) -> str:
         return absolute(self.source_folder, path)
