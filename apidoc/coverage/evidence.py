@@ -1,6 +1,6 @@
 """This module finds the tests, benchmarks, results and exports that cover the public functions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from apidoc.coverage.facts import unreadable
 from apidoc.coverage.functions import EvidenceSources, is_counted
@@ -16,10 +16,8 @@ def find_evidence(
     revision: Revision,
     api: Api,
     tests: Sequence[str],
-    exports: Exports | Mapping[str, str] | None,
+    exports: Exports | None,
 ) -> tuple[EvidenceSources, list[Diagnostic]]:
-    if isinstance(exports, Mapping):
-        exports = Exports(dict(exports), ())
     if not any(map(is_counted, api.symbols)):
         return EvidenceSources(), []
     from apidoc.bench.results import benchmarked_functions

@@ -64,7 +64,8 @@ class CppFacts(Struct, frozen=True, omit_defaults=True, gc=False):
     """If not, its declaration has an error, and only its name and its text are known."""
     specifiers: frozenset[str] = frozenset()
     """These are keywords such as `const`, `virtual` and `__device__`, and the words `pure`, `overrides`,
-    `deleted`, `variadic`, `scoped`, `opaque`, `non-trivial` (to pass) and `using` (a using-declaration)."""
+    `deleted`, `variadic`, `scoped`, `opaque`, `non-trivial` (to pass), `using` (a using-declaration) and
+    `namespace` (a namespace alias or a using-directive)."""
     type: TypeName | None = None
     """It is a function's result, a variable's type, an alias's target or an enum's underlying type."""
     initializer: str = ""

@@ -25,7 +25,8 @@ def describe_for_peer(given, revision, folder):
     for template in folder.rglob("*.h.in"):
         text = re.sub(r"#cmakedefine(?:01)? (\w+) \S.*", r"#define \1 0", template.read_text())
         text = re.sub(r"#cmakedefine01 (\w+)", r"#define \1 0", text)
-        template.with_suffix("").write_text(re.sub(r"#(?:cmakedefine|error).*", "", re.sub(r"@\w+@", "0", text)))
+        text = re.sub(r"#(?:cmakedefine|error).*", "", text)
+        template.with_suffix("").write_text(re.sub(r"@\w+@", "0", text))
     descriptor = folder / "library.xml"
     descriptor.write_text(
         f"<version>{revision}</version><headers>{folder / given.header}</headers>"

@@ -27,6 +27,7 @@ def released(repo, *texts):
             "enum E { a,\n#if K_GPU\nc,\n#endif\n};",
             ["k::C::E", "k::C::b", "k::C::c"],
         ),
+        ("private: @ public: void f();", "private: @ public: void g();", ["k::C"]),
         ("K_PROPERTY(int, a);", "K_PROPERTY(int, b);", [None]),
         ("void f(int $ @ a);", "void f(int $ @ a); // the same", []),
         ("private: void f(int $ @ a);", "private: void f(long $ @ a);", []),

@@ -217,6 +217,22 @@ CHANGED = [
         "C removed: source?; C::f removed (C): source binary",
     ),
     # Values and aliases
+    ("enum E { a };", "enum class E { a };", "E changed now: source; a removed: source; E::a added:"),
+    (
+        "namespace a { void f(); }",
+        "namespace a { namespace v2 { void f(); } using namespace v2; }",
+        "a::f changed inherited: binary; a::v2::f added:",
+    ),
+    (
+        "namespace a { inline void f() {} }",
+        "namespace b { inline void f() {} } namespace a = b;",
+        "a added:; b::f added:",
+    ),
+    (
+        "inline void f(const char *) {}",
+        "inline void f(const std::string &) {}",
+        "f changed parameter: source?",
+    ),
     ("enum class E { a, b };", "enum class E { a, c, b };", "E::b changed value: binary; E::c added:"),
     ("enum class E : char { a };", "enum class E { a };", "E changed size: binary"),
     ("constexpr int n = 1, m = n + 1;", "constexpr int n = 2, m = n + 1;", "n changed value: binary"),
@@ -233,6 +249,9 @@ UNCHANGED = [
     ("int f(int a); int f(float a);", "int f(float b); int f(const int b);"),
     ("void f(std::string);", "using std::string; void f(std::basic_string<char>);"),
     ("void f(std::int32_t, int a[]);", "void f(int, int *a);"),
+    ("struct C { virtual ~C() {} };", "struct C { virtual ~C() noexcept = default; };"),
+    ("struct O {}; void f(O o = O());", "struct O {}; void f(O o = {});"),
+    ("void f(va_list);", "void f(std::va_list);"),
     ("void f(int *p = 0);", "void f(int *p = nullptr);"),
     ("class C { void a(); int x; public: void f(); };", "class C { void b(); float y; public: void f(); };"),
     ("class C { public: void f(); };", "struct C { void f(); };"),

@@ -83,6 +83,8 @@ def test_an_absent_type_comes_out_as_written(read, type_name):
         "class K_ALIGN(8) C final { public: int K_CALL f(int n) K_NOEXCEPT; };",
         'K_BEGIN_NAMESPACE struct C { K_DEPRECATED("no") int f(int n); }; K_END_NAMESPACE',
         "struct C { K_RESULT(int) f(int n); };",
+        "class C { K_OBJECT K_WARNING_OFF(42)\n public slots: DllExport int f(int n); };",
+        "struct C { int f(int n); template <std::integral T> requires Even<T> void g(T, Odd auto); };",
         "struct C : far::Base<C, 2>, Other { int f(int n) override; };",
         "struct C { int f(int n = far::limit()); int size K_GUARDED_BY(lock); };",
         "using namespace far; namespace f = far::in; struct C { static_assert(Odd<C>::v); int f(int n); };",
@@ -183,6 +185,7 @@ def test_headers_that_rely_on_their_order_are_read(read):
     assert (named(api, "k::A").layout.size, api.unread) == (8, ())
 
 
-def test_a_brace_that_is_never_closed_makes_its_file_unreadable(read):
-    api = read({"a.hpp": "namespace k { void f();", "b.hpp": "void g();"})
+@pytest.mark.parametrize("text", ["namespace k { void f();", "void f(int; void h();"])
+def test_a_bracket_that_is_never_closed_makes_its_file_unreadable(read, text):
+    api = read({"a.hpp": text, "b.hpp": "void g();"})
     assert [part.file for part in api.unreadable] == ["a.hpp"]

@@ -131,8 +131,10 @@ class CppComparison:
         for details, other in sorted(verdicts, key=lambda verdict: len(verdict[0])):
             serves = all(each.breaking is False or _is_binary_only(each) for each in details)
             if serves or (is_elsewhere and len(others) == 1):
-                if not old.inline and old.kind == "method" and other.name != old.name:
-                    details.append(detail("inherited", False, False, other.name))
+                if not old.inline and old.params is not None and other.name != old.name:
+                    # A method that moved to a base counts as still there.
+                    is_in_base = owner is not None and owner.kind in CLASS_KINDS
+                    details.append(detail("inherited", False, not is_in_base, other.name))
                 if details:
                     yield _change("changed", old, replace(other, name=old.name), details)
                 return

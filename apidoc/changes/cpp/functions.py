@@ -43,7 +43,8 @@ def function_details(old: Symbol, new: Symbol, same: Sameness) -> Iterator[Detai
                 "returns", False, is_linked and (not in_registers and None), **shown(before.type, after.type)
             )
         else:
-            verdict = None if before.type.uncertain or after.type.uncertain else True
+            is_now_generic = before.template is None and after.template is not None
+            verdict = None if before.type.uncertain or after.type.uncertain or is_now_generic else True
             yield detail("returns", verdict, is_linked and verdict, **shown(before.type, after.type))
     yield from _parameters(same, is_linked, is_virtual)
     # The compiler works these out for a function that it writes itself.

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from apidoc.model.cpp import CppFacts, CppParameter, DataMember, TypeName
@@ -72,6 +73,12 @@ class Index:
                     if symbols is api.symbols:
                         self.public[Group.of(symbol)].append(symbol)
 
+    @cached_property
+    def _namespace_aliases(self) -> list[Symbol]:
+        return [
+            symbol for symbol in self._members.get(None, ()) if "namespace" in facts_of(symbol).specifiers
+        ]
+
     def is_public(self, symbol: Symbol) -> bool:
         return any(symbol is other for other in self.public.get(Group.of(symbol), ()))
 
@@ -105,18 +112,29 @@ class Index:
         group = Group.of(symbol)
         if own := list(self._usable(self.groups.get(group, ()), group.is_type)):
             return own
+        for alias in self._namespace_aliases:
+            facts = facts_of(alias)
+            prefix = facts.scope if alias.declaration.startswith("using") else alias.name
+            if symbol.name.startswith(f"{prefix}::") or not prefix:
+                name = f"{facts.target}::{symbol.name.removeprefix(f'{prefix}::')}"
+                if found := list(self._usable(self.groups.get(group._replace(name=name), ()), group.is_type)):
+                    return found
         owner = self.parent_of(symbol)
+        if symbol.kind == "enumerator" and symbol.name != f"{symbol.parent}::{short_name(symbol)}":
+            owner = self.type_named(facts_of(symbol).scope)  # callers name it by the scope around its enum
         is_constructor = symbol.parent and symbol.parent.rpartition("::")[2] == short_name(symbol).lstrip("~")
         for other in self.lineage(owner) if owner else ():
             name = short_name(symbol)
             if is_constructor and owner and owner.kind == "typedef":
                 name = "~" * name.startswith("~") + short_name(other)
             members = [member for member in self.members_of(other) if short_name(member) == name]
+            if symbol.kind == "enumerator":
+                members += self.groups.get(group._replace(name=f"{other.name}::{name}"), ())
             if members:
                 return list(self._usable(members, group.is_type))
         return []
 
-    def _usable(self, symbols: "list[Symbol] | tuple[()]", is_type: bool) -> Iterator[Symbol]:
+    def _usable(self, symbols: Iterable[Symbol], is_type: bool) -> Iterator[Symbol]:
         for symbol in filter(is_usable, symbols):
             facts = facts_of(symbol)
             if "using" in facts.specifiers and not is_type:

@@ -28,7 +28,11 @@ def absent_macros(words: list[str], declared: Container[str]) -> Iterator[tuple[
     index = 0
     while index < len(words):
         word, end = words[index], index + 1
-        if _may_be_macro(word, declared):
+        if is_name(word) and word not in declared and _is_surely_macro(kept, words[end:]):
+            has_arguments = words[end] == "("
+            end = (closing(words, end) or len(words)) + 1 if has_arguments else end
+            yield word, "macro-with-arguments" if has_arguments else "macro"
+        elif _may_be_macro(word, declared):
             has_arguments = words[end : end + 1] == ["("]
             if has_arguments:
                 end = (closing(words, end) or len(words)) + 1
@@ -46,6 +50,20 @@ def absent_macros(words: list[str], declared: Container[str]) -> Iterator[tuple[
         else:
             kept.append(word)
         index = end
+
+
+def _is_surely_macro(before: list[str], after: list[str]) -> bool:
+    """These positions leave no doubt, however the word is spelt."""
+    if before[-1:] and before[-1] in ACCESS_LABELS and len(before) == 1:  # public slots:
+        return after[:1] == [":"]
+    if not SPECIFIERS.issuperset(before[after_template_heads(before) :]):
+        return False
+    is_before_label = any(
+        word in ACCESS_LABELS and ":" in after[i + 1 : i + 3] for i, word in enumerate(after)
+    )
+    return (is_before_label and ";" not in after[:-1]) or "".join(after[:1]) in (
+        BUILTIN_TYPES - {"auto"}
+    ) | TAGS
 
 
 def _may_be_macro(word: str, declared: Container[str]) -> bool:

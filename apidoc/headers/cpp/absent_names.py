@@ -3,21 +3,22 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from apidoc.headers.cpp.keywords import ACCESS_LABELS, BUILTIN_TYPES, QUALIFIERS, TAGS, is_name
-from apidoc.headers.cpp.statements import after_angles, split_arguments
+from apidoc.headers.cpp.statements import after_angles, after_template_heads, split_arguments
 from apidoc.model.symbols import Diagnostic
 
 UNKNOWN_SIZE = 1 << 24
 """A guessed class has this size, and a guessed constant this value, so what is built from one shows it."""
 
-NameRole = Literal["scope", "function", "value", "type"]
-_BY_STRENGTH: tuple[NameRole, ...] = ("scope", "function", "value", "type")
+NameRole = Literal["scope", "function", "value", "type", "concept"]
+_BY_STRENGTH: tuple[NameRole, ...] = get_args(NameRole)
 _MEANINGS = {
     "scope": "a namespace",
     "function": "a function",
     "value": "a constant of unknown value",
+    "concept": "a concept that every type meets",
     "type": "a type of unknown size",
 }
 _ANY_VALUE = "__apidoc_any"
@@ -77,7 +78,7 @@ class AbsentNames:
             if words[index : index + 1] != ["::"] or words[index + 1 : index + 2] == ["*"]:
                 node.role = max(node.role, _role(words, start, index, name), key=_BY_STRENGTH.index)
                 node.place = node.place or place
-                (self.names if node.role == "type" else self.values).add(name)
+                (self.names if node.role in ("type", "concept") else self.values).add(name)
                 return
             index += 2 if words[index + 1 : index + 2] == ["template"] else 1
 
@@ -125,6 +126,14 @@ def _role(words: list[str], start: int, end: int, name: str) -> NameRole:
         before == "=" and "namespace" in words[max(start - 3, 0) : start]
     ):
         return "scope"
+    # Of the names in std, only those that end in _t are the type of a template's parameter.
+    in_template_head = words[start] == "std" and before in ("<", ",") and start < after_template_heads(words)
+    constrains = after == "auto" or (in_template_head and is_name(after) and not name.endswith("_t"))
+    is_required = (
+        "requires" in words[:start] and before in ("requires", "&&", "||") and words[end - 1] in (">", ">>")
+    )
+    if constrains or is_required:
+        return "value" if _VALUE_NAME.fullmatch(name) else "concept"
     if before in ACCESS_LABELS | QUALIFIERS | {"typename"} or is_name(after) or after in QUALIFIERS | {"{"}:
         return "type"
     if _VALUE_NAME.fullmatch(name) and after not in ("*", "&", "("):
@@ -148,6 +157,8 @@ def _declarations(scope: AbsentName, in_class: bool) -> Iterator[str]:
             head = f"template <{', '.join([*parameters[:-1], rest])}> "
         if node.role == "scope" and not head and not in_class:
             yield from (f"namespace {name} {{", *_declarations(node, in_class=False), "}")
+        elif node.role == "concept" and not in_class:
+            yield f"template <class, class...> concept {name} = true;"
         elif node.role == "value" and not node.members:
             kind = "bool" if _TRUTH_NAME.fullmatch(name) else "int"
             yield f"{head}{static}constexpr {kind} {name} = {UNKNOWN_SIZE};"

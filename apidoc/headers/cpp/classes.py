@@ -75,10 +75,12 @@ class ClassReader:
             "final": any(child.kind == Node.FINAL for child in children),
             "non-trivial": is_defined and not self._traits_of(cursor, children).is_trivial,
         }
+        name = libclang.name_of(cursor)
+        printed = self._speller.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }")
         return Symbol(
-            libclang.name_of(cursor),
+            name,
             kind,
-            self._speller.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }"),
+            f"{kind} {name}" if printed == kind else printed,  # a typedef may be what names it
             "",
             0,
             layout=layout if is_defined else None,

@@ -26,7 +26,7 @@ from apidoc.model.cpp import CppFacts
 from apidoc.model.symbols import Symbol
 from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
-_ALIASES = (Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE, Node.NAMESPACE_ALIAS)
+_ALIASES = (Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE, Node.NAMESPACE_ALIAS, Node.USING_DIRECTIVE)
 _DECLARATIONS = frozenset(
     {*bindings.CLASSES, *bindings.FUNCTIONS, *_ALIASES, Node.ENUM, Node.VARIABLE, Node.FIELD, Node.USING}
     | {Node.NAMESPACE, Node.LINKAGE, Node.UNEXPOSED, Node.CONCEPT, Node.FRIEND, Node.ACCESS_LABEL}
@@ -195,7 +195,14 @@ class CppDeclarations:
             )
             facts = replace(facts, internal=facts.internal or comments.is_hidden(offset))
             name = f"{scope}::{symbol.name}" if scope else symbol.name
-            symbol = replace(symbol, name=name, parent=parent, signature=whole.signature, cpp=facts)
+            symbol = replace(
+                symbol,
+                name=name,
+                parent=parent,
+                signature=whole.signature,
+                experimental=site.scope.experimental,
+                cpp=facts,
+            )
             attached = Attached(symbol.doc, group)
             attribute = "" if libclang.is_deprecated(cursor) else None
             self.found[cursor.node].append(documented(symbol, site.source, offset, attached, attribute))
@@ -232,7 +239,9 @@ class CppDeclarations:
         # Clang does not say so of a class template.
         warns = libclang.is_deprecated(site.cursor) or (is_class and "deprecated" in self._expanded(site))
         marked = self._marks.read(decorations, warns)
-        symbol = replace(symbol, **marked._asdict())
+        symbol = replace(
+            symbol, **marked._replace(experimental=marked.experimental or own.experimental)._asdict()
+        )
         attribute = None
         if marked.deprecated:
             words = [*self._expanded(site), *tokens_of(site.head)]
@@ -250,7 +259,9 @@ class CppDeclarations:
         names = own.template_names
         if facts.template is not None and own is scope:
             names = (*names, tuple(parameter.name for parameter in facts.template))
-        is_hidden = self._comments[site.source].is_hidden(site.offset)
+        is_hidden = (
+            self._comments[site.source].is_hidden(site.offset) or site.cursor.kind == Node.USING_DIRECTIVE
+        )
         called = IDENTIFIER.findall(site.source.active, site.offset, site.statement.end) if site.body else []
         facts = replace(
             facts,

@@ -22,6 +22,7 @@ from apidoc.syntax.tokens import IDENTIFIER
 
 _REMEDY = "Name the folder of what it needs in headers.include_dirs, or its macros in headers.defines."
 _ONLY_MACROS = re.compile(r"(?:\s++|\w++\s*+:|[A-Z_\d]++\b(?:\s*+\([^;]*?\))?)*+")
+_LABEL = re.compile(r"\b(?:public|protected)\s*:(?![^;]*\bprivate\s*:)")
 _OFFSET = itemgetter(0)
 
 
@@ -95,7 +96,24 @@ class Gaps:
             error = next(
                 (message for _, message in self._recovery.errors.get((source, statement), ())), error
             )
-            if error and (source, statement) not in self._accounted:
+            label = _LABEL.search(source.active, statement.start, statement.head_end)
+            scope = self._scope_at(source, statement.head_end) if label and error else None
+            if (
+                error and scope and scope.access == "private"
+            ):  # clang lost the label, and takes the rest for private
+                end = next(
+                    (
+                        at
+                        for at, then in self._marks[source]
+                        if at > statement.end and then.name != scope.name
+                    ),
+                    None,
+                )
+                rest = source.active[statement.start : end]
+                yield UnreadText(
+                    scope.name, source.path, source.line_at(statement.head_end), digest(rest), _reason(error)
+                )
+            elif error and (source, statement) not in self._accounted:
                 for name, line, summary in self._read_text(reader, source, source.active, statement):
                     yield UnreadText(name, source.path, line, summary, _reason(error))
 

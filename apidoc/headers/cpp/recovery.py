@@ -120,6 +120,12 @@ class CppRecovery(Recovery):
                 errors[source, self.statements_of(source).at(offset)].append((offset, message))
             elif not source and message == "expected '}'":
                 self._record_unclosed_files()
+        for source, (start, _, end, _) in errors:
+            text = source.active[start:end]
+            if text.count("(") > text.count(")") and (words := self.words_of(text)).count("(") > words.count(
+                ")"
+            ):
+                self.triage.record(source, end - len(text.lstrip()), text, "a bracket is never closed")
         return dict(errors)
 
     def _record_unclosed_files(self) -> None:

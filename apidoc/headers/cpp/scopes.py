@@ -10,6 +10,7 @@ from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.libclang import Cursor
+from apidoc.headers.marks import names_experimental
 from apidoc.model.cpp import Access, numbered
 
 _INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)
@@ -21,6 +22,7 @@ class Scope(Struct, frozen=True):
     name: str = ""
     is_class: bool = False
     internal: bool = False
+    experimental: bool = False
     access: Access = "public"
     """It is that of the members that come next."""
     inline_namespace: str = ""
@@ -40,7 +42,10 @@ class Scope(Struct, frozen=True):
         if is_inline and name:
             return replace(self, inline_namespace=self.qualified(name))
         internal = self.internal or not name or bool(_INTERNAL_NAMESPACE.search(name))
-        return replace(self, name=self.qualified(name or "(unnamed)"), internal=internal)
+        experimental = self.experimental or names_experimental(name)
+        return replace(
+            self, name=self.qualified(name or "(unnamed)"), internal=internal, experimental=experimental
+        )
 
     def shortened(self, text: str) -> str:
         for long, short in self.long_names:

@@ -27,6 +27,7 @@ def read_enum(site: CppSite, speller: Speller) -> Symbol:
         type=speller.type_name(libclang.enum_base(cursor), site.scope),
     )
     declaration = speller.printed(cursor, site.scope).partition(" {")[0]
+    declaration += f" {libclang.name_of(cursor)}" * (declaration == "enum")  # a typedef may be what names it
     layout = Layout(size, size) if size > 0 else Layout(None, None)
     return Symbol(libclang.name_of(cursor), "enum", declaration, "", 0, layout=layout, cpp=facts)
 
@@ -117,18 +118,27 @@ def _printed_parameter(words: list[str]) -> CppParameter:
 def read_alias(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
     cursor, scope = site.cursor, site.scope
     printed, template = speller.printed(cursor, scope), None
-    if cursor.kind == Node.NAMESPACE_ALIAS:
-        facts = CppFacts(type=TypeName(printed.partition(" = ")[2], printed.partition(" = ")[2]))
-        return Symbol(libclang.name_of(cursor), "typedef", printed, "", 0, cpp=facts)
+    if cursor.kind in (Node.NAMESPACE_ALIAS, Node.USING_DIRECTIVE):
+        named = [child for child in libclang.children(cursor) if child.kind == Node.NAMESPACE_REFERENCE]
+        target = scopes.inside(bindings.referenced(named[-1])).name if named else ""
+        facts = CppFacts(type=TypeName(target, target), target=target, specifiers=frozenset({"namespace"}))
+        return Symbol(
+            libclang.name_of(cursor) or f"using {target}".replace("::", "."),
+            "typedef",
+            printed,
+            "",
+            0,
+            cpp=facts,
+        )
     if cursor.kind == Node.ALIAS_TEMPLATE:
         children = libclang.children(cursor)
         template = speller.template_parameters(children, scope)
         cursor = next(child for child in children if child.kind == Node.TYPE_ALIAS)
-    target = libclang.typedef_target(cursor)
-    declaration = libclang.declaration_of(libclang.canonical(target))
+    aliased = libclang.typedef_target(cursor)
+    declaration = libclang.declaration_of(libclang.canonical(aliased))
     is_class = declaration.kind in bindings.CLASSES or declaration.kind == Node.ENUM
     facts = CppFacts(
-        type=speller.type_name(target, scope),
+        type=speller.type_name(aliased, scope),
         template=template,
         target=scopes.name_of(declaration) if is_class else "",
     )
