@@ -13,7 +13,11 @@ static knTensorDescriptor_t a_desc, b_desc;
 
 static void require(knStatus_t status) {
   if (status == KN_STATUS_SUCCESS) return;
+//@ before 1.1.0
+  fprintf(stderr, "bench: %s\n", knStatusString(status));
+//@ from 1.1.0
   fprintf(stderr, "bench: %s\n", knGetErrorString(status));
+//@ end
   exit(1);
 }
 

@@ -35,13 +35,27 @@ typedef enum {
   KN_STATUS_ALLOC_FAILED = 3,  /**< There is not enough memory. */
 } knStatus_t;
 
+//@ before 2.0.0
+/**
+ * @brief Describes a status in words.
+//@ from 1.1.0 before 2.0.0
+ * @deprecated Use ::knGetErrorString instead.
+//@ before 2.0.0
+ * @param[in] status What a function returned.
+ * @return A string that is never freed.
+ */
+KN_API const char *knStatusString(knStatus_t status);
+
+//@ from 1.1.0
 /**
  * @brief Describes a status in words.
  * @param[in] status What a function returned.
  * @return A string that is never freed.
+ * @since 1.1.0
  */
 KN_API const char *knGetErrorString(knStatus_t status);
 
+//@ end
 /** @} */
 
 /** @defgroup Tensor Tensor

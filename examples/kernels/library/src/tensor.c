@@ -2,7 +2,11 @@
 
 #include <stdlib.h>
 
+//@ before 1.1.0
+const char *knStatusString(knStatus_t status) {
+//@ from 1.1.0
 const char *knGetErrorString(knStatus_t status) {
+//@ end
   switch (status) {
     case KN_STATUS_SUCCESS: return "success";
     case KN_STATUS_BAD_PARAM: return "bad parameter";
@@ -11,6 +15,10 @@ const char *knGetErrorString(knStatus_t status) {
   }
   return "unknown status";
 }
+//@ from 1.1.0 before 2.0.0
+
+const char *knStatusString(knStatus_t status) { return knGetErrorString(status); }
+//@ end
 
 knStatus_t knCreateTensorDescriptor(knTensorDescriptor_t *desc) {
   if (!desc) return KN_STATUS_BAD_PARAM;

@@ -17,7 +17,11 @@ static void test_mul(void) {
   OK(knSetTensorDescriptor(b_desc, KN_DTYPE_FLOAT32, 1, (int[]){3}));
   OK(knMul(a_desc, a, b_desc, b, y));
   assert(memcmp(y, expected, sizeof y) == 0);
+//@ before 1.1.0
+  assert(strcmp(knStatusString(knMul(b_desc, b, a_desc, a, y)), "bad parameter") == 0);
+//@ from 1.1.0
   assert(strcmp(knGetErrorString(knMul(b_desc, b, a_desc, a, y)), "bad parameter") == 0);
+//@ end
 }
 
 static void test_min(void) {
