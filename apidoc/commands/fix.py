@@ -177,6 +177,7 @@ def _save(
         workspace.notify(f"These edits are for {release.name or 'the work tree'}, {against}.")
     if not dry_run:
         write_together(contents)
+        workspace.current.tree.forget_listing()
     for hint in (hint for pair in changed for hint in hints(*pair)):
         workspace.notify(hint)
     return [Edit(before.path, before.text, after.text) for before, after in changed]

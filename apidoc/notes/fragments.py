@@ -22,7 +22,7 @@ from apidoc.notes.items import Item
 from apidoc.notes.layout import Heading
 from apidoc.notes.outline import Section
 from apidoc.sources import globs
-from apidoc.sources.tree import FolderTree, Tree
+from apidoc.sources.tree import Tree
 
 
 class FragmentType(Struct, frozen=True):
@@ -84,7 +84,7 @@ class FragmentFolder(NamedTuple):
     def read(self, tree: Tree) -> list[Fragment]:
         """Give the fragments by type, and then by issue. Files such as a README are not fragments."""
         fragments = []
-        for path in sorted(self._paths(tree), key=_with_numbers_in_order):
+        for path in sorted(tree.glob([self.path]), key=_with_numbers_in_order):
             parts = posixpath.basename(path).split(".")
             known = {each.directory.lower(): each for each in self.types}
             typed = [index for index in range(1, len(parts)) if parts[index].lower() in known]
@@ -107,13 +107,6 @@ class FragmentFolder(NamedTuple):
         taken = {fragment.path.lower() for fragment in others}
         path = next(path for path in paths if path.lower() not in taken and not tree.exists(path))
         return Fragment(path, kind, "", NotesFile(replace(self.settings, path=path), text))
-
-    def _paths(self, tree: Tree) -> list[str]:
-        if not isinstance(tree, FolderTree):
-            return tree.glob([self.path])
-        # The work tree's own listing may be from before an edit.
-        place = tree.place(self.path)
-        return [f"{self.path}/{path}" for path in FolderTree(place).paths] if place.is_dir() else []
 
     def _reference(self, issue: str) -> str:
         if self.orphan_prefix and issue.startswith(self.orphan_prefix):

@@ -10,7 +10,7 @@ from packaging.version import Version
 
 from apidoc.bench.report.notes import Links
 from apidoc.checks.engine import RULES, run_rules
-from apidoc.checks.omissions import omissions
+from apidoc.checks.omissions import Omission, omissions
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
 from apidoc.model.findings import Finding
@@ -226,7 +226,7 @@ class Completion:
         return run_rules(release, [RULES[rule] for rule in rules]).findings
 
     def _missing(self, file: NotesFile) -> list[Change]:
-        """Give the changes that the check reports, unless a sentence of the notes may cover them."""
+        """Give the changes that the check reports, and that a maintainer would write down."""
         notes = self.notes_in(file)
         release = self.release.variant(given_notes=(notes,))
         findings = run_rules(release, [RULES["missing-from-notes"]]).findings
@@ -235,7 +235,9 @@ class Completion:
             other_files = {each.path for each in self.release.notes} - {file.path}
             asked = (f for f in self.only if f.rule == "missing-from-notes" and f.file not in other_files)
             missing &= {(f.symbol, f.kind, f.change) for f in asked}
-        changes = (each.change for each in omissions(release, notes) if each.needs_entry) if missing else ()
+        changes = (
+            (each.change for each in omissions(release, notes) if _deserves_an_entry(each)) if missing else ()
+        )
         return [change for change in changes if (change.name, change.kind, change.change) in missing]
 
     def _rejected(self, added: Sequence[Change], before: NotesFile, after: NotesFile) -> set[str]:
@@ -245,6 +247,15 @@ class Completion:
             for file in (before, after)
         )
         return later - (earlier - {change.name for change in added})
+
+
+def _deserves_an_entry(omission: Omission) -> bool:
+    """Of what few users need to know, only a deprecation or a new symbol that is documented gets one."""
+    change = omission.change
+    if omission.reason != "minor":
+        return omission.needs_entry
+    is_offered = change.change == "added" and (change.kind != "macro" or bool(change.symbol.brief))
+    return is_offered or change.change == "deprecated"
 
 
 def has_room_for_headings(file: NotesFile) -> bool:

@@ -37,7 +37,7 @@ def test_two_pull_requests_merge_and_the_release_gathers_them(library):
 ### Added
 
 - `k_peel`: Takes the skin off.
-- `k_warp`: Computes the warp of an image, along with `k_warp_workspace_size`.
+- `k_warp` (with `k_warp_workspace_size`): Computes the warp of an image.
 
 ### Removed
 

@@ -112,8 +112,8 @@ v0.9.0
 >Changes from 1.0.0 to 1.1.0 (2nd January 2026)
 >
 >New features:
-> * Add k_warp(), which computes the warp of an image, along with
->   k_warp_workspace_size()
+> * Add k_warp() (with k_warp_workspace_size()), which computes the warp
+>   of an image
 >
 >
 Changes from 0.9.0 to 1.0.0 (1st June 2025)
@@ -140,7 +140,7 @@ Bug fixes:
 >
 >### Features
 >
->* `k_warp`: Computes the warp of an image, along with `k_warp_workspace_size`.
+>* `k_warp` (with `k_warp_workspace_size`): Computes the warp of an image.
 >
 >---
 >
@@ -161,7 +161,7 @@ Bug fixes:
         "CHANGELOG",
         """
 >v1.1.0
->api: add k_warp(), which computes the warp of an image, along with k_warp_workspace_size()
+>api: add k_warp() (with k_warp_workspace_size()), which computes the warp of an image
 >
 v1.0.0
 api: add k_run()
@@ -179,7 +179,7 @@ Version 1.0.0 [June 1, 2025]
   Added k_run().
 >
 >Version 1.1.0 [January 2, 2026]
->  Added k_warp(), which computes the warp of an image, along with k_warp_workspace_size().
+>  Added k_warp() (with k_warp_workspace_size()), which computes the warp of an image.
 
 Send corrections to the list.
 """,
@@ -224,6 +224,35 @@ ENTRIES = {
 ### Bug fixes
 
 - A crash.
+""",
+    "under the heading that has come into use since": """
+>## Unreleased
+>
+>### New features
+>
+>- Add `k_peel`, which takes the skin off
+>
+## 1.0.0
+
+### New features
+
+- Provide a manual
+
+## 0.9.0
+
+- Add `k_run`
+""",
+    "with a link of its own": """
+>## [Unreleased][]
+>
+>- Added `k_peel`, which takes the skin off.
+>
+## [v1.0.0][] - 2026-01-02
+
+- First.
+
+>[Unreleased]: https://example.org/compare/v1.0.0...HEAD
+[v1.0.0]: https://example.org/compare/v0.9.0...v1.0.0
 """,
     "below a sentence that introduces the list": """
 ## Unreleased
@@ -347,6 +376,13 @@ def test_notes_that_name_features_get_no_list_of_functions(library):
     names = [f"k_{operator}_{step}" for operator in ("blur", "crop") for step in ("create", "launch", "free")]
     library.commit({HEADER: FIRST + "".join(f"/** Crops an image. */ int {name}(void);\n" for name in names)})
     marked = "## Unreleased\n\n### Added\n\n- Blur: softens edges.\n>- `k_crop_launch`: Crops an image.\n"
+    edited(library, "CHANGELOG.md", marked, "check", "--fix")
+
+
+def test_what_few_users_need_to_know_gets_no_entry(library):
+    library.commit({HEADER: FIRST + "#define K_JOIN(a, b) a##b\n"}, tag="v1.1.0")
+    library.commit({HEADER: FIRST + PEEL + "#define K_JOIN(a, b) a##_##b\n#define K_INNER 1\n"})
+    marked = "## Unreleased\n\n- Fixed a leak.\n>- Added `k_peel`, which takes the skin off.\n"
     edited(library, "CHANGELOG.md", marked, "check", "--fix")
 
 

@@ -145,8 +145,8 @@ def release_title(file: NotesFile, naming: Naming, unreleased: str) -> str:
     samples = samples_for(file, naming.version)
     sample = samples[0].heading.title if samples else ""
     if naming.version is None:
-        if re.match(r"\[[^\]]*\](?!\()", sample):
-            return f"[{unreleased}]"
+        if label := re.match(r"\[[^\]]*\](?!\()(\[\])?", sample):
+            return f"[{unreleased}]{label[1] or ''}"
         return f"**{unreleased}**" if sample.startswith("**") else unreleased
     if file.as_tags and naming.own_version is None:
         raise ApidocError(

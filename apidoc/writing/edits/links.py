@@ -1,6 +1,7 @@
 """This module keeps the links of a file's headings up to date, which Keep a Changelog defines at its foot."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -17,7 +18,7 @@ from apidoc.writing.edits.headings import (
 )
 from apidoc.writing.edits.splices import Splice, spliced
 
-_LABEL = re.compile(r"\[([^\]]+)\](?![(\[])")
+_LABEL = re.compile(r"\[([^\]]+)\](?!\(|\[[^\]])")
 _DEFINITION = re.compile(r"\[(?P<label>[^\]]+)\]: +(?P<url>\S+)")
 
 
@@ -50,23 +51,32 @@ def with_links(file: NotesFile, version: Version | None) -> NotesFile:
     if not label or label.lower() in definitions:
         return file
     new_versions = successors(samples, version)
-    if version and pending and (compared := COMPARISON.fullmatch(pending.url)):
-        since, tag = compared["old"], advanced(compared["old"], new_versions)
-        moved = file.raw_lines[pending.line].rstrip().replace(f"{since}...", f"{tag}...")
-        line = f"[{label}]: {compared['start']}{since}...{tag}"
-        index = model.line if model else pending.line + 1
-        splices = [Splice(pending.line, pending.line + 1, [moved]), Splice(index, index, [line])]
-        return spliced(file, splices) if tag != since else file
-    if model is None:
-        return file
-    if version:
-        url = advanced_url(model.url, new_versions)
+    if version is None:
+        compared = COMPARISON.fullmatch(model.url) if model else None
+        url = compared and f"{compared['start']}{compared['new']}...HEAD"
     else:
-        compared = COMPARISON.fullmatch(model.url)
-        url = f"{compared['start']}{compared['new']}...HEAD" if compared else model.url
-    return (
-        spliced(file, [Splice(model.line, model.line, [f"[{label}]: {url}"])]) if url != model.url else file
-    )
+        url = _url_of_release(model, pending, new_versions)
+    place = model.line if model else pending.line + 1 if pending else None
+    if not url or place is None:
+        return file
+    splices = [Splice(place, place, [f"[{label}]: {url}"])]
+    since = COMPARISON.fullmatch(pending.url) if pending else None
+    if pending and since and (compared := COMPARISON.fullmatch(url)):
+        moved = file.raw_lines[pending.line].rstrip().replace(f"{since['old']}...", f"{compared['new']}...")
+        splices.append(Splice(pending.line, pending.line + 1, [moved]))
+    return spliced(file, splices)
+
+
+def _url_of_release(
+    model: _Definition | None, pending: _Definition | None, new_versions: Mapping[Version | None, str]
+) -> str | None:
+    """A first release compares with nothing, so the link of "Unreleased" then shows how tags are compared."""
+    since = COMPARISON.fullmatch(pending.url) if pending else None
+    if since and not (model and COMPARISON.fullmatch(model.url)):
+        tag = advanced(since["old"], new_versions)
+        return f"{since['start']}{since['old']}...{tag}" if tag != since["old"] else None
+    url = advanced_url(model.url, new_versions) if model else None
+    return url if model and url != model.url else None
 
 
 def _label_in(title: str) -> str:

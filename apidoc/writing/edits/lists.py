@@ -14,7 +14,7 @@ Block = Sequence[str]
 """A block is an entry with no bullet: its text, and then any lines that stand below it."""
 _USUAL_WIDTH = 80
 _WRAPPED_WIDTHS = range(50, 126)
-_FEWEST_TO_SHOW_A_WIDTH = 20
+_FEWEST_TO_SHOW_A_WIDTH = 12
 _UNSAFE_BREAK = re.compile(r" (?![^\W\d]\w|[`(]|a )")
 """A line that started with anything but a word could be read as a bullet or a heading."""
 
@@ -22,6 +22,11 @@ _UNSAFE_BREAK = re.compile(r" (?![^\W\d]\w|[`(]|a )")
 def numbered(marker: str, step: int | None) -> str:
     """Count a marker such as "3. " on by some steps, or with None, start it again."""
     return re.sub(r"\d+", lambda number: "1" if step is None else str(int(number[0]) + step), marker)
+
+
+def _nearly_widest(widths: Sequence[int]) -> int:
+    """A few lines are always too long, as those with an address are."""
+    return widths[len(widths) * 19 // 20] if widths else 0
 
 
 class ListLayout:
@@ -80,13 +85,13 @@ class ListLayout:
         """This is the width that the file's entries are wrapped at, or keep within."""
         lines, entries = self._file.outline.lines, self._entries
         wrapped = [item for item in entries if item.last_line > item.line]
-        if not wrapped:
-            is_narrow = all(len(lines[item.line - 1]) <= _USUAL_WIDTH for item in entries)
-            return _USUAL_WIDTH if is_narrow and len(entries) >= _FEWEST_TO_SHOW_A_WIDTH else None
         widths = sorted(len(line) for item in wrapped for line in lines[item.line - 1 : item.last_line - 1])
-        width = widths[len(widths) * 9 // 10]
+        width = _nearly_widest(widths)
         too_long = [item for item in entries if item.last_line == item.line and len(item.text) > width + 10]
-        return max(width, 70) if width in _WRAPPED_WIDTHS and len(too_long) <= len(wrapped) else None
+        if width in _WRAPPED_WIDTHS and len(too_long) <= len(wrapped):
+            return max(width, 70)
+        is_narrow = _nearly_widest(sorted(len(lines[item.line - 1]) for item in entries)) <= _USUAL_WIDTH
+        return _USUAL_WIDTH if is_narrow and len(entries) >= _FEWEST_TO_SHOW_A_WIDTH else None
 
     @cached_property
     def _hanging_indent(self) -> int:

@@ -62,11 +62,11 @@ class Routes:
         ]
         if own := own or [item for item in parts.titles(parts.own) if self.is_list_of(item, verb)]:
             return self._below(max(own, key=lambda item: self._fit(item, topic)), precedents)
-        if precedents:
+        fitting = self._title_for(topic, topic) or self._title_for(_NEXT_BEST.get(topic, topic), topic)
+        if precedents and not (fitting and self._has_replaced(fitting, precedents[0])):
             return self._through(precedents)
-        for wanted in (topic, _NEXT_BEST.get(topic)):
-            if fitting := [t for t in self._candidates if wanted and wanted in topics_of(t.text)]:
-                return self._below(max(fitting, key=lambda item: self._fit(item, topic)), ())
+        if fitting:
+            return self._below(fitting, ())
         if topic == "other" and (general := self._general(topic)):
             return general
         additions = self.to("added") if topic != "added" else Route(())
@@ -74,6 +74,21 @@ class Routes:
             if topics_of(model.text) & {"added", "general"} == {"added"}:
                 return self._renamed(additions, depth, verb)
         return self._general(topic) or self._new(self._say(f"heading_{verb}"))
+
+    def _title_for(self, wanted: str, topic: str) -> Item | None:
+        fitting = (title for title in self._candidates if wanted in topics_of(title.text))
+        return max(fitting, key=lambda title: self._fit(title, topic), default=None)
+
+    def _has_replaced(self, title: Item, precedent: Item) -> bool:
+        """Say whether a title came into use after the route of a precedent went out of it."""
+        route = self._route_key(precedent)
+        for items in self.parts.sections:
+            keys = {key_of(each.text) for each in self.parts.titles(items)}
+            if precedent in items or (route and route[0] in keys):
+                return False
+            if title in items:
+                return True
+        return False
 
     def titled(self, text: str) -> Route:
         """Give the route to a list of just this title."""

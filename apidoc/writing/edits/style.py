@@ -10,7 +10,7 @@ from apidoc.model.changes import Change
 from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
 from apidoc.writing.edits.lists import Block, numbered
-from apidoc.writing.edits.routes import SCOPE, Route, Routes, Spelling, opening_topics, without_scope
+from apidoc.writing.edits.routes import SCOPE, Route, Routes, Spelling, without_scope
 from apidoc.writing.edits.splices import blanks_from
 from apidoc.writing.entries import Entry
 from apidoc.writing.short_names import shared_start
@@ -57,16 +57,15 @@ class EntryStyle:
         ]
 
     def _sentence(self, entry: Entry) -> str:
-        """Write "Added `k_run`, which runs a plan, along with `k_run_size`.", or "`k_run`: Runs a plan."."""
+        """Write "Added `k_run` (with `k_run_size`), which runs a plan.", or "`k_run`: Runs a plan."."""
         words, verb = self._words, entry.change.change
-        has_verb = not self._states_the_verb(entry) or _most(map(opening_topics, self._neighbours))
+        has_verb = not self._states_the_verb(entry) or self._has_verbs
         description = "" if self._plain or self._is_bare else words.description(entry).rstrip(".。")
         text = subject = words.series(self._names(named_first(entry, is_described=bool(description))))
         if description:
-            clause = _as_clause(description) if has_verb else None
-            text += clause or words.say("colon") + description
             if entry.others:
                 text = words.say("along_with", entry=text, names=words.series(self._names(entry.others)))
+            text += (_as_clause(description) if has_verb else None) or words.say("colon") + description
         if facts := words.facts(entry):
             text = (
                 words.join([text + words.say("full_stop"), *facts])
@@ -207,6 +206,13 @@ class EntryStyle:
         return [*[""] * gap, *(indent + marker + text for text in texts)]
 
     # Sentences
+
+    @cached_property
+    def _has_verbs(self) -> bool:
+        """Entries start with a verb even where their title says it. Only some verbs are known."""
+        texts = [without_scope(item.text) for item in self._neighbours]
+        verbs = [t for t in texts if pattern("past_verb").match(t) or pattern("imperative_verb").match(t)]
+        return len(verbs) * 2 >= len(texts) > 0
 
     @cached_property
     def _openings(self) -> list[str]:

@@ -6,6 +6,8 @@
 
 int main() {
   assert(kn::min({3, 1, 2}) == 1);
+  kn::Tensor tensor({3});
+  assert(tensor.get());
   try {
     kn::check(KN_STATUS_BAD_PARAM);
     assert(false);
