@@ -14,7 +14,7 @@ _STATES_A_VERSION = re.compile(
     r"""(?:^|_)(?:
           (?:SO)?VERSION | VER | VERNUM
         | MAJOR | MINOR | PATCH(?:LEVEL)? | MICRO | TWEAK
-        | TIMESTAMP | COPYRIGHT
+        | TIMESTAMP | (?:RELEASE_)?DATE(?=$) | COPYRIGHT
         | COMMIT_(?:ID|HASH) | GIT_(?:REVISION|HASH|SHA|COMMIT)
     )(?=_|$)""",
     re.VERBOSE,
@@ -56,7 +56,9 @@ def is_version_macro(symbol: Symbol, names: Container[str], configured: Sequence
     first = _STATES_A_VERSION.search(symbol.name)
     if symbol.kind != "macro" or symbol.params is not None or first is None:
         return False
-    stem = re.sub(r"_(?:LIB|LIBRARY|API|ABI|BUILD)$", "", symbol.name[: first.start()])
+    stem = re.sub(
+        r"_(?:LIB|LIBRARY|API|ABI|BUILD|DOTTED|TEST|FULL|STRING|PACKAGE)$", "", symbol.name[: first.start()]
+    )
     has_parts = any(f"{stem}_{minor}" in names for minor in _MINOR_SPELLINGS)
     is_own = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
     other_words = _STATES_A_VERSION.sub("", symbol.name[first.start() :])

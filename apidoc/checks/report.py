@@ -70,10 +70,11 @@ def markdown_comment(
     from apidoc.render.templating import render
 
     changes = [change for change in result.changes if not (change.routine or change.follows)]
-    to_paste: dict[str, list[str]] = {}
+    to_paste: dict[str, dict[str, None]] = {}
     for finding in result.findings:
         if finding.rule == "missing-from-notes" and finding.file and finding.suggestion:
-            to_paste.setdefault(finding.file, []).append(finding.suggestion)
+            lines = to_paste.setdefault(finding.file, {})
+            lines[finding.suggestion] = None  # the symbols of a feature share one
     words, most = Words("markdown"), max(len(changes), len(result.findings), 1)
     while True:
         text = render(
@@ -90,7 +91,7 @@ def markdown_comment(
                 for change in changes[:most]
             ],
             total_changes=len(changes),
-            to_paste=to_paste,
+            to_paste={path: list(lines) for path, lines in to_paste.items()},
             most=most,
         )
         if len(text) <= limit or most == 0:

@@ -1,16 +1,17 @@
 """This module checks one release, or all of them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
-from apidoc.changes.wording import Words
 from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
-from apidoc.checks.omissions import audit
+from apidoc.checks.omissions import audit, omissions
 from apidoc.config import Settings, Waiver
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.model.symbols import Api, Diagnostic
+from apidoc.notes.document import ReleaseNotes
 from apidoc.release.ranges import previous_release, range_between
 from apidoc.release.release import Release
 from apidoc.workspace.apis import attempt_api, read_apis
@@ -35,14 +36,33 @@ def require_notes_to_check(release: Release) -> None:
 def judge(release: Release) -> Outcome:
     """Run a release's rules, and give each missing entry the line to paste as its suggestion."""
     outcome = run_rules(release, (rule for rule in RULES.values() if rule.needs != "silenced"))
-    words = {notes.path: Words(notes.file.markup, notes.file.language) for notes in release.notes}
-    changes = {(change.name, change.kind, change.change): change for change in release.changes}
+    missing = {(f.symbol, f.kind, f.change) for f in outcome.findings if f.rule == "missing-from-notes"}
+    lines = (
+        {notes.path: _lines_to_paste(release, notes, missing) for notes in release.notes} if missing else {}
+    )
     for index, finding in enumerate(outcome.findings):
         if finding.rule == "missing-from-notes":
-            assert finding.file and finding.symbol and finding.kind and finding.change
-            sentence = words[finding.file].sentence(changes[finding.symbol, finding.kind, finding.change])
-            outcome.findings[index] = replace(finding, suggestion=f"- {sentence}")
+            # It may point into a fragment, or into the file of another release.
+            own = lines.get(finding.file or "") or lines[release.notes[0].path]
+            outcome.findings[index] = replace(finding, suggestion=own.get((finding.symbol, finding.change)))
     return outcome
+
+
+def _lines_to_paste(
+    release: Release, notes: ReleaseNotes, missing: Container[object]
+) -> dict[tuple[str | None, str | None], str]:
+    """Word the entries as `--fix` would. The changes of one feature share a line."""
+    from apidoc.writing.entries import by_topic, entries_of
+    from apidoc.writing.wording import NotesWords
+
+    words = NotesWords(notes.file.markup, notes.file.language, translated=True, abridges=False)
+    wanted = (each.change for each in omissions(release, notes) if each.needs_entry)
+    changes = [change for change in wanted if (change.name, change.kind, change.change) in missing]
+    lines: dict[tuple[str | None, str | None], str] = {}
+    for entry in chain.from_iterable(by_topic(entries_of(release, changes)).values()):
+        line = "- " + words.say(f"sentence_{entry.change.change}", entry=words.describe(entry))
+        lines |= {(change.name, change.change): line for change in entry.changes}
+    return lines
 
 
 def result_of(release: Release, outcome: Outcome) -> CheckResult:

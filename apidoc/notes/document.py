@@ -28,8 +28,10 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 class NotesFile:
     """This is the text of one notes file, with its outline."""
 
+    is_of_a_series = False
+    """A glob found it, among one file for each release."""
     siblings: "tuple[NotesFile, ...]" = ()
-    """These are the other files, where there is one for each release."""
+    """These are the other files of the series."""
     fragments: tuple[Item, ...] = ()
     """These entries wait in files of their own for the next release."""
     as_tags: Mapping[Version, Version | None] = MappingProxyType({})
@@ -84,11 +86,14 @@ class NotesFile:
     def with_lines(self, lines: list[str]) -> "NotesFile":
         mark = BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else ""
         edited = NotesFile(self.settings, mark + "".join(lines), self.tag_prefix)
-        return edited.among(self.siblings, self.fragments).renumbered(self.as_tags)
+        return edited.among(self.siblings if self.is_of_a_series else None, self.fragments).renumbered(
+            self.as_tags
+        )
 
-    def among(self, siblings: "tuple[NotesFile, ...]", fragments: tuple[Item, ...]) -> "NotesFile":
+    def among(self, siblings: "tuple[NotesFile, ...] | None", fragments: tuple[Item, ...]) -> "NotesFile":
+        """`siblings` is None for a file that is of no series."""
         file = copy(self)
-        file.siblings, file.fragments = siblings, fragments
+        file.is_of_a_series, file.siblings, file.fragments = siblings is not None, siblings or (), fragments
         return file
 
     def renumbered(self, as_tags: Mapping[Version, Version | None]) -> "NotesFile":

@@ -52,8 +52,9 @@ def open_notes(workspace: Workspace, settings: NotesSettings, revision: Revision
         files = [NotesFile(settings, "", _tag_prefix(workspace))]  # the first release will start it
     if not files:
         return None
-    file = files[0].among(tuple(files[1:]), fragment_items(revision.tree, settings))
-    return file if file.siblings else numbered_by_history(workspace, file, revision)
+    siblings = tuple(files[1:]) if files[0].path != settings.path else None
+    file = files[0].among(siblings, fragment_items(revision.tree, settings))
+    return file if file.is_of_a_series else numbered_by_history(workspace, file, revision)
 
 
 def is_glob(path: str) -> bool:

@@ -117,12 +117,12 @@ def sections_for(file: NotesFile, span: Range, numbered: bool = False) -> Releas
     series = [file, *file.siblings]
     parts = [_part_of(each, span, numbered or is_numbered([file], span)) for each in series]
     main = next((part for part in parts if part.own), parts[0])
-    if main.own is None and file.siblings:
+    if main.own is None and file.is_of_a_series:
         main = ReleaseNotes(_next_in_series(file, span), (), None)
     others = [item for part in parts if part is not main for item in part.items]
     fragments = () if span.new.release else file.fragments
     siblings = tuple(each for each in series if each.path != main.path)
-    own_file = main.file.among(siblings, file.fragments) if siblings else file
+    own_file = main.file.among(siblings, file.fragments) if file.is_of_a_series else file
     return ReleaseNotes(own_file, main.sections, main.own, fragments, tuple(others), span.floor)
 
 

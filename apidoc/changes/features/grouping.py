@@ -81,7 +81,8 @@ def find_features(
     features = []
     for verb, own in by_verb.items():
         families = _families(own, variants)
-        for together in _Subjects(families, _untouched(verb, own, old, new), variants).groups():
+        groups = _Subjects(families, _untouched(verb, own, old, new), variants).groups()
+        for together in _with_wrappers(groups, followers):
             leaders = [change.name for family in together for change in family.changes]
             features.append(
                 _feature(verb, together, [c for name in leaders for c in followers.pop(name, ())])
@@ -180,6 +181,20 @@ class _Subjects:
         return next((start for start in starts if start not in known), starts[-1])
 
 
+def _with_wrappers(groups: list[list[Family]], followers: dict[str, list[Change]]) -> list[list[Family]]:
+    """Move each C++ function or class to the group of a C function that it calls."""
+    homes = {change.name: group for group in groups for family in group for change in family.changes}
+    for group in groups:
+        for family in list(group):
+            members = (*family.changes, *followers.get(family.changes[0].name, ()))
+            called = (name for change in members if change.symbol.cpp for name in change.symbol.cpp.wraps)
+            home = next((homes[name] for name in called if name in homes), group)
+            if home is not group:
+                group.remove(family)
+                home.append(family)
+    return [group for group in groups if group]
+
+
 def _starts(stem: Name) -> list[Name]:
     words = topic(stem.words)
     return [Name(stem.prefix, words[: length + 1]) for length in range(len(words))]
@@ -206,7 +221,8 @@ def _feature(verb: Verb, families: list[Family], followers: list[Change]) -> Fea
         )
 
     families = sorted(families, key=prominence)
-    main, words = families[0], _shared_words(families)
+    in_c = [family for family in families if family.changes[0].language == "c"]
+    main, words = families[0], _shared_words(in_c or families)
     lead = main.changes[0]
     if len(families) == 1:
         name = main.name
