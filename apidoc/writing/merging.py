@@ -181,6 +181,7 @@ class _Reader:
         symbols = self.editor.vocabulary.symbols.values()
         names = [s.name for s in symbols if s.kind == "function" and operator in (s.group, s.name)]
         items = [item for name in names for item in self._mentions.get(name, ()) if self._can_grow(item)]
+        items = [item for item in items if not (tells_of(item, "removed") or tells_of(item, "deprecated"))]
         first = min(items, key=lambda item: item.line, default=None)
         while (
             first
