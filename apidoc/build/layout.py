@@ -124,6 +124,7 @@ class Layout:
         equals = [path for path in others if self._signs(path) == self._signs(main)]
         is_in_doubt = any(2 * self.count([path]) > self.count(chosen) for path in equals)
         if (folder := posixpath.dirname(main)) not in self._with_sources:
+            equals += (path for path in others if path in beside and path not in equals)
             chosen += (p for p in paths if posixpath.dirname(p) == folder and self._outline(p).is_cplusplus)
         if not self._is_named(main) and file_name(main) not in self._in_readme:
             # Its depth is all that speaks for it, so a deeper header that shows every sign is a rival.

@@ -92,5 +92,7 @@ class Build(Struct, frozen=True):
     generated: tuple[Generated, ...] = ()
     unresolved: tuple[Origin, ...] = ()
     """The rules that install headers whose names only a run of the build would give."""
+    inner_projects: tuple[str, ...] = ()
+    """The folders below the root that hold a project of their own, each with its last slash."""
     stopped: str | None = None
     """Why the reading stopped before the end, if it did."""

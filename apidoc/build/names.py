@@ -2,6 +2,7 @@
 
 import re
 
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile", "Makefile.in")
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 CPLUSPLUS_SUFFIXES = (".hpp", ".hh", ".hxx", ".cuh")
 HEADER_SUFFIXES = (".h", *CPLUSPLUS_SUFFIXES)

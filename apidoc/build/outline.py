@@ -19,7 +19,7 @@ _FUNCTION = re.compile(
     re.VERBOSE,
 )
 _FOR_C_AND_CPLUSPLUS = re.compile(r'extern\s+"C"|BEGIN_(?:C_)?DECL|EXTERN_C')
-_CPLUSPLUS = re.compile(r"^[ \t]*+(?:namespace|template|class)\b", re.MULTILINE)
+_CPLUSPLUS = re.compile(r"^[ \t]*+(?:namespace|template|class)\b|\bnamespace \w+ \{", re.MULTILINE)
 _INCLUDED = re.compile(r'<[^<>\n]+>|"[^"\n]+"')
 _DEFINED = re.compile(r"defined\s*+(?:\(\s*+(\w++)\s*+\)|(\w++))")
 

@@ -6,13 +6,12 @@ from weakref import WeakKeyDictionary
 
 from apidoc.build.files import SOURCE, Files, LimitReached, absolute
 from apidoc.build.model import Build
-from apidoc.build.names import FOREIGN, generated_name
+from apidoc.build.names import FOREIGN, MAKEFILES, generated_name
 from apidoc.build.recorder import Recorder
 from apidoc.sources.tree import Tree
 
-_MAKEFILES = {"GNUmakefile", "makefile", "Makefile", "Makefile.in"}
 _CONFIGURE = {"configure.ac", "configure.in", "configure"}
-_BUILD_FILES = {"CMakeLists.txt", "meson.build", "Makefile.am", *_MAKEFILES, *_CONFIGURE}
+_BUILD_FILES = {"CMakeLists.txt", "meson.build", "Makefile.am", *MAKEFILES, *_CONFIGURE}
 _DEEPEST = 3
 _builds: WeakKeyDictionary[Tree, Build] = WeakKeyDictionary()
 
@@ -34,11 +33,8 @@ def _read(tree: Tree) -> Build:
     try:
         for depth in sorted(levels):
             for folder, names in sorted(levels[depth].items()):
-                _read_project(
-                    recorder,
-                    folder,
-                    {n for n in names if not recorder.files.was_read(posixpath.join(folder, n))},
-                )
+                unread = {name for name in names if not recorder.files.was_read(f"{folder}/{name}")}
+                _read_project(recorder, folder, unread)
             if recorder.has_installed:
                 break
         else:
@@ -53,13 +49,15 @@ def _read_lists(recorder: Recorder) -> None:
     from apidoc.build.make.lists import read_lists
 
     for path in sorted(recorder.files.tree.paths):
-        is_makefile = posixpath.basename(path) in _MAKEFILES or path.endswith((".mk", ".mak"))
+        is_makefile = posixpath.basename(path) in MAKEFILES or path.endswith((".mk", ".mak"))
         if is_makefile and path.count("/") <= _DEEPEST and not FOREIGN.search(path):
             read_lists(recorder, absolute(SOURCE, path))
 
 
 def _read_project(recorder: Recorder, folder: str, names: set[str]) -> None:
     """Read every build system of a project, as each may install headers that the others leave out."""
+    if names:
+        recorder.projects.add(folder)
     if "CMakeLists.txt" in names:
         from apidoc.build.cmake.interpreter import read_cmake
 
@@ -78,5 +76,5 @@ def _read_project(recorder: Recorder, folder: str, names: set[str]) -> None:
         values = read_configure(recorder, folder) if is_needed else {}
         if "Makefile.am" in names:
             read_automake(recorder, folder, values)
-        elif names & _MAKEFILES:
+        elif names.intersection(MAKEFILES):
             Make(recorder, folder, values).install()

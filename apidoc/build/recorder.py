@@ -47,6 +47,7 @@ class Recorder:
         """In which builds the rule at `origin` is reached."""
         self.values: dict[str, str] = {}
         self.not_installed: set[str] = set()
+        self.projects: set[str] = set()
         self._rules: list[_Rule] = []
         self._unresolved: list[Origin] = []
         self._outputs: dict[str, _Output] = {}
@@ -140,6 +141,7 @@ class Recorder:
             values=_known(self.values, self.values.get),
             generated=tuple(header for name, header in generated.items() if name not in readable),
             unresolved=tuple(dict.fromkeys(self._unresolved)),
+            inner_projects=tuple(f"{relative(folder)}/" for folder in sorted(self.projects - {SOURCE})),
             stopped=stopped,
         )
 

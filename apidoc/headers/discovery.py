@@ -1,6 +1,5 @@
 """This module finds the public headers of a tree when no setting names them, and says by what evidence."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -15,6 +14,7 @@ from apidoc.build.layout import Guess, Layout, include_folder
 from apidoc.build.model import Generated
 from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, file_name, generated_name, is_header
 from apidoc.build.outline import Outline, with_included
+from apidoc.build.patterns import covering_patterns
 from apidoc.build.reader import read_build
 from apidoc.headers.configure import header_text
 from apidoc.render.phrases import counted
@@ -23,7 +23,8 @@ from apidoc.sources.tree import Subtree, Tree
 _STANDARD_STAND_IN = re.compile(r"(?:^|/)(?:stdint|stdbool|inttypes|unistd|getopt|dirent)\.h")
 """Matches a copy of a system header for compilers that lack it."""
 _ONLY_CONFIGURES = re.compile(r"conf|export|version|build|feature", re.IGNORECASE)
-_FEWEST_FOR_A_PATTERN = 8
+_OWN_FOLDERS = ("src/", "source/", "lib/", "library/", "include/")
+_USUAL_PLACE = re.compile(r"[^/]+$|include/|src/[^/]+$")
 
 
 class Discovered(Struct, frozen=True):
@@ -75,28 +76,43 @@ class _Discovery:
         self._evidence: list[str] = []
 
     def result(self) -> Discovered:
-        build = self._build
-        installed = self._with_included(self._installed())
-        guess = self._beyond(installed)
-        headers = self._with_included({*installed, *guess.headers}) if guess.headers else installed
-        roots = sorted({root for path in headers if (root := include_folder(path))})
+        if guess := self._beside_vendored():
+            headers = self._with_included(set(guess.headers))
+        else:
+            installed = self._with_included(self._installed())
+            guess = self._beyond(installed)
+            headers = self._with_included({*installed, *guess.headers}) if guess.headers else installed
+        roots = _roots(headers)
         names = set(map(generated_name, headers))
         in_roots = (path for path in self._every if include_folder(path) in roots)
         others = sorted(path for path in {*self._own, *in_roots} if generated_name(path) not in names)
-        possible = {*guess.rivals, *build.for_other_platforms}
-        is_in_doubt = self._is_in_doubt(guess)
+        possible = {*guess.rivals, *self._build.for_other_platforms}
+        candidates = [*guess.headers, *guess.rivals, *sorted(headers)] if self._is_in_doubt(guess) else []
         return Discovered(
             headers=tuple(sorted(headers)),
-            roots=tuple(roots),
+            roots=roots,
             others=tuple(others),
             possible=tuple(path for path in others if path in possible),
-            generated=build.generated,
+            generated=self._build.generated,
             evidence=tuple(self._evidence),
             is_guess=guess.is_by_names,
-            candidates=tuple(dict.fromkeys([*guess.headers, *guess.rivals, *sorted(headers)]))
-            if is_in_doubt
-            else (),
+            candidates=tuple(dict.fromkeys(candidates)),
         )
+
+    def _beside_vendored(self) -> Guess | None:
+        """Find the library's own headers, where only a project that was copied into it installs any."""
+        build = self._build
+        installed = [header.source for header in build.installed]
+        projects = (folder for folder in build.inner_projects if folder not in _OWN_FOLDERS)
+        holders = tuple(folder for folder in projects if any(path.startswith(folder) for path in installed))
+        if not installed or not all(path.startswith(holders) for path in installed):
+            return None
+        outside = [path for path in self._own if not path.startswith(holders)]
+        guess = self._without_the_build([path for path in outside if _USUAL_PLACE.match(path)])
+        if not any(self._outline(path).functions for path in guess.headers):
+            return None
+        self._evidence.append(f"Only the project in {holders[0]} installs headers, but {guess.reason}.")
+        return guess._replace(rivals=guess.rivals + installed)
 
     def _installed(self) -> set[str]:
         build = self._build
@@ -105,9 +121,8 @@ class _Discovery:
             self._evidence.append(f"{origin} installs {counted(count, 'header')}.")
         if rest := counts.most_common()[3:]:
             self._evidence.append(f"Other rules install {sum(count for _, count in rest)} more.")
-        self._evidence += (
-            f"What {origin} installs is known only when the build runs." for origin in build.unresolved[:3]
-        )
+        for origin in build.unresolved[:3]:
+            self._evidence.append(f"What {origin} installs is known only when the build runs.")
         sources = (header.source for header in build.installed)
         return {self._tree.real_path(path) for path in sources if not _STANDARD_STAND_IN.search(path)}
 
@@ -118,7 +133,7 @@ class _Discovery:
         has_functions = any(outline.functions for outline in outlines)
         if has_functions and not build.unresolved:
             return Guess([], [])
-        guess = self._without_the_build()
+        guess = self._without_the_build(self._own)
         if has_functions or any(outline.is_cplusplus or "inline" in outline.code for outline in outlines):
             return Guess([], [] if guess.is_by_names and not build.unresolved else guess.headers)
         if guess.is_by_names and installed and not (build.unresolved or build.generated):
@@ -129,19 +144,17 @@ class _Discovery:
         return guess
 
     def _with_included(self, headers: set[str]) -> set[str]:
-        roots = sorted({root for path in headers if (root := include_folder(path))})
-        resolver = Resolver(self._tree, headers, roots)
-        reached = with_included(headers, self._outline, cache(resolver.resolve)) - headers
-        # A template that is not installed only configures the library's own sources.
-        added = {path for path in reached if is_header(path) and not FOREIGN.search(path)}
-        added = {path for path in added if not _STANDARD_STAND_IN.search(path)} - self._build.not_installed
+        resolver = Resolver(self._tree, headers, _roots(headers))
+        reached = with_included(headers, self._outline, cache(resolver.resolve))
+        new = filter(is_header, reached - headers - self._build.not_installed)
+        added = {path for path in new if not FOREIGN.search(path) and not _STANDARD_STAND_IN.search(path)}
         if added:
             self._evidence.append(f"They include {counted(len(added), 'other header')}.")
         return headers | added
 
-    def _without_the_build(self) -> Guess:
+    def _without_the_build(self, paths: list[str]) -> Guess:
         kept_back = self._build.not_installed | self._build.for_other_platforms
-        own = [path for path in self._own if path not in kept_back and not _STANDARD_STAND_IN.search(path)]
+        own = [path for path in paths if path not in kept_back and not _STANDARD_STAND_IN.search(path)]
         layout = Layout(self._tree, own, self._outline)
         exported = exported_headers(self._tree, layout.headers, self._outline)
         guess = layout.guess()
@@ -169,6 +182,10 @@ class _Discovery:
         return True
 
 
+def _roots(headers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted({root for path in headers if (root := include_folder(path))}))
+
+
 def with_moved(found: Discovered, public_elsewhere: Collection[str]) -> tuple[str, ...]:
     """Add to a guess the headers that are public at another revision, and less obvious at this one."""
     if found.headers and not found.is_guess:
@@ -186,34 +203,4 @@ def with_moved(found: Discovered, public_elsewhere: Collection[str]) -> tuple[st
 def as_patterns(found: Discovered) -> tuple[list[str], list[str]]:
     """Give short values of `headers.paths` and `headers.exclude` that select the headers found."""
     public, others = (sorted(map(generated_name, paths)) for paths in (found.headers, found.others))
-    public_counts, other_counts = _counts_by_folder(public), _counts_by_folder(others)
-    paths: dict[str, None] = {}
-    exclude: dict[str, None] = {}
-    for path in public:
-        suffix = posixpath.splitext(path)[1]
-        for folder in _folders(path) if is_header(path) else ():
-            count, other_count = public_counts[folder, suffix], other_counts[folder, suffix]
-            is_root = folder in found.roots and other_count <= count
-            if is_root or (
-                count >= _FEWEST_FOR_A_PATTERN
-                and not other_count
-                and include_folder(path) in (None, include_folder(f"{folder}/"))
-            ):
-                if (pattern := f"{folder}/**/*{suffix}") not in paths:
-                    paths[pattern] = None
-                    exclude |= dict.fromkeys(
-                        p for p in others if p.startswith(f"{folder}/") and p.endswith(suffix)
-                    )
-                break
-        else:
-            paths[path] = None
-    return list(paths), list(exclude)
-
-
-def _folders(path: str) -> list[str]:
-    """Give the folders that a path lies in, the outermost first."""
-    return [path[: slash.start()] for slash in re.finditer("/", path)]
-
-
-def _counts_by_folder(paths: Iterable[str]) -> Counter[tuple[str, str]]:
-    return Counter((folder, posixpath.splitext(path)[1]) for path in paths for folder in _folders(path))
+    return covering_patterns(public, others, found.roots)

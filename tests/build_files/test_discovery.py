@@ -70,6 +70,27 @@ def installing(*paths):
             "CMakeLists.txt:1 installs",
         ),
         (
+            {
+                "CMakeLists.txt": "project(k)\nadd_subdirectory(zip)",
+                "zip/CMakeLists.txt": "project(zip)\ninstall(FILES zip.h TYPE INCLUDE)",
+                "zip/zip.h": "int zip(void);",
+                "include/k.h": "int k(void);",
+            },
+            ["include/k.h"],
+            ["zip/zip.h"],
+            "Only the project in zip/ installs headers",
+        ),
+        (
+            {
+                "src/Makefile": "install:\n\tcp k.h /usr/include",
+                "src/k.h": "int k(void);",
+                "include/shim.h": "int shim(void);",
+            },
+            ["src/k.h"],
+            [],
+            "src/Makefile:2 installs 1 header.",
+        ),
+        (
             installing("a.hpp") | {"a.hpp": "class A {};", "include/k.h": "int k(void);"},
             ["a.hpp"],
             ["include/k.h"],
@@ -115,7 +136,7 @@ def installing(*paths):
                 "b.h": "int b_x(void);\nint b_y(void);",
             },
             ["b.h"],
-            [],
+            ["a.h"],
             "their names and their functions suggest it",
         ),
     ],

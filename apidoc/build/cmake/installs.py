@@ -11,10 +11,8 @@ from apidoc.build.cmake.state import State
 from apidoc.build.cmake.syntax import keyword_groups
 from apidoc.build.cmake.values import Handler
 from apidoc.build.cmake.variables import as_list
-from apidoc.build.files import absolute
 from apidoc.build.model import UNKNOWN
 from apidoc.build.names import is_header
-from apidoc.sources import globs
 
 _INSTALL_KEYWORDS = """
     FILES PROGRAMS DIRECTORY TARGETS DESTINATION TYPE RENAME COMPONENT CONFIGURATIONS OPTIONAL PERMISSIONS
@@ -145,20 +143,18 @@ def _glob(state: State, arguments: list[str], is_recursive: bool) -> Iterator[st
         elif UNKNOWN in pattern:
             yield UNKNOWN + posixpath.splitext(pattern)[1]
         elif before != "LIST_DIRECTORIES":
-            folder, name = posixpath.split(pattern)
-            if is_recursive:
-                inside = (path for start in state.files.glob(folder) for path in state.files.below(start))
-                found = [path for path in inside if fnmatchcase(posixpath.basename(path), name)]
-            else:
-                found = state.files.glob(pattern)
-            if globs.has_wildcard(name):
-                written = state.recorder.written_below(folder)
-                found += (
-                    p
-                    for p in written
-                    if fnmatchcase(p, pattern) and (is_recursive or posixpath.dirname(p) == folder)
-                )
+            found = _matching(state, pattern, is_recursive)
             yield from (posixpath.relpath(path, base) if base else path for path in found)
+
+
+def _matching(state: State, pattern: str, is_recursive: bool) -> list[str]:
+    folder, name = posixpath.split(pattern)
+    written = state.recorder.written_below(folder)
+    if is_recursive:
+        paths = [path for start in state.files.glob(folder) for path in state.files.below(start)] + written
+    else:
+        paths = state.files.glob(pattern) + [path for path in written if posixpath.dirname(path) == folder]
+    return [path for path in paths if fnmatchcase(posixpath.basename(path), name)]
 
 
 def _run_command(state: State, arguments: list[str]) -> None:
@@ -167,23 +163,23 @@ def _run_command(state: State, arguments: list[str]) -> None:
     for name in groups.get("OUTPUT_VARIABLE", [])[:1] + groups.get("RESULT_VARIABLE", [])[:1]:
         state.variables.is_adjustable = True
         state.variables.set(name, UNKNOWN)
-    inputs = _paths(
-        state, [word for key in ("DEPENDS", "MAIN_DEPENDENCY", "COMMAND") for word in groups.get(key, [])]
-    )
+    words = [word for key in ("DEPENDS", "MAIN_DEPENDENCY", "COMMAND") for word in groups.get(key, [])]
+    inputs = _paths(state, words)
     for key in ("OUTPUT", "BYPRODUCTS", "OUTPUT_FILE"):
         for output in filter(is_header, groups.get(key, [])):
             state.recorder.generate(state.binary_path(output), inputs)
-    commands = " ".join(arguments).split("COMMAND ")
-    for action, *sources, output in (c.split()[2:] for c in commands if re.match(r"cmake -E \w+ \S+ \S", c)):
-        words = keyword_groups([*sources, output], _COMMAND_KEYWORDS)[""]
-        if action.startswith(("copy", "create_symlink")):
-            output = state.binary_path(words[-1])
-            for source in _paths(state, words[:-1]):
-                for path, name in list(state.recorder.contents(source)):
-                    state.recorder.copy(path, f"{output}/{name}")
-                state.recorder.copy(
-                    source, output if is_header(output) else absolute(output, posixpath.basename(source))
-                )
+    for command in " ".join(arguments).split("COMMAND "):
+        match keyword_groups(command.split(), _COMMAND_KEYWORDS)[""]:
+            case ["cmake", "-E", action, *sources, output] if action.startswith(("copy", "create_symlink")):
+                for source in _paths(state, sources):
+                    _copy(state, source, state.binary_path(output))
+
+
+def _copy(state: State, source: str, output: str) -> None:
+    """Note the copy of a folder's content, or of a file to a new name or into a folder."""
+    for path, name in list(state.recorder.contents(source)):
+        state.recorder.copy(path, f"{output}/{name}")
+    state.recorder.copy(source, output if is_header(output) else f"{output}/{posixpath.basename(source)}")
 
 
 def _generate_export_header(state: State, arguments: list[str]) -> None:

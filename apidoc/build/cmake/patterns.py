@@ -1,6 +1,7 @@
 """This module runs CMake's regular expressions, which come from the repository, for a bounded time."""
 
 import re
+import time
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     import regex
 
 _SECONDS = 1
+_CHARACTERS_A_SECOND = 20_000_000  # what backtracking costs, so that many slow matches also reach the limit
 _LONGEST = 2000
 _PART = re.compile(r"\[(\^?)(\]?[^\]]*+)\]|\\(.)|([{}])", re.DOTALL)
 
@@ -17,11 +19,12 @@ _PART = re.compile(r"\[(\^?)(\]?[^\]]*+)\]|\\(.)|([{}])", re.DOTALL)
 def matches(files: Files, pattern: str, text: str) -> list["regex.Match[str]"]:
     """Give every match. A pattern that is not valid is a ValueError."""
     files.spend(len(pattern) * 20 + len(text))
+    start = time.thread_time()
     try:
         found = list(_compiled(pattern).finditer(text, timeout=_SECONDS))
     except TimeoutError:
         raise LimitReached(f"a regular expression in them takes more than {_SECONDS} second") from None
-    files.spend(len(found) * 100)
+    files.spend(len(found) * 100 + int((time.thread_time() - start) * _CHARACTERS_A_SECOND))
     return found
 
 

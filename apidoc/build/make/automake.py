@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from apidoc.build.files import absolute, relative
 from apidoc.build.make.makefile import Makefile
 from apidoc.build.make.recipes import Make
-from apidoc.build.model import OTHER_PLATFORM, UNKNOWN
+from apidoc.build.model import UNKNOWN
 from apidoc.build.names import FOREIGN, is_header
 from apidoc.build.recorder import Recorder
 
@@ -39,15 +39,15 @@ def _install_variables(make: Make, makefile: Makefile) -> None:
         if variable["place"] != "noinst" and place not in makefile.variables and place != place.lower():
             continue
         for word in makefile.value(name).split():
-            for path in recorder.files.glob(absolute(makefile.folder, word)) or [
-                absolute(makefile.folder, word)
-            ]:
-                if variable["place"] == "noinst":
-                    recorder.not_installed.add(path)
-                    continue
-                if is_header(word) and OTHER_PLATFORM not in word:
-                    make.make(makefile, word)
-                recorder.origin = origin
+            written = absolute(makefile.folder, word)
+            paths = recorder.files.glob(written) or [written]
+            if variable["place"] == "noinst":
+                recorder.not_installed.update(paths)
+                continue
+            if is_header(word):
+                make.make(makefile, word)  # a rule may write it
+            recorder.origin = origin
+            for path in paths:
                 kept = path.removeprefix(f"{makefile.folder}/") if "nobase_" in name else None
                 recorder.install(path, makefile.value(place), kept)
 

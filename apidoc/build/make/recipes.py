@@ -8,11 +8,10 @@ from itertools import pairwise
 from apidoc.build.files import SOURCE, absolute, relative
 from apidoc.build.make.makefile import Makefile, Rule
 from apidoc.build.model import UNKNOWN
-from apidoc.build.names import FOREIGN, generated_name, is_header
+from apidoc.build.names import FOREIGN, MAKEFILES, generated_name, is_header
 from apidoc.build.recorder import Recorder
 from apidoc.build.shell.interpreter import Shell, sed_values
 
-MAKEFILES = ("GNUmakefile", "makefile", "Makefile", "Makefile.in")
 _COPIER = re.compile(r"(?:.*/)?(?:g?install(?:[-.]sh)?|cp|ln|rsync)")
 _FLAGS_WITH_VALUES = ("-m", "-o", "-g", "-t", "--mode", "--owner", "--group")
 _COMPILED = re.compile(r"\.(?:l?o|l?a|obj|so|dylib|dll|d|c|cc|cpp)(?:\.[\d.]*)?$")
@@ -58,11 +57,8 @@ class Make:
         names = (absolute(folder, name) for name in ([name, f"{name}.in"] if name else MAKEFILES))
         path = next(filter(files.exists, names), "")
         if (folder, path) not in self._makefiles:
-            values = (
-                {**self._values, **place_variables(self._root, folder)}
-                if path.endswith((".in", ".am"))
-                else None
-            )
+            is_configured = path.endswith((".in", ".am"))
+            values = {**self._values, **place_variables(self._root, folder)} if is_configured else None
             files.spend(len(values or ()) * 20)
             makefile = self._makefiles[folder, path] = Makefile(files, folder, values)
             makefile.read(path)
@@ -75,9 +71,8 @@ class Make:
         self._made.add((id(makefile), name))
         rules = makefile.rules_for(name)
         # Prerequisites such as `all` only build, whatever they copy.
-        is_installing = "install" in name or (
-            is_installing and not absolute(makefile.folder, name).startswith(SOURCE)
-        )
+        is_in_tree = absolute(makefile.folder, name).startswith(SOURCE)
+        is_installing = "install" in name or (is_installing and not is_in_tree)
         prerequisites = [word for rule in rules for word in rule.prerequisites]
         with self.recorder.files.nested():
             for prerequisite in prerequisites:
