@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from apidoc.changes.type_table import TAGGED, TypeTable, qualified
+from apidoc.changes.type_table import TAGGED, TypeTable
 from apidoc.model.changes import BINARY, BOTH, SOURCE, Detail
 from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
 
@@ -79,11 +79,13 @@ class TypeComparer:
         before, after = _decayed(self.old.resolved(old)), _decayed(self.new.resolved(new))
         if relation != Relation.SAME_BITS or not before.kind == after.kind == "pointer":
             return _converted(relation, before, after)
-        given, wanted = self.old.resolved(before.parts[0]), self.new.resolved(after.parts[0])
+        given, had = self.old.split(before.parts[0])
+        wanted, has = self.new.split(after.parts[0])
+        if not had <= has:
+            return relation
         if (given.name == "void") != (wanted.name == "void"):
-            takes_any = wanted.name == "void" and qualified(wanted, given) == wanted
-            return Relation.CONVERTS if takes_any else relation
-        return max(Relation.COMPATIBLE, self.relation(qualified(before.parts[0], wanted), after.parts[0]))
+            return Relation.CONVERTS if wanted.name == "void" else relation
+        return max(Relation.COMPATIBLE, self.relation(given, wanted))
 
     def result_relation(self, old: CType, new: CType) -> Relation:
         """Callers take the new type where they expect the old one, or else ignore it."""
@@ -92,8 +94,9 @@ class TypeComparer:
         if relation == Relation.DIFFERENT and before.name == "void":
             return Relation.OTHER_BITS
         if relation == Relation.SAME_BITS and before.kind == after.kind == "pointer":
-            with_old_qualifiers = qualified(after.parts[0], self.old.resolved(before.parts[0]))
-            if self.relation(before.parts[0], with_old_qualifiers) == Relation.SAME:
+            expected, had = self.old.split(before.parts[0])
+            given, has = self.new.split(after.parts[0])
+            if has <= had and self.relation(expected, given) <= Relation.COMPATIBLE:
                 return Relation.CONVERTS
         return _converted(relation, before, after)
 
@@ -102,10 +105,10 @@ class TypeComparer:
         relation = self.relation(old, new, bodies=bodies)
         if relation != Relation.SAME_BITS:
             return relation
-        element = self.old.resolved(old)
-        while element.kind == "array":
-            element = self.old.resolved(element.parts[0])
-        return max(Relation.COMPATIBLE, self.relation(old, qualified(new, element), bodies=bodies))
+        (before, had), (after, has) = self.old.split(old), self.new.split(new)
+        return (
+            max(Relation.COMPATIBLE, self.relation(before, after, bodies=bodies)) if has <= had else relation
+        )
 
     def is_only_passed(self, typedef: str) -> bool:
         """Say whether a typedef is the type of some parameters, and is used for nothing else."""
@@ -145,9 +148,9 @@ class TypeComparer:
         if "unknown" in (old.kind, new.kind):
             return Relation.SAME if old.name == new.name else Relation.UNKNOWN, 0
         if {old.kind, new.kind} == {"enum", "builtin"}:
-            return max(
-                Relation.COMPATIBLE, _builtin_relation(_underlying(old), _underlying(new), signs=False)
-            ), 0
+            # To gcc, an enum is compatible with its integer type only where neither is qualified.
+            least = Relation.SAME_BITS if old.const or old.volatile else Relation.COMPATIBLE
+            return max(least, _builtin_relation(_underlying(old), _underlying(new), signs=False)), 0
         if old.kind != new.kind:
             return Relation.DIFFERENT, 0
         if old.kind == "pointer":

@@ -23,14 +23,23 @@ class TypeTable:
         yield ctype
         while ctype.kind == "typedef" and ctype.name in self.targets and ctype.name not in seen:
             seen.add(ctype.name)
-            ctype = qualified(self.targets[ctype.name], ctype)
+            ctype = _qualified(self.targets[ctype.name], ctype)
             yield ctype
 
     def resolved(self, ctype: CType) -> CType:
         *_, last = self.aliases(ctype)
         if last.kind == "array":  # the qualifiers of an array are those of its elements
-            return CType("array", last.name, (qualified(last.parts[0], last),))
+            return CType("array", last.name, (_qualified(last.parts[0], last),))
         return last
+
+    def split(self, ctype: CType) -> tuple[CType, set[str]]:
+        """Give a type without its own qualifiers, and those."""
+        ctype = self.resolved(ctype)
+        if ctype.kind == "array":
+            element, qualifiers = self.split(ctype.parts[0])
+            return replace(ctype, parts=(element,)), qualifiers
+        qualifiers = {name for name in ("const", "volatile") if getattr(ctype, name)}
+        return replace(ctype, const=False, volatile=False), qualifiers
 
     def innermost(self, ctype: CType) -> CType:
         """Give the type behind all typedefs, pointers and arrays."""
@@ -73,7 +82,7 @@ def with_alias_macros(api: Api, other: Api) -> Api:
     )
 
 
-def qualified(ctype: CType, like: CType) -> CType:
+def _qualified(ctype: CType, like: CType) -> CType:
     """Add the qualifiers of another type."""
     if not (like.const or like.volatile):
         return ctype

@@ -193,6 +193,8 @@ def records(random):
         made.numbers = {"size": f"sizeof({record})", "alignment": f"_Alignof({record})"}
         if path:
             made.numbers |= {name: f"offsetof({record}, {name})" for name in ("in", "after")}
+        if nesting == "named":
+            made.numbers["inner alignment"] = f"_Alignof({keyword} @inner)"
         for name, _, width in members:
             if name in SPARE:
                 continue
