@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from graphlib import CycleError, TopologicalSorter
 
 from apidoc.headers.source import Directive, Source, identifiers_in
 from apidoc.syntax.tokens import IDENTIFIER
@@ -13,32 +12,40 @@ def reading_order(
     public: list[str], sources: Mapping[str, Source], includes: Mapping[str, Sequence[tuple[Directive, str]]]
 ) -> list[str]:
     """Put umbrella headers first. A header that others include only on some platform is left to them."""
-    includers: dict[str, set[str]] = {path: set() for path in public}
+    included: dict[str, set[str]] = {path: set() for path in public}
     always_included: dict[str, set[str]] = {path: set() for path in public}
     for path in public:
         for directive, target in includes[path]:
-            if target not in includers or target == path:
+            if target not in included or target == path:
                 continue
             if not _is_for_a_platform(sources[path], directive.start):
-                includers[target].add(path)
+                included[path].add(target)
                 always_included[path].add(target)
             elif not _is_all_for_a_platform(sources[path]):
-                includers[target].add(path)
-    tops = sorted(
-        (path for path in public if not includers[path]), key=lambda path: -len(always_included[path])
-    )
+                included[path].add(target)
+    has_includer, is_needed = (set().union(*graph.values()) for graph in (included, always_included))
+    tops = sorted((p for p in public if p not in has_includer), key=lambda path: -len(always_included[path]))
     order = _main_header_first(tops, sources)
-    try:
-        TopologicalSorter(includers).prepare()
-    except CycleError:  # headers that include each other have no top
-        order += [
-            path for path in public if any(path in always_included[other] for other in always_included[path])
-        ]
+    # Headers that include each other have no top, so one of them stands for it.
+    reached = {*tops, *_reached(tops, included)}
+    for path in sorted(public, key=lambda path: path not in is_needed):
+        if path not in reached and path in (cycle := _reached([path], included)):
+            order.append(path)
+            reached |= cycle
     listed = set(order)
     for path in order:
         order += sorted(always_included[path] - listed)
         listed |= always_included[path]
-    return order or public
+    return order
+
+
+def _reached(paths: list[str], included: Mapping[str, set[str]]) -> set[str]:
+    found: set[str] = set()
+    waiting = list(paths)
+    for path in waiting:
+        waiting += included[path] - found
+        found |= included[path]
+    return found
 
 
 def _main_header_first(tops: list[str], sources: Mapping[str, Source]) -> list[str]:

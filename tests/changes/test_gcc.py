@@ -7,16 +7,18 @@ import os
 import platform
 import re
 import subprocess
-from collections import Counter, defaultdict
+from collections import defaultdict
 from random import Random
 
 import pytest
 
-from tests.changes.generated_pairs import KINDS, PRELUDE
+from tests.changes.generated_pairs import KINDS, PRELUDE, constants, functions, macros
 
 BATCH = 500
 FIRST_SEED = int(os.environ.get("GCC_SEED", "0"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("GCC_PAIRS", BATCH)) // BATCH)
+DOUBTFUL = re.compile(r"\b(?:pad|padding|reserved_bytes|unused_count|private_key)\b")
+"""These names may be spare or private, so "may break" is an answer. It also is for conversions and macros."""
 TOOLS = r"""
 int printf(const char *, ...), memcmp(const void *, const void *, size_t);
 #define ALIKE(a, b) __builtin_types_compatible_p(__typeof__(a), __typeof__(b))
@@ -77,7 +79,8 @@ def header(sides):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_verdicts_agree_with_gcc(changes, tmp_path, seed):
     random = Random(seed)
-    pairs = [random.choice(KINDS)(random) for _ in range(BATCH)]
+    kinds = [random.choice(KINDS) for _ in range(BATCH)]
+    pairs = [kind(random) for kind in kinds]
     differing = ask_gcc(pairs, tmp_path)
     harmful = defaultdict(list)
     for change in changes(*map(header, zip(*pairs, strict=True))):
@@ -93,8 +96,12 @@ def test_the_verdicts_agree_with_gcc(changes, tmp_path, seed):
         for index in differing.keys() ^ harmful.keys()
     ]
     assert disagreements == [], "\n".join(map(str, disagreements))
-    verdicts = Counter(any(c.breaking for c in found) for found in harmful.values())
-    assert verdicts[True] > 4 * verdicts[False] and BATCH / 4 < len(differing) < 3 * BATCH / 4
+    assert BATCH / 4 < len(differing) < 3 * BATCH / 4
     for index, found in harmful.items():
-        if "number" in differing[index] and any(change.breaking for change in found):
+        is_certain = any(change.breaking for change in found)
+        may_be_in_doubt = kinds[index] in (functions, constants, macros) or DOUBTFUL.search(
+            pairs[index][0].text
+        )
+        assert is_certain or may_be_in_doubt, pairs[index]
+        if "number" in differing[index] and is_certain:
             assert any("binary" in change.breaks for change in found), pairs[index]

@@ -248,6 +248,15 @@ def test_a_platform_s_header_that_includes_the_umbrella_does_not_hide_it(parse):
     assert [function.name for function in parse(files).functions] == ["k_a"]
 
 
+def test_headers_that_only_include_each_other_are_read(parse):
+    files = {
+        "io.h": '#pragma once\n#ifdef __CLING__\n#include "a_mime.h"\n#endif\nint k_io(void);',
+        "a_mime.h": '#pragma once\n#include "io.h"\nint k_mime(void);',
+        "k.h": "int k_f(void);",
+    }
+    assert [function.name for function in parse(files).functions] == ["k_io", "k_f"]
+
+
 def test_a_header_that_refuses_direct_inclusion_is_read_through_its_umbrella(parse):
     part = '#ifndef K_INSIDE\n#error "Include k.h"\n#endif\nint k_f(void);'
     api = parse({"a_part.h": part, "k.h": '#define K_INSIDE\n#include "a_part.h"\n#undef K_INSIDE\n'})
