@@ -1,7 +1,7 @@
-"""apidoc compares a C library's API between releases, and checks its release notes.
+"""apidoc compares a C or C++ library's API between releases, and checks its release notes.
 
 The names in ``__all__`` are public. Every module below this package is private, apart from
-``apidoc.sphinx`` as the name of the Sphinx extension.
+``apidoc.sphinx`` and ``apidoc.breathe`` as the names of the Sphinx extensions.
 """
 
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from apidoc.errors import ApidocError
 if TYPE_CHECKING:
     from apidoc.project import Project
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["ApidocError", "Project", "__version__"]
 
 

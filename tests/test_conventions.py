@@ -1,0 +1,38 @@
+"""The source keeps the conventions that no linter here knows."""
+
+import ast
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import apidoc
+
+ROOT = Path(apidoc.__file__).parent
+
+
+@pytest.fixture(scope="module")
+def modules():
+    return {str(path.relative_to(ROOT)): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
+
+
+def classes(module):
+    return [node for node in ast.walk(module) if isinstance(node, ast.ClassDef)]
+
+
+def test_every_module_and_class_says_what_it_is(modules):
+    undocumented = [
+        f"{path}: {getattr(node, 'name', 'the module')}"
+        for path, module in modules.items()
+        for node in (module, *classes(module))
+        if not ast.get_docstring(node)
+    ]
+    assert undocumented == []
+
+
+def test_a_class_name_has_one_meaning(modules):
+    places = defaultdict(list)
+    for path, module in modules.items():
+        for node in classes(module):
+            places[node.name.lstrip("_")].append(path)
+    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
