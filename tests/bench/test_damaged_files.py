@@ -22,6 +22,11 @@ FILES = [
     '{"benchmarks": [{"name": "k", "states": [{"device": 0, "axis_values": [{"value": "1"}]}]}]}',
     '{"results": [{"command": "k", "times": [1.5, 2, 3, 4, 5], "exit_codes": [0]}]}',
     '<testsuites repeat_count="9"><testcase case_path="a/b" hardware_time_mlu="5"/></testsuites>',
+    '<Catch><TestCase name="t"><BenchmarkResults name="k" samples="9"><mean value="5"/>'
+    '<standardDeviation value="1"/></BenchmarkResults></TestCase></Catch>',
+    "Output template: %prb%,%-time%\n0:FAILED __REPRO: --ip a\n--ip a,0\n--ip b,0.5\n",
+    "[ RUN      ] k/T.t/0\n[MLU Hardware Time ]: 12 (us)\n[^      OK ] k/0.pb\n",
+    "name,iterations,total_ms,min_us\nk,10,5,3\nk,10,6,3\n",
 ]
 DAMAGE = [*'",;\t\n\r\0 .-0e²\uffff<[', "", "e999", "e-320", "9" * 400, "null", "NaN", "\\ud800", "\nk,us\n"]
 
@@ -41,6 +46,6 @@ def test_a_damaged_file(original, data):
         return
     comparison = compare(old, new, 0.02)
     for case in json.loads(to_json(comparison))["cases"]:
-        assert case["verdict"] in ("failed", "only-old") or case["new"] > 0
+        assert case["verdict"] in ("failed", "only-old", "not-comparable") or case["new"] > 0
     assert to_markdown(comparison).encode().count(b"\n| ") == len(comparison.cases) + 2
     assert ElementTree.fromstring(changes_chart(comparison)).tag.endswith("svg")
