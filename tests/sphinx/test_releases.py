@@ -47,6 +47,16 @@ def test_the_upgrade_guide_of_a_fixed_pair(shared_library, docs_of):
     assert (build.warnings, '#c.k_mul"' in build.html().partition('id="c.')[0]) == ("", True)
 
 
+def test_the_history_tells_overloads_apart(library, docs_of):
+    plan = "namespace k {{ class Plan {{ public: void run(int); {} }}; }}"
+    settings = library.read("apidoc.toml").replace('["k.h"]', '["k.h", "k.hpp"]')
+    library.commit({"apidoc.toml": settings, "k.hpp": plan.format("void run(float);")}, "v2.1.0")
+    library.commit({"k.hpp": plan.format("")}, "v3.0.0")
+    text = docs_of(library).write(index=".. apidoc:history:: k::*").build().text()
+    assert "k::Plan class v2.1.0" in text and "k::Plan::run (int) method v2.1.0" in text
+    assert "run(float) method v2.1.0 v3.0.0" in text
+
+
 def test_changes_and_deprecated(library, docs_of):
     library.git("checkout", "-q", "v1.1.0")
     pages = {"index": ".. apidoc:changes:: v1.0.0 v2.0.0", "old": ".. apidoc:deprecated::"}

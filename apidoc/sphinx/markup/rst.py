@@ -31,7 +31,7 @@ _ATTRIBUTES = ("bullet", "enumtype", "prefix", "suffix", "start", "cols", "colwi
 _UNSEEN = (nodes.comment, nodes.transition, nodes.substitution_definition)
 
 
-class _Code(rst.Directive):
+class _CodeBlock(rst.Directive):
     """This directive shows a block of code, and ignores the options that it is given."""
 
     optional_arguments = 1
@@ -53,7 +53,7 @@ class _Shown(rst.Directive):
 
 
 _DIRECTIVES: dict[str, type[rst.Directive]] = {
-    **dict.fromkeys(("code", "code-block", "sourcecode"), _Code),
+    **dict.fromkeys(("code", "code-block", "sourcecode"), _CodeBlock),
     **dict.fromkeys(("note", "hint", "tip", "important", "seealso"), admonitions.Note),
     **dict.fromkeys(("warning", "attention", "caution", "danger"), admonitions.Warning),
     "table": tables.RSTTable,

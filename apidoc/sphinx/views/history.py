@@ -46,7 +46,7 @@ def _row(context: Context, life: SymbolHistory, is_link_target: bool) -> Row:
     for verb in _VERBS:
         tags = [event.release for event in life.events if event.change == verb]
         cells[verb] = tuple(Span(tag, "release", ("release", tag), releases.index(tag)) for tag in tags)
-    name = symbol_cell(life.name)
+    name = (*symbol_cell(life.name), *text_cell(life.signature, "declaration"))
     if life.removed:
         name = (Span(life.name, "code"), Span(life.declaration, "declaration"))
         cells["removed"] += context.view(Advice).for_symbol(life.id, len(releases) - 1)

@@ -67,7 +67,7 @@ def _step_rows(context: Context, step: Step, steps: Sequence[Step]) -> Iterator[
     advice = context.view(Advice)
     at, present = advice.position[step.release], advice.present[step.id]
     before, after = present[:at], present[at:]
-    name = symbol_cell(step.name)
+    name = (*symbol_cell(step.name), *text_cell(step.id.signature, "declaration"))
     if step.change == "changed":
         states = _forms(advice, steps) if step.kind == "function" else _states(before, after)
         yield _row(context, name, _effect(step), Between(at, states), _what_changed(context, step))
