@@ -9,9 +9,9 @@ from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.absent_names import UNKNOWN_SIZE
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.functions import special_member
-from apidoc.headers.cpp.scopes import Scope, Scopes
+from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
-from apidoc.headers.cpp.spelling import Speller, written
+from apidoc.headers.cpp.spelling import CppPrinter, written
 from apidoc.headers.libclang import Cursor, Type, TypeKind
 from apidoc.model.cpp import Access, BaseClass, CppFacts, DataMember, SpecialMember, TypeName
 from apidoc.model.symbols import CType, Field, Kind, Layout, Symbol
@@ -36,12 +36,12 @@ class ClassReader:
 
     def __init__(
         self,
-        speller: Speller,
+        printer: CppPrinter,
         scopes: Scopes,
         site_of: Callable[[Cursor], CppSite | None],
         doc_of: Callable[[CppSite], str],
     ) -> None:
-        self._speller, self._scopes = speller, scopes
+        self._printer, self._scopes = printer, scopes
         self._site_of, self._doc_of = site_of, doc_of
         self._traits: dict[int, _Traits] = {}
 
@@ -76,7 +76,7 @@ class ClassReader:
             "non-trivial": is_defined and not self._traits_of(cursor, children).is_trivial,
         }
         name = libclang.name_of(cursor)
-        printed = self._speller.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }")
+        printed = self._printer.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }")
         return Symbol(
             name,
             kind,
@@ -86,7 +86,7 @@ class ClassReader:
             layout=layout if is_defined else None,
             cpp=CppFacts(
                 specifiers=frozenset(word for word in holds if holds[word]),
-                template=self._speller.template_parameters(children, scope) if is_template else None,
+                template=self._printer.template_parameters(children, scope) if is_template else None,
                 bases=tuple(self._base(child, scope) for child in children if child.kind == Node.BASE),
                 members=tuple(member for member, _ in found),
                 virtuals=tuple(self._virtuals(children)),
@@ -97,7 +97,7 @@ class ClassReader:
     def _members(
         self,
         children: list[Cursor],
-        scope: Scope,
+        scope: CppScope,
         record: Type | None,
         prefix: str = "",
         outer: Access = "public",
@@ -112,7 +112,7 @@ class ClassReader:
                 yield from self._members(libclang.children(child), scope, record, prefix, access)
             elif name := libclang.name_of(child):
                 site, width = self._site_of(child), libclang.bit_width(child)
-                type_name = self._speller.type_name(libclang.type_of(child), scope)
+                type_name = self._printer.type_name(libclang.type_of(child), scope)
                 if site and (bindings.is_invalid(child) or site.damage()):
                     text = written(
                         [word for word in tokens_of(site.head.rpartition(": ")[2]) if word != name]
@@ -125,11 +125,11 @@ class ClassReader:
                     inner = libclang.children(libclang.declaration_of(_element(libclang.type_of(child))))
                     yield from self._members(inner, scope, None, f"{prefix}{name}.", access)
 
-    def _base(self, specifier: Cursor, scope: Scope) -> BaseClass:
+    def _base(self, specifier: Cursor, scope: CppScope) -> BaseClass:
         declaration = libclang.declaration_of(libclang.canonical(libclang.type_of(specifier)))
         return BaseClass(
             self._scopes.name_of(declaration) if declaration.kind in bindings.CLASSES else "",
-            self._speller.type_name(libclang.type_of(specifier), scope),
+            self._printer.type_name(libclang.type_of(specifier), scope),
             bindings.access_of(specifier),
             bool(bindings.is_virtual_base(specifier)),
         )

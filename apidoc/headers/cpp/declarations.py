@@ -15,9 +15,9 @@ from apidoc.headers.cpp.classes import ClassReader
 from apidoc.headers.cpp.functions import constraint, read_function
 from apidoc.headers.cpp.gaps import Gaps
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.scopes import Scope, Scopes
+from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
-from apidoc.headers.cpp.spelling import Speller, written
+from apidoc.headers.cpp.spelling import CppPrinter, written
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.marks import Marks
@@ -49,13 +49,13 @@ class CppDeclarations:
         self._recovery, self._comments = recovery, comments
         self._is_wanted, self._c_functions = is_wanted, c_functions
         self._parsed = recovery.compilation.parsed
-        self._speller = Speller(recovery)
+        self._printer = CppPrinter(recovery)
         self._marks = Marks(recovery.compilation.read, recovery.decorations)
         self._scopes = Scopes(self._is_hidden)
-        self._classes = ClassReader(self._speller, self._scopes, self._site, self._field_doc)
+        self._classes = ClassReader(self._printer, self._scopes, self._site, self._field_doc)
         self.gaps = Gaps(recovery)
         self.found: dict[int, list[Found]] = defaultdict(list)
-        self._walk(self._parsed.cursors, Scope())
+        self._walk(self._parsed.cursors, CppScope())
 
     def _site(self, cursor: Cursor) -> CppSite | None:
         file, offset = self._parsed.place(cursor)
@@ -70,7 +70,7 @@ class CppDeclarations:
         site = self._site(cursor)
         return site is not None and self._comments[site.source].is_hidden(site.offset)
 
-    def _walk(self, cursors: Iterable[Cursor], here: Scope) -> None:
+    def _walk(self, cursors: Iterable[Cursor], here: CppScope) -> None:
         for cursor in cursors:
             if cursor.kind not in _DECLARATIONS:
                 continue
@@ -90,7 +90,7 @@ class CppDeclarations:
             else:
                 self._read(site)
 
-    def _enter(self, site: CppSite | None, children: list[Cursor], inner: Scope, outer: Scope) -> None:
+    def _enter(self, site: CppSite | None, children: list[Cursor], inner: CppScope, outer: CppScope) -> None:
         if site:
             self.gaps.account(site)
             self.gaps.mark(site.source, site.offset + 1, inner)
@@ -105,7 +105,7 @@ class CppDeclarations:
             if site and not site.scope.is_class and (site.body or "operator" in site.head):
                 self._read(site._replace(scope=self._as_friend(site.scope, self._scopes.around(friend))))
 
-    def _as_friend(self, namespace: Scope, befriending: Scope) -> Scope:
+    def _as_friend(self, namespace: CppScope, befriending: CppScope) -> CppScope:
         internal = namespace.internal or befriending.internal
         return replace(
             befriending,
@@ -117,7 +117,7 @@ class CppDeclarations:
             friend_of=befriending.name + befriending.specialization,
         )
 
-    def _read_class(self, site: CppSite, here: Scope) -> None:
+    def _read_class(self, site: CppSite, here: CppScope) -> None:
         cursor = site.cursor
         is_defined = libclang.is_definition(cursor)
         if _INSTANTIATION.search(site.head) or bindings.is_anonymous_member(cursor):
@@ -148,20 +148,20 @@ class CppDeclarations:
             return
         symbol: Symbol | None
         if kind in bindings.FUNCTIONS:
-            symbol = read_function(site, self._speller, self._recovery)
+            symbol = read_function(site, self._printer, self._recovery)
             is_specialization = kind != Node.FUNCTION_TEMPLATE and symbol.declaration.startswith("template<>")
             symbol = None if is_specialization else symbol
         elif kind == Node.ENUM:
-            symbol = values.read_enum(site, self._speller)
+            symbol = values.read_enum(site, self._printer)
             self._read_enumerators(site, symbol)
         elif kind == Node.VARIABLE:
-            symbol = values.read_variable(site, self._speller, self._recovery)
+            symbol = values.read_variable(site, self._printer, self._recovery)
         elif kind in _ALIASES:
-            symbol = values.read_alias(site, self._speller, self._scopes)
+            symbol = values.read_alias(site, self._printer, self._scopes)
         elif kind == Node.USING:
-            symbol = values.read_using(site, self._speller, self._scopes)
+            symbol = values.read_using(site, self._printer, self._scopes)
         else:
-            symbol = values.read_printed_template(site, self._speller)
+            symbol = values.read_printed_template(site, self._printer)
         # `typedef struct point point;` declares no second thing.
         if (
             symbol
@@ -186,7 +186,7 @@ class CppDeclarations:
         scope = whole.name if "scoped" in enum.cpp.specifiers else site.scope.name
         parent = whole.name if enum.name.isidentifier() else whole.parent
         docs = map(comments.member_doc, floors, offsets, ceilings)
-        read = zip(values.read_enumerators(site, cursors, self._speller), docs, strict=False)
+        read = zip(values.read_enumerators(site, cursors, self._printer), docs, strict=False)
         symbols = with_counters([replace(symbol, doc=doc, parent=enum.name) for symbol, doc in read], ())
         for cursor, symbol, offset in zip(cursors, symbols, offsets, strict=True):
             assert symbol.cpp
@@ -207,7 +207,7 @@ class CppDeclarations:
             attribute = "" if libclang.is_deprecated(cursor) else None
             self.found[cursor.node].append(documented(symbol, site.source, offset, attached, attribute))
 
-    def _add(self, site: CppSite, symbol: Symbol, own: Scope) -> None:
+    def _add(self, site: CppSite, symbol: Symbol, own: CppScope) -> None:
         """`own` is the scope whose specialization and template parameters the symbol has."""
         symbol = self._placed(site, symbol, own)
         assert symbol.cpp
@@ -252,7 +252,7 @@ class CppDeclarations:
     def _expanded(self, site: CppSite) -> list[str]:
         return self._recovery.decorations.expanded(site.head) if "deprecat" in site.head.lower() else []
 
-    def _placed(self, site: CppSite, symbol: Symbol, own: Scope) -> Symbol:
+    def _placed(self, site: CppSite, symbol: Symbol, own: CppScope) -> Symbol:
         """Adds to a symbol all that its scope decides."""
         scope, facts = site.scope, symbol.cpp or CppFacts()
         access = bindings.access_of(site.cursor) if scope.is_class else "public"

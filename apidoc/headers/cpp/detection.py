@@ -2,10 +2,13 @@
 
 import re
 
+from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.source import Source, Span, blanked
+from apidoc.headers.unit import Unit
+from apidoc.syntax.tokens import IDENTIFIER
 
-_CPLUSPLUS = re.compile(
-    r"""
+# A C library seldom needs this, so it is compiled only when it is used.
+_CPLUSPLUS = r"""
       \bextern\ "C | :: | \btemplate\ < | \bnamespace\ [\w{] | \busing\ \w | \boperator\ \W
     | \bclass\ (?:\w+\ )+[{:;] | \benum\ (?:class|struct)\ \w | \b(?:public|protected|private)\ :
     | \b(?:virtual|constexpr|explicit)\ [\w~]+\ [\w(*&]
@@ -13,17 +16,51 @@ _CPLUSPLUS = re.compile(
     | [(,]\ (?:\w+\ )+&&?\ \w*\ ?[,)=]               # a reference parameter
     | \w\ \(\ [^(){};]*\w\ \*?\ ?\w+\ =\             # a default argument
     | \bstruct\ (?P<name>\w+)\ (?::|\{.*[{;]\ ~?\ ?(?P=name)\ \()  # a base, a constructor
-    """,
-    re.VERBOSE,
-)
+    """
 _DECLARES = re.compile(
     r"\b(?:class|namespace|template|operator|using|constexpr)\b|\w\s+\w+\s*\([^;{]*\)\s*[;{]"
 )
 
 
+_OPENING = re.compile(r"\n[ \t]*+(?:namespace\b[\w\s:]*+\{|template\s*+<|class\s++\w[\w\s]*+[{:])")
+
+
+def cplusplus_headers(unit: Unit) -> set[str]:
+    """Gives the public headers that are plainly C++. Clang may never finish parsing those as C."""
+    sources = {header.path: header for header in unit.headers}
+    found = {path for path in sources if is_cplusplus_header(path)}
+    for path, header in sources.items():
+        if path not in found and _OPENING.search(f"\n{header.text}"):
+            source = Source(path, header.text)
+            if any(
+                _is_unconditional(source, match.start()) for match in _OPENING.finditer(f"\n{source.code}")
+            ):
+                found.add(path)
+    waiting = list(found)
+    for included in waiting:
+        for header in (h for h in unit.headers if h.path not in found and included in h.includes.values()):
+            source = Source(header.path, header.text)
+            lines = (
+                d
+                for d in source.directives
+                if d.name == "include" and header.includes.get(d.rest) == included
+            )
+            if any(_is_unconditional(source, line.start) for line in lines):
+                found.add(header.path)
+                waiting.append(header.path)
+    return found.intersection(unit.public)
+
+
+def _is_unconditional(source: Source, offset: int) -> bool:
+    tested = {
+        name for test in source.conditions_at(offset) for name in IDENTIFIER.findall(test.rest) or ["0"]
+    }
+    return source.guards >= tested - {"defined"}
+
+
 def is_cplusplus(tokens: list[str]) -> bool:
     """Tells whether a statement that has an error as C is one of C++."""
-    return bool(_CPLUSPLUS.search(" ".join(tokens) + " "))
+    return bool(re.search(_CPLUSPLUS, " ".join(tokens) + " ", re.VERBOSE))
 
 
 def cplusplus_regions(source: Source) -> list[Span]:

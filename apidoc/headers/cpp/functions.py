@@ -10,7 +10,7 @@ from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.sites import CppSite
-from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, Speller, written
+from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, CppPrinter, written
 from apidoc.headers.cpp.statements import after_template_heads, split_arguments
 from apidoc.headers.libclang import Cursor
 from apidoc.model.cpp import EXECUTION_SPACES, CppFacts, CppParameter, SpecialMember
@@ -46,18 +46,18 @@ def function_name(site: CppSite) -> str:
     return name if name.startswith("operator") else name.partition("<")[0]
 
 
-def read_function(site: CppSite, speller: Speller, recovery: CppRecovery) -> Symbol:
+def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> Symbol:
     cursor, scope = site.cursor, site.scope
     children, function_type = libclang.children(cursor), libclang.type_of(cursor)
-    printed = speller.printed(cursor, scope)
+    printed = printer.printed(cursor, scope)
     is_template = cursor.kind == Node.FUNCTION_TEMPLATE
-    template = speller.template_parameters(children, scope) if is_template else None
-    parameters = tuple(_parameters(site, children, " = " in printed, speller, recovery))
+    template = printer.template_parameters(children, scope) if is_template else None
+    parameters = tuple(_parameters(site, children, " = " in printed, printer, recovery))
     if BROKEN_EXPRESSION in printed:
         words = recovery.words_of(site.head)
         printed = written(words[2:] if words[1:2] == [":"] else words)
     specifiers = frozenset(_specifiers(cursor, children, printed, scope.is_class))
-    result = speller.type_name(libclang.result_type(function_type), scope)
+    result = printer.type_name(libclang.result_type(function_type), scope)
     is_inline = bool(
         is_template
         or scope.template_names
@@ -115,7 +115,7 @@ def _plain_kind(cursor: Cursor) -> int:
 
 
 def _parameters(
-    site: CppSite, children: list[Cursor], has_defaults: bool, speller: Speller, recovery: CppRecovery
+    site: CppSite, children: list[Cursor], has_defaults: bool, printer: CppPrinter, recovery: CppRecovery
 ) -> Iterator[CppParameter]:
     function_type = libclang.canonical(libclang.type_of(site.cursor))
     count = libclang.parameter_count(function_type)
@@ -124,9 +124,9 @@ def _parameters(
     for index, cursor in enumerate(cursors):
         passed = libclang.parameter_type(function_type, index)
         parameter = CppParameter(
-            libclang.name_of(cursor), speller.type_name(libclang.type_of(cursor), site.scope, passed)
+            libclang.name_of(cursor), printer.type_name(libclang.type_of(cursor), site.scope, passed)
         )
-        default = speller.printed(cursor, site.scope).partition(" = ")[2] if has_defaults else ""
+        default = printer.printed(cursor, site.scope).partition(" = ")[2] if has_defaults else ""
         if BROKEN_EXPRESSION in default:
             default = _written_default(
                 recovery.words_of(site.source.active[site.offset : site.statement.end]), index

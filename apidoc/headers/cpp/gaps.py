@@ -10,7 +10,7 @@ from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.absent_macros import ATTRIBUTE_NAME
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.statements import CppStatement, Statements
 from apidoc.headers.cpp.unread import TextReader, digest
@@ -33,11 +33,11 @@ class Gaps:
         self._recovery = recovery
         self._faulty = {source for source, _ in recovery.errors}
         self._accounted: set[tuple[Source, CppStatement]] = set()
-        self._marks: dict[Source, list[tuple[int, Scope]]] = defaultdict(list)
+        self._marks: dict[Source, list[tuple[int, CppScope]]] = defaultdict(list)
         self._damaged: dict[tuple[Source, CppStatement, str], list[UnreadText]] = {}
         self._damaged_api: dict[Source, dict[UnreadText, None]] = defaultdict(dict)
 
-    def mark(self, source: Source, offset: int, scope: Scope) -> None:
+    def mark(self, source: Source, offset: int, scope: CppScope) -> None:
         insort(self._marks[source], (offset, scope), key=_OFFSET)
 
     def account(self, site: CppSite) -> None:
@@ -63,7 +63,7 @@ class Gaps:
         if key not in self._damaged:
             words = self._recovery.words_of(site.source.active[site.statement.start : site.statement.end])
             line = site.source.line_at(site.offset)
-            found = TextReader().declarations(words, Scope(site.scope.name))
+            found = TextReader().declarations(words, CppScope(site.scope.name))
             self._damaged[key] = [
                 UnreadText(name, site.source.path, line, text, _reason(error)) for name, text in found
             ]
@@ -83,10 +83,10 @@ class Gaps:
         end = bindings.extent_of(self._recovery.compilation.parsed, site.cursor)[1]
         return statements.between(site.statement.start, end)
 
-    def _scope_at(self, source: Source, offset: int) -> Scope | None:
+    def _scope_at(self, source: Source, offset: int) -> CppScope | None:
         """Gives None where nothing is API."""
         index = bisect_right(self._marks[source], offset, key=_OFFSET)
-        scope = self._marks[source][index - 1][1] if index else Scope()
+        scope = self._marks[source][index - 1][1] if index else CppScope()
         return None if scope.internal else scope
 
     def _lost(self, source: Source) -> Iterator[UnreadText]:

@@ -16,7 +16,7 @@ from apidoc.model.cpp import Access, numbered
 _INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)
 
 
-class Scope(Struct, frozen=True):
+class CppScope(Struct, frozen=True):
     """This is a namespace or a class, as the declarations in it see it."""
 
     name: str = ""
@@ -37,7 +37,7 @@ class Scope(Struct, frozen=True):
     def qualified(self, name: str) -> str:
         return f"{self.name}::{name}" if self.name else name
 
-    def namespace(self, name: str, is_inline: bool) -> "Scope":
+    def namespace(self, name: str, is_inline: bool) -> "CppScope":
         """Callers leave out the name of an inline namespace, and so does apidoc."""
         if is_inline and name:
             return replace(self, inline_namespace=self.qualified(name))
@@ -62,12 +62,12 @@ class Scopes:
 
     def __init__(self, is_hidden: Callable[[Cursor], bool]) -> None:
         self._is_hidden = is_hidden
-        self._inside: dict[int, Scope] = {}
+        self._inside: dict[int, CppScope] = {}
 
-    def around(self, cursor: Cursor) -> Scope:
+    def around(self, cursor: Cursor) -> CppScope:
         return self.inside(bindings.semantic_parent(cursor))
 
-    def inside(self, cursor: Cursor) -> Scope:
+    def inside(self, cursor: Cursor) -> CppScope:
         if cursor.node not in self._inside:
             self._inside[cursor.node] = self._scope(cursor)
         return self._inside[cursor.node]
@@ -75,15 +75,15 @@ class Scopes:
     def name_of(self, declaration: Cursor) -> str:
         return self.around(declaration).qualified(libclang.name_of(declaration))
 
-    def _scope(self, cursor: Cursor) -> Scope:
+    def _scope(self, cursor: Cursor) -> CppScope:
         if cursor.kind == Node.NAMESPACE:
             is_inline = bool(bindings.is_inline_namespace(cursor))
             return self.around(cursor).namespace(libclang.name_of(cursor), is_inline)
         if cursor.kind in bindings.CLASSES:
             return self._class(cursor, self.around(cursor))
-        return self.around(cursor) if cursor.kind in (Node.LINKAGE, Node.UNEXPOSED) else Scope()
+        return self.around(cursor) if cursor.kind in (Node.LINKAGE, Node.UNEXPOSED) else CppScope()
 
-    def _class(self, cursor: Cursor, outer: Scope) -> Scope:
+    def _class(self, cursor: Cursor, outer: CppScope) -> CppScope:
         name = libclang.name_of(cursor)
         names, long_names, arguments = outer.template_names, outer.long_names, ""
         if cursor.kind in (Node.CLASS_TEMPLATE, Node.PARTIAL_SPECIALIZATION):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.statements import CppStatement, after_template_heads
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.source import Source
@@ -26,7 +26,7 @@ class CppSite(NamedTuple):
     source: Source
     offset: int
     statement: CppStatement
-    scope: Scope
+    scope: CppScope
     errors: list[tuple[int, str]]
 
     @property

@@ -6,7 +6,7 @@ from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.libclang import Cursor, Type
 from apidoc.model.cpp import CppParameter, TypeName
 from apidoc.syntax.tokens import IDENTIFIER
@@ -17,8 +17,8 @@ _COMPUTED = re.compile(r"\b(?:typename|decltype|auto)\b")
 BROKEN_EXPRESSION = "<recovery-expr>"
 
 
-class Speller:
-    """This spells the types and declarations of one parse."""
+class CppPrinter:
+    """This prints the types and declarations of one parse."""
 
     def __init__(self, recovery: CppRecovery) -> None:
         self._policy = bindings.terse_policy(recovery.compilation.parsed.cursors[-1])
@@ -27,11 +27,11 @@ class Speller:
         self._spellings: dict[int, str] = {}
         self._has_guess: dict[tuple[str, str], tuple[bool, bool]] = {}
 
-    def printed(self, cursor: Cursor, scope: Scope) -> str:
+    def printed(self, cursor: Cursor, scope: CppScope) -> str:
         text: str = libclang.pretty_printed(cursor, self._policy)
         return scope.as_written(" ".join(_UNNAMED.sub("{ ... }", text).split()))
 
-    def type_name(self, written: Type, scope: Scope, passed: Type | None = None) -> TypeName:
+    def type_name(self, written: Type, scope: CppScope, passed: Type | None = None) -> TypeName:
         """`passed` is the type after a parameter's own `const` is dropped, and an array is made a pointer."""
         names = self._spelling(written), self._spelling(libclang.canonical(passed or written))
         if names not in self._has_guess:
@@ -41,7 +41,7 @@ class Speller:
         as_written, canonical = scope.as_written(names[0]), scope.shortened(names[1])
         return TypeName(as_written, as_written if has_value else canonical, is_uncertain or has_value)
 
-    def template_parameters(self, children: list[Cursor], scope: Scope) -> tuple[CppParameter, ...]:
+    def template_parameters(self, children: list[Cursor], scope: CppScope) -> tuple[CppParameter, ...]:
         parameters = []
         for cursor in (child for child in children if child.kind in bindings.TEMPLATE_PARAMETERS):
             name = libclang.name_of(cursor)

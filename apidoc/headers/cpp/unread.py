@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from apidoc.headers.cpp.absent_macros import ATTRIBUTE_NAME
 from apidoc.headers.cpp.keywords import ACCESS_LABELS, TAGS, is_name
-from apidoc.headers.cpp.scopes import Scope
+from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.statements import Statements, after_angles, after_template_heads, split_arguments
 from apidoc.syntax.tokens import closing, tokens_of
 
@@ -16,9 +16,9 @@ class TextReader:
     """This follows the namespaces and classes that unread text opens, one statement after another."""
 
     def __init__(self) -> None:
-        self._open: list[Scope] = []
+        self._open: list[CppScope] = []
 
-    def declarations(self, words: list[str], around: Scope) -> Iterator[tuple[str | None, str]]:
+    def declarations(self, words: list[str], around: CppScope) -> Iterator[tuple[str | None, str]]:
         """Yields the qualified name and the digest of each part of the API in these tokens."""
         code = " ".join(words)
         for start, head_end, end, opens_scope in Statements(code).all:
@@ -57,7 +57,7 @@ def _declares(head: list[str]) -> bool:
     return words[:2] not in (["friend", "class"], ["friend", "struct"]) and head[:2] != ["extern", "template"]
 
 
-def _scope_opened(head: list[str], outer: Scope) -> Scope:
+def _scope_opened(head: list[str], outer: CppScope) -> CppScope:
     if "namespace" in head:
         for name in list(filter(is_name, head[head.index("namespace") :])) or [""]:
             outer = outer.namespace(name, is_inline="inline" in head)

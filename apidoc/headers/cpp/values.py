@@ -9,7 +9,7 @@ from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.scopes import Scopes
 from apidoc.headers.cpp.sites import CppSite
-from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, Speller, written
+from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, CppPrinter, written
 from apidoc.headers.cpp.statements import after_template_heads, split_arguments
 from apidoc.headers.libclang import Cursor
 from apidoc.model.cpp import CppFacts, CppParameter, TypeName
@@ -19,43 +19,43 @@ from apidoc.syntax.tokens import tokens_of
 _TYPES = bindings.CLASSES | {Node.ENUM, Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
 
 
-def read_enum(site: CppSite, speller: Speller) -> Symbol:
+def read_enum(site: CppSite, printer: CppPrinter) -> Symbol:
     cursor = site.cursor
     size = libclang.size_of(libclang.type_of(cursor))
     facts = CppFacts(
         specifiers=frozenset(["scoped"] * bindings.is_scoped(cursor)),
-        type=speller.type_name(libclang.enum_base(cursor), site.scope),
+        type=printer.type_name(libclang.enum_base(cursor), site.scope),
     )
-    declaration = speller.printed(cursor, site.scope).partition(" {")[0]
+    declaration = printer.printed(cursor, site.scope).partition(" {")[0]
     declaration += f" {libclang.name_of(cursor)}" * (declaration == "enum")  # a typedef may be what names it
     layout = Layout(size, size) if size > 0 else Layout(None, None)
     return Symbol(libclang.name_of(cursor), "enum", declaration, "", 0, layout=layout, cpp=facts)
 
 
-def read_enumerators(site: CppSite, cursors: list[Cursor], speller: Speller) -> Iterator[Symbol]:
+def read_enumerators(site: CppSite, cursors: list[Cursor], printer: CppPrinter) -> Iterator[Symbol]:
     """One whose value depends on a guess or on a template's parameter has only its expression."""
     is_unsigned = "unsigned" in libclang.spelling_of(libclang.canonical(libclang.enum_base(site.cursor)))
     may_be_unknown = bool(site.scope.template_names or site.errors)
     is_known, previous = not may_be_unknown, ""
     for cursor in cursors:
-        name, expression = libclang.name_of(cursor), speller.printed(cursor, site.scope).partition(" = ")[2]
+        name, expression = libclang.name_of(cursor), printer.printed(cursor, site.scope).partition(" = ")[2]
         if expression:
-            is_known = not may_be_unknown and not speller.is_unknown(expression)
+            is_known = not may_be_unknown and not printer.is_unknown(expression)
         value = (
             (libclang.unsigned_value if is_unsigned else libclang.signed_value)(cursor) if is_known else None
         )
         if value is None:
             expression = expression or (f"{previous} + 1" if previous else "0")
-        if speller.is_unknown(expression):
-            speller.add_unknown(name)
+        if printer.is_unknown(expression):
+            printer.add_unknown(name)
         facts = CppFacts(initializer=expression)
         yield Symbol(name, "enumerator", f"{name} = {expression or value}", "", 0, value=value, cpp=facts)
         previous = name
 
 
-def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Symbol:
+def read_variable(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> Symbol:
     cursor, name = site.cursor, libclang.name_of(site.cursor)
-    printed = speller.printed(cursor, site.scope)
+    printed = printer.printed(cursor, site.scope)
     initializer = printed.partition(" = ")[2] or "".join(
         re.findall(rf"\b{re.escape(name)}(\{{.*\}})$", printed)
     )
@@ -63,13 +63,13 @@ def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Sym
         words = recovery.words_of(site.head + site.body.removesuffix(";"))
         initializer = written(words[words.index("=") + 1 :]) if "=" in words else site.body.strip(" ;")
         printed = " = ".join(filter(None, [printed.partition(" = ")[0], initializer]))
-    if is_unknown := speller.is_unknown(initializer):
-        speller.add_unknown(name)
+    if is_unknown := printer.is_unknown(initializer):
+        printer.add_unknown(name)
     specifiers = frozenset(re.findall(r"\b(?:constexpr|thread_local)\b", printed.partition(" = ")[0]))
     is_constant = bool(initializer) and libclang.is_const(libclang.type_of(cursor))
     is_static = libclang.storage_class(cursor) == libclang.STATIC and not site.scope.is_class
     is_inline = bool(initializer or is_static or site.scope.template_names or libclang.is_definition(cursor))
-    type_name = speller.type_name(libclang.type_of(cursor), site.scope)
+    type_name = printer.type_name(libclang.type_of(cursor), site.scope)
     has_stand_in = type_name.uncertain or "std::" in type_name.canonical + site.scope.specialization
     can_mangle = not (is_inline or has_stand_in or site.errors or bindings.is_invalid(cursor))
     return Symbol(
@@ -89,9 +89,9 @@ def read_variable(site: CppSite, speller: Speller, recovery: CppRecovery) -> Sym
     )
 
 
-def read_printed_template(site: CppSite, speller: Speller) -> Symbol | None:
+def read_printed_template(site: CppSite, printer: CppPrinter) -> Symbol | None:
     """Reads a variable template or a concept, of which libclang gives only the text."""
-    printed, name = speller.printed(site.cursor, site.scope), libclang.name_of(site.cursor)
+    printed, name = printer.printed(site.cursor, site.scope), libclang.name_of(site.cursor)
     words = tokens_of(printed)
     end = after_template_heads(words)
     if not end or name not in words[end:] or libclang.spelling_of(libclang.type_of(site.cursor)):
@@ -115,9 +115,9 @@ def _printed_parameter(words: list[str]) -> CppParameter:
     )
 
 
-def read_alias(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
+def read_alias(site: CppSite, printer: CppPrinter, scopes: Scopes) -> Symbol:
     cursor, scope = site.cursor, site.scope
-    printed, template = speller.printed(cursor, scope), None
+    printed, template = printer.printed(cursor, scope), None
     if cursor.kind in (Node.NAMESPACE_ALIAS, Node.USING_DIRECTIVE):
         named = [child for child in libclang.children(cursor) if child.kind == Node.NAMESPACE_REFERENCE]
         target = scopes.inside(bindings.referenced(named[-1])).name if named else ""
@@ -132,22 +132,22 @@ def read_alias(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
         )
     if cursor.kind == Node.ALIAS_TEMPLATE:
         children = libclang.children(cursor)
-        template = speller.template_parameters(children, scope)
+        template = printer.template_parameters(children, scope)
         cursor = next(child for child in children if child.kind == Node.TYPE_ALIAS)
     aliased = libclang.typedef_target(cursor)
     declaration = libclang.declaration_of(libclang.canonical(aliased))
     is_class = declaration.kind in bindings.CLASSES or declaration.kind == Node.ENUM
     facts = CppFacts(
-        type=speller.type_name(aliased, scope),
+        type=printer.type_name(aliased, scope),
         template=template,
         target=scopes.name_of(declaration) if is_class else "",
     )
     return Symbol(libclang.name_of(cursor), "typedef", printed, "", 0, cpp=facts)
 
 
-def read_using(site: CppSite, speller: Speller, scopes: Scopes) -> Symbol:
+def read_using(site: CppSite, printer: CppPrinter, scopes: Scopes) -> Symbol:
     """Reads `using other::name;`, which makes the other scope's declarations this one's too."""
-    printed = speller.printed(site.cursor, site.scope)
+    printed = printer.printed(site.cursor, site.scope)
     overloads = bindings.referenced(site.cursor)
     target = bindings.overload(overloads, 0) if bindings.overload_count(overloads) else None
     name = libclang.name_of(site.cursor)
