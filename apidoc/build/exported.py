@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from apidoc import limits
 from apidoc.build.names import FOREIGN
-from apidoc.build.outline import Outline
+from apidoc.build.outline import HeaderOutline
 from apidoc.sources.tree import Tree
 
 _SCRIPT_SUFFIXES = (".map", ".ver", ".vers", ".version", ".lds", ".sym", ".syms", ".symbols", ".exp", ".def")
@@ -28,12 +28,12 @@ class Exported(NamedTuple):
     evidence: str
 
 
-def exported_headers(tree: Tree, headers: list[str], outline: Callable[[str], Outline]) -> Exported:
+def exported_headers(tree: Tree, headers: list[str], outline: Callable[[str], HeaderOutline]) -> Exported:
     listed = _listed_in_scripts(tree, headers, outline)
     return listed if listed.headers else _marked(headers, outline)
 
 
-def _listed_in_scripts(tree: Tree, headers: list[str], outline: Callable[[str], Outline]) -> Exported:
+def _listed_in_scripts(tree: Tree, headers: list[str], outline: Callable[[str], HeaderOutline]) -> Exported:
     """A pattern such as `k_*` is no evidence, as it also fits a library's inner functions."""
     scripts = {}
     for path in sorted(tree.paths):
@@ -52,7 +52,7 @@ def _listed_in_scripts(tree: Tree, headers: list[str], outline: Callable[[str], 
     return Exported(found, f"{script} exports their functions")
 
 
-def _marked(headers: list[str], outline: Callable[[str], Outline]) -> Exported:
+def _marked(headers: list[str], outline: Callable[[str], HeaderOutline]) -> Exported:
     bodies: dict[str, str] = {}
     for path in headers:
         for directive, rest in outline(path).directives:

@@ -68,7 +68,7 @@ class Files:
         self._read.add(path)
         text = self.tree.read(relative(path), limits.SOURCE_BYTES).decode("utf-8-sig", errors="replace")
         self.spend(len(text) * 4)
-        return text.replace("\r\n", "\n")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def spend(self, characters: int = 0) -> None:
         """Count one step, and more for a long text."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from apidoc import limits
 from apidoc.build import target
 from apidoc.build.model import Build
 from apidoc.build.names import (
@@ -17,11 +18,11 @@ from apidoc.build.names import (
     file_name,
     generated_name,
 )
-from apidoc.build.reader import read_build
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
 
 _SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
+_DIRECTIVE = re.compile(rb"#[ \t]*(?:(?:cmake|meson)?define(?:01)?|undef|pragma|ifndef)[ \t]")
 _MAY_BE_A_TEMPLATE = re.compile(
     r"""
       \.h(?:pp)?[._-]?(?:in|cmake|meson|tmpl|template)     # k.h.in, k.h_in, k.hin
@@ -73,12 +74,11 @@ class Resolver:
         namesakes = [path for path in self._by_name.get(posixpath.basename(name), ()) if path != includer]
         by_path = [path for path in namesakes if f"/{generated_name(path)}".endswith(ending)]
         yield _nearest([path for path in by_path if path in self._public], includer)
-        build = read_build(self._tree) if namesakes or self._may_have_templates else Build()
+        build = _build_of(self._tree) if namesakes or self._has_templates else Build()
         installed = [header.source for header in build.installed if f"/{header.destination}".endswith(ending)]
         yield _nearest(installed, includer)
-        yield _nearest(
-            [each.source for each in build.templates if f"/{each.output}".endswith(ending)], includer
-        )
+        templates = [each.source for each in build.templates if f"/{each.output}".endswith(ending)]
+        yield _nearest(templates, includer)
         yield _nearest([path for path in by_path if _is_own(path, includer)], includer)
         # <k/a.h> may be a public src/a.h, unless the build says where it goes, and that is elsewhere.
         placed = {header.source for header in build.installed if "/" in header.destination.strip("/")}
@@ -92,15 +92,24 @@ class Resolver:
         return by_name
 
     @cached_property
-    def _may_have_templates(self) -> bool:
-        return any(_MAY_BE_A_TEMPLATE.search(path.rpartition("/")[2]) for path in self._tree.paths)
+    def _has_templates(self) -> bool:
+        """Tell whether the tree has C text that a build could write out under another name."""
+        paths = (path for path in self._tree.paths if _MAY_BE_A_TEMPLATE.search(path.rpartition("/")[2]))
+        texts = (self._tree.read(path, limits.HEADER_BYTES) for path in paths if not FOREIGN.search(path))
+        return any(map(_DIRECTIVE.search, texts))
+
+
+def _build_of(tree: Tree) -> Build:
+    from apidoc.build.reader import read_build
+
+    return read_build(tree)
 
 
 def preferred_template(tree: Tree, templates: list[str], public: Collection[str] = ()) -> str:
     """Choose among the templates of one header: a public one, or else one that the build fills in."""
     if len(templates) == 1:
         return templates[0]
-    build = read_build(tree)
+    build = _build_of(tree)
     sources = [header.source for header in build.installed] + [each.source for each in build.templates]
     used = [path for path in sources if path in templates]
     by_suffix = sorted(templates, key=lambda path: TEMPLATE_SUFFIXES.index(path[len(generated_name(path)) :]))

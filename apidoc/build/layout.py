@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from apidoc import limits
 from apidoc.build.names import SOURCE_SUFFIXES, file_name
-from apidoc.build.outline import Outline
+from apidoc.build.outline import HeaderOutline
 from apidoc.sources.tree import Tree
 
 _PRIVATE = re.compile(
@@ -19,8 +19,8 @@ _INCLUDE_FOLDER = re.compile(r"(?:[^/]+/)*?(?:include|includes|inc|public)(?=/)"
 _DEEPEST = 3
 
 
-class Guess(NamedTuple):
-    """A Guess has the likeliest public headers, and those that could be so in their place."""
+class HeaderChoice(NamedTuple):
+    """A HeaderChoice has the likeliest public headers, and those that could be so in their place."""
 
     headers: list[str]
     rivals: list[str]
@@ -47,10 +47,10 @@ def _in_include_folders(paths: Iterable[str]) -> list[str]:
     return [path for folder in outer if folder.count("/") == depth for path in folders[folder]]
 
 
-class Layout:
-    """A Layout weighs a library's include folders against the headers that lie among its sources."""
+class SourceLayout:
+    """A SourceLayout weighs a library's include folders against the headers that lie among its sources."""
 
-    def __init__(self, tree: Tree, headers: list[str], outline: Callable[[str], Outline]) -> None:
+    def __init__(self, tree: Tree, headers: list[str], outline: Callable[[str], HeaderOutline]) -> None:
         self.headers = [path for path in headers if not _PRIVATE.search(path)]
         self._tree = tree
         self._outline = outline
@@ -67,7 +67,7 @@ class Layout:
         """The folders that hold sources. One with headers alone is as good as an include folder."""
         return {posixpath.dirname(path) for path in self._tree.paths if path.endswith(SOURCE_SUFFIXES)}
 
-    def around(self, exported: list[str], reason: str) -> Guess:
+    def around(self, exported: list[str], reason: str) -> HeaderChoice:
         """Choose among headers with exports, as a library may also export inner functions for its tests."""
         kept_apart = _in_include_folders(self.headers)
         if not set(exported) & set(kept_apart):
@@ -75,12 +75,12 @@ class Layout:
             outermost = [path for path in exported if path.count("/") == depth]
             folders = set(map(posixpath.dirname, outermost)) - self._with_sources
             if not folders:
-                return Guess(exported, kept_apart, reason)
+                return HeaderChoice(exported, kept_apart, reason)
             kept_apart = [p for p in self.headers if p in outermost or posixpath.dirname(p) in folders]
         chosen = [path for path in kept_apart if path in exported or not self._outline(path).functions]
-        return Guess(chosen, kept_apart + [p for p in exported if self._outline(p).functions], reason)
+        return HeaderChoice(chosen, kept_apart + [p for p in exported if self._outline(p).functions], reason)
 
-    def guess(self) -> Guess:
+    def guess(self) -> HeaderChoice:
         in_folders = _in_include_folders(self.headers)
         folders = {include_folder(path) or "" for path in in_folders}
         declared = self.count(in_folders)
@@ -96,7 +96,7 @@ class Layout:
         is_cplusplus = any(self._outline(path).is_cplusplus for path in in_folders)
         if in_folders and (is_cplusplus or not (is_side_matter or (is_nested and is_evident))):
             elsewhere = (path for path in self.headers if include_folder(path) not in (None, *folders))
-            return Guess(
+            return HeaderChoice(
                 in_folders,
                 [path for path in elsewhere if "/src/include/" not in f"/{path}"],
                 "they lie in an include folder",
@@ -106,14 +106,14 @@ class Layout:
     def count(self, paths: list[str]) -> int:
         return sum(len(self._outline(path).functions) for path in paths)
 
-    def _among_sources(self, paths: list[str]) -> Guess:
+    def _among_sources(self, paths: list[str]) -> HeaderChoice:
         """Take the likeliest of the shallowest headers that declare functions, and those that go with it."""
         for depth in range(_DEEPEST + 1):
             level = [path for path in paths if path.count("/") == depth and self._outline(path).functions]
             if level:
                 break
         else:
-            return Guess([], [])
+            return HeaderChoice([], [])
         main = max(level, key=lambda path: (self._signs(path), self.count([path])))
         beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
         chosen = [path for path in beside if self._style(path) == self._style(main)]
@@ -130,8 +130,8 @@ class Layout:
             # Its depth is all that speaks for it, so a deeper header that shows every sign is a rival.
             deeper = [path for path in paths if path.count("/") > depth and self._outline(path).functions]
             if evident := [path for path in deeper if all(self._signs(path)[1:])]:
-                return Guess(chosen, equals + evident, is_in_doubt=True)
-        return Guess(chosen, equals, is_in_doubt=is_in_doubt)
+                return HeaderChoice(chosen, equals + evident, is_in_doubt=True)
+        return HeaderChoice(chosen, equals, is_in_doubt=is_in_doubt)
 
     def _signs(self, path: str) -> tuple[bool, ...]:
         """Give the signs that a header is meant for callers, the strongest first."""

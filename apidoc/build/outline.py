@@ -24,8 +24,8 @@ _INCLUDED = re.compile(r'<[^<>\n]+>|"[^"\n]+"')
 _DEFINED = re.compile(r"defined\s*+(?:\(\s*+(\w++)\s*+\)|(\w++))")
 
 
-class Outline:
-    """An Outline is what patterns can tell of a header without a compiler."""
+class HeaderOutline:
+    """A HeaderOutline is what patterns can tell of a header without a compiler."""
 
     def __init__(self, text: str) -> None:
         self.code = _COMMENT.sub(" ", text)
@@ -59,7 +59,9 @@ class Outline:
 
 
 def with_included(
-    headers: Collection[str], outline: Callable[[str], Outline], resolve: Callable[[str, str], str | None]
+    headers: Collection[str],
+    outline: Callable[[str], HeaderOutline],
+    resolve: Callable[[str, str], str | None],
 ) -> set[str]:
     """Add the files that these headers include when the caller defines no macro."""
     included = {resolve(spelling, path) for path in headers for spelling in outline(path).includes}
@@ -80,7 +82,7 @@ def with_included(
     return reached
 
 
-def _active_includes(outline: Outline, macros: dict[str, str]) -> Iterator[str]:
+def _active_includes(outline: HeaderOutline, macros: dict[str, str]) -> Iterator[str]:
     """Follow a header's directives, and keep `macros` up to date."""
     is_active = True
     open_tests: list[bool] = []

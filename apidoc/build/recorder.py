@@ -28,8 +28,8 @@ class _Output(NamedTuple):
     inputs: tuple[str, ...] = ()
 
 
-class _Rule(NamedTuple):
-    """A _Rule installs one file under the path `destination`."""
+class _InstallRule(NamedTuple):
+    """An _InstallRule installs one file under the path `destination`."""
 
     path: str
     destination: str
@@ -48,7 +48,7 @@ class Recorder:
         self.values: dict[str, str] = {}
         self.not_installed: set[str] = set()
         self.projects: set[str] = set()
-        self._rules: list[_Rule] = []
+        self._rules: list[_InstallRule] = []
         self._unresolved: list[Origin] = []
         self._outputs: dict[str, _Output] = {}
         self._templates: dict[str, Template] = {}
@@ -71,7 +71,7 @@ class Recorder:
                 self._unresolved.append(self.origin)
         elif is_header(name) and name == generated_name(name):
             destination = posixpath.normpath(f"{folder}/{name}").rpartition(UNKNOWN)[2]
-            self._rules.append(_Rule(path, destination, self.origin, when))
+            self._rules.append(_InstallRule(path, destination, self.origin, when))
 
     def give_up(self, origin: Origin) -> None:
         """Note a build file that cannot be parsed."""

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from apidoc.build.exported import exported_headers
 from apidoc.build.includes import Resolver
-from apidoc.build.layout import Guess, Layout, include_folder
+from apidoc.build.layout import HeaderChoice, SourceLayout, include_folder
 from apidoc.build.model import Generated
 from apidoc.build.names import FOREIGN, NOT_THE_LIBRARY, file_name, generated_name, is_header
-from apidoc.build.outline import Outline, with_included
+from apidoc.build.outline import HeaderOutline, with_included
 from apidoc.build.patterns import covering_patterns
 from apidoc.build.reader import read_build
 from apidoc.headers.configure import header_text
@@ -68,7 +68,7 @@ class _Discovery:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._build = read_build(tree)
-        self._outline = cache(lambda path: Outline(header_text(tree, path, {})))
+        self._outline = cache(lambda path: HeaderOutline(header_text(tree, path, {})))
         # Of a header and its templates, the first stands for all.
         by_name = {generated_name(path): path for path in sorted(filter(is_header, tree.paths), reverse=True)}
         self._every = sorted(by_name.values())
@@ -99,7 +99,7 @@ class _Discovery:
             candidates=tuple(dict.fromkeys(candidates)),
         )
 
-    def _beside_vendored(self) -> Guess | None:
+    def _beside_vendored(self) -> HeaderChoice | None:
         """Find the library's own headers, where only a project that was copied into it installs any."""
         build = self._build
         installed = [header.source for header in build.installed]
@@ -126,18 +126,18 @@ class _Discovery:
         sources = (header.source for header in build.installed)
         return {self._tree.real_path(path) for path in sources if not _STANDARD_STAND_IN.search(path)}
 
-    def _beyond(self, installed: set[str]) -> Guess:
+    def _beyond(self, installed: set[str]) -> HeaderChoice:
         """Ask the other evidence, where the build is not known in full or installs no function."""
         build = self._build
         outlines = [self._outline(path) for path in sorted(installed)]
         has_functions = any(outline.functions for outline in outlines)
         if has_functions and not build.unresolved:
-            return Guess([], [])
+            return HeaderChoice([], [])
         guess = self._without_the_build(self._own)
         if has_functions or any(outline.is_cplusplus or "inline" in outline.code for outline in outlines):
-            return Guess([], [] if guess.is_by_names and not build.unresolved else guess.headers)
+            return HeaderChoice([], [] if guess.is_by_names and not build.unresolved else guess.headers)
         if guess.is_by_names and installed and not (build.unresolved or build.generated):
-            return Guess([], [])  # a library of macros and types
+            return HeaderChoice([], [])  # a library of macros and types
         self._evidence.append(
             f"No install rule names {'the others' if installed else 'them'}, but {guess.reason}."
         )
@@ -152,10 +152,10 @@ class _Discovery:
             self._evidence.append(f"They include {counted(len(added), 'other header')}.")
         return headers | added
 
-    def _without_the_build(self, paths: list[str]) -> Guess:
+    def _without_the_build(self, paths: list[str]) -> HeaderChoice:
         kept_back = self._build.not_installed | self._build.for_other_platforms
         own = [path for path in paths if path not in kept_back and not _STANDARD_STAND_IN.search(path)]
-        layout = Layout(self._tree, own, self._outline)
+        layout = SourceLayout(self._tree, own, self._outline)
         exported = exported_headers(self._tree, layout.headers, self._outline)
         guess = layout.guess()
         # A few marked functions beside a far larger header are a copied file's, not the library's.
@@ -163,7 +163,7 @@ class _Discovery:
             return layout.around(exported.headers, exported.evidence)
         return guess
 
-    def _is_in_doubt(self, guess: Guess) -> bool:
+    def _is_in_doubt(self, guess: HeaderChoice) -> bool:
         """Tell whether the main header is in doubt. If so, the evidence ends with the reason."""
         build = self._build
         unread = [header for header in build.generated if not _ONLY_CONFIGURES.search(header.name)]

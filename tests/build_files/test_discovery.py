@@ -163,11 +163,17 @@ def test_an_include_is_followed_by_its_path(tree):
         "src/k.h": "#include <k/err.h>\n#include <ssl/err.h>\n#include <memory>\n#include <k/conf.h>",
         "src/err.h": "",
         "src/memory": "",
-        "cmake/settings.in": "",
+        "cmake/settings.in": "#cmakedefine K_FAST",
     }
     files["CMakeLists.txt"] += "\nconfigure_file(cmake/settings.in include/k/conf.h)"
     unit = gather(tree(files, headers=()), ["src/k.h", "src/err.h"], HeaderSettings())
     assert unit.headers[-1].includes == {"<k/err.h>": "src/err.h", "<k/conf.h>": "cmake/settings.in"}
+
+
+def test_an_include_from_an_sdk_does_not_make_the_build_be_read(tree, monkeypatch):
+    monkeypatch.delattr("apidoc.build.reader.read_build")
+    written = tree({"k.h": '#include "sdk.h"', "debian/changelog.in": "k (@VERSION@)"} | installing("k.h"))
+    assert gather(written, ["k.h"], HeaderSettings()).headers[0].includes == {}
 
 
 def test_a_shallow_header_with_no_other_sign_is_in_doubt(tree):

@@ -25,10 +25,11 @@ SAMPLES = {
     "saved",
     [
         lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-8-sig"),
         lambda text: f"# Café\n\n{text.rstrip()}".encode("latin-1"),
     ],
-    ids=["CRLF", "byte order mark", "Latin-1 and no last line end"],
+    ids=["CRLF", "CR", "byte order mark", "Latin-1 and no last line end"],
 )
 def test_the_way_a_file_is_saved_changes_nothing(installed, name, saved):
     assert installed({name: saved(SAMPLES[name])}) == "a"

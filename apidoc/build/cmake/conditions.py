@@ -12,7 +12,7 @@ from apidoc.build.cmake.variables import as_list
 from apidoc.build.model import UNKNOWN, When
 
 if TYPE_CHECKING:
-    from apidoc.build.cmake.state import State
+    from apidoc.build.cmake.state import CMakeState
 
 _TRUE = re.compile(r"on|yes|true|y|-?0*[1-9][\d.]*", re.IGNORECASE)
 _FALSE = re.compile(r"|0|off|no|false|n|ignore|(?:.*-)?notfound", re.IGNORECASE)
@@ -55,7 +55,7 @@ def is_true(value: str | None) -> bool:
 class Condition:
     """A Condition evaluates the arguments of one `if`, `elseif` or `while`."""
 
-    def __init__(self, state: "State", arguments: list[Argument]) -> None:
+    def __init__(self, state: "CMakeState", arguments: list[Argument]) -> None:
         self._state = state
         self._variables = variables = state.variables
         self._is_uncertain = False

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from apidoc.build.cmake.patterns import matches
-from apidoc.build.cmake.state import State
+from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import keyword_groups
 from apidoc.build.cmake.values import Handler
 from apidoc.build.cmake.variables import as_list
@@ -27,13 +27,13 @@ _COMMAND_KEYWORDS = """
 _GENERATOR_EXPRESSION = re.compile(r"^(?:\$<(?:\$<[^<>]*+>|[^:<>]*+):)++|>++$")
 
 
-def _paths(state: State, listed: list[str]) -> list[str]:
+def _paths(state: CMakeState, listed: list[str]) -> list[str]:
     """A generator expression such as `$<$<BOOL:ON>:k.h>` is taken to give its content."""
     items = (item for argument in listed for item in as_list(argument))
     return [state.source_path(_GENERATOR_EXPRESSION.sub("", item)) for item in items]
 
 
-def _install(state: State, arguments: list[str]) -> None:
+def _install(state: CMakeState, arguments: list[str]) -> None:
     groups = keyword_groups(arguments, _INSTALL_KEYWORDS)
     folder = (groups.get("DESTINATION") or groups.get("TYPE") or [UNKNOWN])[-1]
     if arguments[0] in ("FILES", "PROGRAMS"):
@@ -52,7 +52,7 @@ def _install(state: State, arguments: list[str]) -> None:
                     state.recorder.install(path, folders[0])
 
 
-def _target_sources(state: State, arguments: list[str]) -> None:
+def _target_sources(state: CMakeState, arguments: list[str]) -> None:
     name, is_file = None, False
     for keyword, argument in pairwise(arguments):
         if argument in ("PUBLIC", "PRIVATE", "INTERFACE", "FILE_SET", "FILES", "BASE_DIRS", "TYPE"):
@@ -65,7 +65,9 @@ def _target_sources(state: State, arguments: list[str]) -> None:
             )
 
 
-def _folder_contents(state: State, folders: list[str], arguments: list[str]) -> Iterator[tuple[str, str]]:
+def _folder_contents(
+    state: CMakeState, folders: list[str], arguments: list[str]
+) -> Iterator[tuple[str, str]]:
     """Give the headers that `install(DIRECTORY)` or `file(COPY)` takes, and their paths from there."""
     filters = [
         (keyword, pattern, following == "EXCLUDE")
@@ -94,7 +96,7 @@ def _folder_contents(state: State, folders: list[str], arguments: list[str]) -> 
                 yield path, start + inner
 
 
-def _configure_file(state: State, arguments: list[str]) -> None:
+def _configure_file(state: CMakeState, arguments: list[str]) -> None:
     source, output = state.source_path(arguments[0]), state.binary_path(arguments[1])
     if "." not in posixpath.basename(output):
         output = f"{output}/{posixpath.basename(source)}"
@@ -104,7 +106,7 @@ def _configure_file(state: State, arguments: list[str]) -> None:
         state.recorder.configure(source, output, state.variables.get)
 
 
-def _file(state: State, arguments: list[str]) -> None:
+def _file(state: CMakeState, arguments: list[str]) -> None:
     variables, recorder = state.variables, state.recorder
     match arguments:
         case ["GLOB" | "GLOB_RECURSE" as action, output, *rest]:
@@ -134,7 +136,7 @@ def _file(state: State, arguments: list[str]) -> None:
             variables.set(output, path)
 
 
-def _glob(state: State, arguments: list[str], is_recursive: bool) -> Iterator[str]:
+def _glob(state: CMakeState, arguments: list[str], is_recursive: bool) -> Iterator[str]:
     base = None
     for before, argument in pairwise(["", *arguments]):
         pattern = state.source_path(argument)
@@ -147,7 +149,9 @@ def _glob(state: State, arguments: list[str], is_recursive: bool) -> Iterator[st
             yield from (posixpath.relpath(path, base) if base else path for path in found)
 
 
-def _matching(state: State, pattern: str, is_recursive: bool) -> list[str]:
+def _matching(state: CMakeState, pattern: str, is_recursive: bool) -> list[str]:
+    if state.files.exists(pattern):  # as the results of an earlier glob often are
+        return [pattern]
     folder, name = posixpath.split(pattern)
     written = state.recorder.written_below(folder)
     if is_recursive:
@@ -157,7 +161,7 @@ def _matching(state: State, pattern: str, is_recursive: bool) -> list[str]:
     return [path for path in paths if fnmatchcase(posixpath.basename(path), name)]
 
 
-def _run_command(state: State, arguments: list[str]) -> None:
+def _run_command(state: CMakeState, arguments: list[str]) -> None:
     """Nothing is run. Note the files that the command would write, and those that `cmake -E` would copy."""
     groups = keyword_groups(arguments, _COMMAND_KEYWORDS)
     for name in groups.get("OUTPUT_VARIABLE", [])[:1] + groups.get("RESULT_VARIABLE", [])[:1]:
@@ -175,20 +179,20 @@ def _run_command(state: State, arguments: list[str]) -> None:
                     _copy(state, source, state.binary_path(output))
 
 
-def _copy(state: State, source: str, output: str) -> None:
+def _copy(state: CMakeState, source: str, output: str) -> None:
     """Note the copy of a folder's content, or of a file to a new name or into a folder."""
     for path, name in list(state.recorder.contents(source)):
         state.recorder.copy(path, f"{output}/{name}")
     state.recorder.copy(source, output if is_header(output) else f"{output}/{posixpath.basename(source)}")
 
 
-def _generate_export_header(state: State, arguments: list[str]) -> None:
+def _generate_export_header(state: CMakeState, arguments: list[str]) -> None:
     groups = keyword_groups(arguments, "BASE_NAME EXPORT_FILE_NAME")
     name = f"{groups.get('BASE_NAME', arguments)[0].lower()}_export.h"
     state.recorder.generate(state.binary_path(groups.get("EXPORT_FILE_NAME", [name])[0]))
 
 
-def _install_by_wrapper(state: State, arguments: list[str]) -> None:
+def _install_by_wrapper(state: CMakeState, arguments: list[str]) -> None:
     if arguments[0] in ("FILES", "DIRECTORY", "TARGETS"):
         _install(state, arguments)
     if arguments[0] in ("FILES", "DIRECTORY"):

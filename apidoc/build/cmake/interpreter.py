@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from apidoc.build.cmake import installs, settings, values
 from apidoc.build.cmake.conditions import Condition
-from apidoc.build.cmake.state import State
+from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import Command, keyword_groups, parse
 from apidoc.build.cmake.variables import UNSET
 from apidoc.build.files import SOURCE, absolute, relative
@@ -20,15 +20,15 @@ _MOST_WHILE_ROUNDS = 200
 
 
 def read_cmake(recorder: Recorder, folder: str) -> None:
-    interpreter = _Interpreter(State(recorder, folder))
+    interpreter = _CMakeInterpreter(CMakeState(recorder, folder))
     interpreter.enter(folder, interpreter.state.binary_folder)
     interpreter.state.run_install()
 
 
-class _Interpreter:
-    """An _Interpreter runs commands. It enters every branch that some option could choose."""
+class _CMakeInterpreter:
+    """A _CMakeInterpreter runs commands. It enters every branch that some option could choose."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: CMakeState) -> None:
         self.state = state
         self._variables = state.variables
         self._recorder = state.recorder

@@ -4,14 +4,14 @@ from itertools import zip_longest
 
 from apidoc.build import target
 from apidoc.build.cmake.conditions import Condition, is_true
-from apidoc.build.cmake.state import State
+from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import Argument, keyword_groups
 from apidoc.build.cmake.values import Handler
 from apidoc.build.cmake.variables import as_list
 from apidoc.build.model import UNKNOWN, When
 
 
-def _set(state: State, arguments: list[str]) -> None:
+def _set(state: CMakeState, arguments: list[str]) -> None:
     name, *values = arguments
     variables = state.variables
     if values[-1:] == ["PARENT_SCOPE"]:
@@ -24,20 +24,20 @@ def _set(state: State, arguments: list[str]) -> None:
         variables.set(name, ";".join(values) if values else None)
 
 
-def _unset(state: State, arguments: list[str]) -> None:
+def _unset(state: CMakeState, arguments: list[str]) -> None:
     state.variables.set(arguments[0], None, state.variables.cache if "CACHE" in arguments else None)
 
 
-def _cached(state: State, name: str, value: str) -> None:
+def _cached(state: CMakeState, name: str, value: str) -> None:
     if name not in state.variables.cache:
         state.variables.set(name, value, state.variables.cache)
 
 
-def _option(state: State, arguments: list[str]) -> None:
+def _option(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[0], "ON" if arguments[2:] and is_true(arguments[2]) else "OFF")
 
 
-def _dependent_option(state: State, arguments: list[str]) -> None:
+def _dependent_option(state: CMakeState, arguments: list[str]) -> None:
     name, _, default, *conditions, otherwise = arguments
     words = " AND ".join(f"( {part} )" for condition in conditions for part in as_list(condition))
     spaced = words.replace("(", " ( ").replace(")", " ) ")
@@ -45,7 +45,7 @@ def _dependent_option(state: State, arguments: list[str]) -> None:
     _cached(state, name, default if when >= When.UNCERTAIN else otherwise)
 
 
-def _project(state: State, arguments: list[str]) -> None:
+def _project(state: CMakeState, arguments: list[str]) -> None:
     name, variables = arguments[0], state.variables
     state.recorder.projects.add(state.source_folder)
     is_top = variables.get("CMAKE_PROJECT_NAME") is None
@@ -64,11 +64,11 @@ def _project(state: State, arguments: list[str]) -> None:
             variables.set(f"{prefix}_{fact}", value)
 
 
-def _add_target(state: State, arguments: list[str]) -> None:
+def _add_target(state: CMakeState, arguments: list[str]) -> None:
     state.targets[arguments[0]] = state.source_folder
 
 
-def _set_target_properties(state: State, arguments: list[str]) -> None:
+def _set_target_properties(state: CMakeState, arguments: list[str]) -> None:
     groups = keyword_groups(arguments, "PROPERTIES")
     pairs = groups.get("PROPERTIES", [])
     for owner in groups[""]:
@@ -76,7 +76,7 @@ def _set_target_properties(state: State, arguments: list[str]) -> None:
             state.variables.set(f"{owner} {name}", value, state.properties)
 
 
-def _set_property(state: State, arguments: list[str]) -> None:
+def _set_property(state: CMakeState, arguments: list[str]) -> None:
     groups = keyword_groups(arguments[1:], "APPEND APPEND_STRING PROPERTY")
     name, *values = groups.get("PROPERTY", [])
     for owner in groups[""] if arguments[0] == "TARGET" else arguments[:1]:
@@ -86,12 +86,12 @@ def _set_property(state: State, arguments: list[str]) -> None:
             state.variables.set(f"{owner} {name}", ";".join(values), state.properties)
 
 
-def _get_property(state: State, arguments: list[str]) -> None:
+def _get_property(state: CMakeState, arguments: list[str]) -> None:
     owner = arguments[2] if arguments[1] == "TARGET" else arguments[1]
     _get_target_property(state, [arguments[0], owner, arguments[arguments.index("PROPERTY") + 1]])
 
 
-def _get_target_property(state: State, arguments: list[str]) -> None:
+def _get_target_property(state: CMakeState, arguments: list[str]) -> None:
     output, owner, name = arguments
     state.variables.is_adjustable = True
     state.variables.set(
@@ -99,21 +99,21 @@ def _get_target_property(state: State, arguments: list[str]) -> None:
     )
 
 
-def _find_package(state: State, arguments: list[str]) -> None:
+def _find_package(state: CMakeState, arguments: list[str]) -> None:
     """The machine is taken to have what the build looks for, as a packager's does."""
     for name in (arguments[0], arguments[0].upper()):
         _cached(state, f"{name}_FOUND", "TRUE")
 
 
-def _find_file(state: State, arguments: list[str]) -> None:
+def _find_file(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[0], f"/{UNKNOWN}")
 
 
-def _check(state: State, arguments: list[str]) -> None:
+def _check(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[-1], UNKNOWN)
 
 
-def _try_compile(state: State, arguments: list[str]) -> None:
+def _try_compile(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[0], UNKNOWN)
 
 
@@ -122,17 +122,17 @@ def check_named(name: str) -> Handler | None:
     return _check if name.startswith("check_") else None
 
 
-def _check_include_files(state: State, arguments: list[str]) -> None:
+def _check_include_files(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[1], "1" if target.SYSTEM_HEADERS.issuperset(as_list(arguments[0])) else UNKNOWN)
 
 
-def _check_type_size(state: State, arguments: list[str]) -> None:
+def _check_type_size(state: CMakeState, arguments: list[str]) -> None:
     size = target.size_of(arguments[0])
     _cached(state, arguments[1], str(size or UNKNOWN))
     _cached(state, f"HAVE_{arguments[1]}", "TRUE" if size else UNKNOWN)
 
 
-def _test_big_endian(state: State, arguments: list[str]) -> None:
+def _test_big_endian(state: CMakeState, arguments: list[str]) -> None:
     _cached(state, arguments[0], "0")
 
 

@@ -33,8 +33,8 @@ _MACHINE = {
 }
 
 
-class State:
-    """A State is the condition of one CMake project at the command being read."""
+class CMakeState:
+    """A CMakeState is the condition of one CMake project at the command being read."""
 
     def __init__(self, recorder: Recorder, root: str) -> None:
         self.recorder = recorder

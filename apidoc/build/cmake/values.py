@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from apidoc.build.arithmetic import evaluate
 from apidoc.build.cmake.patterns import matches
-from apidoc.build.cmake.state import State
+from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import keyword_groups
 from apidoc.build.cmake.variables import UNSET, as_list
 from apidoc.build.model import UNKNOWN
@@ -15,7 +15,7 @@ from apidoc.build.model import UNKNOWN
 if TYPE_CHECKING:
     import regex
 
-Handler = Callable[[State, list[str]], None]
+Handler = Callable[[CMakeState, list[str]], None]
 _CONVERSIONS: dict[str, Callable[[str], str]] = {
     "TOUPPER": str.upper,
     "TOLOWER": str.lower,
@@ -26,7 +26,7 @@ _CONVERSIONS: dict[str, Callable[[str], str]] = {
 }
 
 
-def _list(state: State, arguments: list[str]) -> None:
+def _list(state: CMakeState, arguments: list[str]) -> None:
     action, name, *rest = arguments
     variables = state.variables
     if action == "APPEND":
@@ -71,7 +71,7 @@ def _list(state: State, arguments: list[str]) -> None:
     variables.set(name, ";".join(items))
 
 
-def _transformed(state: State, item: str, action: list[str]) -> str:
+def _transformed(state: CMakeState, item: str, action: list[str]) -> str:
     state.files.spend(len(action[-1]))
     match action:
         case ["PREPEND", text]:
@@ -83,7 +83,7 @@ def _transformed(state: State, item: str, action: list[str]) -> str:
     return _CONVERSIONS.get(action[0], lambda item: UNKNOWN)(item)
 
 
-def _replaced(state: State, pattern: str, replacement: str, text: str) -> str:
+def _replaced(state: CMakeState, pattern: str, replacement: str, text: str) -> str:
     def filled(match: "regex.Match[str]") -> str:
         state.files.spend(len(replacement) * (1 + len(match[0])))
         return re.sub(r"\\(\d)", lambda group: match[int(group[1])] or "", replacement)
@@ -97,7 +97,7 @@ def _replaced(state: State, pattern: str, replacement: str, text: str) -> str:
     return "".join([*parts, text[position:]])
 
 
-def _string(state: State, arguments: list[str]) -> None:
+def _string(state: CMakeState, arguments: list[str]) -> None:
     variables = state.variables
     match arguments:
         case ["REGEX", "REPLACE", pattern, replacement, output, *inputs]:
@@ -135,13 +135,13 @@ def _string(state: State, arguments: list[str]) -> None:
     variables.set(output, value)
 
 
-def _math(state: State, arguments: list[str]) -> None:
+def _math(state: CMakeState, arguments: list[str]) -> None:
     value = evaluate(arguments[2])
     spelling = hex if "HEXADECIMAL" in arguments else str
     state.variables.set(arguments[1], UNKNOWN if value is None else spelling(value))
 
 
-def _get_filename_component(state: State, arguments: list[str]) -> None:
+def _get_filename_component(state: CMakeState, arguments: list[str]) -> None:
     output, path, mode, *rest = arguments
     if mode in ("ABSOLUTE", "REALPATH"):
         value = state.source_path(
@@ -161,7 +161,7 @@ def _path_part(path: str, mode: str) -> str:
     return folder if mode in ("DIRECTORY", "PATH", "PARENT_PATH") else parts.get(mode, UNKNOWN)
 
 
-def _cmake_path(state: State, arguments: list[str]) -> None:
+def _cmake_path(state: CMakeState, arguments: list[str]) -> None:
     action, name, *rest = arguments
     path = state.variables.get(name) or ""
     groups = keyword_groups(rest, "OUTPUT_VARIABLE NORMALIZE BASE_DIRECTORY")
@@ -176,7 +176,7 @@ def _cmake_path(state: State, arguments: list[str]) -> None:
         state.variables.set(output, path)
 
 
-def _parse_arguments(state: State, arguments: list[str]) -> None:
+def _parse_arguments(state: CMakeState, arguments: list[str]) -> None:
     variables = state.variables
     if arguments[0] == "PARSE_ARGV":
         arguments = [*arguments[2:6], *variables.items("ARGV")[int(arguments[1]) :]]
@@ -198,7 +198,7 @@ def _parse_arguments(state: State, arguments: list[str]) -> None:
     variables.set(f"{prefix}_UNPARSED_ARGUMENTS", ";".join(unparsed) or UNSET)
 
 
-def _separate_arguments(state: State, arguments: list[str]) -> None:
+def _separate_arguments(state: CMakeState, arguments: list[str]) -> None:
     text = arguments[-1] if len(arguments) > 2 else state.variables.get(arguments[0]) or ""
     state.variables.set(arguments[0], ";".join(text.split()))
 

@@ -47,8 +47,8 @@ def split_arguments(text: str) -> list[str]:
     return [text[start + 1 : end] for start, end in pairwise(commas)]
 
 
-class Expander:
-    """An Expander holds the variables of one run of Make. Each value is kept unexpanded."""
+class MakeVariables:
+    """MakeVariables holds the variables of one run of Make. Each value is kept unexpanded."""
 
     def __init__(self, files: Files, folder: str, evaluate: Callable[[str], None]) -> None:
         self._files = files

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from apidoc.build import target
 from apidoc.build.files import Files, absolute, relative
-from apidoc.build.make.expansion import Expander, outside_references, split_arguments, stem_of
+from apidoc.build.make.expansion import MakeVariables, outside_references, split_arguments, stem_of
 from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
 from apidoc.build.names import is_header
 
@@ -22,15 +22,15 @@ _HEADER_WORD = re.compile(r"\.(?:h|hh|hpp|hxx|cuh)\b")
 
 
 @dataclass
-class Rule:
-    """A Rule has the prerequisites of a target, and the lines of its recipe, which are not yet expanded."""
+class MakeRule:
+    """A MakeRule has a target's prerequisites, and the lines of its recipe, which are not yet expanded."""
 
     prerequisites: list[str] = field(default_factory=list)
     recipe: list[tuple[str, Origin, When]] = field(default_factory=list)
     stem: str = ""
 
 
-class Makefile(Expander):
+class Makefile(MakeVariables):
     """A Makefile is one file that Make is started on, with those that it includes."""
 
     def __init__(self, files: Files, folder: str, substitutions: Mapping[str, str] | None = None) -> None:
@@ -39,7 +39,7 @@ class Makefile(Expander):
             files, folder, lambda text: self._read_text(text, self._origin.file, self._origin.line)
         )
         self.folder = folder
-        self.rules: dict[str, list[Rule]] = defaultdict(list)
+        self.rules: dict[str, list[MakeRule]] = defaultdict(list)
         self.origins: dict[str, Origin] = {}
         """Where each variable is first set."""
         self._substitutions = substitutions
@@ -47,7 +47,7 @@ class Makefile(Expander):
         self._origin = Origin("", 0)
         self._branches: list[tuple[When, When]] = []
         """For each open conditional: when its current branch is taken, and when a later one can be."""
-        self._open_rules: list[Rule] = []
+        self._open_rules: list[MakeRule] = []
         self._reading: list[str] = []
 
     @property
@@ -165,14 +165,14 @@ class Makefile(Expander):
         self._files.spend(len(targets) * (200 + len(listed)))
         for name in targets:
             stem = stem_of(pattern.strip(), name) or "" if is_static else "%"
-            rule = Rule([word.replace("%", stem, 1) for word in listed.split() if word != "|"], stem=stem)
+            rule = MakeRule([word.replace("%", stem, 1) for word in listed.split() if word != "|"], stem=stem)
             if text[end + 1 :].strip():
                 rule.recipe.append((text[end + 1 :], self._origin, self._when))
             if self._when > When.NEVER:
                 self.rules[name].append(rule)
             self._open_rules.append(rule)
 
-    def rules_for(self, name: str) -> list[Rule]:
+    def rules_for(self, name: str) -> list[MakeRule]:
         """Give a target's rules. A header with no recipe of its own takes the pattern rules that fit."""
         rules = self.rules.get(name, [])
         if any(rule.recipe for rule in rules) or not (is_header(name) or "install" in name):
@@ -182,7 +182,7 @@ class Makefile(Expander):
             (pattern, stem_of(pattern, name)) for pattern in self.rules if "%" in pattern and pattern != "%"
         )
         return rules + [
-            Rule([word.replace("%", stem, 1) for word in rule.prerequisites], rule.recipe, stem)
+            MakeRule([word.replace("%", stem, 1) for word in rule.prerequisites], rule.recipe, stem)
             for pattern, stem in stems
             if stem
             for rule in self.rules[pattern]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from apidoc.build.files import SOURCE, absolute, relative
-from apidoc.build.make.makefile import Makefile, Rule
+from apidoc.build.make.makefile import Makefile, MakeRule
 from apidoc.build.model import UNKNOWN
 from apidoc.build.names import FOREIGN, MAKEFILES, generated_name, is_header
 from apidoc.build.recorder import Recorder
@@ -84,7 +84,7 @@ class Make:
             self.recorder.generate(absolute(makefile.folder, name), inputs)
 
     def _follow(
-        self, makefile: Makefile, name: str, rule: Rule, every: list[str], is_installing: bool
+        self, makefile: Makefile, name: str, rule: MakeRule, every: list[str], is_installing: bool
     ) -> None:
         automatic = {"@": name, "<": "".join((rule.prerequisites or every)[:1]), "*": rule.stem}
         automatic |= dict.fromkeys("^+?", " ".join(every))

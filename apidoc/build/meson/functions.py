@@ -3,7 +3,15 @@
 import posixpath
 
 from apidoc.build.files import BINARY, SOURCE, absolute
-from apidoc.build.meson.values import Configuration, Feature, Found, Value, as_text, call_method, flattened
+from apidoc.build.meson.values import (
+    Configuration,
+    External,
+    FeatureOption,
+    Value,
+    as_text,
+    call_method,
+    flattened,
+)
 from apidoc.build.model import UNKNOWN, When
 from apidoc.build.recorder import Recorder
 
@@ -16,8 +24,8 @@ _FIRST_OPTIONS = {
 }
 
 
-class Project:
-    """A Project holds the options of one Meson project, and tells the recorder what its functions do."""
+class MesonProject:
+    """A MesonProject holds the options of one Meson project, and tells the recorder what its functions do."""
 
     def __init__(self, recorder: Recorder, root: str) -> None:
         self._recorder = recorder
@@ -25,7 +33,7 @@ class Project:
         self.folder = root
         self._options: dict[str, Value] = dict(_FIRST_OPTIONS)
         self._facts: dict[str, Value] = {
-            "get_compiler": Found(),
+            "get_compiler": External(),
             "is_subproject": False,
             "is_cross_build": False,
         }
@@ -65,7 +73,9 @@ class Project:
             case "configuration_data":
                 return Configuration(dict(*arguments))
             case "dependency" | "find_program":
-                return Found(keywords.get("required") != Feature("disabled") and arguments[:1] != [""])
+                return External(
+                    keywords.get("required") != FeatureOption("disabled") and arguments[:1] != [""]
+                )
             case "install_headers" | "install_data":
                 self._install(arguments, keywords, "include" if name == "install_headers" else "share")
             case "install_subdir":
@@ -140,7 +150,7 @@ def _settings(method: str, arguments: list[Value]) -> dict[str, Value]:
 def _default(option: dict[str, Value]) -> Value:
     match option.get("type"):
         case "feature":
-            return Feature(as_text(option.get("value", "auto")))
+            return FeatureOption(as_text(option.get("value", "auto")))
         case "boolean":
             return option.get("value", True) in (True, "true")
         case "combo":

@@ -10,8 +10,8 @@ from mesonbuild.mesonlib import MesonException
 
 from apidoc.build.files import relative
 from apidoc.build.meson import values
-from apidoc.build.meson.functions import Project
-from apidoc.build.meson.values import Found, Value
+from apidoc.build.meson.functions import MesonProject
+from apidoc.build.meson.values import External, Value
 from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
 from apidoc.build.names import FOREIGN, is_header
 from apidoc.build.recorder import Recorder
@@ -20,18 +20,18 @@ _PARSING = threading.Lock()  # Meson's switch for its log is global
 
 
 def read_meson(recorder: Recorder, folder: str) -> None:
-    _Interpreter(recorder, folder).enter(folder)
+    _MesonInterpreter(recorder, folder).enter(folder)
 
 
-class _Interpreter:
-    """An _Interpreter runs the meson.build files of one project."""
+class _MesonInterpreter:
+    """A _MesonInterpreter runs the meson.build files of one project."""
 
     def __init__(self, recorder: Recorder, root: str) -> None:
         self._recorder = recorder
         self._files = recorder.files
-        self._project = Project(recorder, root)
+        self._project = MesonProject(recorder, root)
         self._variables: dict[str, Value] = dict.fromkeys(
-            ["host_machine", "build_machine", "target_machine"], Found()
+            ["host_machine", "build_machine", "target_machine"], External()
         )
         self._file = ""
         self._entered: set[str] = set()

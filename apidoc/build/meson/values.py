@@ -16,8 +16,8 @@ _MACHINE = {"system": "linux", "cpu_family": "x86_64", "cpu": "x86_64", "endian"
 
 
 @dataclass(frozen=True)
-class Feature:
-    """A Feature is the value of an option of that type: enabled, disabled or auto."""
+class FeatureOption:
+    """A FeatureOption is the value of an option of that type: enabled, disabled or auto."""
 
     state: str
 
@@ -30,8 +30,8 @@ class Configuration:
 
 
 @dataclass(frozen=True)
-class Found:
-    """A Found is a dependency, a program, the compiler or the machine."""
+class External:
+    """An External is a dependency, a program, the compiler or the machine."""
 
     is_found: bool = True
 
@@ -112,19 +112,19 @@ def call_method(files: Files, owner: Value, name: str, arguments: list[Value]) -
             return owner[index]
         case list() | dict(), "length" | "keys", _:
             return len(owner) if name == "length" else list(owner)
-        case Feature(state), "enabled" | "disabled" | "auto" | "allowed", _:
+        case FeatureOption(state), "enabled" | "disabled" | "auto" | "allowed", _:
             return state != "disabled" if name == "allowed" else state == name
-        case Feature(), _, _:
+        case FeatureOption(), _, _:
             return owner
-        case Found(is_found), "found", _:
+        case External(is_found), "found", _:
             return is_found
-        case Found(), "has_header" | "check_header", [header, *_]:
+        case External(), "has_header" | "check_header", [header, *_]:
             return header in target.SYSTEM_HEADERS or UNKNOWN
-        case Found(), "sizeof", [str(type_name), *_]:
+        case External(), "sizeof", [str(type_name), *_]:
             return target.size_of(type_name) or UNKNOWN
-        case Found(), "find_library", _:
+        case External(), "find_library", _:
             return owner
-        case Found(), _, _:
+        case External(), _, _:
             return _MACHINE.get(name, UNKNOWN)
     return UNKNOWN
 

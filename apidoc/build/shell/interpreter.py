@@ -9,7 +9,7 @@ from itertools import zip_longest
 from apidoc.build.arithmetic import evaluate
 from apidoc.build.files import Files, absolute
 from apidoc.build.model import UNKNOWN, When
-from apidoc.build.shell.syntax import PARAMETER, SUBSTITUTION, Statement, parse
+from apidoc.build.shell.syntax import PARAMETER, SUBSTITUTION, ShellStatement, parse
 from apidoc.sources import globs
 
 _PART = re.compile(rf"""{SUBSTITUTION}|{PARAMETER}|\$(?:[A-Za-z_]\w*+|[\d@*#?])|\\.|['"]""", re.DOTALL)
@@ -31,7 +31,7 @@ class Shell:
         self.files = files
         self.folder = folder
         self.variables: dict[str, str] = {}
-        self._functions: dict[str, list[Statement]] = {}
+        self._functions: dict[str, list[ShellStatement]] = {}
 
     def program(self, words: list[str], output: str | None) -> None:
         """Take note of a command that is not the shell's own. `output` is where `>` sends its text."""
@@ -39,7 +39,7 @@ class Shell:
     def run(self, text: str) -> None:
         self._run(parse(self.files, text))
 
-    def _run(self, statements: list[Statement]) -> When:
+    def _run(self, statements: list[ShellStatement]) -> When:
         """Follow statements, and give whether the last one succeeds."""
         status = When.ALWAYS
         with self.files.nested():
@@ -51,7 +51,7 @@ class Shell:
                 status = {"&&": min(status, found), "||": max(status, found)}.get(statement.joint, found)
         return status
 
-    def _under(self, when: When, guarded: Statement) -> When:
+    def _under(self, when: When, guarded: ShellStatement) -> When:
         """Follow a statement that a condition guards. If that is uncertain, so is what it would assign."""
         if when == When.ALWAYS or self.takes_every_branch:
             return self._statement(guarded)
@@ -65,7 +65,7 @@ class Shell:
                 self.variables[assignment[1]] = UNKNOWN
         return When.UNCERTAIN
 
-    def _statement(self, statement: Statement) -> When:
+    def _statement(self, statement: ShellStatement) -> When:
         kind, words, body = statement.kind, statement.words, statement.body
         if kind == "simple":
             return self._simple(statement)
@@ -89,7 +89,7 @@ class Shell:
                     break
         return When.ALWAYS
 
-    def _branches(self, statement: Statement) -> Iterator[tuple[When, Statement]]:
+    def _branches(self, statement: ShellStatement) -> Iterator[tuple[When, ShellStatement]]:
         if statement.kind == "if":
             for condition, block in zip(statement.body[::2], statement.body[1::2], strict=True):
                 yield self._run(condition.body), block
@@ -100,7 +100,7 @@ class Shell:
             fits = any(fnmatchcase(value, self._text(word)) for word in arm.words)
             yield When.UNCERTAIN if UNKNOWN in value else When.of(fits, is_adjustable=False), arm
 
-    def _simple(self, statement: Statement) -> When:
+    def _simple(self, statement: ShellStatement) -> When:
         written = statement.words
         if written[:1] in (["export"], ["local"], ["readonly"]):
             written = written[1:]

@@ -28,12 +28,12 @@ _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", ";;", "}", ")")
 
 
 @dataclass
-class Statement:
-    """A Statement is a simple command, or an `if`, `for`, `while`, `case`, group, subshell or function."""
+class ShellStatement:
+    """A ShellStatement is a command, or an `if`, `for`, `while`, `case`, group, subshell or function."""
 
     kind: str
     words: list[str] = field(default_factory=list)
-    body: list["Statement"] = field(default_factory=list)
+    body: list["ShellStatement"] = field(default_factory=list)
     """For `if`, its conditions and blocks in turn. For `case`, its arms, each with its patterns as words."""
     joint: str = ""
     """The `&&`, `||` or `|` before it."""
@@ -41,9 +41,9 @@ class Statement:
     output: str | None = None
 
 
-def parse(files: Files, text: str) -> list[Statement]:
+def parse(files: Files, text: str) -> list[ShellStatement]:
     files.spend(len(text) * 10)
-    return _Parser(files, deque(_tokens(text))).script()
+    return _ShellParser(files, deque(_tokens(text))).script()
 
 
 def _tokens(text: str) -> Iterator[str]:
@@ -59,14 +59,14 @@ def _tokens(text: str) -> Iterator[str]:
             position, delimiter = end.end() if end else len(text), None
 
 
-class _Parser:
-    """A _Parser turns tokens into statements. It passes over a closing word that closes nothing."""
+class _ShellParser:
+    """A _ShellParser turns tokens into statements. It passes over a closing word that closes nothing."""
 
     def __init__(self, files: Files, tokens: deque[str]) -> None:
         self._files = files
         self._tokens = tokens
 
-    def script(self) -> list[Statement]:
+    def script(self) -> list[ShellStatement]:
         statements = self._block()
         while self._tokens:
             self._tokens.popleft()
@@ -80,7 +80,7 @@ class _Parser:
         while self._take(*_SEPARATORS):
             pass
 
-    def _block(self, closer: str = "") -> list[Statement]:
+    def _block(self, closer: str = "") -> list[ShellStatement]:
         statements, joint = [], ""
         with self._files.nested():
             while self._tokens and self._tokens[0] not in _CLOSERS:
@@ -93,39 +93,39 @@ class _Parser:
         self._take(closer)
         return statements
 
-    def _statement(self) -> Statement:
+    def _statement(self) -> ShellStatement:
         if self._take("if"):
             parts = [self._block("then"), self._block()]
             while self._take("elif"):
                 parts += [self._block("then"), self._block()]
             parts += [[], self._block()] if self._take("else") else []
             self._take("fi")
-            return Statement("if", body=[Statement("group", body=part) for part in parts])
+            return ShellStatement("if", body=[ShellStatement("group", body=part) for part in parts])
         if self._take("for"):
             words = self._simple().words
             self._block("do")
-            return Statement("for", words, self._block("done"))
+            return ShellStatement("for", words, self._block("done"))
         if self._take("while", "until"):
             self._block("do")
-            return Statement("while", body=self._block("done"))
+            return ShellStatement("while", body=self._block("done"))
         if self._take("case"):
             return self._case()
         if opener := self._take("{", "("):
             return (
-                Statement("group", body=self._block("}"))
+                ShellStatement("group", body=self._block("}"))
                 if opener == "{"
-                else Statement("subshell", body=self._block(")"))
+                else ShellStatement("subshell", body=self._block(")"))
             )
         simple = self._simple()
         if self._take("("):
             body = self._block(")")  # an array's items, if it is not a function
             self._skip_separators()
             if simple.words and not body and self._take("{"):
-                return Statement("function", simple.words[-1:], self._block("}"))
+                return ShellStatement("function", simple.words[-1:], self._block("}"))
         return simple
 
-    def _simple(self) -> Statement:
-        statement = Statement("simple")
+    def _simple(self) -> ShellStatement:
+        statement = ShellStatement("simple")
         while self._tokens and self._tokens[0] not in (*_SEPARATORS, *_JOINTS, ";;", "(", ")"):
             word = self._tokens.popleft()
             if not re.fullmatch(r"\d?[<>]+&?", word):
@@ -138,8 +138,8 @@ class _Parser:
                 self._tokens.popleft()
         return statement
 
-    def _case(self) -> Statement:
-        statement = Statement("case", [self._tokens.popleft()] if self._tokens else [""])
+    def _case(self) -> ShellStatement:
+        statement = ShellStatement("case", [self._tokens.popleft()] if self._tokens else [""])
         self._skip_separators()
         self._take("in")
         self._skip_separators()
@@ -147,6 +147,6 @@ class _Parser:
             patterns = []
             while self._tokens and not self._take(")"):
                 patterns.append(self._tokens.popleft())
-            statement.body.append(Statement("group", patterns, self._block(";;")))
+            statement.body.append(ShellStatement("group", patterns, self._block(";;")))
             self._skip_separators()
         return statement
