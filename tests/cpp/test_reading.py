@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+from apidoc.headers.cpp.detection import cplusplus_headers
+from apidoc.headers.unit import Header, Unit
+
 
 def named(api, name):
     (symbol,) = (symbol for symbol in api.symbols if symbol.name == name)
@@ -168,6 +171,17 @@ def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(read):
 def test_cpp_is_found_in_a_header_named_as_c(read, text):
     api = read({"k.h": text})
     assert ({symbol.language for symbol in api.symbols}, api.unreadable) == ({"c++"}, ())
+
+
+def test_plain_cpp_never_reaches_the_c_parser():
+    texts = {
+        "a.h": "#ifndef A_H\n#define A_H\nnamespace k {}\n#endif",
+        "b.h": '#include "a.h"',
+        "c.h": '#ifdef __cplusplus\n#include "a.h"\ntemplate <class T> void f();\n#endif',
+        "d.h": "/*\nclass of errors: none\n*/",
+    }
+    headers = tuple(Header(path, text, {'"a.h"': "a.h"}) for path, text in texts.items())
+    assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1)) == {"a.h", "b.h"}
 
 
 def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(read):

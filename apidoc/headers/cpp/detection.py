@@ -1,6 +1,7 @@
 """This module tells from their text which headers need to be read as C++."""
 
 import re
+from collections.abc import Callable
 
 from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.source import Source, Span, blanked
@@ -27,25 +28,27 @@ _OPENING = re.compile(r"\n[ \t]*+(?:namespace\b[\w\s:]*+\{|template\s*+<|class\s
 
 def cplusplus_headers(unit: Unit) -> set[str]:
     """Gives the public headers that are plainly C++. Clang may never finish parsing those as C."""
-    sources = {header.path: header for header in unit.headers}
-    found = {path for path in sources if is_cplusplus_header(path)}
-    for path, header in sources.items():
-        if path not in found and _OPENING.search(f"\n{header.text}"):
-            source = Source(path, header.text)
-            if any(
-                _is_unconditional(source, match.start()) for match in _OPENING.finditer(f"\n{source.code}")
-            ):
-                found.add(path)
+    found = _spread(unit, _is_unconditional)
+    # In a library that is mostly C++, an `#if` shields C only if it tests for C++.
+    return _spread(unit, _is_open_to_c) if 2 * len(found) > len(unit.public) else found
+
+
+def _spread(unit: Unit, counts: Callable[[Source, int], bool]) -> set[str]:
+    """Finds the headers with a C++ name or text, and their includers, where the `#if`s around that count."""
+    found = {header.path for header in unit.headers if is_cplusplus_header(header.path)}
+    for header in unit.headers:
+        if header.path not in found and _OPENING.search(f"\n{header.text}"):
+            source = Source(header.path, header.text)
+            if any(counts(source, match.start()) for match in _OPENING.finditer(f"\n{source.code}")):
+                found.add(header.path)
     waiting = list(found)
     for included in waiting:
         for header in (h for h in unit.headers if h.path not in found and included in h.includes.values()):
             source = Source(header.path, header.text)
-            lines = (
-                d
-                for d in source.directives
-                if d.name == "include" and header.includes.get(d.rest) == included
-            )
-            if any(_is_unconditional(source, line.start) for line in lines):
+            includes = (directive for directive in source.directives if directive.name == "include")
+            if any(
+                header.includes.get(line.rest) == included and counts(source, line.start) for line in includes
+            ):
                 found.add(header.path)
                 waiting.append(header.path)
     return found.intersection(unit.public)
@@ -56,6 +59,10 @@ def _is_unconditional(source: Source, offset: int) -> bool:
         name for test in source.conditions_at(offset) for name in IDENTIFIER.findall(test.rest) or ["0"]
     }
     return source.guards >= tested - {"defined"}
+
+
+def _is_open_to_c(source: Source, offset: int) -> bool:
+    return not any("__cplusplus" in test.rest for test in source.conditions_at(offset))
 
 
 def is_cplusplus(tokens: list[str]) -> bool:
