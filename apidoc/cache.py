@@ -52,7 +52,8 @@ def code_digest(*other_folders: Path) -> str:
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for name in sorted(names):
-                digest.update(Path(folder, name).read_bytes())
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more)
+                    digest.update(file.read())
     return digest.hexdigest()
 
 

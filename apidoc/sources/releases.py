@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
@@ -43,6 +44,7 @@ class ReleaseTag(NamedTuple):
     date: str
 
 
+@lru_cache(maxsize=4096)  # each release of an audit asks about all the others
 def split_version(text: str) -> tuple[str, Version] | None:
     """Return the prefix and version of a tag such as `curl-8_5_0`, or None for one such as `v3.9-pc`."""
     name = None

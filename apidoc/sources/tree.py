@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 from abc import ABC, abstractmethod
 from bisect import bisect_left
@@ -70,7 +71,11 @@ class Tree(ABC):
             if f"{start}/".startswith(f"{submodule}/"):
                 raise absent_submodule(pattern, submodule)
         following = islice(self._sorted_paths, bisect_left(self._sorted_paths, start), None)
-        return list(filter(matches, takewhile(lambda path: path.startswith(start), following)))
+        inside = takewhile(lambda path: path.startswith(start), following)
+        # Most paths lack the pattern's longest literal part, which is far cheaper to test.
+        rest = globs.normalise(pattern).removeprefix(start).partition("[")[0]
+        literal = max(re.split(r"[*?/]", rest), key=len).strip(".")
+        return [path for path in inside if literal in path and matches(path)]
 
     @cached_property
     def _sorted_paths(self) -> list[str]:

@@ -30,54 +30,63 @@ class WorkTree(FolderTree):
         super().__init__(store.root, self._names)
         self.hash_name = store.hash_name
         self._store = store
+        self._shown: dict[str, bool] = {}
         self._index = GitTree(store, None)
 
     @cached_property
     def paths(self) -> Collection[str]:
-        on_disk = (path for path in self._files_on_disk() if path not in self._not_shown)
-        return dict.fromkeys([*on_disk, *filter(self.exists, self._stand_ins)])
+        not_shown = set(filter(self._is_not_shown, self._unusual_entries))
+        on_disk = (path for path in self._files_on_disk() if path not in not_shown)
+        from_index = filter(self._is_not_shown, self._index.paths if not_shown else ())
+        return dict.fromkeys([*on_disk, *filter(self.exists, from_index)])
 
     @cached_property
     def absent_submodules(self) -> Mapping[str, str]:
         # One that is checked out is stale if its clone lacks the recorded commit, as after `git pull`.
-        has_submodules = any(entry["mode"] == SUBMODULE for entry in self._unusual_entries)
+        has_submodules = any(entry["mode"] == SUBMODULE for entry in self._unusual_entries.values())
         return self._index.absent_submodules if has_submodules else {}
 
     def exists(self, path: str) -> bool:
-        path = globs.normalise(path)
-        target = self._stand_ins.get(path, path)
-        return target in self._stand_ins or (target not in self._not_shown and super().exists(target))
+        target = self._target(globs.normalise(path))
+        return self._index.exists(target) if self._is_not_shown(target) else super().exists(target)
 
     def read(self, path: str, limit: int) -> bytes:
-        target = self._stand_ins.get(path, path)
-        return self._index.read(target, limit) if target in self._stand_ins else super().read(target, limit)
+        target = self._target(path)
+        return self._index.read(target, limit) if self._is_not_shown(target) else super().read(target, limit)
 
     def content_id(self, path: str) -> str:
-        target = self._stand_ins.get(path, path)
-        return self._index.content_id(target) if target in self._stand_ins else super().content_id(target)
+        target = self._target(path)
+        return self._index.content_id(target) if self._is_not_shown(target) else super().content_id(target)
 
     def is_executable(self, path: str) -> bool:
-        target = self._stand_ins.get(path, path)
-        if target in self._stand_ins:
+        target = self._target(path)
+        if self._is_not_shown(target):
             return self._index.is_executable(target)
         return super().is_executable(target)
 
     def real_path(self, path: str) -> str:
-        return self._stand_ins.get(path) or super().real_path(path)
+        return self._target(path) if self._is_not_shown(path) else super().real_path(path)
+
+    def _target(self, path: str) -> str:
+        """Follow the symlinks that only the index knows of."""
+        return self._index.real_path(path) if self._is_not_shown(path) else path
 
     def _names(self) -> list[str]:
         names = self._store.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return [name.rstrip("/") for name in names.split("\0")[:-1]]
 
     @cached_property
-    def _not_shown(self) -> set[str]:
-        """These are the index's entries that the disk does not show as what they are."""
-        return {entry["path"] for entry in self._unusual_entries if not self._is_shown(**entry)}
-
-    @cached_property
-    def _unusual_entries(self) -> list[dict[str, str]]:
+    def _unusual_entries(self) -> dict[str, dict[str, str]]:
         listing = "\0" + self._store.run("ls-files", "-z", "--stage", "-t")
-        return [entry.groupdict() for entry in _UNUSUAL_ENTRY.finditer(listing)]
+        return {entry["path"]: entry.groupdict() for entry in _UNUSUAL_ENTRY.finditer(listing)}
+
+    def _is_not_shown(self, path: str) -> bool:
+        """Say whether the path lies at or below an entry that the disk does not show as what it is."""
+        while path and path not in self._unusual_entries:
+            path = path.rpartition("/")[0]
+        if path and path not in self._shown:
+            self._shown[path] = self._is_shown(**self._unusual_entries[path])
+        return bool(path) and not self._shown[path]
 
     def _is_shown(self, mark: str, mode: str, id: str, path: str) -> bool:
         place = self.root / path
@@ -95,14 +104,3 @@ class WorkTree(FolderTree):
     def _is_sparse(self) -> bool:
         """In a sparse checkout, a symlink may lead to files that are left out."""
         return self._store.ask("config", "--type=bool", "core.sparseCheckout") == "true"
-
-    def _is_not_shown(self, path: str) -> bool:
-        while path and path not in self._not_shown:
-            path = path.rpartition("/")[0]
-        return bool(path)
-
-    @cached_property
-    def _stand_ins(self) -> dict[str, str]:
-        """These paths come from the index, each with the file that it stands for: itself, or a target."""
-        paths = self._index.paths if self._not_shown else ()
-        return {path: self._index.real_path(path) for path in paths if self._is_not_shown(path)}
