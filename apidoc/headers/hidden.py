@@ -26,7 +26,7 @@ _DECLARES_NOTHING = re.compile(r'(?:extern"C(?:\+\+)?"\{|[A-Z_\d]*+|[};]*+)')
 _MAY_BE_ATTRIBUTES = re.compile(r"^\w+(?:\([^)]*\)(?: \w+)?)?$|__|\[\[|extern|static|inline|_Pragma|\}")
 
 
-class Written(NamedTuple):
+class Scanned(NamedTuple):
     """This is a declaration as its text alone gives it."""
 
     name: str | None
@@ -43,38 +43,38 @@ def hidden_declarations(source: Source, macros: Container[str]) -> Iterator[Hidd
     definitions, regions = _api_macros(source, dead), _Regions(source, code, macros)
     for start, end in source.skipped:
         first, last = (bisect_left(definitions, offset, key=lambda w: w.span[0]) for offset in (start, end))
-        for written in (*regions.declarations(start, end), *definitions[first:last]):
-            tests = _tests(source, start, written.span[0])
+        for scanned in (*regions.declarations(start, end), *definitions[first:last]):
+            tests = _tests(source, start, scanned.span[0])
             if tests and "__cplusplus" not in tests[0].rest and (tested := _tested_macros(tests)):
-                yield _hidden(source, written, tested)
+                yield _hidden(source, scanned, tested)
 
 
 def all_declarations(source: Source) -> Iterator[HiddenDeclaration]:
     """Yield all that a header declares, for one that was not read at all."""
     code, dead = _live_code(source)
-    for written in (*_statements(code, (0, len(code)), ()), *_api_macros(source, dead)):
-        yield _hidden(source, written, ())
+    for scanned in (*_statements(code, (0, len(code)), ()), *_api_macros(source, dead)):
+        yield _hidden(source, scanned, ())
 
 
-def read_declarations(source: Source, macros: Container[str]) -> Iterator[Written]:
+def read_declarations(source: Source, macros: Container[str]) -> Iterator[Scanned]:
     """Yield the C declarations and the macros that the preprocessor did not skip."""
     yield from _statements(source.active, (0, len(source.active)), macros, only_c=True)
     undefined = {directive.rest for directive in source.directives if directive.name == "undef"}
     live = (d for d in source.directives if d.name == "define" and not source.is_skipped(d.start))
-    yield from (written for written in map(_definition, live) if written.name not in undefined)
+    yield from (scanned for scanned in map(_definition, live) if scanned.name not in undefined)
 
 
-def _hidden(source: Source, written: Written, tested: tuple[str, ...]) -> HiddenDeclaration:
-    first, last = map(source.line_at, written.span)
+def _hidden(source: Source, scanned: Scanned, tested: tuple[str, ...]) -> HiddenDeclaration:
+    first, last = map(source.line_at, scanned.span)
     switches = tuple(macro for macro in tested if macro not in source.guards)
     return HiddenDeclaration(
-        name=written.name or "",
+        name=scanned.name or "",
         file=source.path,
         line=first,
         macros=switches or tested,
-        kind=written.kind,
+        kind=scanned.kind,
         last_line=last,
-        digest=_digest(f"{written.digest}{sorted(switches)}"),
+        digest=_digest(f"{scanned.digest}{sorted(switches)}"),
         is_guarded=bool(tested) and not switches,
     )
 
@@ -120,7 +120,7 @@ class _Regions:
         self._depths = list(accumulate((1 if bracket[0] in "({" else -1 for bracket in brackets), initial=0))
         self._around = cache(self._describe)
 
-    def declarations(self, start: int, end: int) -> Iterator[Written]:
+    def declarations(self, start: int, end: int) -> Iterator[Scanned]:
         statement = self._source.statement_at(start)
         if statement is None or self._depth(start) <= self._depth(statement.start):
             yield from _statements(self._code, (start, end), self._macros)
@@ -129,7 +129,7 @@ class _Regions:
         text = self._code[start:end].lstrip()
         if text and start < body_start:
             span = (end - len(text), end)
-            yield Written(name, "member", span, _digest(text))
+            yield Scanned(name, "member", span, _digest(text))
             yield from _enumerators(text, span) if is_enum else ()
 
     def _depth(self, offset: int) -> int:
@@ -142,7 +142,7 @@ class _Regions:
         return declared_name(text, self._macros), bool(_ENUM_BODY.search(text)), body_start
 
 
-def _statements(code: str, region: Span, macros: Container[str], only_c: bool = False) -> Iterator[Written]:
+def _statements(code: str, region: Span, macros: Container[str], only_c: bool = False) -> Iterator[Scanned]:
     offset, limit = region
     for statement in split_statements(code[offset:limit]):
         text = code[offset + statement.start : offset + statement.end].lstrip()
@@ -153,18 +153,18 @@ def _statements(code: str, region: Span, macros: Container[str], only_c: bool = 
         if _DECLARES_NOTHING.fullmatch("".join(text.split())) or (only_c and statement.scope == "C++"):
             continue
         name = declared_name(text, macros) if statement.scope != "C++" else None
-        yield Written(name, "declaration", span, _digest(text))
+        yield Scanned(name, "declaration", span, _digest(text))
         if not only_c and (body := _ENUM_BODY.search(text)):
             yield from _enumerators(body[1], span)
 
 
-def _enumerators(body: str, span: Span) -> Iterator[Written]:
+def _enumerators(body: str, span: Span) -> Iterator[Scanned]:
     """Yield their names alone, since their enum stands for their values."""
     for name in re.findall(r"(?:^|,)\s*+([A-Za-z_]\w*+)\s*+(?=[,=]|$)", body):
-        yield Written(name, "member", span, "")
+        yield Scanned(name, "member", span, "")
 
 
-def _api_macros(source: Source, dead: list[Span]) -> list[Written]:
+def _api_macros(source: Source, dead: list[Span]) -> list[Scanned]:
     """Return the header's macros, but for its guards and those that are only attributes in some branch."""
     directives = [d for d in source.directives if d.name == "define" and not d.rest.startswith("_")]
     left_out = set(source.guards)
@@ -174,12 +174,12 @@ def _api_macros(source: Source, dead: list[Span]) -> list[Written]:
             left_out.add(macro.name)
     edges = [offset for span in dead for offset in span]
     live = (d for d in directives if bisect_left(edges, d.start) % 2 == 0)  # past an odd number, it is inside
-    return [written for written in map(_definition, live) if written.name not in left_out]
+    return [scanned for scanned in map(_definition, live) if scanned.name not in left_out]
 
 
-def _definition(directive: Directive) -> Written:
+def _definition(directive: Directive) -> Scanned:
     name = re.split(r"\W", directive.rest, maxsplit=1)[0]
-    return Written(name, "macro", (directive.start, directive.end), _digest(directive.rest))
+    return Scanned(name, "macro", (directive.start, directive.end), _digest(directive.rest))
 
 
 def declared_name(text: str, macros: Container[str]) -> str | None:

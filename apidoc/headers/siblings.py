@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from apidoc.headers.hidden import Written, read_declarations
+from apidoc.headers.hidden import Scanned, read_declarations
 from apidoc.headers.source import Source
 from apidoc.model.symbols import TYPE_KINDS, Symbol, Unreadable, UnreadText
 
@@ -16,12 +16,12 @@ class Declarers:
     """This collects which headers declare each name. One symbol stands for only one of those declarations."""
 
     def __init__(self) -> None:
-        self._by_name: dict[str, dict[Source, Written]] = defaultdict(dict)
+        self._by_name: dict[str, dict[Source, Scanned]] = defaultdict(dict)
 
     def add(self, source: Source, macros: Container[str]) -> None:
-        for written in read_declarations(source, macros):
-            if written.name:
-                self._by_name[written.name].setdefault(source, written)
+        for scanned in read_declarations(source, macros):
+            if scanned.name:
+                self._by_name[scanned.name].setdefault(source, scanned)
 
     def second_declarations(
         self, symbols: Iterable[Symbol], includes: Mapping[str, Sequence[str]]
@@ -29,25 +29,25 @@ class Declarers:
         """Yield the declarations that no symbol stands for, unless they only repeat what callers have."""
         for symbol in symbols:
             declarations = self._by_name.get(symbol.name, {})
-            own = next((written for s, written in declarations.items() if s.path == symbol.file), None)
+            own = next((scanned for s, scanned in declarations.items() if s.path == symbol.file), None)
             if own is None:
                 continue
             # A copy that changes in step with the symbol keeps its digest, whichever of them is read.
-            copies = [source for source, written in declarations.items() if written.digest == own.digest]
+            copies = [source for source, scanned in declarations.items() if scanned.digest == own.digest]
             in_step = " ".join(sorted(posixpath.basename(source.path) for source in copies))
-            for source, written in declarations.items():
+            for source, scanned in declarations.items():
                 is_related = (
                     symbol.file in (source.path, *includes[source.path])
                     or source.path in includes[symbol.file]
                 )
-                is_copy = written.digest == own.digest
-                if written.kind != own.kind or (is_copy and (is_related or symbol.kind in TYPE_KINDS)):
+                is_copy = scanned.digest == own.digest
+                if scanned.kind != own.kind or (is_copy and (is_related or symbol.kind in TYPE_KINDS)):
                     continue
                 yield UnreadText(
                     symbol.name,
                     source.path,
-                    source.line_at(written.span[0]),
-                    in_step if is_copy else written.digest,
+                    source.line_at(scanned.span[0]),
+                    in_step if is_copy else scanned.digest,
                     f"{symbol.file} declares it too, and is read. Compare this header alone, with --header.",
                 )
 

@@ -9,7 +9,7 @@ from apidoc.errors import ApidocError
 from apidoc.model.changes import Comparison
 from apidoc.model.symbols import Api
 from apidoc.workspace.apis import diagnostics_of, read_apis
-from apidoc.workspace.not_compared import Side, not_compared, with_rest_of_tree
+from apidoc.workspace.not_compared import RevisionApi, not_compared, with_rest_of_tree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
@@ -39,7 +39,7 @@ def compare_apis(
     workspace: Workspace, old: Revision | None, old_api: Api, new: Revision, new_api: Api
 ) -> Compared:
     if old:
-        before, after = Side(old, old_api), Side(new, new_api)
+        before, after = RevisionApi(old, old_api), RevisionApi(new, new_api)
         before, after = (
             with_rest_of_tree(workspace, before, after),
             with_rest_of_tree(workspace, after, before),

@@ -20,14 +20,14 @@ from apidoc.workspace.workspace import Workspace
 _NAME_IT = "Name it in headers.paths, or in headers.exclude if it is internal."
 
 
-class Side(NamedTuple):
-    """This is one side of a comparison."""
+class RevisionApi(NamedTuple):
+    """This is a revision with its API, as one side of a comparison."""
 
     revision: Revision
     api: Api
 
 
-def with_rest_of_tree(workspace: Workspace, side: Side, other: Side) -> Side:
+def with_rest_of_tree(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> RevisionApi:
     """Add to the side's unread text what lies outside the public headers, and may yet be public."""
     identities = [side.revision.tree.identity, other.revision.tree.identity]
     key = cache_key("unread", identities, workspace.settings.headers, side.api.headers, other.api.headers)
@@ -41,7 +41,7 @@ def with_rest_of_tree(workspace: Workspace, side: Side, other: Side) -> Side:
     return side._replace(api=replace(side.api, unread=unread))
 
 
-def not_compared(old: Side, new: Side, changes: Sequence[Change]) -> tuple[NotCompared, ...]:
+def not_compared(old: RevisionApi, new: RevisionApi, changes: Sequence[Change]) -> tuple[NotCompared, ...]:
     before, after = _by_name(old.api.unread), _by_name(new.api.unread)
     lost, gained = (_no_longer_read(a.api, b.api, changes) for a, b in ((old, new), (new, old)))
     reported = {change.name for change in changes if _stands_for_all(change)}
@@ -115,7 +115,7 @@ def _included(workspace: Workspace, api: Api, other: Api) -> Iterator[UnreadText
             yield UnreadText(symbol.name, symbol.file, symbol.line, symbol.declaration, reason)
 
 
-def _possible_headers(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+def _possible_headers(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> Iterator[UnreadText]:
     """Yield what is declared in the headers that may be public, unless the other side has the same file."""
     paths, other_paths = (_unread_headers(workspace, each) for each in (side, other))
     tree, unchanged = side.revision.tree, set(map(other.revision.tree.content_id, other_paths))
@@ -124,7 +124,7 @@ def _possible_headers(workspace: Workspace, side: Side, other: Side) -> Iterator
             yield from _declared_in(workspace, tree, path)
 
 
-def _unread_headers(workspace: Workspace, side: Side) -> list[str]:
+def _unread_headers(workspace: Workspace, side: RevisionApi) -> list[str]:
     is_excluded = globs.matcher(workspace.settings.headers.exclude)
     was_read = {*side.api.headers, *(symbol.file for symbol in side.api.included)}
     possible = discovered(workspace, side.revision).possible
@@ -143,7 +143,7 @@ def _declared_in(workspace: Workspace, tree: Tree, path: str) -> Iterator[Unread
         )
 
 
-def _generated(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+def _generated(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> Iterator[UnreadText]:
     """Yield the headers that the build writes, by their sources and by what the other side has in them."""
     tree, read = side.revision.tree, {symbol.id for symbol in side.api.symbols}
     for header in discovered(workspace, side.revision).generated:
@@ -157,7 +157,7 @@ def _generated(workspace: Workspace, side: Side, other: Side) -> Iterator[Unread
                 yield UnreadText(symbol.name, header.file, header.line, "", reason)
 
 
-def _submodules(workspace: Workspace, side: Side, other: Side) -> Iterator[UnreadText]:
+def _submodules(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> Iterator[UnreadText]:
     """Refuse a changed submodule that the headers include from, and yield one that may hold headers."""
     is_detected = workspace.settings.headers.paths is None
     if not (side.api.absent_submodules or is_detected):
