@@ -220,8 +220,8 @@ def test_a_removed_name_has_a_result_that_leads_to_its_replacement(site, page):
     result = page.locator("ul.search li").first
     expect(result).to_have_text("k_zap (Removed, in History)")
     result.get_by_role("link").click()
-    expect(page.locator("tr:target")).to_be_in_viewport()
-    expect(page.locator("tr:target")).to_contain_text("Use k_zap_v3")
+    expect(page.locator(".apidoc-wanted")).to_be_in_viewport()
+    expect(page.locator(".apidoc-wanted")).to_contain_text("Use k_zap_v3")
     expect(page.locator("th").last).to_be_in_viewport()
     expect(page.locator("output")).to_have_text(f"{shown(page).count()} of 218 rows")
 

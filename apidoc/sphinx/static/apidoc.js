@@ -85,6 +85,8 @@
         // The row that a link or a search led to is shown, however far down it is.
         const isShown = passes && (++passing <= limit || isWanted(row) || row.classList.contains("apidoc-found"));
         if (row.hidden === Boolean(isShown)) row.hidden = !isShown;
+        // A browser may forget its :target when another script rewrites the address.
+        if (row.id) row.classList.toggle("apidoc-wanted", isWanted(row));
         total += holds;
         shown += Boolean(isShown);
       }
