@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from fnmatch import fnmatchcase
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -29,7 +31,7 @@ class _Definition(NamedTuple):
 def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     sources = [path for path in catalog.outlines.paths if path not in headers]
     defined = dict(pair for path in sources for pair in _definitions(catalog, path))
-    symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in catalog.symbols if _is_listed(s)]
+    symbols = [_merged(s, defined[s.id]) if s.id in defined else s for s in _listed(catalog)]
     if catalog.outlines.doxyfile.is_on("TYPEDEF_HIDES_STRUCT"):
         symbols = _named_by_typedefs(symbols)
     blanks = {word.rstrip(":=") for word in catalog.outlines.doxyfile["PREDEFINED"] if word.endswith("=")}
@@ -43,9 +45,43 @@ def with_definitions(catalog: Catalog, headers: Sequence[str]) -> list[Symbol]:
     return sorted(completed, key=lambda symbol: (symbol.file, symbol.line))
 
 
-def _is_listed(symbol: Symbol) -> bool:
-    """Doxygen lists neither `class Later;` nor `using Base::run;`."""
-    return not symbol.cpp or symbol.cpp.specifiers.isdisjoint(("opaque", "using"))
+def _listed(catalog: Catalog) -> Iterator[Symbol]:
+    """Doxygen does not list `class Later;`, and lists what `using Base::run;` brings in."""
+    excluded = catalog.outlines.doxyfile["EXCLUDE_SYMBOLS"]
+    for symbol in catalog.symbols:
+        specifiers = symbol.cpp.specifiers if symbol.cpp else ()
+        scopes = accumulate(symbol.name.split("::"), "{}::{}".format)
+        if "opaque" in specifiers or any(fnmatchcase(scope, glob) for scope in scopes for glob in excluded):
+            continue
+        if not (symbol.cpp and "using" in specifiers):
+            yield symbol
+            continue
+        for member in _inherited(catalog, symbol.parent or "", symbol.id.name):
+            assert member.cpp
+            facts = replace(member.cpp, scope=symbol.cpp.scope, access=symbol.cpp.access)
+            facts = replace(facts, specialization=symbol.cpp.specialization)
+            yield replace(
+                symbol,
+                kind=member.kind,
+                declaration=member.declaration,
+                doc=member.doc,
+                params=member.params,
+                signature=member.signature,
+                cpp=facts,
+            )
+
+
+def _inherited(catalog: Catalog, owner: str, name: str) -> list[Symbol]:
+    """Give the members of that name in the nearest base that declares any."""
+    classes = [owner]
+    for derived in classes:
+        for symbol in catalog.by_name.get(derived, ()):
+            bases = (base.name for base in (symbol.cpp.bases if symbol.cpp else ()))
+            classes += [base for base in bases if base not in classes]
+        members = catalog.by_name.get(f"{derived}::{name}", []) if derived != owner else []
+        if declared := [member for member in members if member.cpp and "using" not in member.cpp.specifiers]:
+            return declared
+    return []
 
 
 def _without(blanks: Set[str], symbol: Symbol) -> Symbol:

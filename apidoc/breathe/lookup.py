@@ -49,12 +49,20 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
     found = [symbol for symbol in named if symbol.kind in KINDS[directive]]
     found = found or [tag for tag in tags if tag.kind in KINDS[directive]]
     if not found:
-        others = (name for name, symbols in catalog.by_name.items() if symbols[0].kind in KINDS[directive])
-        hint = did_you_mean(name, others, "Add its header to the Doxyfile's INPUT, or to headers.documented.")
-        raise NotShown(f"Cannot find {name}. " + (f"It is of the kind {named[0].kind}." if named else hint))
+        why = f"It is of the kind {named[0].kind}." if named else _why_missing(catalog, name, directive)
+        raise NotShown(f"Cannot find {name}. {why}")
     if parameters is None or len(found) == 1:
         return found if directive == "function" else found[:1]
     return [_overload(found, name, parameters)]
+
+
+def _why_missing(catalog: Catalog, name: str, directive: str) -> str:
+    for text in catalog.unread:
+        if text.name and text.name.rpartition("::")[2] == name.rpartition("::")[2]:
+            return f"It was not read at {text.file}:{text.line}. {text.reason}"
+    others = (name for name, symbols in catalog.by_name.items() if symbols[0].kind in KINDS[directive])
+    remedy = "Add its header to the Doxyfile's INPUT, or to headers.documented."
+    return did_you_mean(name, others, remedy, cutoff=0.8)
 
 
 def _specializations(catalog: Catalog, name: str) -> list[Symbol]:

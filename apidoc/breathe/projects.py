@@ -12,7 +12,7 @@ from apidoc.comments.doxyfile import Doxyfile
 from apidoc.errors import ApidocError
 from apidoc.headers.gather import public_headers
 from apidoc.sphinx.context import Context
-from apidoc.sphinx.reference.catalog import Catalog, documented_headers, read_symbols, repository_files
+from apidoc.sphinx.reference.catalog import Catalog, documented_headers, read_headers, repository_files
 from apidoc.sphinx.reference.files import RepositoryFiles, shared_depth
 from apidoc.sphinx.reference.outlines import Outlines
 from apidoc.workspace.public_headers import header_settings
@@ -58,8 +58,8 @@ def _read_project(context: Context, project: BreatheProject) -> Catalog:
     headers = [path for path in inputs if _HEADER.search(path) or path in documented]
     defines = list(_defines(doxyfile, "\n".join(map(files.text, headers))))
     outlines = Outlines(files, doxyfile, inputs)
-    declared = Catalog(outlines, read_symbols(context, headers, defines))
-    return Catalog(outlines, with_definitions(declared, headers))
+    api = read_headers(context, headers, defines)
+    return Catalog(outlines, with_definitions(Catalog(outlines, api.symbols), headers), api.unread)
 
 
 def _public_headers(workspace: Workspace, is_needed: bool) -> list[str]:

@@ -47,6 +47,8 @@ private:
 template <class T, int N = 2> struct Vec { /** Of any. */ T first(); };
 /** A vector of bits. */
 template <> struct Vec<bool, 8> { /** Of bits. */ int count(); };
+/** Fixed. */
+class Fixed : private Tensor { public: using Tensor::at; };
 /** An alias. */
 template <class T> using Pair = Vec<T, 2>;
 /** Reshapes. @ingroup shapes */
@@ -86,6 +88,7 @@ def docs(docs_with):
         ("function:: k::detail::helper", ["A helper."], []),
         ("struct:: k::Vec\n   :members:", ["Any vector.", "Its items.", "Of any."], ["bits"]),
         ("struct:: k::Vec< bool, 8 >\n   :members:", ["Of bits."], ["any"]),
+        ("class:: k::Fixed\n   :members:", ["int &at(int index) Mutable."], ["resize"]),
         ("typedef:: k::Pair", ["using k::Pair = Vec<T, 2> An alias."], []),
         ("namespace:: k", ["namespace k All of K.", "class Tensor", "namespace detail"], ["Later", "resize"]),
         ("namespace:: k\n   :content-only:", ["class k::Tensor"], ["All of K."]),

@@ -40,6 +40,9 @@ union k_value { int whole; float part; };
 /** Only in the manual. */
 int k_manual(void);
 #endif
+#ifdef K_GPU
+int k_gpu(void);
+#endif
 /** @cond */
 int k_hidden(void);
 /** @endcond */
@@ -141,6 +144,7 @@ def test_mistakes_are_warnings_that_name_them(docs):
         "struct:: k_row\n   :allow-dot-graphs:",
         "function:: k_scan\n   :outline",
         "function:: k_hidden",
+        "function:: k_gpu",
     )
     build = docs.page("\n\n".join(f".. doxygen{directive}" for directive in directives))
     assert build.status == 0 and "A row." in build.words and "k_scan(void)" in build.words
@@ -151,6 +155,7 @@ def test_mistakes_are_warnings_that_name_them(docs):
         r":12: .*:allow-dot-graphs: is not supported",
         r":15: .*:outline lacks its second colon",
         r"Cannot find k_hidden",
+        r"Cannot find k_gpu\. It was not read at lib/k.h:\d+\. .*K_GPU",
     ):
         assert re.search(expected, build.warnings)
 

@@ -11,7 +11,7 @@ from apidoc.comments import parse_doc
 from apidoc.errors import ApidocError
 from apidoc.headers.written import declare_field
 from apidoc.model.cpp import CppFacts
-from apidoc.model.symbols import TYPE_KINDS, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, UnreadText
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.reference.files import RepositoryFiles
 from apidoc.sphinx.reference.outlines import Outlines
@@ -20,8 +20,11 @@ from apidoc.sphinx.reference.outlines import Outlines
 class Catalog:
     """A catalog holds the symbols that Doxygen would not hide."""
 
-    def __init__(self, outlines: Outlines, symbols: Iterable[Symbol]) -> None:
+    def __init__(
+        self, outlines: Outlines, symbols: Iterable[Symbol], unread: Sequence[UnreadText] = ()
+    ) -> None:
         self.outlines = outlines
+        self.unread = unread
         self.symbols = self._shown(symbols)
 
     def _shown(self, symbols: Iterable[Symbol]) -> list[Symbol]:
@@ -141,7 +144,7 @@ def api_catalog(context: Context) -> Catalog:
     """Give the catalog of the API, and of `headers.documented`."""
     files, api = context.view(repository_files), context.library.api
     documented = documented_headers(context)
-    extra = [s for s in read_symbols(context, documented) if s.id not in context.library.symbols]
+    extra = [s for s in read_headers(context, documented).symbols if s.id not in context.library.symbols]
     symbols = [*api.symbols, *(symbol for symbol in extra if symbol.file in documented)]
     paths = list(dict.fromkeys([*api.headers, *documented]))
     return Catalog(Outlines(files, files.doxyfile(next(iter(files.doxyfiles), None)), paths), symbols)
@@ -157,12 +160,13 @@ def documented_headers(context: Context) -> list[str]:
     return workspace.current.tree.glob(workspace.settings.headers.documented)
 
 
-def read_symbols(context: Context, headers: Sequence[str], defines: Sequence[str] = ()) -> list[Symbol]:
-    """Give all that these headers declare or include, whether or not it is API."""
+def read_headers(context: Context, headers: Sequence[str], defines: Sequence[str] = ()) -> Api:
+    """Give as `symbols` all that these headers declare or include, whether or not it is API."""
     if not headers:
-        return []
+        return Api()
     workspace = context.library.workspace
     settings = workspace.settings.headers
     settings = replace(settings, paths=tuple(headers), exclude=(), defines=(*settings.defines, *defines))
     api = workspace.reader.read(workspace.current.tree, settings)
-    return sorted((*api.symbols, *api.included), key=lambda symbol: (symbol.file, symbol.line))
+    symbols = sorted((*api.symbols, *api.included), key=lambda symbol: (symbol.file, symbol.line))
+    return replace(api, symbols=tuple(symbols), included=())
