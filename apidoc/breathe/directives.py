@@ -99,7 +99,7 @@ def project_of(env: BuildEnvironment, options: Mapping[str, str]) -> BreatheProj
     config, domain = env.config, ApidocDomain.of(env)
 
     def from_root(*path: str | Path) -> str:
-        place = os.path.normpath(domain.conf_folder.resolve().joinpath(*path))
+        place = os.path.normpath(domain.conf_folder.joinpath(*path))
         return Path(os.path.relpath(place, domain.context.library.workspace.root)).as_posix()
 
     name = options.get("project") or config.breathe_default_project

@@ -21,6 +21,7 @@ from apidoc.workspace.workspace import Workspace
 _HEADER = re.compile(r"\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc)(?:\.in|\.cmake)?\Z", re.IGNORECASE)
 _COMMENTED = re.compile(r"\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|dox|doc)\Z", re.IGNORECASE)
 """These files are read for their comments alone."""
+_NOT_CODE = re.compile(r"/\*(?s:.*?)\*/|//.*|#(?:.*\\\n)*.*")
 _VARIABLE = re.compile(r".*(?:@\w+@|\$\(\w+\)|\$\{\w+\})/?")
 _NAMES_A_ROOT = re.compile(r"(?:source|src|root|top|project)_?(?:dir|path)?\W\Z", re.IGNORECASE)
 
@@ -56,7 +57,7 @@ def _read_project(context: Context, project: BreatheProject) -> Catalog:
     documented = documented_headers(context)
     inputs = sorted({*inputs, *documented})
     headers = [path for path in inputs if _HEADER.search(path) or path in documented]
-    defines = list(_defines(doxyfile, "\n".join(map(files.text, headers))))
+    defines = _defines(doxyfile, "\n".join(map(files.text, headers)))
     outlines = Outlines(files, doxyfile, inputs)
     api = read_headers(context, headers, defines)
     return Catalog(outlines, with_definitions(Catalog(outlines, api.symbols), headers), api.unread)
@@ -136,17 +137,12 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, _VARIABLE.sub("*/", pattern)) for name in names for pattern in patterns)
 
 
-def _defines(doxyfile: Doxyfile, headers: str) -> Iterator[str]:
+def _defines(doxyfile: Doxyfile, headers: str) -> list[str]:
     """Take from PREDEFINED what decides an `#if`. The rest hides macros that apidoc reads unaided."""
-    conditions = re.findall(r"(?m)^[ \t]*#[ \t]*(?:el)?if(?:.*\\\n)*.*", headers)
-    tested = set(re.findall(r"\w+", " ".join(conditions)))
-    code = (
-        re.sub(r"(?ms)/\*.*?\*/|//[^\n]*|^[ \t]*#(?:[^\n]*\\\n)*[^\n]*", "", headers)
-        if doxyfile["PREDEFINED"]
-        else ""
-    )
-    for definition in doxyfile["PREDEFINED"]:
-        name, sign, value = definition.replace(":=", "=").partition("=")
-        is_decoration = re.search(rf"\b{re.escape(name)}\b", code)
-        if name in tested and name.isidentifier() and name != "__cplusplus" and not is_decoration:
-            yield name + sign + value
+    conditions = re.findall(r"#[ \t]*(?:el)?if(?:.*\\\n)*.*", headers)
+    tested = set(re.findall(r"\w+", " ".join(conditions))) - {"__cplusplus"}
+    definitions = [definition.replace(":=", "=") for definition in doxyfile["PREDEFINED"]]
+    wanted = [definition for definition in definitions if definition.partition("=")[0] in tested]
+    # One that also stands in a declaration, as an export macro does, would break it by being 1.
+    in_code = set(re.findall(r"\w+", _NOT_CODE.sub("", headers))) if wanted else set()
+    return [definition for definition in wanted if definition.partition("=")[0] not in in_code]

@@ -16,7 +16,17 @@ _NAME_AS_HEADING = re.compile(r"(?:NAME\s+)?(\w+)(?:\(\)|(?=\s*:))[ \t]*(?:[:-]|
 _AVAILABILITY = re.compile(r"\A(?:\w+ )?(?:since|requires|in) v?\d[\d.+]*[ \t]*\n\s*(?=\S)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?](?= [A-Z])|。")
 _RST_MARKUP = re.compile(r"(?::[\w:]+:)?`+~?|\*\*?(?=\w)|(?<=\w)\*\*?")
-_MAY_BE_EXPERIMENTAL = ("experimental", "stable", "beta", "preview", "验性")
+_NAME_REACH = 200
+_BRIEF_COMMAND = re.compile(r"[@\\](?:brief|short)\b")
+_MAY_BE_EXPERIMENTAL = (
+    "experimental",
+    "unstable",
+    "not stable",
+    "yet stable",
+    "stability:",
+    "preview",
+    "验性",
+)
 
 
 class Doc:
@@ -24,6 +34,7 @@ class Doc:
 
     def __init__(self, text: str) -> None:
         self._text = text
+        self._briefs: dict[str, str] = {}
 
     @cached_property
     def _shown(self) -> str:
@@ -41,7 +52,17 @@ class Doc:
 
     def brief(self, name: str = "") -> str:
         """Give the first sentence of `@brief`, or else of the comment, which may open with `name`."""
-        is_marked = "brief" in self._shown or "short" in self._shown
+        name = name if name in self._text[:_NAME_REACH] else ""
+        if name not in self._briefs:
+            # Every symbol of every release asks, so the rest is read only if the opening has none.
+            command = _BRIEF_COMMAND.search(self._text)
+            opening_end = self._text.find("\n\n", command.end() if command else 0)
+            opening = Doc(self._text[:opening_end])._find_brief(name) if opening_end > 0 else ""
+            self._briefs[name] = opening or self._find_brief(name)
+        return self._briefs[name]
+
+    def _find_brief(self, name: str) -> str:
+        is_marked = _BRIEF_COMMAND.search(self._shown)
         described = []
         for section in split_sections(self._shown):
             if section.kind == "brief" and (sentence := _first_sentence(section.text, name)):

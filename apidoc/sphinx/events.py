@@ -49,7 +49,7 @@ def _start(app: Sphinx) -> None:
     # Collecting cycles among the new nodes of a large reference took a quarter of its build.
     domain.on_finish.callback(gc.set_threshold, *gc.get_threshold())
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    domain.builder, domain.conf_folder = app.builder, Path(app.confdir)
+    domain.builder, domain.conf_folder = app.builder, Path(app.confdir).resolve()
     if app.builder.format == "html":
         app.config.html_static_path = [*app.config.html_static_path, str(_STATIC)]
         app.add_css_file("apidoc.css", priority=700)

@@ -17,7 +17,7 @@ def link(kind: LinkKind, target: str, content: nodes.Node) -> addnodes.pending_x
 
 def foreign_type(env: BuildEnvironment, domain: str, name: str) -> nodes.Element | None:
     """Link to a type that another project's documentation has, if intersphinx knows one."""
-    if not getattr(env.config, "intersphinx_mapping", None):
+    if "intersphinx_mapping" not in env.config or not env.config.intersphinx_mapping:
         return None
     from sphinx.ext.intersphinx import InventoryAdapter
 
