@@ -21,7 +21,7 @@ _LONGEST_HEAD = 400
 _FUNCTION_NAME = re.compile(r"(?:\w+::)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+)(?=\s*\()")
 
 
-class _Definition(NamedTuple):
+class _FunctionDefinition(NamedTuple):
     """This is what a source file says of a function."""
 
     doc: str
@@ -106,7 +106,7 @@ def _named_by_typedefs(symbols: Sequence[Symbol]) -> list[Symbol]:
     ]
 
 
-def _merged(symbol: Symbol, definition: _Definition) -> Symbol:
+def _merged(symbol: Symbol, definition: _FunctionDefinition) -> Symbol:
     """Doxygen shows both comments, and takes the names of parameters from where it finds them."""
     if definition.doc.split() != symbol.doc.split():
         symbol = replace(symbol, doc=f"{symbol.doc}\n\n{definition.doc}".strip())
@@ -119,7 +119,7 @@ def _merged(symbol: Symbol, definition: _Definition) -> Symbol:
     return replace(symbol, declaration=f"{opening}({', '.join(parameters)}){rest}")
 
 
-def _definitions(catalog: Catalog, path: str) -> Iterator[tuple[SymbolId, _Definition]]:
+def _definitions(catalog: Catalog, path: str) -> Iterator[tuple[SymbolId, _FunctionDefinition]]:
     comments = catalog.outlines.comments(path)
     source = comments.source
     for statement in source.statements:
@@ -135,7 +135,7 @@ def _definitions(catalog: Catalog, path: str) -> Iterator[tuple[SymbolId, _Defin
             doc = (
                 comments.attached(statement.start, start, statement.end, statement.end).doc if has_doc else ""
             )
-            yield symbol.id, _Definition(doc, parameters)
+            yield symbol.id, _FunctionDefinition(doc, parameters)
 
 
 def _other_macros(catalog: Catalog, headers: Sequence[str]) -> Iterator[Symbol]:

@@ -54,11 +54,11 @@ class Doc:
         """Give the first sentence of `@brief`, or else of the comment, which may open with `name`."""
         name = name if name in self._text[:_NAME_REACH] else ""
         if name not in self._briefs:
-            # Every symbol of every release asks, so the rest is read only if the opening has none.
+            # Every symbol of every release asks, so the rest is read only if the opening has no sentence.
             command = _BRIEF_COMMAND.search(self._text)
             opening_end = self._text.find("\n\n", command.end() if command else 0)
             opening = Doc(self._text[:opening_end])._find_brief(name) if opening_end > 0 else ""
-            self._briefs[name] = opening or self._find_brief(name)
+            self._briefs[name] = opening if opening.endswith((".", "。")) else self._find_brief(name)
         return self._briefs[name]
 
     def _find_brief(self, name: str) -> str:

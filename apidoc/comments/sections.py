@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from apidoc.comments.blocks import BULLET, SAMPLE_INDENT, parse_blocks
 from apidoc.comments.literals import dedented, outside_literals
@@ -54,8 +55,7 @@ _TITLE = {
 }
 
 
-@dataclass(frozen=True)
-class DocSection:
+class DocSection(Struct, frozen=True, dict=True):
     """A section is the text that one command governs. Text that none governs is of the kind `details`."""
 
     kind: str
