@@ -39,8 +39,12 @@ class AbiFacts:
         self._bodies = bodies
         self._linkage = None if compilation.cplusplus else Linkage(compilation, recovery.guesses.by_name)
         # Few headers have either, and asking of every declaration is slow.
-        texts = [*compilation.unit.defines, *(source.code for source in compilation.read)]
-        self._may_rename = any(word in text for text in texts for word in _RENAMING)
+        texts = [
+            *(macro.body for macro in self._decorations.macros.values()),
+            *(s.active for s in compilation.read),
+        ]
+        pragmas = [d.rest for source in compilation.read for d in source.directives if d.name == "pragma"]
+        self._may_rename = any(word in text for text in (*texts, *pragmas) for word in _RENAMING)
         self._conventions = [word for word in _32_BIT_CONVENTIONS if any(word in text for text in texts)]
 
     def added_to(self, symbol: Symbol, site: Site, bare: Bare) -> Symbol:

@@ -23,6 +23,12 @@ DOC = "/** Multiplies two matrices. */ "
         ("int k_lower(int a);", "int k_power(int a);", None),
         ("int k_float16(int a);", "int k_float64(int a);", None),
         ("int k_get_desc(int a, int b);", "int k_get_descriptor(int a, int b);", "k_get_descriptor"),
+        ("int k_get_len(int a, int b);", "int k_get_length(int a, int b);", "k_get_length"),
+        ("int k_size(int a, int b);", "int k_work_size(int a, int b);", None),
+        ("int k_get_size(int a, int b);", "int k_get_max_work_size(int a, int b);", None),
+        ("typedef int k_colour;", "typedef int k_color;", "k_color"),
+        ("typedef int k_colour;", "typedef long k_color;", None),
+        (DOC + "int k_get_gemm(int a);", DOC + "int k_matmul(int a);", "k_matmul"),
         ("int k_get_desc(int a);", "int k_get_descriptor(int a);", None),
         ("int k_get_size(int a, int b);", "int k_get_work_size(int a, int b);", "k_get_work_size"),
         ("int k_get_size(int a, int b);", "int k_get_work_size(int a, int c);", None),
@@ -53,3 +59,8 @@ def test_a_deprecated_function_is_replaced_by_its_latest_version_in_use(changes)
     later = f"int k_f_v2(long); int k_f_v3(char); {gone}int k_f_v4(short);"
     (change,) = changes(f"int k_f(int); {later}", f"{gone}int k_f(int); {later}")
     assert (change.change, change.replacement) == ("deprecated", "k_f_v3")
+
+
+def test_a_deprecated_function_does_not_replace_itself(changes):
+    (change,) = changes("int k_f_v2(int);", "__attribute__((deprecated)) int k_f_v2(int);")
+    assert change.replacement is None

@@ -155,3 +155,35 @@ def test_a_history_tells_each_life(parse):
     assert [(step.release, step.before, step.after) for step in history.steps[:1]] == [
         ("v2", "int k_a(int)", "int k_a(long)")
     ]
+
+
+def test_a_history_follows_a_symbol_through_an_included_header_and_an_if(parse):
+    inner = {"k.h": '#include "inner.h"\nint k_a(void);', "inner.h": "int k_b(void);"}
+    hidden = "int k_a(void);\n#ifdef K_OLD\nint k_b(void);\n#endif"
+    texts = [inner, "int k_a(void); int k_b(void);", hidden, hidden, "int k_a(void);", "int k_a(void);"]
+    history = trace((f"v{number}", parse(text, paths=("k.h",))) for number, text in enumerate(texts))
+    events = [(event.change, event.release) for event in history.symbols[1].events]
+    assert events == [("added", "v0"), ("changed", "v2"), ("removed", "v4")]
+
+
+def test_show_lists_symbols_by_group(parse):
+    api = parse("// Group: Run\n/** Runs. @experimental */\nint k_run(int k_run_n);\n\nenum k { K_A };")
+    assert text_of(terminal.symbol_lines(api.symbols)).split("\n") == [
+        *("Run", "  int k_run(int k_run_n)  [experimental]", "      Runs.", ""),
+        *("k.h", "  enum k { ... }", "      K_A = 0", ""),
+        "1 function and 2 other symbols.",
+    ]
+    rows = json.loads(as_json.symbols_json(api.symbols, ()))["symbols"]
+    assert [(row["name"], row.get("size")) for row in rows] == [("K_A", None), ("k", 4), ("k_run", None)]
+
+
+def test_long_lists_and_definitions_are_cut_short(changes):
+    words = Words("markdown")
+    assert words.names([f"k_{number}" for number in range(10)]).endswith("`k_7` and 2 more")
+    (change,) = changes(*(f"#define K(x) {name}({'(x), ' * 40}0)" for name in "fg"))
+    assert words.sentence(change) == "Changed `K`: Its definition changed."
+    (change,) = changes("struct k { int a; };", "struct k { int a, b; };")
+    assert (
+        words.sentence(change)
+        == "Changed `k`: It has the new field `int b`. Its size changed from 4 to 8 bytes."
+    )
