@@ -4,11 +4,10 @@ from collections import Counter
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.assembly import assemble
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.compilation import Compilation
-from apidoc.headers.cpp.detection import cplusplus_regions
+from apidoc.headers.cpp.detection import cplusplus_headers, cplusplus_regions
 from apidoc.headers.declarations import Declarations
 from apidoc.headers.found import Found
 from apidoc.headers.hidden import all_declarations, hidden_declarations
@@ -51,7 +50,7 @@ class Parser:
         self._typedefs: dict[str, CType] = {}
 
     def parse(self) -> Parsed:
-        cplusplus = set(filter(is_cplusplus_header, self._unit.public))
+        cplusplus = cplusplus_headers(self._unit)
         while found_now := self._read_c([path for path in self._unit.public if path not in cplusplus]):
             cplusplus |= found_now
         cpp = self._read_cpp(
