@@ -2,12 +2,15 @@
 
 from msgspec.structs import replace
 
+from apidoc import limits
+from apidoc.build.names import is_cplusplus_header
 from apidoc.cache import Cache, cache_key
 from apidoc.config import HeaderSettings
 from apidoc.headers.gather import gather, public_headers
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.profiles import merge_profiles
 from apidoc.model.symbols import Api, Diagnostic
+from apidoc.render.phrases import counted
 from apidoc.sources.tree import FETCH_SUBMODULES, Tree
 
 
@@ -43,23 +46,37 @@ class ApiReader:
         public = public_headers(tree, settings)
         if not public:
             return Api()
-        unit = replace(gather(tree, public, settings), languages=settings.languages)
-        key = cache_key("api", unit, list(settings.profiles.items()), self._cache.libclang_version())
+        left_out = [] if "c++" in settings.languages else _without_c(tree, public)
+        unit = gather(tree, [path for path in public if path not in left_out], settings)
+        unit = replace(unit, languages=settings.languages)
+        key = cache_key(
+            "api", unit, left_out, list(settings.profiles.items()), self._cache.libclang_version()
+        )
         if (api := self._cache.get(key, Api)) is None:
             profiles = {
                 name: self._pool.parse(replace(unit, defines=unit.defines + defines))
                 for name, defines in settings.profiles.items()
             }
-            api = _lacking(merge_profiles(self._pool.parse(unit), profiles), unit.absent_submodules)
+            api = _lacking(merge_profiles(self._pool.parse(unit), profiles), unit.absent_submodules, left_out)
             self._cache.put(key, api)
         if shortcut:
             self._cache.put(shortcut, key)
         return api
 
 
-def _lacking(api: Api, submodules: tuple[str, ...]) -> Api:
-    notes = (
+def _without_c(tree: Tree, public: list[str]) -> list[str]:
+    """Gives the C++ headers that declare nothing with C linkage, unless there are no others."""
+    named = filter(is_cplusplus_header, public)
+    found = [path for path in named if b'extern "C"' not in tree.read(path, limits.HEADER_BYTES)]
+    return found if len(found) < len(public) else []
+
+
+def _lacking(api: Api, submodules: tuple[str, ...], left_out: list[str]) -> Api:
+    notes = [
         Diagnostic("note", f"An include may lie in the submodule {path}. Run: {FETCH_SUBMODULES}")
         for path in submodules
-    )
+    ]
+    if left_out:
+        message = f"Left out {counted(len(left_out), 'C++ header')}, as headers.languages asks."
+        notes.append(Diagnostic("note", message, left_out[0]))
     return replace(api, absent_submodules=submodules, diagnostics=(*notes, *api.diagnostics))

@@ -251,6 +251,7 @@ UNCHANGED = [
     ("void f(std::int32_t, int a[]);", "void f(int, int *a);"),
     ("struct C { virtual ~C() {} };", "struct C { virtual ~C() noexcept = default; };"),
     ("struct O {}; void f(O o = O());", "struct O {}; void f(O o = {});"),
+    (T + "static inline void f(T) {}", T + "inline void f(T) {}"),
     ("void f(va_list);", "void f(std::va_list);"),
     ("void f(int *p = 0);", "void f(int *p = nullptr);"),
     ("class C { void a(); int x; public: void f(); };", "class C { void b(); float y; public: void f(); };"),

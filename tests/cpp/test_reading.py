@@ -173,6 +173,22 @@ def test_cpp_is_found_in_a_header_named_as_c(read, text):
     assert ({symbol.language for symbol in api.symbols}, api.unreadable) == ({"c++"}, ())
 
 
+def test_the_specializations_of_a_deleted_template_are_its_api(read):
+    api = read(
+        "template <class T> T as() = delete; template <> bool as<bool>(); void f(const char *s = NULL);"
+    )
+    assert ([symbol.name + symbol.signature for symbol in api.symbols], api.unread) == (
+        ["as<bool>()", "f(const char *)"],
+        (),
+    )
+
+
+def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(read):
+    api = read({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
+    assert [symbol.name for symbol in api.symbols] == ["k_run"]
+    assert "Left out 1 C++ header" in api.diagnostics[0].message
+
+
 def test_plain_cpp_never_reaches_the_c_parser():
     texts = {
         "a.h": "#ifndef A_H\n#define A_H\nnamespace k {}\n#endif",

@@ -50,6 +50,7 @@ def function_details(old: Symbol, new: Symbol, same: Sameness) -> Iterator[Detai
     # The compiler works these out for a function that it writes itself.
     is_defaulted = old.declaration.endswith("= default") or new.declaration.endswith("= default")
     implied = {"constexpr", "noexcept"} if is_defaulted else set()
+    implied |= {"static"} if old.kind == "function" else set()  # outside a class it only sets the linkage
     for word in sorted(_SPECIFIERS.keys() & (before.specifiers ^ after.specifiers) - implied):
         if_gained, if_lost, is_in_abi = _SPECIFIERS[word]
         is_gained = word in after.specifiers

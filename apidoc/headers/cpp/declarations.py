@@ -12,7 +12,7 @@ from apidoc.headers.counters import with_counters
 from apidoc.headers.cpp import bindings, values
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.classes import ClassReader
-from apidoc.headers.cpp.functions import constraint, read_function
+from apidoc.headers.cpp.functions import as_specialization, constraint, read_function
 from apidoc.headers.cpp.gaps import Gaps
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.scopes import CppScope, Scopes
@@ -149,8 +149,8 @@ class CppDeclarations:
         symbol: Symbol | None
         if kind in bindings.FUNCTIONS:
             symbol = read_function(site, self._printer, self._recovery)
-            is_specialization = kind != Node.FUNCTION_TEMPLATE and symbol.declaration.startswith("template<>")
-            symbol = None if is_specialization else symbol
+            if kind != Node.FUNCTION_TEMPLATE and symbol.declaration.startswith("template<>"):
+                symbol = as_specialization(symbol, site, self._printer)
         elif kind == Node.ENUM:
             symbol = values.read_enum(site, self._printer)
             self._read_enumerators(site, symbol)

@@ -67,6 +67,11 @@ class CppReader:
         """Tells whether C++ declarations use it, for no more than keywords, attributes or a namespace."""
         if macro not in self._used_in_cpp or not (known := self._recovery.decorations.macros.get(macro)):
             return False
+        if (
+            any(word == "," or word[0].isdigit() for word in known.words)
+            and "__attribute__" not in known.body
+        ):
+            return False  # it computes something, and may be costly to expand
         words = self._recovery.words_of(macro if known.parameters is None else f"{macro}()")
         return bool(_DECORATION.fullmatch(" ".join([*words, ""])))
 

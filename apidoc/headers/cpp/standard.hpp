@@ -1,5 +1,7 @@
 // These stand in for the C++ standard library and for the keywords of CUDA, HIP and BANG. The classes
 // have the sizes of libstdc++ on x86-64. Any other name in std is guessed, as a vendor's name is.
+#undef NULL
+#define NULL __null
 #define static_assert(...)
 #define __host__ __attribute__((annotate("__host__")))
 #define __device__ __attribute__((annotate("__device__")))
@@ -123,9 +125,10 @@ template <class T> struct optional { template <class... A> constexpr optional(A 
 template <class T> struct atomic { template <class... A> constexpr atomic(A...) {} atomic(const atomic &) = delete; T value; };
 template <class T, size_t = size_t(-1)> struct span { __APIDOC_CLASS(span, 16) __APIDOC_RANGE(T) };
 template <class T, class = char_traits<T>> struct basic_string_view { __APIDOC_CLASS(basic_string_view, 16) __APIDOC_RANGE(T) };
-template <class T, class Traits = char_traits<T>, class = allocator<T>> struct basic_string {
+template <class T, class Traits = char_traits<T>, class Allocator = allocator<T>> struct basic_string {
   __APIDOC_CLASS(basic_string, 32) __APIDOC_RANGE(T)
   using traits_type = Traits;
+  using allocator_type = Allocator;
   static constexpr size_t npos = -1;
   ~basic_string();
 };
