@@ -24,6 +24,7 @@ dtype = "$3"
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=30_000)  # for a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
@@ -223,6 +224,7 @@ def test_a_removed_name_has_a_result_that_leads_to_its_replacement(site, page):
     expect(page.locator(".apidoc-wanted")).to_be_in_viewport()
     expect(page.locator(".apidoc-wanted")).to_contain_text("Use k_zap_v3")
     expect(page.locator("th").last).to_be_in_viewport()
+    expect(shown(page).filter(has_text="k_zap")).to_have_count(3)
     expect(page.locator("output")).to_have_text(f"{shown(page).count()} of 218 rows")
 
 

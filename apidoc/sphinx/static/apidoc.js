@@ -149,11 +149,16 @@
       });
     });
     window.addEventListener("hashchange", show);
-    window.addEventListener("pageshow", () => {
-      body.querySelectorAll(".highlighted").forEach((word) => word.closest("tr").classList.add("apidoc-found"));
+    const scrollToWanted = () => original.find(isWanted)?.scrollIntoView({ block: "center", behavior: "instant" });
+    window.addEventListener("pageshow", scrollToWanted);
+    // Sphinx marks the words that were searched for a moment after the page has loaded.
+    new MutationObserver(() => {
+      const found = body.querySelectorAll("tr:not(.apidoc-found):has(.highlighted)");
+      if (!found.length) return;
+      found.forEach((row) => row.classList.add("apidoc-found"));
       show();
-      original.find(isWanted)?.scrollIntoView({ block: "center", behavior: "instant" });
-    });
+      scrollToWanted();
+    }).observe(body, { childList: true, subtree: true });
     form.hidden = false;
     takeFromAddress();
   };
