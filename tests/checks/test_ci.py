@@ -66,7 +66,7 @@ def test_annotations_keep_to_their_limits(flood):
 def test_a_long_comment_is_shortened_and_says_so(flood, limit):
     text = report.markdown_comment(flood, limit=limit)
     assert limit / 4 < len(text) <= limit and len(text.encode()) <= 2**20
-    assert "### API change" in text and "which adds all 4000" in text and text.endswith("`\n")
+    assert "### API change" in text and "which adds all 3000" in text and text.endswith("`\n")
 
 
 def test_a_comment_holds_only_text():
