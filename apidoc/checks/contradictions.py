@@ -12,6 +12,8 @@ from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
+_SIZEABLE = 50
+
 
 class ClaimAudit:
     """This holds each claim of one notes file against the headers of both sides."""
@@ -85,7 +87,9 @@ class ClaimAudit:
 
     @cached_property
     def _deprecates_in_notes_alone(self) -> bool:
-        """Say whether earlier releases too called symbols deprecated, and the headers mark none of those."""
+        """Say whether a sizeable API marks nothing, or none of what earlier releases called deprecated."""
+        if len(self._new) > _SIZEABLE and not any(symbol.deprecated for symbol in self._new.values()):
+            return True
         claims = (
             c
             for file, s in self._notes.earlier_sections()
@@ -112,7 +116,7 @@ def _contradiction(
         return "the headers only deprecate it. List it as deprecated, or remove its declaration."
     if verb == "removed" and not (old and new.profiles and not old.profiles):
         return "the headers still declare it. Delete the entry, or remove its declaration."
-    says_so_in_prose = re.search(r"(?:\bis|\bare|\bbeen|\bnow) deprecated", new.doc, re.IGNORECASE)
+    says_so_in_prose = has("speaks_of_deprecation", new.doc)
     if verb == "deprecated" and not (new.deprecated or says_so_in_prose):
         return "the headers do not mark it so. Add @deprecated to its comment, or delete the entry."
     return None

@@ -49,6 +49,9 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     at = f"line {item.line}" if item and item.path == notes.path else item.path if item else ""
     # These findings are shown one for each feature, and the others one for each cause.
     subject = f"{omission.feature.name} was {change.change}"
+    header = change.symbol.file
+    if change.change == "added" and release.old.headers and header not in release.vocabulary.old_headers:
+        subject = f"The header {header} was added"
     elsewhere = others.entry_for(change) if omission.reason in ("absent", "left out") else None
     if elsewhere and elsewhere.is_earlier and change.change == "deprecated":
         severity, subject = "warning", "These are newly marked deprecated"

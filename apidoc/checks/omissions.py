@@ -13,8 +13,9 @@ from apidoc.model.findings import Severity
 from apidoc.notes.descriptions import Prose
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
-from apidoc.notes.prose import tells_of, terms_of
+from apidoc.notes.prose import Sentence, tells_of, terms_of
 from apidoc.notes.standard import Standard, find_standard
+from apidoc.notes.sweeps import Sweeps
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
@@ -112,8 +113,8 @@ class NotesAudit:
             assert verdict is not None
             for change in family.changes:
                 reason, item = verdict
-                if reason == "absent" and (sweep := self._sweep(change)):
-                    reason, item = "described", sweep
+                if sweep := self._sweep(change, reason):
+                    reason, item = "described", sweep.item
                 if reason != "described" and self._importance.is_minor(change):
                     reason, item = "minor", None
                 yield Omission(change, feature, reason, item)
@@ -127,8 +128,7 @@ class NotesAudit:
             and feature.verb != "changed"
             and not any(has("only_examples", item.text) for item in entries)
         ):
-            sweep = self._sweep(feature.lead)
-            return ("described", sweep) if sweep else ("left out", entries[0])
+            return "left out", entries[0]
         sentence = self._prose.describing(feature)
         told = next((item for item in entries if tells_of(item, feature.verb) and not listed), None)
         return ("described", sentence.item if sentence else told) if sentence or told else ("absent", None)
@@ -145,7 +145,7 @@ class NotesAudit:
             return "left out", sibling
         naming = self._prose.naming(feature)
         if not (entries or naming):
-            sentence = self._prose.describing(feature)
+            sentence = self._prose.describing(feature, loosely=not self._names_additions)
             return ("described", sentence.item) if sentence else ("absent", None)
         item = entries[0] if entries else naming.item if naming else None
         if setting == "features" or not routines or any(has("only_examples", each.text) for each in entries):
@@ -153,9 +153,13 @@ class NotesAudit:
         listed = [family for family in routines if self._is_listed(family)]
         if self.standard == "functions":
             is_large = len(routines) > _MOST_FUNCTIONS_LISTED and len(listed) * 2 < len(routines)
-            return "described" if is_large or len(
-                routines
-            ) == 1 else "left out" if listed else "only named", item
+            if (
+                is_large
+                or len(routines) == 1
+                or not (entries or self._prose.naming(feature, prominently=True))
+            ):
+                return "described", item
+            return "left out" if listed else "only named", item
         has_peers = len(listed) > 1 or not (naming or all(family.is_helper for family in missing))
         return ("left out", item) if has_peers and len(listed) * 2 >= len(routines) else None
 
@@ -173,10 +177,29 @@ class NotesAudit:
         new = [family for f in self._release.features if f.verb == "added" for family in _routines(f)]
         return [f for f in new if self._is_listed(f)], [f for f in new if not self._is_listed(f)]
 
-    def _sweep(self, change: Change) -> Item | None:
+    @cached_property
+    def _names_additions(self) -> bool:
+        """Say whether this section names most new functions, so that a loose description is of none."""
+        listed, others = self._new_routines
+        return len(listed) > 1 and len(listed) >= len(others)
+
+    @cached_property
+    def _sweeps(self) -> Sweeps:
+        return Sweeps(self._prose, self._vocabulary)
+
+    def _sweep(self, change: Change, reason: Reason) -> Sentence | None:
+        sweeps, is_addition = self._sweeps, change.change == "added"
+        if reason == "described" or (
+            is_addition and self._notes.file.settings.lists in ("functions", "groups")
+        ):
+            return None
+        if sentence := sweeps.by_example(change) or sweeps.of_breaks(change):
+            return sentence
+        if is_addition and (reason != "absent" or self._names_additions):
+            return None
         is_one_of_many = self._unmentioned_by_verb[change.change] > 1 or change.change == "changed"
-        sentence = self._prose.sweeping(change) if is_one_of_many else None
-        return sentence.item if sentence else None
+        sentence = sweeps.by_verb.get(change.change) or (sweeps.of_unnamed_additions if is_addition else None)
+        return sentence if is_one_of_many else None
 
     @cached_property
     def _unmentioned_by_verb(self) -> Counter[str]:

@@ -20,7 +20,9 @@ _ENDS_SUBJECT = re.compile(rf"\Z|[:：;；,，。(（\[–—]|\.(?!\w)|-+\s|{an
 _ENDS_PREDICATE = re.compile(r"\s*+(?:\Z|[^\w\s`]|(?:and|in|as)\b)")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:to|for|[a-z]+s) ")
 _SAYS_ITS_PURPOSE = re.compile(r"(?:to|for) (?!the)")
-_ADDED_TO = re.compile(r"(?:to|for) (?:the\b|[A-Z])|(?:support|option|parameter|argument|test|example|doc)")
+_ADDED_TO = re.compile(
+    r"(?:to|for) (?:the\b|[A-Z])|(?:support|option|parameter|argument|test|example|doc|alias)"
+)
 """After "Added the function `k_run`", this shows that the function itself may be old."""
 _IS_REMOVED_NOW = re.compile(
     r"\s*+(?:in [\w. ]{1,20}?,? )?and (?:(?:is|has|have|are) )?(?:now )?(?:been )?removed"
@@ -112,6 +114,9 @@ class ClaimReader:
         if not is_whole and not (verb == "added" and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
+        is_scoped |= (
+            not own_verb and rest.strip() in (":", "：") and bool(item.children)
+        )  # it heads its own news
         if is_declaration and not remark:
             remark = "with this signature"  # which may be all that came or went
         return [Claim(name, verb, item, remark, is_scoped or not is_whole, is_explicit) for name in names]

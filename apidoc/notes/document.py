@@ -178,6 +178,11 @@ class ReleaseNotes:
             (file, section) for version, file, section in numbered if not self.floor or version <= self.floor
         ]
 
+    @cached_property
+    def earlier_text(self) -> str:
+        parts = (file.outline.lines[s.heading.end : s.end] for file, s in self.earlier_sections())
+        return "\n".join(line for lines in parts for line in lines)
+
     def mentioned(self, vocabulary: Vocabulary) -> set[str]:
         by_group = self.file.settings.lists == "groups"
         return {name for item in self.items for name in vocabulary.mentioned(item, by_group)}

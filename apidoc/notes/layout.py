@@ -13,7 +13,7 @@ from typing import Literal
 from apidoc.render.escaping import FileMarkup
 
 BYTE_ORDER_MARK = "\ufeff"
-BULLET = re.compile(r"([ \t]*+)([-*+•o]|\d{1,3}[.)]|#\.)([ \t\xa0]++)(?=\S)")
+BULLET = re.compile(r"([ \t]*+)([-*+•o]|\*\*|\d{1,3}[.)]|#\.)([ \t\xa0]++)(?=\S)")
 _HASHES = re.compile(r"( {0,3})(#{1,6})(?!#|\.)([ \t\xa0]*+)(\S.*)")
 _ADORNMENT = re.compile(r"([=~^\"'`#*+:._-])\1{2,}+")
 _FENCE = re.compile(r"\s*+(?:[-*+] ++)?(`{3,}+|~{3,}+)")

@@ -164,7 +164,11 @@ class Outline(NotesLayout):
         if bullet:
             return Heading(index, title, "bullet", bullet[2]) if is_bare(title) else None
         stands_apart, is_dated = index == 0 or not self.lines[index - 1], bool(find_date(title))
-        has_a_motto = stands_apart and is_dated and re.match(r"[vV]\d|(?:Version|Release) \d", title)
+        has_a_motto = (
+            stands_apart
+            and is_dated
+            and re.match(r"[vV]\d|(?:Version|Release|(?:New|Changes) in) v?\d", title)
+        )
         may_have_name = is_dated or (stands_apart and title[-1] not in ".,")
         return Heading(index, title, "plain", "") if has_a_motto or is_bare(title, may_have_name) else None
 

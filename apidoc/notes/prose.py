@@ -46,7 +46,7 @@ _QUALIFIER = re.compile(
 _LONGEST_ENTRY = 4000
 _LONGEST_TOKEN = 100
 _LONGEST_LABEL = 200
-_SHORTEST_ABBREVIATION = 4
+_SHORTEST_ABBREVIATION = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,13 @@ class Sentence:
     """It speaks of these, or the headings above it do."""
     is_aside: bool
     """It is about fixes, speed, tests or documentation."""
-    names_symbols: bool
+    named: frozenset[str]
+    """These are the functions and constants that it names."""
+    has_plural_subject: bool
+    """Its subject is symbols in the plural, as in "Added functions to read files"."""
     terms: frozenset[str]
+    whole_terms: frozenset[str]
+    """These terms are no abbreviations."""
     subject: frozenset[str]
     """These terms are not said in passing."""
     prominent: frozenset[str]
@@ -85,7 +90,7 @@ def stem_of(word: str) -> str:
     return _ENDING.sub("", word)
 
 
-def terms_of(text: str) -> frozenset[str]:
+def terms_of(text: str, *, abbreviated: bool = True) -> frozenset[str]:
     """Return each word's stem and abbreviations, and the joins of neighbours, as in "getname"."""
     tokens = [token for token in _TOKEN.findall(text) if len(token) < _LONGEST_TOKEN]
     terms: set[str] = set()
@@ -93,8 +98,12 @@ def terms_of(text: str) -> frozenset[str]:
     for parts in (whole, [word for token in tokens for word in words(token)]):
         for index, part in enumerate(parts):
             terms.update(stem_of("".join(parts[index : index + length])) for length in (1, 2, 3, 4))
+            if not abbreviated:
+                continue
             if index:  # "matmul" is short for matrix multiplication
-                terms.add(parts[index - 1][:3] + part[:3])
+                terms.update(
+                    parts[index - 1][:first] + part[:second] for first in (3, 4) for second in (3, 4)
+                )
             terms.update(part[:length] for length in range(_SHORTEST_ABBREVIATION, len(part) + 1))
     return frozenset(terms)
 
@@ -102,24 +111,35 @@ def terms_of(text: str) -> frozenset[str]:
 def sentences_of(items: Iterable[Item], vocabulary: Vocabulary) -> Iterator[Sentence]:
     """The names of functions and constants give no terms: `k_pool_open` says nothing of `k_pool_close`."""
 
-    def without_symbols(found: re.Match[str]) -> str:
-        kinds = {vocabulary.symbols[name].kind for name in vocabulary.meanings(found[0])}
-        is_symbol = (kinds and not kinds & TYPE_KINDS) or vocabulary.is_unknown(found[0])
-        return "§" if is_symbol and not re.fullmatch("[A-Z]?[a-z]+", found[0]) else found[0]
-
     above: dict[Item | None, Sentence | None] = {None: None}
     for item in items:
         if item.form == "literal":
             continue
         if item.parent and item.parent not in above:  # the title of a fragment
-            above[item.parent] = _sentence(item.parent, item.parent.text, None)
-        plain = SPELLING.sub(without_symbols, without_markup(item.text[:_LONGEST_ENTRY]))
-        sentences = [_sentence(item, text, above[item.parent]) for text in SENTENCE_END.split(plain) if text]
+            above[item.parent] = _sentence(item.parent, item.parent.text, None, vocabulary)
+        plain = without_markup(item.text[:_LONGEST_ENTRY])
+        sentences = [
+            _sentence(item, text, above[item.parent], vocabulary)
+            for text in SENTENCE_END.split(plain)
+            if text
+        ]
         above[item] = sentences[0] if sentences else above[item.parent]
         yield from sentences
 
 
-def _sentence(item: Item, text: str, above: Sentence | None) -> Sentence:
+def _sentence(item: Item, text: str, above: Sentence | None, vocabulary: Vocabulary) -> Sentence:
+    named: set[str] = set()
+
+    def without_symbols(found: re.Match[str]) -> str:
+        names = vocabulary.meanings(found[0])
+        kinds = {vocabulary.symbols[name].kind for name in names}
+        is_symbol = (kinds and not kinds & TYPE_KINDS) or vocabulary.is_unknown(found[0])
+        if not is_symbol or re.fullmatch("[A-Z]?[a-z]+", found[0]):
+            return found[0]
+        named.update(names or [found[0]])
+        return "§"
+
+    text = SPELLING.sub(without_symbols, text)
     subject = pattern("in_passing").split(pattern("leads_to_subject").sub(" ", text), maxsplit=1)[0]
     own_verbs = verbs_in(text)
     is_aside = has("aside", " ".join(subject.split()[:3])) and not (item.form == "heading" and own_verbs)
@@ -131,8 +151,10 @@ def _sentence(item: Item, text: str, above: Sentence | None) -> Sentence:
         text=text,
         verbs=frozenset(own_verbs | (above.verbs if above else set())),
         is_aside=is_aside,
-        names_symbols="§" in text,
+        named=frozenset(named),
+        has_plural_subject=has("several_symbols", pattern("in_passing").split(text, maxsplit=1)[0]),
         terms=terms_of(text),
+        whole_terms=terms_of(text, abbreviated=False),
         subject=terms_of(subject),
         prominent=frozenset().union(*(terms_of("".join(groups)) for groups in _STANDS_OUT.findall(text))),
         qualifiers=terms_of(" ".join("".join(groups) for groups in _QUALIFIER.findall(text))),

@@ -20,6 +20,7 @@ _REGULAR = 3
 _MOST_ALTERNATIVES = 26
 _SUFFIX_WORDS = 3
 _MOST_WORDS = 24
+_ARITHMETIC_TYPES = {"bool", "char", "short", "int", "long", "float", "double", "complex", "half", "real"}
 _SUCCESSOR = re.compile(r"v\d+")
 """`k_run_v2` replaces `k_run`, and is announced by itself."""
 
@@ -138,19 +139,26 @@ class Variants:
                     self._stems[first][index] = self._stems[second][index] = ""
 
     def _type_word_splits(self, name: str, index: int, word: str) -> Iterator[tuple[str, str]]:
-        """Such a word has a width in it, or is in the function's own types."""
+        """Such a word has a width in it, or names one of the function's types."""
+        has_width = len(word) == 1 or (not word.isalpha() and not _SUCCESSOR.fullmatch(word))
+        if index and (has_width or self._names_a_type(name, word)):
+            yield word, ""
+
+    def _names_a_type(self, name: str, word: str) -> bool:
+        """Say whether the function takes that type, or for `char` one such as `k_vector_char_t`."""
         function = self._functions[name]
         types = [function.returns or "", *(param.type for param in function.params or ())]
-        has_width = len(word) == 1 or (not word.isalpha() and not _SUCCESSOR.fullmatch(word))
-        if index and (has_width or any(word in each.replace("*", " ").split() for each in types)):
-            yield word, ""
+        spelt = " ".join(types).replace("*", " ")
+        return word in spelt and word in (words(spelt) if word in _ARITHMETIC_TYPES else spelt.split())
 
     def _join_by_optional_word(self) -> None:
         extended: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
         at_an_end: Counter[str] = Counter()
         for parts, name in self._spelt.items():
-            for index in range(1, len(parts.words))[-_SUFFIX_WORDS:]:
-                word = parts.words[index]
+            for index, word in enumerate(parts.words):
+                is_near_the_end = index >= len(parts.words) - _SUFFIX_WORDS
+                if not (index and (is_near_the_end or self._names_a_type(name, word))):
+                    continue
                 at_an_end[word] += 1
                 plain = self._spelt.get(Name(parts.prefix, parts.words[:index] + parts.words[index + 1 :]))
                 if plain and self._takes_much_the_same(plain, name):

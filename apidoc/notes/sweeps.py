@@ -1,0 +1,82 @@
+"""This module finds the one sentence that announces many changes, and names few or none of them."""
+
+import re
+from functools import cached_property
+
+from apidoc.model.changes import BINARY, Change, Verb
+from apidoc.notes.descriptions import Prose
+from apidoc.notes.prose import Sentence, verbs_in
+from apidoc.notes.vocabulary import Vocabulary
+from apidoc.notes.words import any_of, has
+
+_QUANTIFIED = re.compile(
+    rf"""{any_of("sweeping")}                   # numerous
+        (?:[ ,]*+[\w/*§`-]++){{0,4}}?[ ]?       # stepper-specific
+        {any_of("several_symbols")}             # functions""",
+    re.VERBOSE,
+)
+_NAME_AS_ADJECTIVE = re.compile(rf"(?<![,&] `)(?<!and `)§(?:\(\))?`* {any_of('several_symbols')}")
+
+
+class Sweeps:
+    """This holds the sentences of a release's notes that speak of symbols in the plural."""
+
+    def __init__(self, prose: Prose, vocabulary: Vocabulary) -> None:
+        self._prose, self._variants = prose, vocabulary.variants
+        self._statements = [s for s in prose.sentences if s.item.form != "heading" and not s.item.bullets]
+        self._plural = [s for s in self._statements if has("several_symbols", s.text)]
+
+    def by_example(self, change: Change) -> Sentence | None:
+        """Find "setters such as `k_set_int`", or "the `get_pointer()` functions" for `k_doc_get_pointer`."""
+        own = self._variants.split(change.name).words
+        for sentence in self._with_examples:
+            for example in (self._variants.split(name).words for name in sentence.named):
+                if has("only_examples", sentence.text):
+                    is_alike = not set(example).isdisjoint(own)
+                else:
+                    is_alike = len(example) > 1 and f" {' '.join(example)} " in f" {' '.join(own)} "
+                if is_alike and change.change in sentence.verbs:
+                    return sentence
+        return None
+
+    def of_breaks(self, change: Change) -> Sentence | None:
+        """Find a sentence such as "This is a major rewrite", which warns of breaks that it does not list."""
+        if change.change not in ("removed", "changed"):
+            return None
+        return self._declares_breaks or (self._breaks_binaries if change.breaks == BINARY else None)
+
+    @cached_property
+    def by_verb(self) -> dict[Verb, Sentence]:
+        """These are sentences such as "Numerous functions are now deprecated"."""
+        sweeps: dict[Verb, Sentence] = {}
+        for sentence in self._plural:
+            if sentence.named and not has("only_examples", sentence.text):
+                continue
+            # Projects seldom deprecate, so a sentence on that is hardly about something else.
+            verbs = sentence.verbs & {"deprecated"}
+            if _QUANTIFIED.search(sentence.text):
+                verbs |= verbs_in(sentence.text) or sentence.verbs
+            for verb in verbs:
+                sweeps.setdefault(verb, sentence)
+        return sweeps
+
+    @cached_property
+    def of_unnamed_additions(self) -> Sentence | None:
+        """This is a sentence such as "Added functions to read files", which may mean any new ones."""
+        free = filter(self._prose.is_free, self._plural)
+        return next((s for s in free if "added" in s.verbs and s.has_plural_subject), None)
+
+    @cached_property
+    def _with_examples(self) -> list[Sentence]:
+        examples = [s for s in self._statements if s.named and has("only_examples", s.text)]
+        return examples + [s for s in self._plural if _NAME_AS_ADJECTIVE.search(s.text)]
+
+    @cached_property
+    def _declares_breaks(self) -> Sentence | None:
+        free = (s for s in self._statements if not s.named and not has("denies_breaks", s.text))
+        return next((s for s in free if has("declares_breaks", s.text) and len(s.text.split()) > 2), None)
+
+    @cached_property
+    def _breaks_binaries(self) -> Sentence | None:
+        changes = (sentence for sentence in self._statements if "changed" in sentence.verbs)
+        return next((s for s in changes if has("breaks_binaries", s.text) and not s.named), None)
