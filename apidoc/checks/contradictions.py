@@ -71,8 +71,8 @@ class ClaimAudit:
             return True
         if name not in self._new:  # between two tags, one section may deprecate what a later one removes
             return claim.verb == "deprecated" and (name, "removed") in self._said
-        if name not in self._old:
-            return claim.is_hedged
+        if name not in self._old:  # between two tags, one section may add what a later one deprecates
+            return (name, "added") in self._said and claim.is_hedged
         if claim.verb == "deprecated" and (
             self._new[name].kind == "macro" or self._deprecates_in_notes_alone
         ):

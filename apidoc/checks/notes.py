@@ -52,12 +52,12 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     header = change.symbol.file
     if change.change == "added" and release.old.headers and header not in release.vocabulary.old_headers:
         subject = f"The header {header} was added"
-    elsewhere = others.entry_for(change) if omission.reason in ("absent", "left out") else None
+    elsewhere = None if omission.is_minor or omission.reason == "stale" else others.entry_for(change)
     if elsewhere and elsewhere.is_earlier and change.change == "deprecated":
         severity, subject = "warning", "These are newly marked deprecated"
         problem = f"was announced under {elsewhere.title}. Repeat it in {section} if it is news."
     elif elsewhere:
-        place = (elsewhere.item.path, elsewhere.item.line)
+        severity, place = "error", (elsewhere.item.path, elsewhere.item.line)
         problem = f"is listed under {elsewhere.title}. Move the entry to {section}."
     elif not (notes.sections or notes.fragments):
         subject, remedy = "The API changed", f"Write it, {_FIX}"

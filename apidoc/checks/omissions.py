@@ -14,7 +14,7 @@ from apidoc.notes.descriptions import Prose
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.prose import Sentence, tells_of, terms_of
-from apidoc.notes.standard import Standard, find_standard
+from apidoc.notes.standard import Standard, find_standard, usually_names_additions
 from apidoc.notes.sweeps import Sweeps
 from apidoc.notes.words import has
 from apidoc.release.release import Release
@@ -23,6 +23,7 @@ Reason = Literal["absent", "minor", "left out", "only named", "described", "stal
 """Nothing tells of it, or nothing need; its siblings are listed; its feature is named where functions are
 listed; a sentence may cover it; or only an entry from before the pull request names it."""
 
+_FEW_LEFT_OUT = 2
 _MOST_FUNCTIONS_LISTED = 8
 """Even a project that lists functions announces a larger feature by its name."""
 
@@ -36,6 +37,7 @@ class Omission:
     reason: Reason
     item: Item | None = None
     """This is the entry that the reason refers to."""
+    is_minor: bool = False
 
     @property
     def severity(self) -> Severity:
@@ -115,9 +117,10 @@ class NotesAudit:
                 reason, item = verdict
                 if sweep := self._sweep(change, reason):
                     reason, item = "described", sweep.item
-                if reason != "described" and self._importance.is_minor(change):
+                is_minor = self._importance.is_minor(change)
+                if is_minor and reason != "described":
                     reason, item = "minor", None
-                yield Omission(change, feature, reason, item)
+                yield Omission(change, feature, reason, item, is_minor)
 
     def _verdict(self, feature: Feature) -> tuple[Reason, Item | None]:
         """A feature's name does not announce a break, though a sentence on that break may describe it."""
@@ -179,9 +182,13 @@ class NotesAudit:
 
     @cached_property
     def _names_additions(self) -> bool:
-        """Say whether this section names most new functions, so that a loose description is of none."""
+        """Say whether these notes name most new functions, so that a loose description is of none."""
         listed, others = self._new_routines
-        return len(listed) > 1 and len(listed) >= len(others)
+        if len(listed) > 1 and len(listed) >= len(others):
+            return True
+        return len(others) <= _FEW_LEFT_OUT + len(listed) and usually_names_additions(
+            self._notes, self._vocabulary
+        )
 
     @cached_property
     def _sweeps(self) -> Sweeps:

@@ -48,7 +48,7 @@ def unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
         place = strongest.item if strongest else item
         is_listed = strongest is not None and strongest.verb not in (None, "changed")
         if word in misspelt:
-            is_error = is_listed or any(each.severity == "error" for each in misspelt[word].omissions)
+            is_error = is_listed or not all(each.is_minor for each in misspelt[word].omissions)
             verdict = _Verdict(
                 is_error, f"{_NOT_THERE} Did you mean {misspelt[word].meant}?", misspelt[word].meant
             )

@@ -111,7 +111,7 @@ class ClaimReader:
         is_whole = _ENDS_SUBJECT.match(rest) or (
             (is_explicit or (noun and _SAYS_ITS_PURPOSE.match(rest))) and _SAYS_WHAT_IT_DOES.match(rest)
         )
-        if not is_whole and not (verb == "added" and _SAYS_WHAT_IT_DOES.match(rest)):
+        if not is_whole and not ((own_verb or verb == "added") and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
         is_scoped |= (

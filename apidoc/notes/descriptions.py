@@ -65,7 +65,9 @@ class Prose:
                     )
                 if fits:
                     return sentence
-        return self._on_variants(feature) or self._echoing(feature.lead) if feature.verb == "added" else None
+        if feature.verb != "added":
+            return None
+        return self._on_variants(feature) or (self._echoing(feature.lead) if loosely else None)
 
     def _clues(self, feature: Feature) -> Iterator[tuple[str, ...]]:
         symbol = feature.lead.symbol
@@ -102,6 +104,8 @@ class Prose:
 
     def _fits_closely(self, clue: Sequence[str], sentence: Sentence) -> bool:
         found = _found(clue, sentence.terms | sentence.context)
+        if sentence.named and len(found) < len(clue):
+            return False
         if len(found) >= _MANY_WORDS or sum(not word.isalpha() for word in found) > 1:
             return True
         share = self._share(found, clue)
@@ -127,7 +131,7 @@ class Prose:
         """Find a sentence such as "Support for 4D data", for new variants of an old routine."""
         variants = self._vocabulary.variants
         marks = sorted(set.intersection(*(variants.marks(change.name) for change in feature.changes)))
-        sentences = filter(self.is_free, self._about(marks, "added"))
+        sentences = (s for s in self._about(marks, "added") if self.is_free(s) and not s.item.bullets)
         return next((s for s in sentences if "added" in s.verbs or has("several_symbols", s.text)), None)
 
     def _echoing(self, change: Change) -> Sentence | None:

@@ -41,7 +41,16 @@ class OtherSections:
             is_notice = (
                 change.change == "deprecated" and entry.is_earlier and tells_of(entry.item, "deprecated")
             )
-            if is_notice or (change.name in meant and change.change != "changed"):
+            is_too_early = (
+                change.change == "added"
+                and entry.is_earlier
+                and change.name in self._vocabulary.in_full(entry.item)
+            )
+            if (
+                is_notice
+                or (is_too_early and not reader.is_planned(entry.item))
+                or (change.name in meant and change.change != "changed")
+            ):
                 return entry
         return None
 

@@ -15,6 +15,7 @@ Standard = Literal["functions", "features", "groups"]
 
 _SECTIONS_READ = 20
 _SECTIONS_THAT_DECIDE = 5
+_A_HABIT = 3
 
 
 def find_standard(notes: ReleaseNotes, vocabulary: Vocabulary, listed: int, named: int) -> Standard:
@@ -30,6 +31,17 @@ def find_standard(notes: ReleaseNotes, vocabulary: Vocabulary, listed: int, name
     votes = [vote for items in earlier if (vote := _lists_functions(items, vocabulary)) is not None]
     latest = votes[:_SECTIONS_THAT_DECIDE]
     return "functions" if latest and sum(latest) * 2 > len(latest) else "features"
+
+
+def usually_names_additions(notes: ReleaseNotes, vocabulary: Vocabulary) -> bool:
+    """Say whether several of the latest releases announced a new function by its name."""
+    announcing = 0
+    for file, section in notes.earlier_sections()[:_SECTIONS_READ]:
+        claims = (claim for item in file.items(section) for claim in file.reader.claims(item))
+        announcing += any(claim.verb == "added" and claim.name in vocabulary.functions for claim in claims)
+        if announcing == _A_HABIT:
+            return True
+    return False
 
 
 def _lists_functions(items: Sequence[Item], vocabulary: Vocabulary) -> bool | None:
