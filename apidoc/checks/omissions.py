@@ -151,7 +151,11 @@ class NotesAudit:
             sentence = self._prose.describing(feature, loosely=not self._names_additions)
             return ("described", sentence.item) if sentence else ("absent", None)
         item = entries[0] if entries else naming.item if naming else None
-        if setting == "features" or not routines or any(has("only_examples", each.text) for each in entries):
+        if (
+            setting == "features"
+            or set(routines).isdisjoint(missing)
+            or any(has("only_examples", each.text) for each in entries)
+        ):
             return None
         listed = [family for family in routines if self._is_listed(family)]
         if self.standard == "functions":

@@ -93,8 +93,15 @@ class Outline(NotesLayout):
     def _versions(self, headings: list[Heading]) -> dict[Heading, Version | None]:
         headings = sorted(headings, key=lambda heading: heading.line)
         versions = {heading: self.titles.version(heading.title) for heading in headings}
-        since = {h: v for h, v in versions.items() if v and self.titles.names_the_release_before(h.title)}
+        numbered = [heading for heading in headings if versions[heading]]
         named = sorted(filter(None, versions.values()))
+        if len(numbered) > 2 and versions[numbered[0]] == named[-1]:
+            # The newest comes first, so a title far below that says "unreleased" is about the past.
+            headings = [
+                heading for heading in headings if versions[heading] or heading.line < numbered[1].line
+            ]
+            versions = {heading: versions[heading] for heading in headings}
+        since = {h: v for h, v in versions.items() if v and self.titles.names_the_release_before(h.title)}
         for heading, before in since.items():  # "Changes since 1.1" is the next release that the file names
             versions[heading] = next((version for version in named if version > before), None)
         if (

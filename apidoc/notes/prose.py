@@ -28,7 +28,8 @@ _ENDING = re.compile(
 )
 _STANDS_OUT = re.compile(
     rf"""  [`'"‘“]([\w :-]{{1,60}})(?:\(\))?[`'"’”]                 # `sharpen`
-        | \A([\w -]{{1,40}}?)(?:[:：(（]|[ ][-–—]|[.。]?\Z)           # Sharpen: makes edges crisp
+        | \A((?:\w[\w-]*+[ ]?){{1,4}})(?:[:：(（]|[-–—][ ])           # Sharpen: makes edges crisp
+        | \A((?:[\w-]++[ ]?){{1,2}})[.。]?\Z                        # Added sharpen.
         | (?<=[a-z,][ ])([A-Z]\w*(?:[ ][A-Z]\w*)*)                  # Added Sharpen
         | (\w*(?:\d|[a-z][A-Z]|[A-Z]{{2}}|_)\w*)                    # HQResize, DCN, crc64
                                                                     # the sharpen operator

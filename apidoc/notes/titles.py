@@ -117,7 +117,7 @@ def _without_range_start(title: str) -> str:
 
 def is_pending_title(title: str) -> bool:
     """Say whether it holds a word such as "master" or "upcoming", and nothing else of substance."""
-    rest, count = pattern("pending_title").subn(" ", title)
+    rest, count = pattern("pending_title").subn(" ", _LIBRARY_NAME.sub(" ", title))
     return count > 0 and len(title) < _LONGEST and is_bare(pattern("beside_pending_title").sub(" ", rest))
 
 

@@ -35,6 +35,8 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("Changes", "Release {} XXX XXXXXX XX XXXX"),
         ("RELEASE-NOTES", "k and libk {}"),
         ("NEWS", "libk {} - 30.05.2024"),
+        ("NEWS", "New in {}; 2024-05-30; A. Author"),
+        ("CHANGELOG", "libk-{} release"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.notes.samples import notes_file
 from tests.notes.test_outline import versions
 
 HEADER, NOTES = "include/k.h", "CHANGELOG.md"
@@ -41,12 +42,36 @@ def test_changes_since_a_release_are_the_next_one():
 
 @pytest.mark.parametrize(
     "title",
-    ["Upcoming Release", "master", "[main]", "Next", "In development", "X.Y.Z", "HEAD", "1.x.x", "开发中"],
+    [
+        "Upcoming Release",
+        "master",
+        "[main]",
+        "Next",
+        "In development",
+        "X.Y.Z",
+        "HEAD",
+        "1.x.x",
+        "K version 4.2.x stable, released on 20xx/xx/xx",
+        "开发中",
+    ],
 )
 def test_pending_titles(title):
     assert versions(f"# Changelog\n## {title}\n- It.\n## 1.0.0\n") == [None, "1.0.0"]
     assert versions(f"{title}\n\n  - It.\n\n1.0.0\n\n  - First.\n", "NEWS") == [None, "1.0.0"]
     assert versions(f"# Changelog\n## 1.0.0\n### {title}\n") == ["1.0.0"]
+
+
+def test_an_unreleased_title_far_below_is_history():
+    assert versions("## 1.2\n## 1.1\n## 1.0\n## Development (unreleased) versions\n") == ["1.2", "1.1", "1.0"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Changes in {} (xx Jan 2024)", "202?-??-??: v{}", "{} Ongoing", "{} (?):", "k-{} release (TBD)"],
+)
+def test_a_numbered_title_may_be_pending(title):
+    (section,) = notes_file(f"{title.format('1.1.0')}\n\n- It.\n", "NEWS").outline.sections
+    assert (str(section.version), section.is_pending) == ("1.1.0", True)
 
 
 def test_a_title_with_more_to_it_is_not_pending():
