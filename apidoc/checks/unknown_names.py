@@ -49,7 +49,7 @@ def unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
         is_listed = strongest is not None and strongest.verb not in (None, "changed")
         if word in misspelt:
             is_error = is_listed or not all(each.is_minor for each in misspelt[word].omissions)
-            verdict = _Verdict(
+            verdict = _Complaint(
                 is_error, f"{_NOT_THERE} Did you mean {misspelt[word].meant}?", misspelt[word].meant
             )
         elif release.vocabulary.is_unknown(word) and (judged := _judge(release, word, strongest, is_listed)):
@@ -70,7 +70,7 @@ def unknown_names(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
 _NOT_THERE = "is in the headers of neither release."
 
 
-class _Verdict(NamedTuple):
+class _Complaint(NamedTuple):
     """This is what to say of one unknown name."""
 
     is_error: bool
@@ -78,16 +78,16 @@ class _Verdict(NamedTuple):
     suggestion: str | None = None
 
 
-def _judge(release: Release, name: str, claim: Claim | None, is_listed: bool) -> _Verdict | None:
+def _judge(release: Release, name: str, claim: Claim | None, is_listed: bool) -> _Complaint | None:
     nearest = release.vocabulary.nearest(name, release.changed_names)
     is_doubtful = claim is None or claim.is_hedged or name.isupper()
     if nearest is None and is_doubtful:
         return None
     if nearest not in release.changed_names and (header := release.private_names.get(name)):
         problem = f"is only in {header}. If that is a public header, add it to `headers.paths`."
-        return None if is_doubtful else _Verdict(False, problem)
+        return None if is_doubtful else _Complaint(False, problem)
     remedy = f"Did you mean {nearest}?" if nearest else "Correct the name, or delete the entry."
-    return _Verdict(is_listed, f"{_NOT_THERE} {remedy}", nearest)
+    return _Complaint(is_listed, f"{_NOT_THERE} {remedy}", nearest)
 
 
 @lru_cache(maxsize=2)

@@ -91,7 +91,7 @@ def _standards(release: Release) -> Iterator[Diagnostic]:
         return
     for notes in release.notes:
         if notes.file.settings.lists == "auto" and notes.items:
-            standard = audit(release, notes).standard
+            standard = audit(release, notes).new_features.standard
             habit = "lists functions one by one" if standard == "functions" else "announces features by name"
             advice = f'so it is held to `lists = "{standard}"`. Set `lists` in [[notes]] to overrule that.'
             yield Diagnostic("note", f"{notes.path} {habit}, {advice}")

@@ -11,6 +11,7 @@ from apidoc.changes.features import Feature
 from apidoc.changes.names import words
 from apidoc.model.changes import Change, Verb
 from apidoc.notes.document import ReleaseNotes
+from apidoc.notes.items import Item
 from apidoc.notes.prose import Sentence, sentences_of, stem_of
 from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import has
@@ -27,13 +28,23 @@ class Prose:
 
     def __init__(self, notes: ReleaseNotes, vocabulary: Vocabulary) -> None:
         self._notes, self._vocabulary = notes, vocabulary
-        sentences = sentences_of(notes.items, vocabulary)
-        self.sentences = [s for s in sentences if not (s.is_aside or notes.file.reader.is_planned(s.item))]
-        self._above_names = {s.item.parent for s in self.sentences if s.named and s.item.form == "bullet"}
-        self._by_term = defaultdict(list)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        sentences = sentences_of(self._notes.items, self._vocabulary)
+        return [s for s in sentences if not (s.is_aside or self._notes.file.reader.is_planned(s.item))]
+
+    @cached_property
+    def _above_names(self) -> set[Item | None]:
+        return {s.item.parent for s in self.sentences if s.named and s.item.form == "bullet"}
+
+    @cached_property
+    def _by_term(self) -> dict[str, list[Sentence]]:
+        by_term = defaultdict(list)
         for sentence in self.sentences:
             for term in sentence.terms:
-                self._by_term[term].append(sentence)
+                by_term[term].append(sentence)
+        return by_term
 
     def is_free(self, sentence: Sentence) -> bool:
         """Say whether it names no symbol and leads in to none, so that it may be about any."""

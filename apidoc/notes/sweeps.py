@@ -23,8 +23,14 @@ class Sweeps:
 
     def __init__(self, prose: Prose, vocabulary: Vocabulary) -> None:
         self._prose, self._variants = prose, vocabulary.variants
-        self._statements = [s for s in prose.sentences if s.item.form != "heading" and not s.item.bullets]
-        self._plural = [s for s in self._statements if has("several_symbols", s.text)]
+
+    @cached_property
+    def _statements(self) -> list[Sentence]:
+        return [s for s in self._prose.sentences if s.item.form != "heading" and not s.item.bullets]
+
+    @cached_property
+    def _plural(self) -> list[Sentence]:
+        return [sentence for sentence in self._statements if has("several_symbols", sentence.text)]
 
     def by_example(self, change: Change) -> Sentence | None:
         """Find "setters such as `k_set_int`", or "the `get_pointer()` functions" for `k_doc_get_pointer`."""

@@ -189,7 +189,7 @@ BLUR = fn("kBlurCreate kBlurLaunch")
 )
 def test_the_standard_comes_from_earlier_sections(release, earlier, lists, standard, expected):
     checked = release(CAMEL + BLUR, CAMEL + BLUR + LABEL, "- Label: marks regions.", earlier, lists=lists)
-    assert (audit(checked, checked.notes[0]).standard, shown(checked)) == (standard, expected)
+    assert (audit(checked, checked.notes[0]).new_features.standard, shown(checked)) == (standard, expected)
 
 
 def test_the_standard_comes_from_the_section_itself(release):

@@ -116,6 +116,13 @@ def test_any_break_needs_a_new_or_edited_entry(library, own, exit):
     assert found(library, "--base", "HEAD~", exit=exit) == [("missing-from-notes", "k_run")] * exit
 
 
+def test_an_earlier_sweep_does_not_announce_a_break(library):
+    library.commit({NOTES: f"## Unreleased\n- k_mul\n- This is a major rewrite.\n{FIRST}"})
+    library.commit({HEADER: RUN.replace("void", "int n") + MUL})
+    library.run("check")
+    assert found(library, "--base", "HEAD~") == [("missing-from-notes", "k_run")]
+
+
 def test_a_feature_is_one_finding_with_one_line_to_paste(library):
     pool = "".join(f"/** It. */\nint k_pool_{name}(void);\n" for name in ("new", "free", "take"))
     library.commit({HEADER: RUN + MUL + pool, NOTES: f"## Unreleased\n- k_mul\n{FIRST}"})
