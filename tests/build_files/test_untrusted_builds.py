@@ -43,6 +43,7 @@ def test_the_way_a_file_is_saved_changes_nothing(installed, name, saved):
         {"CMakeLists.txt": "if(A)\n" * 2000 + "set(A 1)"},
         {"CMakeLists.txt": f'string(REGEX MATCH "^(a|aa|a?)+(a*)+$" A {"a" * 200}b)'},
         {"Makefile": "A := x\n" + "A := $(A)$(A)\n" * 99},
+        {"Makefile": "install:: a\n\t:\n" * 1000},
         {"Makefile": "A := " + "$(" * 2000},
         {"Makefile": "install:\n\ta=x; " + "a=$$a$$a; " * 99},
         {"configure.ac": "".join(f"m4_define([m{n + 1}], [m{n} m{n}])" for n in range(40)) + "m40"},

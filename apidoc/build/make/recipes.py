@@ -77,7 +77,8 @@ class Make:
         with self.recorder.files.nested():
             for prerequisite in prerequisites:
                 self.make(makefile, prerequisite, is_installing)
-            for rule in rules:
+            for rule in filter(lambda rule: rule.recipe, rules):
+                self.recorder.files.spend(len(prerequisites) * 20)
                 self._follow(makefile, name, rule, prerequisites, is_installing)
         if is_header(name) and any(rule.recipe for rule in rules):
             inputs = (absolute(makefile.folder, word) for word in prerequisites)
