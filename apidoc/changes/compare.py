@@ -12,7 +12,7 @@ from apidoc.changes.differences import differences, profile_details
 from apidoc.changes.moves import Moves
 from apidoc.changes.renames import Successors
 from apidoc.changes.type_table import with_alias_macros
-from apidoc.changes.version_macros import is_version_macro
+from apidoc.changes.versions import Versions
 from apidoc.model.changes import BINARY, SOURCE, Change, Detail
 from apidoc.model.symbols import Api, Kind, Symbol, SymbolId, Unreadable
 
@@ -31,12 +31,12 @@ def compare(old: Api, new: Api, version_macros: Sequence[str] | None = None) -> 
         changes = _in_order([*_c_changes(cpp.c_part(old), cpp.c_part(new)), *map(_labelled, cpp.changes())])
     else:
         changes = _c_changes(old, new)
-    names = {symbol.name for symbol in (*old.symbols, *new.symbols)}
+    versions = Versions(old, new, version_macros)
     regrouped = {
         c.symbol.parent for c in changes if c.kind == "enumerator" and c.change in ("added", "removed")
     }
     changes = [_judged_as_counter(change, regrouped) for change in changes]
-    return tuple(_judged_as_version(change, names, version_macros) for change in changes)
+    return tuple(_judged_as_version(change, versions) for change in changes)
 
 
 def _in_order(changes: Iterable[Change]) -> list[Change]:
@@ -145,10 +145,12 @@ def _judged_as_counter(change: Change, regrouped: Container[str | None]) -> Chan
     return change
 
 
-def _judged_as_version(change: Change, names: set[str], version_macros: Sequence[str] | None) -> Change:
-    if is_version_macro(change.symbol, names, version_macros):
-        return replace(change, routine=True, breaking=change.change == "removed")
-    return change
+def _judged_as_version(change: Change, versions: Versions) -> Change:
+    return (
+        replace(change, routine=True, breaking=change.change == "removed")
+        if versions.explain(change)
+        else change
+    )
 
 
 def smallest_bump(changes: Iterable[Change]) -> Literal["major", "minor", "patch"]:

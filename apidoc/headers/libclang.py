@@ -35,7 +35,6 @@ class CursorKind(IntEnum):
     FUNCTION_TEMPLATE = 30
     CLASS_TEMPLATE = 31
     TYPE_ALIAS = 36
-    BASE_CLASS = 44
     MACRO_DEFINITION = 501
     MACRO_USE = 502
 

@@ -166,6 +166,21 @@ def test_only_the_librarys_own_version_is_routine(changes, name, is_routine):
     assert (change.routine, change.breaking) == (is_routine, not is_routine)
 
 
+@pytest.mark.parametrize(
+    ("text", "bump"),
+    [
+        ('#define K_BANNER "k 1.2.{}"', "patch"),
+        ("typedef char *k_is_1_2_{};", "patch"),
+        ('#define K_TEXT "{}"\n#define K_VERSION_STRING "k " K_TEXT', "patch"),
+        ('#define K_NEEDS "cuda 11.2.{}"', "minor"),
+        ("typedef char *k_is_{};", "major"),
+    ],
+)
+def test_what_only_restates_the_version_is_routine(changes, text, bump):
+    version = "#define K_MAJOR 1\n#define K_MINOR 2\n#define K_PATCH {}\n"
+    assert smallest_bump(changes(*(version.format(patch) + text.format(patch) for patch in (3, 4)))) == bump
+
+
 def test_types_follow_the_function_that_they_came_with(changes):
     found = changes(
         "int k_a(void);", "int k_a(void); typedef enum { K_FAST } k_mode; int k_b(k_mode m);\n#define K_N 1"
