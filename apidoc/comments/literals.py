@@ -5,8 +5,6 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 SAMPLE_COMMANDS = ("code", "verbatim", "dot", "msc")
-RST_COMMANDS = ("rst", "inlinerst")
-"""These are the aliases that Breathe defines. Both end in `@endrst`."""
 OTHER_FORMATS = ("htmlonly", "latexonly", "manonly", "rtfonly", "xmlonly", "docbookonly")
 
 _CLOSED_BY_END = "|".join(
@@ -14,7 +12,7 @@ _CLOSED_BY_END = "|".join(
 )
 _AFTER_SIGN = rf"""
       {_CLOSED_BY_END}
-    | (?:inline)?rst\b .*? (?:[@\\]endrst\b|\Z)
+    | (?:inline)?rst\b .*? (?:[@\\]endrst\b|\Z)     # the aliases that Breathe defines
     | startuml\b .*? (?:[@\\]enduml\b|\Z)
     | f[\[{{] .*? (?:[@\\]f[\]}}]|\Z)
     | f[$(] .{{1,2000}}? [@\\]f[$)]

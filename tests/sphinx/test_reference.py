@@ -260,3 +260,8 @@ def test_types_of_other_projects_link_through_intersphinx(repo, docs_of, tmp_pat
     conf += f"intersphinx_mapping = {{'o': ('https://example.org', {str(tmp_path / 'o.inv')!r})}}"
     build = reference_of(repo, docs_of, {"k.h": "#include <o.h>\nint k_run(o_handle h);"}, conf)
     assert 'href="https://example.org/o.html#c.o_handle"' in build.html()
+
+
+def test_an_alias_shows_the_types_of_a_function(shared_library, docs_of):
+    build = docs_of(shared_library).write(index=".. apidoc:reference::", other=".. c:alias:: k_add").build()
+    assert "k_status k_add(long)" in build.text("other")

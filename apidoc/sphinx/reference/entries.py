@@ -22,6 +22,7 @@ class Declared(Struct, frozen=True):
     """The name as the declaration writes it."""
     qualifier: str = ""
     """The part of its scope that the entry around it does not give, such as `k::Tensor::`."""
+    parameter_types: tuple[str, ...] = ()
     labels: tuple[Label, ...] = ()
     source: str = ""
     """The web address of its line."""

@@ -70,6 +70,7 @@ class EntryMaker:
             declaration=symbol.declaration,
             own_name=symbol.name.removeprefix(f"{scope}::"),
             qualifier="" if is_given or not scope else f"{scope}::".removeprefix(f"{given}::"),
+            parameter_types=tuple(parameter.type for parameter in symbol.params or ()),
             labels=self._labels(symbol, around),
             source=self.catalog.outlines.files.web_address(symbol.file, symbol.line) if has_line else "",
             is_shadowed=domain == "c" and any(other.kind not in TYPE_KINDS for other in namesakes),

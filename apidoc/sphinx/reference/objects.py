@@ -113,17 +113,13 @@ def _spellings(declared: Declared, domain: str, keeps_parameters: bool) -> list[
     before = re.sub(r"\b(?:typedef|using|extern)\b", "", parts.before)
     whole = _UNKNOWN_TO_SPHINX.sub("", f"{parts.template} {before}{name}{parts.after}")
     if declared.kind in ("function", "method"):
-        fuller = [whole, f"{parts.template} void {name}{_without_defaults(parts.after)}"]
-        return [*(fuller if keeps_parameters else []), f"void {name}()"]
+        types = [*declared.parameter_types, *(["..."] if parts.after.endswith(", ...)") else [])]
+        constness = " const" if re.search(r"\) const\b[^()]*\Z", parts.after) else ""
+        unnamed = f"{parts.template} {before}{name}({', '.join(types)}){constness}"
+        return [*([whole] if keeps_parameters else []), _UNKNOWN_TO_SPHINX.sub("", unnamed), f"void {name}()"]
     if declared.kind in ("variable", "member") and "concept" not in before.split():
         return [whole, f"{parts.template} void {name}"]
     if declared.kind == "macro" and keeps_parameters and parts.after.startswith("("):
         return [name + parts.after[: list_items(parts.after, 0)[1]], name]
     arguments = parts.after[: list_items(parts.after, 0)[1]] if parts.after.startswith("<") else ""
     return [f"{parts.template} {name}{arguments}", name]
-
-
-def _without_defaults(after: str) -> str:
-    parameters, end = list_items(after, 0) if after.startswith("(") else ([], 0)
-    types = (_UNKNOWN_TO_SPHINX.sub("", parameter.partition("=")[0]) for parameter in parameters)
-    return f"({', '.join(types)})" + (" const" if after[end:].lstrip().startswith("const") else "")
