@@ -22,6 +22,7 @@ _FORMS = [
         rf"{_WEEKDAY}{_MONTH} +{_DAY}{_TIME},? {_YEAR}",
         rf"{_YEAR}[ /-]{_MONTH}[ /-]{_DAY}",
         rf"{_MONTH},? {_YEAR}",
+        rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)\b",
         rf"(?P<first>\d\d?)[-./](?P<second>\d\d?)[-./]{_YEAR}",
     )
 ]
@@ -59,7 +60,7 @@ def redated(text: str, day: date | None, others: Sequence[str] = ()) -> str:
     spelt = {part: [found[group] or "" for found in samples] for part, group in groups.items()}
     months, days = spelt["month"], spelt.get("day", [])
     in_digits = months[0].isdigit()
-    padded_month, padded_day = _is_padded(months), _is_padded(days)
+    padded_month, padded_day = (sample[0].isdigit() or _is_padded(each) for each in (months, days))
     values = {
         "weekday": _named_like(_WEEKDAYS[day.weekday()], spelt.get("weekday", []), _WEEKDAYS),
         "year": str(day.year),

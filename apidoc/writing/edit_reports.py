@@ -7,6 +7,7 @@ from apidoc.model.findings import Edit
 from apidoc.notes.document import NotesFile
 from apidoc.notes.layout import split_lines
 from apidoc.render.phrases import counted
+from apidoc.writing.edits.headings import samples_for
 from apidoc.writing.edits.links import undefined_links
 from apidoc.writing.words import is_placeholder, topics_of
 
@@ -46,7 +47,7 @@ def hints(before: NotesFile, after: NotesFile) -> list[str]:
     ]
     for section in (section for section in new if section.version):
         place = f"{after.path}:{section.heading.line + 1}"
-        has_own_numbers = any(other.own_version for other in before.outline.sections)
+        has_own_numbers = any(other.own_version for other in samples_for(before, section.version)[:1])
         if has_own_numbers and section.own_version is None:
             found.append(f"{place}: the heading lacks the library's own number. Give it with --own-version.")
         titles = [

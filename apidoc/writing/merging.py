@@ -53,7 +53,7 @@ def merged(
 ) -> Merged:
     assert notes.own is not None
     words = NotesWords(notes.file.markup, notes.file.language, translated=True)
-    reader = _Reader(SectionEditor(notes.file, notes.own, vocabulary, wraps=False))
+    reader = _WrittenSection(SectionEditor(notes.file, notes.own, vocabulary, wraps=False))
     told: dict[Item, list[Entry]] = defaultdict(list)
     lacking: list[Entry] = []
     for entry in entries:
@@ -69,7 +69,7 @@ def merged(
             abridged += filter(is_abridged, listed)
         else:
             left += [family for entry in listed for family in entry.unfolded]
-    reader = _Reader(editor)
+    reader = _WrittenSection(editor)
     places = {name: item for name in results if (item := reader.entry_about(name))}
     tables = render_pieces([results[name] for name in places], words, templates)
     editor = editor.spliced(map(reader.below, places.values(), tables))
@@ -77,7 +77,7 @@ def merged(
     return Merged(text, left, {name: each for name, each in results.items() if name not in places}, abridged)
 
 
-class _Reader:
+class _WrittenSection:
     """This finds the entries of a section that speak of a change, and the splices that add to them."""
 
     def __init__(self, editor: SectionEditor) -> None:

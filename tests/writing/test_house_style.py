@@ -254,6 +254,21 @@ ENTRIES = {
 >[Unreleased]: https://example.org/compare/v1.0.0...HEAD
 [v1.0.0]: https://example.org/compare/v0.9.0...v1.0.0
 """,
+    "not under a lead-in that was for one release or one person": """
+>## Unreleased
+>
+>- Added `k_peel`, which takes the skin off.
+>
+## 1.0.0
+
+- Added the following functions, to wrap the context options of libother:
+  - `k_run` runs it.
+- Fixed a leak.
+
+Changes by A. Contributor:
+
+- Added `k_stop`.
+""",
     "below a sentence that introduces the list": """
 ## Unreleased
 

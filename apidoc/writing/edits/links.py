@@ -22,7 +22,7 @@ _LABEL = re.compile(r"\[([^\]]+)\](?!\(|\[[^\]])")
 _DEFINITION = re.compile(r"\[(?P<label>[^\]]+)\]: +(?P<url>\S+)")
 
 
-class _Definition(NamedTuple):
+class _LinkLine(NamedTuple):
     """This is the line that defines a link."""
 
     line: int
@@ -68,7 +68,7 @@ def with_links(file: NotesFile, version: Version | None) -> NotesFile:
 
 
 def _url_of_release(
-    model: _Definition | None, pending: _Definition | None, new_versions: Mapping[Version | None, str]
+    model: _LinkLine | None, pending: _LinkLine | None, new_versions: Mapping[Version | None, str]
 ) -> str | None:
     """A first release compares with nothing, so the link of "Unreleased" then shows how tags are compared."""
     since = COMPARISON.fullmatch(pending.url) if pending else None
@@ -84,10 +84,10 @@ def _label_in(title: str) -> str:
     return found[1] if found else ""
 
 
-def _definitions(file: NotesFile) -> dict[str, _Definition]:
+def _definitions(file: NotesFile) -> dict[str, _LinkLine]:
     found = ((index, _DEFINITION.match(line)) for index, line in enumerate(file.raw_lines))
-    return {link["label"].lower(): _Definition(index, link["url"]) for index, link in found if link}
+    return {link["label"].lower(): _LinkLine(index, link["url"]) for index, link in found if link}
 
 
-def _definition_of(section: Section, definitions: dict[str, _Definition]) -> _Definition | None:
+def _definition_of(section: Section, definitions: dict[str, _LinkLine]) -> _LinkLine | None:
     return definitions.get(_label_in(section.heading.title).lower())

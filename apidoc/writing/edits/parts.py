@@ -20,6 +20,7 @@ _RECENT_SECTIONS = 6
 _MOST_SECTIONS = 40
 _MOST_ITEMS = 3000
 _LONGEST_TITLE = 80
+_MOST_WORDS = 6
 _DECORATED = re.compile(r"(?P<before>[*_\[=\s]*)(?:.*?)(?P<after>[*_\]=\s:：]*)")
 
 
@@ -106,12 +107,15 @@ class Parts:
         recurs = self._title_counts[key_of(title.text)] > 1
         if len(title.text) > _LONGEST_TITLE or (VERSION.search(title.text) and not recurs):
             return False
+        if pattern("attribution").search(title.text):
+            return False
+        is_brief = recurs or len(title.text.split()) <= _MOST_WORDS
         if self.file.reader.own_verb(title):
-            return True
+            return is_brief
         topics = topics_of(title.text)
         if title.form == "bullet":
             return bool(topics - {"api", "elsewhere"}) and recurs
-        return bool(topics) and (recurs or len(title.text.split()) <= 6)
+        return bool(topics) and is_brief
 
     @cached_property
     def _title_counts(self) -> Counter[str]:
