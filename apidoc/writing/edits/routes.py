@@ -1,39 +1,18 @@
 """This module chooses the list that an entry belongs in, by where such entries have gone before."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from apidoc.notes.items import Item
-from apidoc.notes.vocabulary import Vocabulary, without_markup
+from apidoc.notes.vocabulary import Vocabulary
 from apidoc.render.phrases import phrase
 from apidoc.writing.edits.headings import heading_lines, styles_below
 from apidoc.writing.edits.parts import Parts, Title, is_title, key_of
-from apidoc.writing.words import SPECIFIC_TOPICS, is_placeholder, pattern, topics_of
+from apidoc.writing.edits.precedents import NO_PLACE_FOR_API, Precedents
+from apidoc.writing.words import SPECIFIC_TOPICS, is_placeholder, topics_of
 
-SCOPE = re.compile(r"(?P<scope>[\w,/ -]{1,16}?) *: +(?=\S)", re.ASCII)
-"""This is the "api: " of "api: add k_run"."""
-_NAME = re.compile(
-    r"""(?P<opening> :[\w:]+:` | \{[\w:]+\}` | `{0,2} )    # a role, or a code span
-        (?P<name>[A-Za-z]\w*)
-        (?P<call>\(\))?""",
-    re.ASCII | re.VERBOSE,
-)
-_VOTING_SECTIONS = 5
-_NO_PLACE_FOR_API = {"known_issues", "elsewhere", "security"}
 _NEXT_BEST = {"removed": "breaking", "breaking": "changed", "security": "fixed"}
-
-
-class Spelling(NamedTuple):
-    """A spelling is the way in which an entry writes a function's name."""
-
-    opening: str
-    call: str = ""
-    form: Literal["full", "routine", "operator"] = "full"
-    """A routine is written as GEQRF, for all of its variants; an operator as `roi_align`."""
 
 
 class Route(NamedTuple):
@@ -51,12 +30,13 @@ class Routes:
 
     def __init__(self, parts: Parts, vocabulary: Vocabulary) -> None:
         self.parts, self.vocabulary = parts, vocabulary
+        self.precedents = Precedents(parts, vocabulary)
         self._reader = parts.file.reader
 
     def to(self, topic: str) -> Route:
         """Give the route for one of SPECIFIC_TOPICS, or for "other"."""
         parts, verb = self.parts, "changed" if topic == "breaking" else topic
-        precedents = self._precedents(topic)
+        precedents = self.precedents.of(topic)
         own = [
             item for item in parts.titles(parts.own) if topic == "breaking" and topic in topics_of(item.text)
         ]
@@ -81,7 +61,7 @@ class Routes:
 
     def _has_replaced(self, title: Item, precedent: Item) -> bool:
         """Say whether a title came into use after the route of a precedent went out of it."""
-        route = self._route_key(precedent)
+        route = self.precedents.route_key(precedent)
         for items in self.parts.sections:
             keys = {key_of(each.text) for each in self.parts.titles(items)}
             if precedent in items or (route and route[0] in keys):
@@ -112,76 +92,12 @@ class Routes:
     def is_list_of(self, title: Item, topic: str) -> bool:
         """Say whether a title such as "Removed" announces just this topic, for all that stands below it."""
         is_general = "general" in topics_of(title.text)
-        is_free = not any(topics_of(outer.text) & _NO_PLACE_FOR_API for outer in title.ancestors)
+        is_free = not any(topics_of(outer.text) & NO_PLACE_FOR_API for outer in title.ancestors)
         says_it = self._reader.own_verb(title) == topic and not self._reader.is_exempt(title)
         return says_it and is_free and not is_general
 
-    def spellings(self, item: Item) -> list[Spelling]:
-        """Give the spelling of each of the API's names in an entry."""
-        found, text = [], item.text[:300].replace("\\_", "_")
-        for position, word in enumerate(_NAME.finditer(text)):
-            name, opening, call = word["name"], word["opening"], word["call"] or ""
-            is_code = bool(opening or call or re.search("_|[a-z][A-Z]", name))
-            if is_code and (name in self.vocabulary.symbols or self.vocabulary.is_unknown(name)):
-                found += [Spelling(opening, call)] * (1 if name.isupper() else 2)  # functions count more
-            elif position == 0 and (meant := self.vocabulary.meanings(name, is_code=True)):
-                if name.isupper() and len(meant) > 1:
-                    found.append(Spelling(opening, call, "routine"))
-                elif name.islower() and word.end() >= len(text) - 2:
-                    found.append(Spelling(opening, call, "operator"))
-        return found
-
-    def _precedents(self, topic: str) -> list[Item]:
-        """Give the entries on the route that most of the latest sections took, the newest first."""
-        by_section = []
-        for items in self.parts.sections if topic in ("added", "removed", "deprecated") else ():
-            told = [item for item in items if self._tells_of(item, topic) and self._is_in_style(item)]
-            if told and items is self.parts.own:
-                return told
-            by_section += [told] if told else []
-            if len(by_section) == _VOTING_SECTIONS:
-                break
-        votes = Counter(key for told in by_section for key in dict.fromkeys(map(self._route_key, told)))
-        usual = max(votes, key=votes.__getitem__, default=None)
-        return [item for told in by_section for item in told if self._route_key(item) == usual]
-
-    def _tells_of(self, item: Item, verb: str) -> bool:
-        if item.form in ("heading", "literal") or is_title(item):
-            return False
-        above = [topics_of(outer.text) for outer in item.ancestors if self.parts.is_standard(outer)]
-        if any(topics & _NO_PLACE_FOR_API or topics & {"fixed", "general"} == {"fixed"} for topics in above):
-            return False
-        nearest = next((topics for topics in above if topics & {*SPECIFIC_TOPICS, "api"}), set())
-        if (
-            "api" in nearest
-            and nearest.isdisjoint(SPECIFIC_TOPICS)
-            and item.parent
-            and item.parent.form != "bullet"
-        ):
-            nearest = {"added"}  # "API changes:"
-        return verb in (opening_topics(item) or nearest) and bool(self.spellings(item))
-
-    def _is_in_style(self, item: Item) -> bool:
-        """A file may have changed its ways since, as from plain lists to headings."""
-        top = [item, *item.ancestors][-1]
-        return top.form in self._top_forms and (top.form != "heading" or self.parts.is_standard(top))
-
-    @cached_property
-    def _top_forms(self) -> set[str]:
-        own = [item for item in self.parts.own if item.parent is None]
-        if any(item.form == "heading" for item in own) and not any(item.form == "bullet" for item in own):
-            return {"heading"}
-        return {item.form for item in self.parts.recent if item.parent is None}
-
-    def titles_above(self, item: Item) -> list[Item]:
-        """Give the standard titles that an item stands under, the outermost first."""
-        return list(takewhile(self.parts.is_standard, reversed(list(item.ancestors))))
-
-    def _route_key(self, item: Item) -> tuple[str, ...]:
-        return tuple(key_of(title.text) for title in self.titles_above(item))
-
     def _through(self, precedents: list[Item]) -> Route:
-        titles = self.titles_above(precedents[0])
+        titles = self.precedents.titles_above(precedents[0])
         below = [*reversed(list(precedents[0].ancestors)), precedents[0]][len(titles) :]
         entry = next((item for item in below if item.form == "bullet"), precedents[0])
         # The latest list under this title shows best how entries are worded now.
@@ -200,7 +116,7 @@ class Routes:
     def _below(self, title: Item, precedents: Sequence[Item]) -> Route:
         parts = self.parts
         entries = self._latest_list(title) or self._any_list(title.form)
-        above = reversed(list(title.ancestors)) if title in parts.own else self.titles_above(title)
+        above = reversed(list(title.ancestors)) if title in parts.own else self.precedents.titles_above(title)
         return Route(tuple(map(parts.title, (*above, title))), entries, precedents)
 
     def _first_list(self, title: Item) -> list[Item]:
@@ -220,7 +136,7 @@ class Routes:
             title
             for title in self.parts.titles(self.parts.recent)
             if self.parts.is_standard(title)
-            and len(self.titles_above(title)) == len(list(title.ancestors))
+            and len(self.precedents.titles_above(title)) == len(list(title.ancestors))
             and not any(topics_of(t.text) & {"known_issues", "elsewhere"} for t in (title, *title.ancestors))
         ]
 
@@ -283,15 +199,3 @@ class Routes:
 
     def _say(self, key: str) -> str:
         return phrase(self.parts.file.language, key)
-
-
-def without_scope(text: str) -> str:
-    scope = SCOPE.match(text)
-    return text[scope.end() :] if scope and not topics_of(scope["scope"]) & {*SPECIFIC_TOPICS} else text
-
-
-def opening_topics(item: Item) -> set[str]:
-    """Give the topic of the verb that an entry starts with, if it does."""
-    text = without_scope(without_markup(item.text[:100]))
-    topics = {topic for topic in SPECIFIC_TOPICS if pattern(topic).match(text)}
-    return topics or ({"added"} if pattern("novelty").match(text) else set())

@@ -10,7 +10,8 @@ from apidoc.model.changes import Change
 from apidoc.notes.items import Item
 from apidoc.notes.vocabulary import without_markup
 from apidoc.writing.edits.lists import Block, numbered
-from apidoc.writing.edits.routes import SCOPE, Route, Routes, Spelling, without_scope
+from apidoc.writing.edits.precedents import SCOPE, Spelling, without_scope
+from apidoc.writing.edits.routes import Route, Routes
 from apidoc.writing.edits.splices import blanks_from
 from apidoc.writing.entries import Entry
 from apidoc.writing.short_names import shared_start
@@ -38,7 +39,9 @@ class EntryStyle:
         self._examples = (
             self._neighbours if len(self._neighbours) >= 3 else [*self._neighbours, *self._recent[:20]]
         )
-        self._named = [item for item in route.precedents[:40] or self._neighbours if routes.spellings(item)]
+        self._named = [
+            item for item in route.precedents[:40] or self._neighbours if routes.precedents.spellings(item)
+        ]
 
     def blocks(self, entry: Entry) -> list[Block]:
         if label := self._label(entry):
@@ -150,7 +153,9 @@ class EntryStyle:
 
     @cached_property
     def _spelling(self) -> Spelling:
-        used = Counter(s for item in self._named or self._recent for s in self._routes.spellings(item))
+        used = Counter(
+            s for item in self._named or self._recent for s in self._routes.precedents.spellings(item)
+        )
         quotes = self._file.markup != "text" or any("`" in item.text for item in self._recent)
         usual = max(used, key=used.__getitem__, default=Spelling("`" if quotes else ""))
         return Spelling(usual.opening[-1:]) if self._plain else usual
