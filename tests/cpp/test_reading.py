@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from apidoc.headers.cpp.detection import cplusplus_headers
+from apidoc.headers.cpp.detection import cplusplus_headers, without_scope_operators
 from apidoc.headers.unit import Header, Unit
 
 
@@ -183,6 +183,19 @@ def test_the_specializations_of_a_deleted_template_are_its_api(read):
     )
 
 
+def test_a_specialization_of_an_absent_template_is_read_in_its_namespace(read):
+    api = read(
+        "struct A {}; template <class T> struct std::common_type<A, T> { using type = A; };"
+        "namespace far { template <> struct Traits<A> {}; }"
+    )
+    assert [symbol.name for symbol in api.symbols] == [
+        "A",
+        "std::common_type",
+        "std::common_type::type",
+        "far::Traits",
+    ]
+
+
 def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(read):
     api = read({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
     assert [symbol.name for symbol in api.symbols] == ["k_run"]
@@ -194,10 +207,12 @@ def test_plain_cpp_never_reaches_the_c_parser():
         "a.h": "#ifndef A_H\n#define A_H\nnamespace k {}\n#endif",
         "b.h": '#include "a.h"',
         "c.h": '#ifdef __cplusplus\n#include "a.h"\ntemplate <class T> void f();\n#endif',
-        "d.h": "/*\nclass of errors: none\n*/",
+        "f.h": "",
+        "d.h": "/*\nclass of errors: none\nsee a::b */ [[gnu::pure]] int f(void);\n#define M \\\n a::b",
+        "e.h": "void f(std::size_t);",
     }
     headers = tuple(Header(path, text, {'"a.h"': "a.h"}) for path, text in texts.items())
-    assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1)) == {"a.h", "b.h"}
+    assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1)) == {"a.h", "b.h", "e.h"}
 
 
 def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(read):
@@ -219,3 +234,8 @@ def test_headers_that_rely_on_their_order_are_read(read):
 def test_a_bracket_that_is_never_closed_makes_its_file_unreadable(read, text):
     api = read({"a.hpp": text, "b.hpp": "void g();"})
     assert [part.file for part in api.unreadable] == ["a.hpp"]
+
+
+def test_the_c_parser_sees_a_scope_operator_only_where_c_has_one():
+    kept = '[[gnu::pure]] __has_c_attribute(gnu::cold) "a::b" asm("" ::: "memory")'
+    assert without_scope_operators(f"::a::b c; {kept}") == f": a: b c; {kept}"

@@ -1,7 +1,7 @@
 """This module tells from their text which headers need to be read as C++."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.source import Source, Span, blanked
@@ -30,16 +30,20 @@ def cplusplus_headers(unit: Unit) -> set[str]:
     """Gives the public headers that are plainly C++. Clang may never finish parsing those as C."""
     found = _spread(unit, _is_unconditional)
     # In a library that is mostly C++, an `#if` shields C only if it tests for C++.
-    return _spread(unit, _is_open_to_c) if 2 * len(found) > len(unit.public) else found
+    wider = _spread(unit, _is_open_to_c) if found else found
+    return wider if 2 * len(wider) > len(unit.public) else found
 
 
 def _spread(unit: Unit, counts: Callable[[Source, int], bool]) -> set[str]:
     """Finds the headers with a C++ name or text, and their includers, where the `#if`s around that count."""
     found = {header.path for header in unit.headers if is_cplusplus_header(header.path)}
     for header in unit.headers:
-        if header.path not in found and _OPENING.search(f"\n{header.text}"):
+        if header.path not in found and any(_cplusplus_offsets(header.text)):
             source = Source(header.path, header.text)
-            if any(counts(source, match.start()) for match in _OPENING.finditer(f"\n{source.code}")):
+            offsets = (
+                offset for offset in _cplusplus_offsets(source.code) if not source.directive_at(offset)
+            )
+            if any(counts(source, offset - 1) for offset in offsets):
                 found.add(header.path)
     waiting = list(found)
     for included in waiting:
@@ -52,6 +56,16 @@ def _spread(unit: Unit, counts: Callable[[Source, int], bool]) -> set[str]:
                 found.add(header.path)
                 waiting.append(header.path)
     return found.intersection(unit.public)
+
+
+def _cplusplus_offsets(text: str) -> Iterator[int]:
+    """Yields an offset just inside each line that opens a class, a namespace or a template, or has `a::b`."""
+    yield from (match.start() + 1 for match in _OPENING.finditer(f"\n{text}"))
+    for match in re.finditer(r"::(?<=\w::)[A-Za-z_~]", text):
+        line = text[text.rfind("\n", max(match.start() - 200, 0), match.start()) + 1 : match.start()][-200:]
+        # C has `::` in comments, strings and attributes.
+        if not re.search(r"""^\s*[*#]|/[/*]|"|\[\[""", line):
+            yield match.end()
 
 
 def _is_unconditional(source: Source, offset: int) -> bool:
@@ -82,3 +96,11 @@ def cplusplus_regions(source: Source) -> list[Span]:
             if _DECLARES.search(blanked(source.code[start:end], directives)):
                 regions.append((start, end))
     return regions
+
+
+def without_scope_operators(code: str) -> str:
+    """Keeps `::` only where C has it, as clang may otherwise never finish. The length stays the same."""
+    if "::" not in code:
+        return code
+    kept = r'"(?:[^"\\\n]|\\.)*+"|\[\[[^\]]*+|_attribute\s*+\([^()]*+|:::'
+    return re.sub(f"{kept}|::", lambda found: ": " if found[0] == "::" else found[0], code)

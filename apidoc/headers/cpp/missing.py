@@ -42,8 +42,10 @@ def missing_names(
     """The errors are those of one statement."""
     for index, (offset, message) in enumerate(errors):
         found = _NAMED.match(message)
-        if found and message.startswith("explicit") and not source.active.endswith("::", 0, offset):
-            yield Missing(declared.namespace_at(source, offset), found["name"], False, offset, True)
+        if found and message.startswith("explicit"):
+            written_scope = _scope_before(source, offset)
+            scope_path = written_scope or declared.namespace_at(source, offset)
+            yield Missing(scope_path, found["name"], False, offset, is_specialized=not written_scope)
         elif found:
             # A parameter whose type had an error is itself undeclared.
             is_plain = found["name"].islower() and not source.active.startswith(f"{found['name']}::", offset)
@@ -54,9 +56,14 @@ def missing_names(
                     list(filter(None, scope.split("::"))), found["name"], bool(found["class"]), offset
                 )
         elif message.startswith(_UNNAMED) and (written := _QUALIFIED_NAME.match(source.active, offset)):
-            before = re.search(r"(?:\w+::)*\Z", source.active[max(offset - 200, 0) : offset])
-            *path, name = re.findall(r"\w+", (before[0] if before else "") + written[0])
+            *path, name = _scope_before(source, offset) + re.findall(r"\w+", written[0])
             yield Missing(path, name, False, offset)
+
+
+def _scope_before(source: Source, offset: int) -> list[str]:
+    """Gives the `a::b::` that is written just before an offset."""
+    before = source.active[max(offset - 200, 0) : offset]
+    return re.findall(r"\w+", "".join(re.findall(r"(?:\w+::)+\Z", before)))
 
 
 def misjudged_arguments(

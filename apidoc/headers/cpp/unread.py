@@ -37,7 +37,8 @@ class TextReader:
                 name = declared_name(head)
                 is_enum = "enum" in head and "(" not in head
                 text = " ".join(head) + (code[head_end:end] if is_enum else "")
-                if name is None or "::" not in name:  # `void A::f() {}` declares nothing new
+                # `void A::f() {}` declares nothing new, and `struct std::hash<A> {` does.
+                if name is None or "::" not in name or opens_scope:
                     yield name and scope.qualified(name), digest(text)
                 if is_enum:
                     is_scoped = name and ("class" in head or "struct" in head)
