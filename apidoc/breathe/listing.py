@@ -63,8 +63,25 @@ class Lister:
         if "outline" in self.options:
             shown = replace(shown, doc="", replacement=None)
         entry = self.maker.entry([shown], self._domain(symbol), lists, around)
+        (declared,) = entry.declared
+        entry = replace(
+            entry, declared=(replace(declared, qualifier=self._seen(declared.qualifier, symbol)),)
+        )
         is_record = symbol.kind in RECORDS and not symbol.signature
         return replace(entry, label=self.doxygen_id(symbol.kind, symbol.name)) if is_record else entry
+
+    def _seen(self, qualifier: str, symbol: Symbol) -> str:
+        """Doxygen misses a namespace that a macro opens, and pages link to the names that it gave."""
+        outlines = self.maker.catalog.outlines
+        doxyfile = outlines.doxyfile
+        expands_all = doxyfile.is_on("MACRO_EXPANSION") and not doxyfile.is_on("EXPAND_ONLY_PREDEF")
+        if not (qualifier and doxyfile["INPUT"]) or expands_all:
+            return qualifier
+        expanded = " ".join(doxyfile["PREDEFINED"] + doxyfile["EXPAND_AS_DEFINED"])
+        if "namespace" in expanded.lower():
+            return qualifier
+        seen = outlines.scopes_written(symbol.file) | set(re.findall(r"\w+", expanded))
+        return "".join(f"{scope}::" for scope in qualifier.split("::") if scope in seen)
 
     def _is_wanted(self, member: Symbol, around: Symbol | str) -> bool:
         access = _access(member)

@@ -146,9 +146,11 @@ def _page(lister: Lister, name: str) -> ReferenceEntry:
 
 def _namespace(lister: Lister, name: str) -> ReferenceEntry:
     catalog = lister.maker.catalog
+    scopes = sorted(set(map(scope_name, catalog.top_level)), key=len)
+    if name not in scopes:  # Doxygen misses an outer namespace that a macro opens
+        name = next((scope for scope in scopes if scope.endswith(f"::{name}")), name)
     symbols = [s for s in catalog.top_level if f"{scope_name(s)}::".startswith(f"{name}::")]
     if not symbols:
-        scopes = set(map(scope_name, catalog.top_level))
         raise NotShown(f"Cannot find the namespace {name}. {did_you_mean(name, scopes)}")
     if "content-only" in lister.options:
         own = [symbol for symbol in symbols if scope_name(symbol) == name]

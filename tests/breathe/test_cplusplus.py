@@ -125,3 +125,10 @@ def test_the_reference_holds_the_api_in_the_cpp_domain(docs_with):
     assert re.search(
         r'reshape</span></span><span class="sig-paren">.</span><a [^>]*"#_CPPv4N1k6TensorE"', build.html()
     )
+
+
+@pytest.mark.parametrize(("setting", "name"), [("", "io::File"), ("MACRO_EXPANSION = YES", "k::io::File")])
+def test_a_namespace_that_a_macro_opens_is_named_only_if_doxygen_expands_it(docs_with, setting, name):
+    header = "#define K_BEGIN namespace k {\nK_BEGIN\nnamespace io { /** A file. */ class File {}; }\n}\n"
+    docs = docs_with({"k.hpp": header, "Doxyfile": f"INPUT = k.hpp\n{setting}"})
+    assert objects(docs.page(f".. doxygenclass:: {name}", builder="html")) == {f"cpp:class {name}"}

@@ -18,6 +18,9 @@ from apidoc.sphinx.reference.files import RepositoryFiles
 
 _NAMES_A_TOPIC = re.compile(r"[@\\](?:defgroup|addtogroup|weakgroup|file|namespace|(?:main)?page)\b")
 _OPENS_A_SCOPE = re.compile(r"[@\\]\{")
+_SCOPE_HEAD = re.compile(
+    r"\bnamespace\s+([\w:]+)\s*\{|\b(?:class|struct|union|enum)\b([\w\s()\[\]]{0,200})(?<!\s)\b(?!::)"
+)
 _HIDES = re.compile(r"[@\\]cond\b")
 _COMMENTED_NAMESPACE = re.compile(
     r"(?:\*/|//[/!].*)(?P<gap>\s*)(?:inline )?namespace\s+(?P<name>[\w:]+)\s*\{"
@@ -34,6 +37,7 @@ class Outlines:
         self.prepared = cache(doxyfile.prepared)
         self.comments = cache(self._read_comments)
         self._line_starts = cache(self._find_line_starts)
+        self.scopes_written = cache(self._find_scopes_written)
         self._has = cache(lambda pattern, path: bool(pattern.search(files.text(path))))
 
     def _read_comments(self, path: str) -> Comments:
@@ -43,6 +47,11 @@ class Outlines:
 
     def _find_line_starts(self, path: str) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self.files.text(path).split("\n")), initial=0))
+
+    def _find_scopes_written(self, path: str) -> set[str]:
+        """Give the words that a file's own text could open a namespace or a class with."""
+        heads = _SCOPE_HEAD.findall(self.comments(path).source.active)
+        return set(re.findall(r"\w+", " ".join(map(" ".join, heads))))
 
     def _offset(self, symbol: Symbol) -> int:
         starts = self._line_starts(symbol.file)
