@@ -22,7 +22,7 @@ from apidoc.render.templating import TemplateSource
 from apidoc.writing.document import notes_view
 from apidoc.writing.edits.editor import OwnBlocks, SectionEditor
 from apidoc.writing.edits.headings import Naming, release_style, styles_below
-from apidoc.writing.edits.sections import is_debian, section_of, with_section
+from apidoc.writing.edits.sections import is_debian, require_no_unread_section, section_of, with_section
 from apidoc.writing.edits.splices import OpenText, Splice
 from apidoc.writing.entries import Entry, by_topic, entries_of
 from apidoc.writing.markup import SUFFIXES, own_templates, render_notes, render_pieces
@@ -177,6 +177,7 @@ class Completion:
         return editor
 
     def _started(self, file: NotesFile, view: NotesView | None) -> SectionEditor:
+        require_no_unread_section(file, self.release.span.floor)
         naming, body = self.naming, None
         if view and view.digest:
             if naming.version is None:  # its counts would be out of date with the next pull request

@@ -139,6 +139,12 @@ def test_a_new_section_keeps_the_order(before, after):
     assert with_section(notes_file(before), Naming(Version("1.1"))).text == after
 
 
+def test_a_pending_title_with_only_a_number_takes_the_form_of_the_last():
+    file = notes_file("## Version 1.1 (unreleased)\n\n## Version 1.0 (released 2024-05-30)\n")
+    named = with_release_named(file, file.outline.sections[0], Naming(Version("1.1"), DAY)).text
+    assert named.startswith("## Version 1.1 (released 2026-03-09)\n")
+
+
 def test_a_renamed_rst_title_gets_a_long_enough_underline():
     file = notes_file("Unreleased\n----------\n\n1.0.0 (2024-05-30)\n------------------\n", "a.rst")
     renamed = with_release_named(file, file.unreleased[0], Naming(Version("1.1.0"), DAY)).text

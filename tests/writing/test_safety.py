@@ -52,6 +52,17 @@ def test_a_release_below_the_newest_section_is_refused(library):
     assert "is below 1.2.0 of a.md" in said
 
 
+def test_no_section_is_started_below_one_that_was_not_read(library):
+    library.commit(
+        {"NEWS": "What K 1.0 brings, next to the last one\n\n" + "* More.\n" * 40 + "\nK 0.9\n\n* First.\n"}
+    )
+    library.git("tag", "v0.9", "v1.0.0^{commit}")
+    assert (
+        "NEWS:1: this may start"
+        in library.run("check", "v1.0.0", "HEAD", "--fix", "--notes", "NEWS", exit=2).stderr
+    )
+
+
 def test_files_are_put_back_if_a_later_one_cannot_be_replaced(tmp_path, monkeypatch):
     first, new, last, fragment = (tmp_path / name for name in ("first", "new", "last", "fragment"))
     for path in (first, last, fragment):

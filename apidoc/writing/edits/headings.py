@@ -176,7 +176,8 @@ def final_title(file: NotesFile, section: Section, naming: Naming) -> str:
     dated = find_date(samples[0]) if samples else None
     if naming.day is None or find_date(title) or (blank.start() < number.start() and not dated):
         return re.sub(r"\s*(?:\(\)|（）|\[\])", "", NO_DATE_YET.sub("", title)).strip(" ,:–—-")
-    if blank.start() < number.start():
+    has_no_name = not re.search(r"[^\W_]", NO_DATE_YET.sub("", title[number.end() :]))
+    if blank.start() < number.start() or (dated and has_no_name):
         return release_title(file, naming, "")
     return title.replace(blank[0], redated(dated[0], naming.day, samples) if dated else str(naming.day), 1)
 

@@ -86,7 +86,9 @@ class Precedents:
     def _is_in_style(self, item: Item) -> bool:
         """A file may have changed its ways since, as from plain lists to headings."""
         top = [item, *item.ancestors][-1]
-        return top.form in self._top_forms and (top.form != "heading" or self.parts.is_standard(top))
+        return top.form in self._top_forms and (
+            top is item or top.form == "bullet" or self.parts.is_standard(top)
+        )
 
     @cached_property
     def _top_forms(self) -> set[str]:

@@ -27,6 +27,8 @@ from apidoc.writing.edits.splices import (
     text_of,
 )
 
+_LONGEST_PREAMBLE = 30
+
 
 def is_debian(file: NotesFile) -> bool:
     return any(DEBIAN.fullmatch(section.heading.title) for section in file.outline.sections[:1])
@@ -40,6 +42,20 @@ def section_of(file: NotesFile, version: Version | None) -> Section:
         f"{file.path}: found no place for a new section in this file's layout, and changed nothing. "
         "Start it by hand."
     )
+
+
+def require_no_unread_section(file: NotesFile, floor: Version | None) -> None:
+    """Refuse to start a section below text that is about a later release than the first heading's."""
+    first = next(iter(file.outline.sections), None)
+    if not (first and first.version and floor) or headings.is_oldest_first(file):
+        return
+    for index, line in enumerate(file.outline.lines[: first.heading.start]):
+        version = file.outline.titles.version(line[:200])
+        if version and first.version < version <= floor and first.heading.start - index > _LONGEST_PREAMBLE:
+            raise ApidocError(
+                f"{file.path}:{index + 1}: this may start the section for {version}, but it is not read as a "
+                "heading, so nothing was changed. Write it like the others, or start the new section by hand."
+            )
 
 
 def with_section(
