@@ -196,6 +196,11 @@ def test_a_specialization_of_an_absent_template_is_read_in_its_namespace(read):
     ]
 
 
+def test_an_error_is_noticed_in_a_namespace_that_a_macro_names(read):
+    api = read("#define K_START namespace k\nK_START { void f(far::Type); void g(int @ $); }")
+    assert (named(api, "k::f").signature, [text.name for text in api.unread]) == ("(far::Type)", ["k::g"])
+
+
 def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(read):
     api = read({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
     assert [symbol.name for symbol in api.symbols] == ["k_run"]

@@ -20,8 +20,8 @@ class CppComparison:
     """This compares every name that is C++ on either side, and leaves the others to C's rules."""
 
     def __init__(self, old: Api, new: Api) -> None:
-        c_old, c_new = (_groups(api, "c") for api in (old, new))
-        self._bridged = ((c_old - c_new) & _groups(new, "c++")) | ((c_new - c_old) & _groups(old, "c++"))
+        c_old, c_new = (_c_groups(api) for api in (old, new))
+        self._bridged = _in_cpp(c_old - c_new, new) | _in_cpp(c_new - c_old, old)
         self._old, self._new = Index(old, self._bridged), Index(new, self._bridged)
         self._apis = old, new
         self._moves = Moves(old, new)
@@ -236,9 +236,13 @@ def _is_binary_only(difference: Detail) -> bool:
     return "source" not in difference.breaks and difference.what != "parameter"
 
 
-def _groups(api: Api, language: str) -> set[Group]:
-    symbols = (*api.symbols, *api.included)
-    return {Group.of(symbol) for symbol in symbols if symbol.language == language and symbol.kind != "macro"}
+def _c_groups(api: Api) -> set[Group]:
+    return {Group.of(s) for s in (*api.symbols, *api.included) if not s.cpp and s.kind != "macro"}
+
+
+def _in_cpp(groups: set[Group], api: Api) -> set[Group]:
+    names = {group.name for group in groups}
+    return groups & {Group.of(s) for s in (*api.symbols, *api.included) if s.cpp and s.name in names}
 
 
 def _is_in_unread_enum(symbol: Symbol, other_side: Index) -> bool:

@@ -65,13 +65,15 @@ class Index:
         self.groups: dict[Group, list[Symbol]] = defaultdict(list)
         self.public: dict[Group, list[Symbol]] = defaultdict(list)
         self._members: dict[str | None, list[Symbol]] = defaultdict(list)
+        self._public_objects = set(map(id, api.symbols))
         for symbols in (api.symbols, api.included):
             for symbol in symbols:
                 if symbol.cpp or (symbol.kind != "macro" and Group.of(symbol) in bridged):
-                    self.groups[Group.of(symbol)].append(symbol)
+                    group = Group.of(symbol)
+                    self.groups[group].append(symbol)
                     self._members[symbol.parent].append(symbol)
                     if symbols is api.symbols:
-                        self.public[Group.of(symbol)].append(symbol)
+                        self.public[group].append(symbol)
 
     @cached_property
     def _namespace_aliases(self) -> list[Symbol]:
@@ -80,7 +82,7 @@ class Index:
         ]
 
     def is_public(self, symbol: Symbol) -> bool:
-        return any(symbol is other for other in self.public.get(Group.of(symbol), ()))
+        return id(symbol) in self._public_objects
 
     def type_named(self, name: str, specialization: str = "") -> Symbol | None:
         found = self.groups.get(Group(name, specialization, True)) or self.groups.get(Group(name, "", True))

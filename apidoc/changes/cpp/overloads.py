@@ -41,6 +41,10 @@ def pair_overloads(olds: list[Symbol], news: list[Symbol], differences: Differen
             )
         return has_same_signature(differences.sameness(old, new))
 
+    if [(old.declaration, old.signature) for old in olds] == [
+        (new.declaration, new.signature) for new in news
+    ]:
+        return Pairing(list(zip(olds, news, strict=True)), [], [])
     pairing = Pairing([], list(olds), list(news))
     pairing.take(lambda old, new: old.declaration == new.declaration and old.signature == new.signature)
     pairing.take(lambda old, new: is_same_overload(old, new) and not differences.between(old, new))

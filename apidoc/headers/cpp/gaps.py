@@ -155,7 +155,7 @@ class Gaps:
             found = [(name, source.line_at(start), digest(text)) for name, _ in names]
         elif start <= around.head_end:  # and so not in a function's body
             reader = TextReader()
-            for statement in Statements(text).all:
+            for statement in Statements(text, self._recovery.words_of).all:
                 found += self._read_text(reader, source, text, statement, start)
         for name, line, summary in found:
             yield HiddenDeclaration(

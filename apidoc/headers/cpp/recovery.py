@@ -63,7 +63,7 @@ class CppRecovery(Recovery):
 
     def statements_of(self, source: Source) -> Statements:
         if source.active not in self._statements:
-            self._statements[source.active] = Statements(source.active)
+            self._statements[source.active] = Statements(source.active, self.words_of)
         return self._statements[source.active]
 
     def words_of(self, code: str) -> list[str]:

@@ -53,11 +53,15 @@ class CppSite(NamedTuple):
 
     def damage(self) -> str | None:
         """Gives the first error that may have changed the declaration. One in a body or a default cannot."""
+        is_enum = bool(self.errors and re.search(r"\benum\b[^(]*\Z", self.head))
         for offset, message in self.errors:
-            before = self.source.active[self.statement.start : offset]
-            in_head = offset <= self.statement.head_end and not _is_in_initializer(tokens_of(before))
-            if (in_head and not _HARMLESS.search(message)) or re.search(r"\benum\b[^(]*\{", before):
-                return message
+            if offset > self.statement.head_end:
+                if is_enum:
+                    return message
+            elif not _HARMLESS.search(message):
+                before = tokens_of(self.source.active[self.statement.start : offset])
+                if not _is_in_initializer(before):
+                    return message
         return None
 
 

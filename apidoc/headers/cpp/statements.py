@@ -5,10 +5,10 @@ An error then costs one member, and not the class or the namespace around it.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from apidoc.syntax.tokens import LITERAL, closing
+from apidoc.syntax.tokens import LITERAL, closing, tokens_of
 
 _MARK = re.compile(rf"""\([^(){{}};"']*+\) | [(){{}};] | {LITERAL}""", re.VERBOSE | re.DOTALL)
 _BRACE = re.compile(rf"[{{}}] | {LITERAL}", re.VERBOSE | re.DOTALL)
@@ -26,6 +26,7 @@ _SCOPE_HEAD = re.compile(
     ) \s* \Z""",
     re.VERBOSE,
 )
+_MACRO_HEAD = re.compile(r"(?:\s*+[A-Z_][A-Z_\d]++\b(?:\s*+\([^()]*+\))?)++[\w\s:,<>]*+\Z")
 _DEEPEST = 32
 
 
@@ -43,8 +44,9 @@ class CppStatement(NamedTuple):
 class Statements:
     """These are the statements of one text, which holds no comment or directive."""
 
-    def __init__(self, code: str) -> None:
-        self.all = list(_split(code))
+    def __init__(self, code: str, expand: Callable[[str], list[str]] = tokens_of) -> None:
+        """`expand` is for a scope that a macro opens, as in `K_NAMESPACE {`."""
+        self.all = list(_split(code, expand))
         self._starts = [statement.start for statement in self.all]
 
     def at(self, offset: int) -> CppStatement:
@@ -54,7 +56,7 @@ class Statements:
         return self.all[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
 
-def _split(code: str) -> Iterator[CppStatement]:
+def _split(code: str, expand: Callable[[str], list[str]]) -> Iterator[CppStatement]:
     start = position = depth = 0
     head_end = None
     while found := _MARK.search(code, position):
@@ -64,7 +66,7 @@ def _split(code: str) -> Iterator[CppStatement]:
         if mark not in ("{", "}", ";") or (depth and mark == ";"):
             continue
         opens_scope = (
-            mark == "{" and not depth and head_end is None and _is_scope(code[start : found.start()])
+            mark == "{" and not depth and head_end is None and _is_scope(code[start : found.start()], expand)
         )
         if mark == "{" and not opens_scope:
             position = _after_braces(code, found.start())
@@ -86,7 +88,9 @@ def _after_braces(code: str, opening: int) -> int:
     return len(code)
 
 
-def _is_scope(head: str) -> bool:
+def _is_scope(head: str, expand: Callable[[str], list[str]]) -> bool:
+    if _MACRO_HEAD.match(head):
+        head = " ".join(expand(head))
     if not _SCOPE_WORD.search(head):
         return False
     head = " ".join(head.split())
