@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,14 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("NO_COLOR", "1")
         patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def english_sphinx():
+    """Sphinx keeps a build's translations for the process, where a later build would take them up."""
+    yield
+    if locale := sys.modules.get("sphinx.locale"):
+        locale.translators.clear()
 
 
 @pytest.fixture(scope="session")

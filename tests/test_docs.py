@@ -68,7 +68,8 @@ def test_every_setting_is_documented():
         return {key for table in schema["$defs"].values() for key in table["properties"]}
 
     manual = "".join(
-        (ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("settings", "benchmarks", "coverage")
+        (ROOT / f"docs/{name}.md").read_text("utf-8")
+        for name in ("settings", "benchmarks", "result-formats", "coverage")
     )
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`|^\w+ =", manual, re.MULTILINE))))
     assert keys(msgspec.json.schema(Settings)) - documented == set()

@@ -26,7 +26,7 @@ FILES = [
     '<standardDeviation value="1"/></BenchmarkResults></TestCase></Catch>',
     "Output template: %prb%,%-time%\n0:FAILED __REPRO: --ip a\n--ip a,0\n--ip b,0.5\n",
     "[ RUN      ] k/T.t/0\n[MLU Hardware Time ]: 12 (us)\n[^      OK ] k/0.pb\n",
-    "name,iterations,total_ms,min_us\nk,10,5,3\nk,10,6,3\n",
+    "name,iterations,total_ms\nk,10,5\nk,10,6\n",
 ]
 DAMAGE = [*'",;\t\n\r\0 .-0e²\uffff<[', "", "e999", "e-320", "9" * 400, "null", "NaN", "\\ud800", "\nk,us\n"]
 

@@ -32,18 +32,23 @@ def doubling(line, first):
         ('#include "k.h"\n', "includes itself"),
         ('#include "k.h"\n#include "k.h"\n', "limit of 2 seconds|includes itself"),
         (doubling("#define M{n} M{before} + M{before}\n", "#define M0 1\n") + "int k[M60];", "limit of"),
-        (doubling("typedef void t{n}(t{before} *, t{before} *);\n", "typedef int t0;\n"), "limit|crashed"),
         ("int k = " + "(" * 9000 + "1" + ")" * 9000 + ";", "limit of 256 levels"),
         ("int " + "*" * 200_000 + "k;", "limit|crashed"),
         ("int k;" + " " * limits.HEADER_BYTES, "limit of 16 MB"),
         ("int k(void);".encode("utf-16"), "UTF-16"),
     ],
-    ids=["itself", "itself twice", "macro bomb", "type bomb", "brackets", "pointers", "size", "UTF-16"],
+    ids=["itself", "itself twice", "macro bomb", "brackets", "pointers", "size", "UTF-16"],
 )
 def test_a_header_past_a_limit_is_named(repo, text, named):
     repo.commit({"k.h": text, "apidoc.toml": '[headers]\npaths = ["k.h"]\ntimeout = 2\n'})
     message = refusal(repo, "show", "HEAD")
     assert "k.h" in message and any(words in message for words in named.split("|"))
+
+
+def test_types_that_double_at_each_step_are_read_in_step_with_their_text(repo):
+    text = doubling("typedef void t{n}(t{before} *, t{before} *);\n", "typedef int t0;\n")
+    repo.commit({"k.h": text, "apidoc.toml": '[headers]\npaths = ["k.h"]\n'})
+    assert len(repo.json("show", "HEAD")["symbols"]) == 61
 
 
 def test_an_oversized_header_is_not_passed_over_when_there_are_no_settings(repo):

@@ -156,16 +156,20 @@ def test_a_past_revision_is_read_and_never_edited(library, repo):
 
 
 def test_a_file_that_cannot_be_read_is_named_and_passed_over(library, app, monkeypatch):
-    monkeypatch.setattr(limits, "SOURCE_BYTES", 1000)
+    monkeypatch.setattr(limits, "SOURCE_BYTES", 10_000)
     files = {
         "binary.c": b"k_drop();\0",
-        "huge.c": "k_drop();" * 200,
+        "huge.c": "k_drop();" * 2000,
         "vendor/k.h": OLD,
         "main.c": "k_keep();",
     }
     guide = upgrade(library, app, files)
     assert guide.uses == ()
-    assert [note.file for note in guide.diagnostics] == ["binary.c", "huge.c", "vendor/k.h"]
+    assert [note.file for note in guide.diagnostics if "Passed over" in note.message] == [
+        "binary.c",
+        "huge.c",
+        "vendor/k.h",
+    ]
 
 
 @pytest.mark.parametrize(
