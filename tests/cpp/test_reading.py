@@ -201,6 +201,16 @@ def test_an_error_is_noticed_in_a_namespace_that_a_macro_names(read):
     assert (named(api, "k::f").signature, [text.name for text in api.unread]) == ("(far::Type)", ["k::g"])
 
 
+def test_cpp_behind_a_macro_made_from_cplusplus_is_read(read):
+    api = read({"k.h": "#define K_STD __cplusplus\n#if K_STD >= 201703L\nnamespace k { void f(); }\n#endif"})
+    assert ([symbol.name for symbol in api.symbols if symbol.cpp], api.unread) == (["k::f"], ())
+
+
+def test_a_private_class_that_is_defined_outside_its_owner_is_no_api(read):
+    api = read("class C { class Impl; };\nclass C::Impl { public: void f(); };")
+    assert [symbol.name for symbol in api.symbols] == ["C"]
+
+
 def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(read):
     api = read({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
     assert [symbol.name for symbol in api.symbols] == ["k_run"]

@@ -100,7 +100,8 @@ _note = bind("getDiagnosticInSet", c_void_p, c_void_p, c_uint)
 
 
 def access_of(cursor: Cursor) -> Access:
-    index: int = _access(cursor)
+    """A nested class that is defined outside its owner has the access of its first declaration."""
+    index: int = _access(first_declaration(cursor) if cursor.kind in CLASSES else cursor)
     return _ACCESS[index]
 
 

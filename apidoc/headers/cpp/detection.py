@@ -85,11 +85,13 @@ def is_cplusplus(tokens: list[str]) -> bool:
 
 
 def cplusplus_regions(source: Source) -> list[Span]:
-    """Gives the regions that C skipped for a test of `__cplusplus`, if they declare something."""
+    """Gives the regions that C skipped, and that are C++ or declare something for it alone."""
     tests = [d for d in source.directives if "__cplusplus" in d.rest and d.name.startswith(("if", "el"))]
     regions = []
-    for start, end in source.skipped if tests else ():
-        if any(test in tests for test in source.conditions_at(start)):
+    for start, end in source.skipped:
+        if _OPENING.search(source.code, start, end):  # the test may be of a macro made from `__cplusplus`
+            regions.append((start, end))
+        elif tests and any(test in tests for test in source.conditions_at(start)):
             directives = (
                 (d.start - start, d.end - start) for d in source.directives if start <= d.start < end
             )

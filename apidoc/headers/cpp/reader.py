@@ -103,8 +103,18 @@ class CppReader:
             ),
         )
         # In a C++ file, C's rules can name only the macros of a skipped region.
-        own = {source.path for source in self._cpp_files} - self._recovery.left_by_c.keys()
-        hidden = [found for found in parsed.hidden if found.file not in own or found.kind == "macro"]
+        own = {
+            source.path: [
+                range(source.line_at(start), source.line_at(end) + 1)
+                for start, end in self._regions_of(source)
+            ]
+            for source in self._cpp_files
+        }
+        hidden = [
+            found
+            for found in parsed.hidden
+            if found.kind == "macro" or not any(found.line in lines for lines in own.get(found.file, ()))
+        ]
         if "c++" not in self._unit.languages:
             left_out = Counter(symbol.file for symbol in public)
             api = replace(api, diagnostics=(*api.diagnostics, *_left_out_notes(left_out)))
