@@ -73,15 +73,16 @@ class NewFeatures:
             return None
         routines = _routines(feature)
         listed = sum(map(self._mentions.lists, routines))
+        naming = self._prose.naming(feature)
+        if naming and naming.item in entries and has("several_symbols", naming.item.text):
+            return Gap("described", naming.item)  # "The pool API has functions to ..., `k_pool_get`"
         lists_most = listed * 2 >= len(routines)
         if self.standard == "functions":
             if len(routines) > _MOST_FUNCTIONS_LISTED and not lists_most:
                 return Gap("described", entries[0])
             return Gap("left out" if listed else "only named", entries[0])
         # One function may stand for its feature, and for its helpers.
-        stands_for_all = listed == 1 and (
-            all(each.is_helper for each in missing) or self._prose.naming(feature)
-        )
+        stands_for_all = listed == 1 and (all(each.is_helper for each in missing) or naming)
         return Gap("left out", entries[0]) if lists_most and not stands_for_all else None
 
     @cached_property

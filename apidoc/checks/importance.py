@@ -39,11 +39,15 @@ class Importance:
         if change.language != "c":
             return not change.breaking
         if change.change == "added":
+            if symbol.inline and self._is_mostly_linked:
+                return True
             return change.kind not in LINKED_KINDS or symbol.deprecated or self._was_there(symbol.file)
         if change.change == "changed":
             is_harmless = (
                 _moves_a_limit(change) or _touches_only_spare_fields(change) or _gains_a_result(change)
             )
+            if change.old and (change.old.kind, change.symbol.kind) == ("function", "macro"):
+                return True  # callers compile as before, and the old symbol is often kept under a version
             is_inline = change.kind == "function" and change.symbol.inline
             is_binary_only = change.breaks == BINARY and (is_inline or self._grows_at_its_end(change))
             return not change.breaking or is_harmless or is_binary_only
@@ -64,6 +68,12 @@ class Importance:
     def _lacks_the_usual_comment(self, function: Symbol) -> bool:
         """Where nearly every function has a comment, one that never had any was not meant for users."""
         return not function.doc and self._documents_nearly_all and function.name not in self._named_before
+
+    @cached_property
+    def _is_mostly_linked(self) -> bool:
+        """In such an API, what a header defines itself is a convenience."""
+        functions = self._release.old.functions
+        return sum(not function.inline for function in functions) >= max(_SIZEABLE, 0.7 * len(functions))
 
     @cached_property
     def _documents_nearly_all(self) -> bool:

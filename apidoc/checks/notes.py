@@ -52,6 +52,8 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     header = change.symbol.file
     if change.change == "added" and release.old.headers and header not in release.vocabulary.old_headers:
         subject = f"The header {header} was added"
+    if omission.is_one_of_many:
+        subject = f"Much was {change.change}"
     elsewhere = None if omission.is_minor or omission.reason == "stale" else others.entry_for(change)
     if elsewhere and elsewhere.is_earlier and change.change == "deprecated":
         severity, subject = "warning", "These are newly marked deprecated"

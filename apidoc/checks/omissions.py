@@ -19,6 +19,8 @@ from apidoc.notes.sweeps import Sweeps
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
+_A_CROWD = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Omission:
@@ -30,6 +32,7 @@ class Omission:
     item: Item | None = None
     """This is the entry that the reason refers to."""
     is_minor: bool = False
+    is_one_of_many: bool = False
 
     @property
     def severity(self) -> Severity:
@@ -60,7 +63,22 @@ class NotesAudit:
                 found[id(stale.change)] = stale
         return list(found.values())
 
-    def of_the_whole_release(self) -> Iterator[Omission]:
+    def of_the_whole_release(self) -> list[Omission]:
+        """So many features that nothing tells of have one cause, which any fitting sentence may announce."""
+        found = list(self._feature_by_feature())
+        if len({omission.feature for omission in found if omission.reason == "absent"}) <= _A_CROWD:
+            return found
+        sentences = {verb: self._sweeps.of_a_crowd(verb) for verb in {each.change.change for each in found}}
+        if self.new_features.is_strict:
+            sentences["added"] = None
+        for index, omission in enumerate(found):
+            if omission.reason == "absent":
+                sentence = sentences[omission.change.change]
+                described = replace(omission, reason="described", item=sentence.item) if sentence else None
+                found[index] = described or replace(omission, is_one_of_many=True)
+        return found
+
+    def _feature_by_feature(self) -> Iterator[Omission]:
         for feature in self._release.features:
             missing = [family for family in feature.families if not self._mentions.of(family)]
             if not missing:
@@ -92,7 +110,7 @@ class NotesAudit:
         sweeps, verb = self._sweeps, change.change
         if verb == "added" and self.new_features.is_strict:
             return None
-        if sentence := sweeps.by_example(change) or sweeps.of_breaks(change):
+        if sentence := sweeps.by_example(change) or sweeps.of_breaks(change) or sweeps.of_fields(change):
             return sentence
         if verb != "changed" and self._unmentioned[verb] == 1:
             return None

@@ -212,4 +212,4 @@ def _subject(text: str) -> tuple[list[str], str, bool]:
         position = separator.end()
     after = _AFTER_NAMES.match(text, end)
     assert after is not None
-    return names, text[after.end() :], bool(after["noun"])
+    return names, text[after.end() :], bool(after["noun"]) and "call" not in after["noun"]

@@ -11,6 +11,7 @@ from apidoc.changes.version_macros import find_version_macros, stated_version
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile
+from apidoc.notes.outline import Outline
 from apidoc.notes.titles import UNRELEASED
 from apidoc.sources.releases import parse_version
 from apidoc.workspace.apis import find_api
@@ -35,7 +36,11 @@ def _versions_of(tags: tuple[str, ...]) -> frozenset[Version]:
 
 def own_numbers(workspace: Workspace, file: NotesFile) -> set[Version]:
     """Return the versions in the file's titles that are not the tags' numbers."""
-    outline, tags = file.outline, tagged_versions(workspace)
+    return _own_numbers(file.outline, tagged_versions(workspace))
+
+
+@lru_cache(maxsize=8)
+def _own_numbers(outline: Outline, tags: frozenset[Version]) -> set[Version]:
     lone = {section: number for section in outline.sections if (number := outline.lone_number(section))}
     titles_both = any(
         outline.titles.has_two_numberings(section.heading.title) for section in outline.sections

@@ -16,6 +16,9 @@ _QUANTIFIED = re.compile(
     re.VERBOSE,
 )
 _NAME_AS_ADJECTIVE = re.compile(rf"(?<![,&] `)(?<!and `)§(?:\(\))?`* {any_of('several_symbols')}")
+_FIELD_NAME = re.compile(r"(\w{5,})(?:\)\(.*|\[.*| ?:.*)?\Z")
+"""This finds the name in `int count`, `int (*notify)(int)` or `char label[8]`, unless it is very short."""
+_WORD = re.compile(r"\w+")
 
 
 class Sweeps:
@@ -50,6 +53,28 @@ class Sweeps:
         if change.change not in ("removed", "changed"):
             return None
         return self._declares_breaks or (self._breaks_binaries if change.breaks == BINARY else None)
+
+    def of_fields(self, change: Change) -> Sentence | None:
+        """Find a sentence that names a field that a struct gained or lost."""
+        details = [detail for detail in change.details if detail.what.startswith("field-")]
+        if not details:
+            return None
+        names = {name for detail in details for name in _FIELD_NAME.findall(detail.name)[:1]}
+        return next((s for s in self._prose.sentences if not names.isdisjoint(_WORD.findall(s.text))), None)
+
+    def of_a_crowd(self, verb: Verb) -> Sentence | None:
+        """Find any sentence on symbols in the plural that may cover very many changes, as a renaming does."""
+        for sentence in filter(self._prose.is_free, self._plural):
+            is_break = verb in ("removed", "changed") and not sentence.verbs.isdisjoint(
+                ("removed", "changed")
+            )
+            if (
+                verb in verbs_in(sentence.text)
+                or is_break
+                or (verb == "added" and has("renaming", sentence.text))
+            ):
+                return sentence
+        return None
 
     @cached_property
     def by_verb(self) -> dict[Verb, Sentence]:

@@ -178,7 +178,7 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Say whether the headers have the word, or a symbol that it may stand for."""
-        return word in self._in_headers or bool(self.meanings(word, is_code=True))
+        return word in self._in_headers or bool(self.meanings(word, is_code=True)) or self._is_a_subject(word)
 
     def is_unknown(self, word: str) -> bool:
         """Say whether it looks like a name of this API, and no header of either release has it."""

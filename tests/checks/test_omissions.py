@@ -143,6 +143,7 @@ BREAKS = [
     (SOLVE.format("int", "int n"), SOLVE.format("void", "int n"), "", "E k_solve"),
     (PLAN.format("", ""), PLAN.format("int b;", ""), "", "E k_plan"),
     (PLAN.format("", ""), PLAN.format("int b;", ""), "- The soname was bumped.", "W k_plan"),
+    (PLAN.format("", ""), PLAN.format("int max_depth;", ""), "- `k_open` obeys max_depth.", "W k_plan"),
     (PLAN.format("", MAKER), PLAN.format("int b;", MAKER), "", "W k_plan"),
     (PLAN.format("int reserved;", ""), PLAN.format("int b;", ""), "", "W k_plan"),
     ("#define K_FLAG 4", "", "", "E K_FLAG"),
@@ -167,6 +168,12 @@ def test_a_function_without_the_usual_comment_may_go(release):
     documented = fn(" ".join(f"k_step{n}" for n in range(30)))
     assert shown(release(documented + "int k_bare(void);", documented, "")) == "W k_bare"
     assert shown(release(OPEN + "int k_bare(void);", OPEN, "")) == "E k_bare"
+
+
+@pytest.mark.parametrize(("notes", "level"), [("- Faster.", "E"), ("- Renamed functions, as agreed.", "W")])
+def test_very_many_omissions_have_one_cause(release, notes, level):
+    old, new = "k_aa k_bb k_cc k_dd k_ee", "k_pp k_qq k_rr k_ss k_tt"
+    assert shown(release(OPEN + fn(old), OPEN + fn(new), notes)) == f"{level} {old}; {level} {new}"
 
 
 def test_a_new_header_is_one_finding(release):
