@@ -12,7 +12,7 @@ from apidoc.changes.names import words
 from apidoc.model.changes import Change, Verb
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
-from apidoc.notes.prose import Sentence, sentences_of, stem_of
+from apidoc.notes.prose import Sentence, sentences_of, stem_of, verbs_in
 from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import has
 
@@ -110,7 +110,7 @@ class Prose:
         share = self._share(found, clue)
         if verb == "changed":
             is_about_api = has("part_of_a_declaration", sentence.text) or has("symbol_noun", sentence.text)
-            return is_about_api and share >= 0.5
+            return is_about_api and share >= 0.5 and "changed" in verbs_in(sentence.text)
         return share >= 0.5 or bool(self._telling(_found(clue, sentence.subject | sentence.prominent)))
 
     def _fits_closely(self, clue: Sequence[str], sentence: Sentence) -> bool:
@@ -158,7 +158,7 @@ class Prose:
 
     def _telling(self, found: set[str]) -> set[str]:
         """A word that the old API is full of says nothing of what is new."""
-        few = max(_FEW_USES, len(self._vocabulary.old_functions) // 75)
+        few = max(_FEW_USES, len(self._vocabulary.old_functions) // 200)
         return {word for word in found if self._old_uses[word] <= few and not has("in_passing", word)}
 
     def _share(self, found: set[str], clue: Sequence[str]) -> float:

@@ -32,6 +32,12 @@ class Sweeps:
         return [s for s in self._prose.sentences if s.item.form != "heading" and not s.item.bullets]
 
     @cached_property
+    def _general(self) -> list[Sentence]:
+        """An entry that names symbols and speaks of a break means theirs."""
+        particular = {sentence.item for sentence in self._statements if sentence.named}
+        return [sentence for sentence in self._statements if sentence.item not in particular]
+
+    @cached_property
     def _plural(self) -> list[Sentence]:
         return [sentence for sentence in self._statements if has("several_symbols", sentence.text)]
 
@@ -64,7 +70,9 @@ class Sweeps:
 
     def of_a_crowd(self, verb: Verb) -> Sentence | None:
         """Find any sentence on symbols in the plural that may cover very many changes, as a renaming does."""
-        for sentence in filter(self._prose.is_free, self._plural):
+        for sentence in (
+            s for s in self._general if self._prose.is_free(s) and has("several_symbols", s.text)
+        ):
             is_break = verb in ("removed", "changed") and not sentence.verbs.isdisjoint(
                 ("removed", "changed")
             )
@@ -95,7 +103,8 @@ class Sweeps:
     def of_unnamed_additions(self) -> Sentence | None:
         """This is a sentence such as "Added functions to read files", which may mean any new ones."""
         free = filter(self._prose.is_free, self._plural)
-        return next((s for s in free if "added" in s.verbs and s.has_plural_subject), None)
+        entries = (s for s in free if s.item.form == "bullet" or "added" in verbs_in(s.text))
+        return next((s for s in entries if "added" in s.verbs and s.has_plural_subject), None)
 
     @cached_property
     def _with_examples(self) -> list[Sentence]:
@@ -104,10 +113,10 @@ class Sweeps:
 
     @cached_property
     def _declares_breaks(self) -> Sentence | None:
-        free = (s for s in self._statements if not s.named and not has("denies_breaks", s.text))
+        free = (s for s in self._general if not has("denies_breaks", s.text))
         return next((s for s in free if has("declares_breaks", s.text) and len(s.text.split()) > 2), None)
 
     @cached_property
     def _breaks_binaries(self) -> Sentence | None:
-        changes = (sentence for sentence in self._statements if "changed" in sentence.verbs)
-        return next((s for s in changes if has("breaks_binaries", s.text) and not s.named), None)
+        changes = (sentence for sentence in self._general if "changed" in sentence.verbs)
+        return next((s for s in changes if has("breaks_binaries", s.text)), None)
