@@ -3,6 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_left
+from fnmatch import fnmatchcase
 
 from apidoc import limits
 from apidoc.build.model import UNKNOWN
@@ -13,6 +14,7 @@ SOURCE, BINARY = "/apidoc-source", "/apidoc-binary"
 """Build files reckon with absolute paths. The tree and its build folder are taken to lie at these."""
 MOST_STEPS = 1_000_000
 _CHARACTERS_A_STEP = 200
+_LONGEST_GLOB = 1000
 
 
 class LimitReached(Exception):
@@ -28,6 +30,11 @@ def absolute(folder: str, path: str) -> str:
 def relative(path: str) -> str:
     """Give a path from the root of the tree or of its build folder."""
     return path.removeprefix(SOURCE).removeprefix(BINARY).lstrip("/")
+
+
+def fits_glob(text: str, pattern: str) -> bool:
+    """A pattern longer than any real one fits nothing, as compiling it could take minutes."""
+    return len(pattern) <= _LONGEST_GLOB and fnmatchcase(text, pattern)
 
 
 class Files:
@@ -54,7 +61,7 @@ class Files:
 
     def glob(self, pattern: str) -> list[str]:
         """Give the files and folders that match, as a shell does."""
-        if not globs.has_wildcard(pattern):
+        if not globs.has_wildcard(pattern) or len(pattern) > _LONGEST_GLOB:
             return [pattern] if self.exists(pattern) or self.below(pattern) else []
         depth = pattern.count("/") + 1
         entries = {"/".join(path.split("/")[:depth]) for path in self.below(globs.literal_start(pattern))}

@@ -57,6 +57,11 @@ def test_endless_work_ends_at_a_limit(tree, monkeypatch, files):
     assert read_build(tree(files)).stopped
 
 
+def test_an_absurdly_long_glob_fits_nothing(configured):
+    script = f"case a in {'*' * 2000}) V=1;; *) V=2;; esac\nAC_CONFIG_FILES([k.h])"
+    assert configured({"configure.ac": script, "k.h.in": "[@V@]"}, "k.h.in") == "[2]"
+
+
 def test_nothing_is_run_and_nothing_outside_is_read(tree, tmp_path):
     (tmp_path / "outside.h").write_text("int secret(void);")
     touch = f"touch {tmp_path}/ran"

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from apidoc.build.cmake.patterns import matches
@@ -11,6 +10,7 @@ from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import keyword_groups
 from apidoc.build.cmake.values import Handler
 from apidoc.build.cmake.variables import as_list
+from apidoc.build.files import fits_glob
 from apidoc.build.model import UNKNOWN
 from apidoc.build.names import is_header
 
@@ -78,7 +78,7 @@ def _folder_contents(
     def is_matched(path: str, is_exclusion: bool) -> bool:
         state.files.spend(len(filters) * len(path))
         return any(
-            fnmatchcase(path, f"*/{pattern}") if keyword == "PATTERN" else matches(state.files, pattern, path)
+            fits_glob(path, f"*/{pattern}") if keyword == "PATTERN" else matches(state.files, pattern, path)
             for keyword, pattern, excludes in filters
             if excludes == is_exclusion
         )
@@ -158,7 +158,7 @@ def _matching(state: CMakeState, pattern: str, is_recursive: bool) -> list[str]:
         paths = [path for start in state.files.glob(folder) for path in state.files.below(start)] + written
     else:
         paths = state.files.glob(pattern) + [path for path in written if posixpath.dirname(path) == folder]
-    return [path for path in paths if fnmatchcase(posixpath.basename(path), name)]
+    return [path for path in paths if fits_glob(posixpath.basename(path), name)]
 
 
 def _run_command(state: CMakeState, arguments: list[str]) -> None:

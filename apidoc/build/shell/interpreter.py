@@ -3,11 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import zip_longest
 
 from apidoc.build.arithmetic import evaluate
-from apidoc.build.files import Files, absolute
+from apidoc.build.files import Files, absolute, fits_glob
 from apidoc.build.model import UNKNOWN, When
 from apidoc.build.shell.syntax import PARAMETER, SUBSTITUTION, ShellStatement, parse
 from apidoc.sources import globs
@@ -97,7 +96,7 @@ class Shell:
         value = self._text(statement.words[0])
         for arm in statement.body:
             self.files.spend(len(arm.words) * (200 + len(value)))
-            fits = any(fnmatchcase(value, self._text(word)) for word in arm.words)
+            fits = any(fits_glob(value, self._text(word)) for word in arm.words)
             yield When.UNCERTAIN if UNKNOWN in value else When.of(fits, is_adjustable=False), arm
 
     def _simple(self, statement: ShellStatement) -> When:
@@ -179,7 +178,7 @@ class Shell:
             case ["find", folder, *rest] if "-name" in rest[:-1] and not {"!", "-not", "-prune"} & set(rest):
                 start, pattern = absolute(self.folder, folder), rest[rest.index("-name") + 1]
                 paths = (
-                    path for path in self.files.below(start) if fnmatchcase(posixpath.basename(path), pattern)
+                    path for path in self.files.below(start) if fits_glob(posixpath.basename(path), pattern)
                 )
                 return " ".join(folder.rstrip("/") + path.removeprefix(start) for path in paths)
             case ["uname", *flags]:
