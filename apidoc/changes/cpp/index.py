@@ -101,11 +101,12 @@ class Index:
 
     def lineage(self, owner: Symbol) -> list[Symbol]:
         """Gives a class, and then the classes whose members it has too: its bases, or an alias's target."""
-        found = [owner]
+        found, seen = [owner], {owner.name}
         for symbol in found:
             facts = facts_of(symbol)
             for name in (facts.target, *(base.name for base in facts.bases if base.access != "private")):
-                if (further := self.type_named(name)) and all(further is not known for known in found):
+                if name not in seen and (further := self.type_named(name)):
+                    seen.add(name)
                     found.append(further)
         return found
 
