@@ -9,6 +9,7 @@ from string import ascii_lowercase, digits
 
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
+from apidoc.headers.cpp.detection import without_scope_operators
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
 from apidoc.headers.reading_order import reading_order
 from apidoc.headers.source import Directive, Source, blanked
@@ -39,6 +40,8 @@ class Compilation:
         self._by_file = {os.path.join(_ROOT, self._short_names[p]): s for p, s in everything.items()}  # noqa: PTH118
         self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
         self._code = {path: self._with_short_includes(source) for path, source in everything.items()}
+        if not cplusplus:
+            self._code = {path: without_scope_operators(code) for path, code in self._code.items()}
         self.order = reading_order(self.public, self.sources, self._reached)
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []
