@@ -22,6 +22,8 @@ class EvidenceSources:
     benchmarks: Usage | None = None
     results: Mapping[str, Use] | None = None
     exports: Exports | None = None
+    reads_comments: bool = True
+    """A release's rules and notes do not ask what is documented, which takes long to find."""
 
 
 def cover_functions(
@@ -35,10 +37,11 @@ def cover_functions(
     functions = sorted(filter(is_counted, symbols), key=attrgetter("name"))
     for _, same_name in groupby(functions, key=attrgetter("name")):
         overloads = list(same_name)
-        function = next(filter(_lacks, overloads), overloads[0])
-        lacks = _lacks(function)
+        incomplete = next(filter(_lacks, overloads), None) if sources.reads_comments else None
+        function, lacks = (incomplete, _lacks(incomplete)) if incomplete else (overloads[0], ())
+        documented: State = "no" if lacks else "yes" if sources.reads_comments else "unknown"
         uses: dict[Aspect, Use] = {
-            "documented": Use("no" if lacks else "yes", function.file, function.line),
+            "documented": Use(documented, function.file, function.line),
             "tested": sources.tests.of_symbol(function) if sources.tests else Use("unknown"),
             "benchmarked": _benchmarked(function, sources),
             "exported": _exported(overloads, sources.exports),

@@ -1,5 +1,6 @@
 """This module measures coverage at a revision, and what was gained and lost since another."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -71,8 +72,10 @@ def release_coverage(workspace: Workspace, span: Range, *, outside_sources: bool
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         if revision is not span.new or after <= before:
-            return EvidenceSources(), []
-        return find_evidence(workspace, revision, apis[revision], workspace.settings.coverage.tests, None)
+            return EvidenceSources(reads_comments=False), []
+        tests = workspace.settings.coverage.tests
+        found, diagnostics = find_evidence(workspace, revision, apis[revision], tests, None)
+        return dataclasses.replace(found, reads_comments=False), diagnostics
 
     return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
 
