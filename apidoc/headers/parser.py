@@ -60,6 +60,9 @@ class Parser:
         public, included = self._split(symbols)
         self._diagnostics += notes_on_inactive_deprecations(public)
         seconds = tuple(self._declarers.second_declarations(public, self._includes))
+        # Where two headers each have their own typedef of one name, a use of it may mean either.
+        for name in self._typedefs.keys() & {text.name for text in seconds if text.name}:
+            self._typedefs[name] = CType("unknown", name)
         api = Api(
             symbols=tuple(public),
             included=tuple(included),

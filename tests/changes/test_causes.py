@@ -67,3 +67,10 @@ def test_a_profile_is_compared_with_its_own_typedefs(changes):
     old, new = text.format("size_t"), text.format("unsigned long")
     found = changes(old, new, profiles={"windows": ("_WIN32",)})
     assert [(c.name, [d.profile for d in c.details]) for c in found] == [("k", ["windows"]), ("k_w", [None])]
+
+
+def test_a_typedef_that_a_sibling_header_also_has_is_no_proof_of_a_break(changes):
+    own = "typedef struct k_s k_t; typedef k_t *k_handle; typedef k_t regex_t; int k_f({} r);"
+    posix = "typedef struct { long n; } regex_t; int k_comp(regex_t *r);"
+    found = changes(*({"a.h": posix, "b.h": own.format(type_)} for type_ in ("regex_t *", "k_handle")))
+    assert [(change.name, change.breaking) for change in found] == [("k_f", None)]

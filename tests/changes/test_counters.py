@@ -52,6 +52,7 @@ def test_removing_a_counter_breaks_callers(changes):
         ("K_A, K_B, {}K_LAST, K_FLAG = 1u << 31 }}", False),
         ("K_A, K_B, {}K_END }}; int k_f(int table[K_END][2])", False),
         ("K_A, K_B, {}K_END }}", None),
+        ("K_A = -9, K__END = -1, K_B, {}K_END_ALL }}", False),
         ("K_SET, K_CUR, {}K_END }}", True),
         ("K_A, K_B, {}K_COUNT, K_LATER }}", True),
     ],
