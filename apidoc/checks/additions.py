@@ -81,8 +81,9 @@ class NewFeatures:
             if len(routines) > _MOST_FUNCTIONS_LISTED and not lists_most:
                 return Gap("described", entries[0])
             return Gap("left out" if listed else "only named", entries[0])
-        # One function may stand for its feature, and for its helpers.
-        stands_for_all = listed == 1 and (all(each.is_helper for each in missing) or naming)
+        # One function may stand for its feature, and for its helpers and getters.
+        is_implied = (each.is_helper or "get" in each.stem.words for each in missing)
+        stands_for_all = listed == 1 and (all(is_implied) or naming)
         return Gap("left out", entries[0]) if lists_most and not stands_for_all else None
 
     @cached_property

@@ -15,7 +15,6 @@ from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.prose import stem_of
 from apidoc.notes.vocabulary import LOOKS_LIKE_CODE, without_markup
-from apidoc.notes.words import has
 from apidoc.release.release import Release
 from apidoc.syntax.tokens import IDENTIFIER
 
@@ -103,8 +102,6 @@ def misspellings(release: Release, notes: ReleaseNotes) -> dict[str, Misspelling
     found = {}
     for word, item in _words(notes).items() if spellings else ():
         meant = None
-        if has("aside", " ".join(item.text.split()[:2])):
-            continue  # a fix may well name an internal function
         if vocabulary.is_unknown(word):
             meant = vocabulary.nearest(word, release.changed_names)
         elif _SHORTEST_NAME <= len(word) <= _LONGEST_NAME and _is_written_as_a_name(word, item):

@@ -82,10 +82,13 @@ class Prose:
 
     def _clues(self, feature: Feature) -> Iterator[tuple[str, ...]]:
         symbol = feature.lead.symbol
+        header = posixpath.basename(symbol.file)
         yield feature.words
         yield from (family.topic for family in feature.families[:_MANY_WORDS])
-        if feature.verb != "added" or symbol.file not in self._vocabulary.old_headers:
-            yield self._vocabulary.variants.split(posixpath.basename(symbol.file).partition(".")[0]).words
+        is_news = feature.verb != "added" or symbol.file not in self._vocabulary.old_headers
+        # The name of the main header is the library's, which any entry may have.
+        if is_news and self._header_sizes[header] * 2 < len(self._vocabulary.symbols):
+            yield self._vocabulary.variants.split(header.partition(".")[0]).words
         if feature.verb != "added":
             yield tuple(words(symbol.group or ""))
         for detail in feature.lead.details:  # a field's name, or the `const` that came or went
@@ -175,6 +178,11 @@ class Prose:
         """This counts, for each word, the routines of the previous release that have it."""
         stems = {self._vocabulary.variants.stem(name) for name in self._vocabulary.old_functions}
         return Counter(word for stem in stems for word in set(stem.words))
+
+    @cached_property
+    def _header_sizes(self) -> Counter[str]:
+        """A header that moved counts under its name."""
+        return Counter(posixpath.basename(symbol.file) for symbol in self._vocabulary.symbols.values())
 
     @cached_property
     def _brief_uses(self) -> Counter[str]:

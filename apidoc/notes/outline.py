@@ -14,6 +14,14 @@ from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare, i
 from apidoc.notes.words import has
 from apidoc.render.escaping import FileMarkup
 
+_INDENTED_TITLE = re.compile(
+    r"""\s++(?:
+          Summary[ ](?:for|of)[ ](?:\S+[ ])?\d+\.\S+[ ](?:\S+[ ])?release.*
+        | \*[ ][\w-]+:[ ]version[ ]\d+\.\S+         # * libk: version 1.2.0
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 @dataclass(frozen=True)
 class Section:
@@ -101,14 +109,13 @@ class Outline(NotesLayout):
                 heading for heading in headings if versions[heading] or heading.line < numbered[1].line
             ]
             versions = {heading: versions[heading] for heading in headings}
-        since = {h: v for h, v in versions.items() if v and self.titles.names_the_release_before(h.title)}
-        for heading, before in since.items():  # "Changes since 1.1" is the next release that the file names
-            versions[heading] = next((version for version in named if version > before), None)
-        if (
-            pending := self._pending_above(headings[0])
-            if headings and None not in versions.values()
-            else None
-        ):
+        since = {h: before for h in headings if (before := self.titles.release_before(h.title))}
+        named = sorted([*named, *since.values()])
+        for heading, before in since.items():
+            if versions[heading] == before:  # "Changes since 1.1" is the next release that the file names
+                versions[heading] = next((version for version in named if version > before), None)
+        has_no_pending = headings and None not in versions.values()
+        if has_no_pending and (pending := self._pending_above(headings[0])):
             versions[pending] = None
         if any(self.titles.has_two_numberings(heading.title) for heading in headings):
             # Above "rocBLAS 4.2.0 for ROCm 6.2", "(Unreleased) rocBLAS 4.3.0" is not the tag rocm-4.3.0.
@@ -160,10 +167,17 @@ class Outline(NotesLayout):
     def _has_text_below(self, index: int) -> bool:
         return any(re.search(r"\w", line) for line in self.lines[index + 1 : index + 2])
 
+    def _is_indented_title(self, index: int) -> bool:
+        """Below a line with a date and an author, "Summary for 1.2.0 libk release" begins a section."""
+        above = next((line for line in reversed(self.lines[max(index - 2, 0) : index]) if line), " ")
+        return not above[0].isspace() and bool(_INDENTED_TITLE.fullmatch(self.lines[index]))
+
     def _unmarked_at(self, index: int) -> Heading | None:
         line = self.lines[index]
-        if not line or line.startswith(("  ", "\t", "|")) or index in self.headings:
+        if not line or index in self.headings:
             return None
+        if line.startswith(("  ", "\t", "|")):
+            return Heading(index, line.strip(), "plain", "") if self._is_indented_title(index) else None
         bullet = BULLET.match(line)
         title = line[bullet.end() :] if bullet else line.strip()
         if index in self.literal_lines or not self.titles.names_a_release(title):

@@ -72,17 +72,17 @@ class TitleReader:
     def find_version(self, title: str) -> re.Match[str] | None:
         """Offsets are those of the title."""
         versions = _versions(title)
-        return next(iter([found for found in versions if self._follows_tag_word(found)] or versions), None)
+        ends = [found for found in versions if not _is_after_since(found)] or versions
+        return next(iter([found for found in ends if self._follows_tag_word(found)] or ends), None)
 
     def own_version(self, title: str) -> Version | None:
         """Return the library's own number, where the title has a platform's too."""
         own = (found for found in _versions(title) if not self._follows_tag_word(found))
         return parse_version(next(own)[0]) if self.has_two_numberings(title) else None
 
-    def names_the_release_before(self, title: str) -> bool:
-        """Say whether its only version is the one that the changes are since."""
-        versions = _versions(title)
-        return len(versions) == 1 and bool(_SINCE.search(title[: versions[0].start()]))
+    def release_before(self, title: str) -> Version | None:
+        """Return the version that the title says its changes are since."""
+        return next((parse_version(found[0]) for found in _versions(title) if _is_after_since(found)), None)
 
     def has_two_numberings(self, title: str) -> bool:
         return {self._follows_tag_word(found) for found in _versions(title)} == {True, False}
@@ -105,6 +105,10 @@ def _versions(title: str) -> list[re.Match[str]]:
         is_calendar_version = re.fullmatch(r"[\d.]+", day[0]) and not VERSION.search(undated)
         visible = visible if is_calendar_version else undated
     return [found for found in VERSION.finditer(visible) if not re.search(r"\.[xyz]$", found[0])]
+
+
+def _is_after_since(version: re.Match[str]) -> bool:
+    return bool(_SINCE.search(version.string[: version.start()]))
 
 
 def _without_range_start(title: str) -> str:

@@ -86,6 +86,7 @@ ADDITIONS = [
     (CAMEL, WARP, "- `kWarpForward`, `kCreateWarpDescriptor`", "E kWarpBackward"),
     (CAMEL, WARP, "- Warping, such as `kWarpForward` and `kWarpBackward`", ""),
     (OPEN, fn("k_get_title k_set_title"), "- Added `k_get_title`.", "E k_set_title"),
+    (OPEN, fn("k_get_title k_set_title"), "- Added `k_set_title`.", ""),
     (OPEN, fn("k_bio_read k_bio_write"), "- Support for biometric sensors.", "W k_bio_read k_bio_write"),
     (OPEN, fn("k_nap", "Suspends the calling worker."), "- Added suspending a worker.", "W k_nap"),
     (OPEN, fn("k_set_int k_set_null"), "- Added setters such as `k_set_int`.", "W k_set_null"),
@@ -174,6 +175,13 @@ def test_a_function_without_the_usual_comment_may_go(release):
 def test_very_many_omissions_have_one_cause(release, notes, level):
     old, new = "k_aa k_bb k_cc k_dd k_ee", "k_pp k_qq k_rr k_ss k_tt"
     assert shown(release(OPEN + fn(old), OPEN + fn(new), notes)) == f"{level} {old}; {level} {new}"
+
+
+def test_a_removal_may_go_by_the_name_of_its_header_but_not_of_the_main_one(release):
+    kept = fn("k_open k_close k_read")
+    assert shown(release({"k.h": kept, "ftp.h": fn("k_fetch")}, kept, "- Removed FTP.")) == "W k_fetch"
+    old, new = {"kay.h": kept + fn("k_fetch")}, {"kay.h": kept}
+    assert shown(release(old, new, "- Removed the Kay logo.")) == "E k_fetch"
 
 
 def test_a_new_header_is_one_finding(release):

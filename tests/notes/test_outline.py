@@ -37,6 +37,9 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("NEWS", "libk {} - 30.05.2024"),
         ("NEWS", "New in {}; 2024-05-30; A. Author"),
         ("CHANGELOG", "libk-{} release"),
+        ("NEWS", "Overview of changes leading to {}\nThursday, May 30, 2024\n========"),
+        ("CHANGES", "Thursday, May 30, 2024 / The K Group\n  Summary for {} libk release"),
+        ("ChangeLog", "2024-05-30  A. Author  <a@example.org>\n\n    * libk: version {}"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -37,6 +37,7 @@ def test_a_range_is_its_end(title):
 
 
 def test_changes_since_a_release_are_the_next_one():
+    assert versions("## Changes since v1.1 (a.k.a., v1.2)\n## Changes since v1.0:\n") == ["1.2", "1.1"]
     assert versions("## Changes since 1.2\n## Changes since 1.1\n## 1.1\n") == [None, "1.2", "1.1"]
 
 
