@@ -1,4 +1,4 @@
-"""`diff` and `history` on any repository, against abi-compliance-checker on the same two revisions."""
+"""`diff`, `history` and `check` on any repository, against abi-compliance-checker on the same two revisions."""
 
 import argparse
 import compileall
@@ -56,6 +56,8 @@ def main():
     parser.add_argument("old")
     parser.add_argument("new")
     parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--settings", help="also time `check` with these settings; needs a work tree")
+    parser.add_argument("--base", default="HEAD~", help="the base of the timed pull request")
     given, flags = parser.parse_known_args()
     if not shutil.which(PEER):
         sys.exit(f"Install {PEER} first.")
@@ -74,17 +76,30 @@ def main():
         def empty_cache():
             shutil.rmtree(cache, ignore_errors=True)
 
-        # In turn, so that a busy spell on the machine hits all alike.
-        rounds = [
-            {
+        def one_round():
+            timings = {
                 PEER: measure(peer, 1, cwd=scratch),
                 "diff, cold cache": measure(diff, 1, empty_cache),
                 "diff, warm cache": measure(diff, 1),
                 "history, cold cache": measure(history, 1, empty_cache),
                 "history, warm cache": measure(history, 1),
             }
-            for _ in range(given.runs)
-        ]
+            if given.settings:
+                check = [
+                    "apidoc",
+                    "-C",
+                    given.repository,
+                    "--config",
+                    Path(given.settings).resolve(),
+                    "check",
+                ]
+                timings["check --base, cold cache"] = measure([*check, "--base", given.base], 1, empty_cache)
+                measure([*check, "--all"], 1)
+                timings["check --all, warm cache"] = measure([*check, "--all"], 1)
+            return timings
+
+        # In turn, so that a busy spell on the machine hits all alike.
+        rounds = [one_round() for _ in range(given.runs)]
     medians = {label: median_of([timings[label] for timings in rounds]) for label in rounds[0]}
     for label, timing in medians.items():
         report(label, timing, medians[PEER])
