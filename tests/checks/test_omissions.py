@@ -288,3 +288,42 @@ def test_a_wrapper_belongs_to_the_feature_of_its_c_function(release):
     wrapper = '#include "k.h"\nnamespace k { inline int skin() { return k_peel(); } }'
     old, new = {"k.h": OPEN, "k.hpp": "namespace k {}"}, {"k.h": OPEN + fn("k_peel"), "k.hpp": wrapper}
     assert shown(release(old, new, "- Added `k_peel`.")) == ""
+
+
+def test_the_strict_standard_takes_no_sweep_of_additions_but_one_of_deprecations(release):
+    old, new = OPEN + fn(POOL), OPEN + deprecated(POOL) + fn("k_set_int k_set_null")
+    notes = "- Added setters such as `k_set_int`.\n- Numerous functions are now deprecated."
+    assert shown(release(old, new, notes, lists="functions")) == f"E k_set_null; W {POOL}"
+
+
+def test_notes_that_list_functions_are_held_to_them_after_one_name(release):
+    checked = release(
+        CAMEL + BLUR, CAMEL + BLUR + WARP, "- kWarpForward", "- Added kBlurCreate, kBlurLaunch."
+    )
+    assert shown(checked) == "E kCreateWarpDescriptor kWarpBackward"
+
+
+@pytest.mark.parametrize(("listed", "level"), [("k_peel k_dice", "E"), ("", "W")])
+def test_a_loose_description_covers_nothing_where_new_functions_are_named(release, listed, level):
+    notes = "".join(f"- Added {name}.\n" for name in listed.split()) + "- Added a timer for the oven."
+    assert shown(release(OPEN, OPEN + fn(f"{listed} k_oven_heat"), notes)) == f"{level} k_oven_heat"
+
+
+def test_a_false_removal_says_what_the_headers_do(release):
+    (finding,) = run_rules(release(OPEN, OPEN, "- Removed k_open."), NOTES_RULES).findings
+    assert "the headers still declare it" in finding.message
+
+
+def test_a_version_that_is_too_low_is_reported_at_its_section(release):
+    (finding,) = run_rules(release(OPEN + fn("k_old"), OPEN, ""), [RULES["version-too-low"]]).findings
+    assert (finding.file, finding.line) == ("CHANGELOG.md", 3)
+
+
+def test_an_experimental_break_needs_no_new_major_version(release):
+    checked = release(OPEN + fn("k_trial", "@experimental"), OPEN, "")
+    assert run_rules(checked, [RULES["version-too-low"]]).findings == []
+
+
+def test_words_with_one_vowel_are_abbreviations_and_no_measure_of_spelling(release):
+    old = fn("k_stretch_a k_stretch_b k_stretch_c")
+    assert run_rules(release(old, old + fn("k_strecth"), ""), [RULES["suspect-name"]]).findings == []
