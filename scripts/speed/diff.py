@@ -1,4 +1,4 @@
-"""`diff`, `history` and `check` on any repository, against abi-compliance-checker on the same two revisions."""
+"""`diff`, `history` and `check` on any repository, against one diff by abi-compliance-checker."""
 
 import argparse
 import compileall

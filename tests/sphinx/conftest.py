@@ -125,6 +125,7 @@ class Docs:
         myst = ["myst_parser"] if any(source.glob("*.md")) else []
         root = os.path.relpath(self.library.path, source)
         conf = f"extensions = {['apidoc.sphinx', *myst]}\napidoc_root = {root!r}\nhtml_theme = 'basic'\n"
+        conf += "show_warning_types = True\n"  # the default only from Sphinx 8
         (source / "conf.py").write_text(conf + self.conf, "utf-8")
         read, written = set(), set()
         with patch_docutils(source), docutils_namespace():
