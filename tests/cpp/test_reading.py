@@ -254,3 +254,8 @@ def test_a_bracket_that_is_never_closed_makes_its_file_unreadable(read, text):
 def test_the_c_parser_sees_a_scope_operator_only_where_c_has_one():
     kept = '[[gnu::pure]] __has_c_attribute(gnu::cold) "a::b" asm("" ::: "memory")'
     assert without_scope_operators(f"::a::b c; {kept}") == f": a: b c; {kept}"
+
+
+def test_a_struct_keeps_its_fields_beside_a_struct_of_an_absent_header(read):
+    api = read("namespace k { int f(); }\ntypedef struct timer { int id; struct timeval when; } timer;")
+    assert [field.name for field in named(api, "timer").layout.fields] == ["id", "when"]

@@ -30,6 +30,7 @@ _TYPE_DECLARATION = re.compile(
     | \btypedef\b [^;{(]* \b(\w++) \s*+ ;""",
     re.VERBOSE,
 )
+_INCOMPLETE_STRUCT = re.compile(r"has incomplete type '(?:const )?struct (\w+)'")
 _USING_DECLARATION = re.compile(r"\busing (?:::)?(\w+(?:::\w+)+) ?;")
 _VALUE_DECLARATION = re.compile(
     r"\b(?:bool|int|long|unsigned|auto|\w*(?:size|int\d+)_t)\s*(?:\.\.\.)?\s+(\w+)\s*[=,>]"
@@ -138,6 +139,7 @@ class CppRecovery(Recovery):
     def _guess(self) -> None:
         heads = {}
         for (source, statement), errors in self.errors.items():
+            self._guess_system_structs(source, errors)
             outer = source.statement_at(errors[0][0])
             # A function's body needs no guess, and an enum's does.
             head = source.active[statement.start : statement.head_end + 1]
@@ -162,6 +164,12 @@ class CppRecovery(Recovery):
                     self._guess_name(missing, source, words, declared())
                 for template, index, is_value in misjudged_arguments(source, statement.start, errors):
                     self.absent.correct(template, index, is_value)
+
+    def _guess_system_structs(self, source: Source, errors: list[tuple[int, str]]) -> None:
+        """Clang drops every field of a struct that holds the `struct timeval` of an absent header."""
+        for offset, message in errors:
+            if (found := _INCOMPLETE_STRUCT.search(message)) and found[1] not in self._type_names:
+                self.guesses.add(found[1], "struct", source, offset)
 
     def _guess_name(
         self, missing: Missing, source: Source, words: list[str], declared: DeclaredNames
