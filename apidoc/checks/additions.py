@@ -9,7 +9,7 @@ from apidoc.notes.descriptions import Prose
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.mentions import Mentions
-from apidoc.notes.standard import Standard, find_standard, usually_names_additions
+from apidoc.notes.standard import Standard, bare_text, find_standard, usually_names_additions
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
@@ -92,6 +92,15 @@ class NewFeatures:
         listed = {feature for feature in several if sum(map(self._mentions.lists, _routines(feature))) > 1}
         named = [feature for feature in several if feature not in listed and self._prose.naming(feature)]
         return find_standard(self._notes, self._vocabulary, len(listed), len(named))
+
+    @cached_property
+    def must_be_named(self) -> bool:
+        """Say whether this section has a list of bare names, which readers take to be complete."""
+        return self.is_strict or sum(map(self._is_a_bare_name, self._listed)) > 1
+
+    def _is_a_bare_name(self, routine: Family) -> bool:
+        names = {change.name for change in routine.changes}
+        return any(bare_text(item) in names for item in self._mentions.of(routine))
 
     @cached_property
     def are_named(self) -> bool:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from apidoc.model.changes import Verb
 from apidoc.model.findings import Finding
-from apidoc.model.symbols import Symbol
+from apidoc.model.symbols import TYPE_KINDS, Symbol
 from apidoc.notes.claims import Claim
 from apidoc.notes.document import ReleaseNotes
+from apidoc.notes.prose import tells_of
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
@@ -25,6 +26,7 @@ class ClaimAudit:
         unread = {entry.name for entry in release.comparison.not_compared}
         claims = ((claim, name) for claim in notes.claims if claim.verb for name in self._meant(claim))
         self._claims = [(claim, name) for claim, name in claims if name not in unread]
+        self._claims += self._turned_around()
         self._said = {(name, claim.verb) for claim, name in self._claims}
 
     def _meant(self, claim: Claim) -> list[str]:
@@ -48,6 +50,20 @@ class ClaimAudit:
         agreeing = [name for name in changed if (name, claim.verb) in self._happened]
         return agreeing or [name for name in changed if (name, "changed") not in self._happened] or changed
 
+    def _turned_around(self) -> list[tuple[Claim, str]]:
+        """Find entries such as "Removed the call for the size: k_size()" that name only new functions."""
+        release, reader = self._release, self._notes.file.reader
+        added = {c.name for c in release.changes if (c.change, c.kind) == ("added", "function")}
+        claiming = {claim.item for claim, _ in self._claims}
+        named = {item: release.vocabulary.mentioned(item) for item in self._notes.items} if added else {}
+        found = []
+        for item, names in named.items():
+            verb = reader.opening_verb(item) if names and names <= added and item not in claiming else None
+            if verb in ("removed", "deprecated") and not has("replacement_advice", item.text):
+                elsewhere = {name for other, more in named.items() if other is not item for name in more}
+                found += [(Claim(name, verb, item, ""), name) for name in sorted(names - elsewhere)]
+        return found
+
     def findings(self) -> Iterator[Finding]:
         reported = set()
         for claim, name in self._claims:
@@ -70,9 +86,12 @@ class ClaimAudit:
         if (name, claim.verb) in self._happened:
             return True
         if name not in self._new:  # between two tags, one section may deprecate what a later one removes
-            return claim.verb == "deprecated" and (name, "removed") in self._said
+            is_under_removals = claim.item.parent and tells_of(claim.item.parent, "removed")
+            return claim.verb == "deprecated" and bool(is_under_removals or (name, "removed") in self._said)
         if name not in self._old:  # between two tags, one section may add what a later one deprecates
             return (name, "added") in self._said and claim.is_hedged
+        if claim.verb == "added" and claim.remark and self._new[name].kind in TYPE_KINDS:
+            return True  # "Added a k_config function to limit the time"
         if claim.verb == "deprecated" and (
             self._new[name].kind == "macro" or self._deprecates_in_notes_alone
         ):

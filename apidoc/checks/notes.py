@@ -52,6 +52,8 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     header = change.symbol.file
     if change.change == "added" and release.old.headers and header not in release.vocabulary.old_headers:
         subject = f"The header {header} was added"
+    if commit := omission.commit:
+        subject = f'One piece of work was {change.change} in {commit.id[:7]} ("{commit.title[:80]}")'
     if omission.is_one_of_many:
         subject = f"Much was {change.change}"
     elsewhere = None if omission.is_minor or omission.reason == "stale" else others.entry_for(change)
@@ -60,6 +62,7 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
         problem = f"was announced under {elsewhere.title}. Repeat it in {section} if it is news."
     elif elsewhere:
         severity, place = "error", (elsewhere.item.path, elsewhere.item.line)
+        subject = f"These were {change.change}"
         problem = f"is listed under {elsewhere.title}. Move the entry to {section}."
     elif not (notes.sections or notes.fragments):
         subject, remedy = "The API changed", f"Write it, {_FIX}"
@@ -98,7 +101,7 @@ def wrong_in_notes(release: Release) -> Iterator[Finding]:
     right list, or make the header agree with it.
     """
     for notes in release.notes:
-        if notes.claims:
+        if notes.items:
             yield from ClaimAudit(release, notes).findings()
 
 

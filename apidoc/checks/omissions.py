@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from apidoc.changes.features import Feature
 from apidoc.checks.additions import Gap, NewFeatures, Reason
 from apidoc.checks.importance import Importance
+from apidoc.checks.provenance import Provenance
 from apidoc.model.changes import Change
 from apidoc.model.findings import Severity
 from apidoc.notes.descriptions import Prose
@@ -17,6 +18,7 @@ from apidoc.notes.mentions import Mentions
 from apidoc.notes.prose import Sentence, tells_of
 from apidoc.notes.sweeps import Sweeps
 from apidoc.notes.words import has
+from apidoc.release.origins import HeaderCommit
 from apidoc.release.release import Release
 
 _A_CROWD = 8
@@ -33,6 +35,8 @@ class Omission:
     """This is the entry that the reason refers to."""
     is_minor: bool = False
     is_one_of_many: bool = False
+    commit: HeaderCommit | None = None
+    """This made it together with other features that nothing tells of."""
 
     @property
     def severity(self) -> Severity:
@@ -52,6 +56,7 @@ class NotesAudit:
         self._mentions = Mentions(notes, release.vocabulary)
         self._prose = Prose(notes, release.vocabulary)
         self._sweeps = Sweeps(self._prose, release.vocabulary)
+        self._provenance = Provenance(release, notes, self._mentions)
         self.new_features = NewFeatures(release, notes, self._mentions, self._prose)
 
     @cached_property
@@ -65,9 +70,11 @@ class NotesAudit:
 
     def of_the_whole_release(self) -> list[Omission]:
         """So many features that nothing tells of have one cause, which any fitting sentence may announce."""
-        found = list(self._feature_by_feature())
-        if len({omission.feature for omission in found if omission.reason == "absent"}) <= _A_CROWD:
-            return found
+        by_feature = list(self._feature_by_feature())
+        is_crowd = sum(any(each.reason == "absent" for each in group) for group in by_feature) > _A_CROWD
+        found = [omission for group in by_feature for omission in self._with_commits(group)]
+        if not is_crowd:
+            return self._by_commit(found)
         sentences = {verb: self._sweeps.of_a_crowd(verb) for verb in {each.change.change for each in found}}
         if self.new_features.is_strict:
             sentences["added"] = None
@@ -78,14 +85,43 @@ class NotesAudit:
                 found[index] = described or replace(omission, is_one_of_many=True)
         return found
 
-    def _feature_by_feature(self) -> Iterator[Omission]:
+    def _by_commit(self, found: list[Omission]) -> list[Omission]:
+        """What one commit added or removed is one piece of work, whatever its names are."""
+        absent = {
+            each.feature for each in found if each.reason == "absent" and each.feature.verb != "changed"
+        }
+        commits = {feature: self._provenance.first_commit(feature.lead) for feature in absent}
+        sizes = Counter((commit, feature.verb) for feature, commit in commits.items())
+        shared = {feature: commit for feature, commit in commits.items() if sizes[commit, feature.verb] > 1}
+        return [
+            replace(each, commit=shared[each.feature]) if each.feature in shared else each for each in found
+        ]
+
+    def _feature_by_feature(self) -> Iterator[list[Omission]]:
         for feature in self._release.features:
             missing = [family for family in feature.families if not self._mentions.of(family)]
             if not missing:
                 continue
             gap = self.new_features.gap(feature, missing) if feature.verb == "added" else self._gap(feature)
             if gap:
-                yield from (self._omission(c, feature, gap) for family in missing for c in family.changes)
+                yield [self._omission(c, feature, gap) for family in missing for c in family.changes]
+
+    def _with_commits(self, found: list[Omission]) -> list[Omission]:
+        """An entry may announce the work that made a change, in words that its names do not have."""
+        errors = [omission for omission in found if omission.severity == "error"]
+        verb = errors[0].change.change if errors else None
+        if verb in (None, "deprecated") or (verb == "added" and self.new_features.must_be_named):
+            return found
+        entry = self._provenance.entry_for(omission.change for omission in errors)
+
+        def judged(omission: Omission) -> Omission:
+            if entry:
+                return replace(omission, reason="described", item=entry)
+            if omission.reason == "absent" and self._provenance.is_housekeeping(omission.change):
+                return replace(omission, reason="minor", item=None, is_minor=True)
+            return omission
+
+        return [judged(omission) if omission in errors else omission for omission in found]
 
     def _gap(self, feature: Feature) -> Gap:
         """A feature's name does not announce a break, though a sentence on that break may describe it."""
@@ -114,6 +150,8 @@ class NotesAudit:
             return sentence
         if verb != "changed" and self._unmentioned[verb] == 1:
             return None
+        if sweeps.of_renaming and min(self._unmentioned["added"], self._unmentioned["removed"]) > _A_CROWD:
+            return sweeps.of_renaming
         if verb != "added":
             return sweeps.by_verb.get(verb)
         sentence = sweeps.by_verb.get(verb) or sweeps.of_unnamed_additions

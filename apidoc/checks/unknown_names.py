@@ -15,6 +15,7 @@ from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.prose import stem_of
 from apidoc.notes.vocabulary import LOOKS_LIKE_CODE, without_markup
+from apidoc.notes.words import any_of
 from apidoc.release.release import Release
 from apidoc.syntax.tokens import IDENTIFIER
 
@@ -83,11 +84,21 @@ def _judge(release: Release, name: str, claim: Claim | None, is_listed: bool) ->
     is_doubtful = claim is None or claim.is_hedged or name.isupper()
     if nearest is None and is_doubtful:
         return None
+    if nearest is None and claim and _stands_for_several(claim, release):
+        return None
     if nearest not in release.changed_names and (header := release.private_names.get(name)):
         problem = f"is only in {header}. If that is a public header, add it to `headers.paths`."
         return None if is_doubtful else _Complaint(False, problem)
     remedy = f"Did you mean {nearest}?" if nearest else "Correct the name, or delete the entry."
     return _Complaint(is_listed, f"{_NOT_THERE} {remedy}", nearest)
+
+
+def _stands_for_several(claim: Claim, release: Release) -> bool:
+    """In "the `k_get` functions" or `k_32f(c)_min`, the word is only the start of some names."""
+    goes_on = re.search(
+        rf"{re.escape(claim.name)}(?:\(\w+\)_|`* {any_of('several_symbols')})", claim.item.text
+    )
+    return bool(goes_on) and any(name.startswith(claim.name) for name in release.vocabulary.symbols)
 
 
 @lru_cache(maxsize=2)
@@ -108,7 +119,7 @@ def misspellings(release: Release, notes: ReleaseNotes) -> dict[str, Misspelling
             near = (
                 set() if vocabulary.knows(word) else speller.within(word, 1 if len(word) < _LONG_NAME else 2)
             )
-            meant = min((name for name in near if not _is_a_form_of(word, name)), default=None)
+            meant = min((name for name in near if _may_be_a_typo(word, name)), default=None)
         if meant in spellings:
             found[word] = Misspelling(
                 item,
@@ -138,9 +149,10 @@ def _is_written_as_a_name(word: str, item: Item) -> bool:
     )
 
 
-def _is_a_form_of(word: str, name: str) -> bool:
-    """A plural, or other capitals and underscores, are no misspelling."""
-    return stem_of(squashed(word)) == stem_of(squashed(name))
+def _may_be_a_typo(word: str, name: str) -> bool:
+    """A plural or other capitals make a form of the name, and other digits or initials another word."""
+    written, meant = (re.sub(r"\d", "", squashed(text)) for text in (word, name))
+    return stem_of(written) != stem_of(meant) and written[:1] == meant[:1]
 
 
 def _words(notes: ReleaseNotes) -> dict[str, Item]:

@@ -104,6 +104,10 @@ class ClaimReader:
         is_aside = verb is not None and rest.startswith((":", "：", "(", "-"))
         if not (own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
             return [Claim(name, predicate, item, "", is_scoped) for name in names]
+        if own_verb == "deprecated" and self._trailing_verb(rest) == "removed":
+            return [
+                Claim(name, "removed", item, "", is_scoped) for name in names
+            ]  # "The deprecated k_old went"
         rest = _after(_RESTATES.get(verb), rest)
         is_explicit = (
             own_verb == "added" and (has("symbol_noun", start) or noun) and not _ADDED_TO.match(rest)
@@ -160,8 +164,9 @@ class ClaimReader:
     def own_verb(self, item: Item) -> Verb | None:
         return self._grammar.lead_in(_plain(item))
 
-    def starts_with_verb(self, item: Item) -> bool:
-        return bool(self._grammar.opening.match(_plain(item)))
+    def opening_verb(self, item: Item) -> Verb | None:
+        opening = self._grammar.opening.match(_plain(item))
+        return self._grammar.verb_in(opening) if opening else None
 
     def _only_groups(self, item: Item) -> bool:
         """Say whether it is an operator's name or the like, and neither an entry nor another topic."""

@@ -10,17 +10,10 @@ from packaging.version import Version
 
 from apidoc.notes.dates import find_date
 from apidoc.notes.layout import BULLET, Heading, NotesLayout, indent_of
+from apidoc.notes.recurring import recurring_titles
 from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_bare, is_pending_title
 from apidoc.notes.words import has
 from apidoc.render.escaping import FileMarkup
-
-_INDENTED_TITLE = re.compile(
-    r"""\s++(?:
-          Summary[ ](?:for|of)[ ](?:\S+[ ])?\d+\.\S+[ ](?:\S+[ ])?release.*
-        | \*[ ][\w-]+:[ ]version[ ]\d+\.\S+         # * libk: version 1.2.0
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -136,6 +129,13 @@ class Outline(NotesLayout):
         return next((h for h in alike if h.line < first.line and is_pending_title(h.title)), None)
 
     def _release_headings(self) -> list[Heading]:
+        """Return the titles of the usual forms, unless the file has a form of its own for most releases."""
+        usual = self._usual_headings()
+        own = recurring_titles(self, self.titles, at_least=2 * len(usual))
+        lines = {heading.line for heading in own}
+        return own + [heading for heading in usual if heading.line not in lines]
+
+    def _usual_headings(self) -> list[Heading]:
         """Return those with markup, unless most releases begin with a plain line or a bullet."""
         marked, unmarked = self._marked_releases(), self._unmarked_releases()
         plain = [heading for heading in unmarked if heading.form == "plain"]
@@ -167,17 +167,10 @@ class Outline(NotesLayout):
     def _has_text_below(self, index: int) -> bool:
         return any(re.search(r"\w", line) for line in self.lines[index + 1 : index + 2])
 
-    def _is_indented_title(self, index: int) -> bool:
-        """Below a line with a date and an author, "Summary for 1.2.0 libk release" begins a section."""
-        above = next((line for line in reversed(self.lines[max(index - 2, 0) : index]) if line), " ")
-        return not above[0].isspace() and bool(_INDENTED_TITLE.fullmatch(self.lines[index]))
-
     def _unmarked_at(self, index: int) -> Heading | None:
         line = self.lines[index]
-        if not line or index in self.headings:
+        if not line or index in self.headings or line.startswith(("  ", "\t", "|")):
             return None
-        if line.startswith(("  ", "\t", "|")):
-            return Heading(index, line.strip(), "plain", "") if self._is_indented_title(index) else None
         bullet = BULLET.match(line)
         title = line[bullet.end() :] if bullet else line.strip()
         if index in self.literal_lines or not self.titles.names_a_release(title):

@@ -44,6 +44,11 @@ def usually_names_additions(notes: ReleaseNotes, vocabulary: Vocabulary) -> bool
     return False
 
 
+def bare_text(item: Item) -> str:
+    """Return an entry without its markup and punctuation, which leaves the name if it is only one."""
+    return without_markup(item.text).strip("`().;,。 ")
+
+
 def _lists_functions(items: Sequence[Item], vocabulary: Vocabulary) -> bool | None:
     """Say whether a section lists bare names, or helpers beside their routine; None if it adds none."""
     additions = [item for item in items if item.form != "heading" and tells_of(item, "added")]
@@ -52,7 +57,7 @@ def _lists_functions(items: Sequence[Item], vocabulary: Vocabulary) -> bool | No
     }
     if not named:
         return None
-    bare = {without_markup(item.text).strip("`().;,。 ") for item in additions} & vocabulary.functions
+    bare = set(map(bare_text, additions)) & vocabulary.functions
     in_full = {
         name for item in additions for name in vocabulary.in_full(item) if name in vocabulary.functions
     }

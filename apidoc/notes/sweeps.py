@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from apidoc.changes.fields import field_names
 from apidoc.model.changes import BINARY, Change, Verb
 from apidoc.notes.descriptions import Prose
 from apidoc.notes.prose import Sentence, verbs_in
@@ -16,8 +17,8 @@ _QUANTIFIED = re.compile(
     re.VERBOSE,
 )
 _NAME_AS_ADJECTIVE = re.compile(rf"(?<![,&] `)(?<!and `)§(?:\(\))?`* {any_of('several_symbols')}")
-_FIELD_NAME = re.compile(r"(\w{5,})(?:\)\(.*|\[.*| ?:.*)?\Z")
-"""This finds the name in `int count`, `int (*notify)(int)` or `char label[8]`, unless it is very short."""
+_SHORTEST_FIELD = 5
+"""A shorter name may be in a sentence by chance."""
 _WORD = re.compile(r"\w+")
 
 
@@ -49,7 +50,7 @@ class Sweeps:
                 if has("only_examples", sentence.text):
                     is_alike = not set(example).isdisjoint(own)
                 else:
-                    is_alike = len(example) > 1 and f" {' '.join(example)} " in f" {' '.join(own)} "
+                    is_alike = len(example) > 1 and f" {' '.join(example)}" in f" {' '.join(own)}"
                 if is_alike and change.change in sentence.verbs:
                     return sentence
         return None
@@ -62,27 +63,21 @@ class Sweeps:
 
     def of_fields(self, change: Change) -> Sentence | None:
         """Find a sentence that names a field that a struct gained or lost."""
-        details = [detail for detail in change.details if detail.what.startswith("field-")]
-        if not details:
-            return None
-        names = {name for detail in details for name in _FIELD_NAME.findall(detail.name)[:1]}
-        return next((s for s in self._prose.sentences if not names.isdisjoint(_WORD.findall(s.text))), None)
+        names = {name for name in field_names(change) if len(name) >= _SHORTEST_FIELD}
+        sentences = self._prose.sentences if names else ()
+        return next((s for s in sentences if not names.isdisjoint(_WORD.findall(s.text))), None)
 
     def of_a_crowd(self, verb: Verb) -> Sentence | None:
-        """Find any sentence on symbols in the plural that may cover very many changes, as a renaming does."""
+        """Find any sentence on symbols in the plural that may cover very many changes."""
         for sentence in (
             s for s in self._general if self._prose.is_free(s) and has("several_symbols", s.text)
         ):
             is_break = verb in ("removed", "changed") and not sentence.verbs.isdisjoint(
                 ("removed", "changed")
             )
-            if (
-                verb in verbs_in(sentence.text)
-                or is_break
-                or (verb == "added" and has("renaming", sentence.text))
-            ):
+            if verb in verbs_in(sentence.text) or is_break:
                 return sentence
-        return None
+        return self.of_renaming if verb == "added" else None
 
     @cached_property
     def by_verb(self) -> dict[Verb, Sentence]:
@@ -98,6 +93,11 @@ class Sweeps:
             for verb in verbs:
                 sweeps.setdefault(verb, sentence)
         return sweeps
+
+    @cached_property
+    def of_renaming(self) -> Sentence | None:
+        """This is a sentence such as "Renamed the functions after the new terms"."""
+        return next((s for s in self._plural if not s.named and has("renaming", s.text)), None)
 
     @cached_property
     def of_unnamed_additions(self) -> Sentence | None:

@@ -147,6 +147,9 @@ BREAKS = [
     (PLAN.format("", ""), PLAN.format("int max_depth;", ""), "- `k_open` obeys max_depth.", "W k_plan"),
     (PLAN.format("", MAKER), PLAN.format("int b;", MAKER), "", "W k_plan"),
     (PLAN.format("int reserved;", ""), PLAN.format("int b;", ""), "", "W k_plan"),
+    (SOLVE.format("char *", "int n"), SOLVE.format("const char *", "unsigned n"), "", "W k_solve"),
+    (SOLVE.format("int", "int n"), SOLVE.format("int", "long n"), "", "E k_solve"),
+    ("#define K_MAX_DIMS 4", "", "", "W K_MAX_DIMS"),
     ("#define K_FLAG 4", "", "", "E K_FLAG"),
     ("#define K_FLAG 4", "#define K_FLAG 8", "", "E K_FLAG"),
     ("#define K_MAX_DIMS 4", "#define K_MAX_DIMS 8", "", "W K_MAX_DIMS"),
@@ -169,6 +172,59 @@ def test_a_function_without_the_usual_comment_may_go(release):
     documented = fn(" ".join(f"k_step{n}" for n in range(30)))
     assert shown(release(documented + "int k_bare(void);", documented, "")) == "W k_bare"
     assert shown(release(OPEN + "int k_bare(void);", OPEN, "")) == "E k_bare"
+
+
+MANY = fn(" ".join(f"k_step{n}" for n in range(20)))
+TAKER = "/** It. */ int k_use(k_plan *plan);"
+SHUFFLED = "typedef struct {{ {} int a; }} k_plan; {}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (fn("k_peel"), "", "E k_peel"),
+        (fn("xmalloc"), "", "W xmalloc"),
+        (SHUFFLED.format("", TAKER), SHUFFLED.format("int b;", TAKER), "E k_plan"),
+        (SHUFFLED.format("", ""), SHUFFLED.format("int b;", ""), "W k_plan"),
+        (SHUFFLED.format("", ""), SHUFFLED.format("/** Its depth. */ int b;", ""), "E k_plan"),
+        (SHUFFLED.format("", MAKER), SHUFFLED.format("int b;", MAKER), "W k_plan"),
+        (SHUFFLED.format("", MAKER), SHUFFLED.format("/** Its depth. */ int b;", MAKER), "E k_plan"),
+        (SHUFFLED.format("", ""), "", "W k_plan"),
+    ],
+)
+def test_a_sizeable_api_shows_what_is_meant_for_users(release, old, new, expected):
+    assert shown(release(MANY + old, MANY + new, "")) == expected
+
+
+@pytest.mark.parametrize(("header", "level"), [("k_backend.h", "W"), ("k_front.h", "E")])
+def test_a_header_may_say_by_its_name_that_it_is_internal(release, header, level):
+    old, new = ({"k.h": OPEN, header: fn(names)} for names in ("k_peel k_dice", "k_peel"))
+    assert shown(release(old, new, "")) == f"{level} k_dice"
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"),
+    [
+        ("- Removed the call that gives the skin: k_peel()", "E k_peel"),
+        ("- Removed the skin option, use k_peel() instead.", ""),
+        ("- Removed the skin option, as k_peel() has it.\n- Added k_peel().", ""),
+    ],
+)
+def test_an_entry_that_names_only_new_functions_cannot_remove_them(release, notes, expected):
+    assert shown(release(OPEN, OPEN + fn("k_peel"), notes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "notes"),
+    [
+        (fn("k_old"), "", "- The deprecated `k_old()` was removed."),
+        (fn("k_old"), "", "### Removals\n- Deprecated `k_old`"),
+        ("", fn("k_opt_getint"), "- Added `k_opt_getint`.\n- Added `k_opt_get` functions."),
+        (PLAN.format("", ""), PLAN.format("", ""), "- Add k_plan function to limit the time"),
+    ],
+)
+def test_a_true_entry_is_no_false_claim(release, old, new, notes):
+    assert shown(release(OPEN + old, OPEN + new, notes)) == ""
 
 
 @pytest.mark.parametrize(("notes", "level"), [("- Faster.", "E"), ("- Renamed functions, as agreed.", "W")])

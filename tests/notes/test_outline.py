@@ -39,6 +39,10 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("CHANGELOG", "libk-{} release"),
         ("NEWS", "Overview of changes leading to {}\nThursday, May 30, 2024\n========"),
         ("CHANGES", "Thursday, May 30, 2024 / The K Group\n  Summary for {} libk release"),
+        ("Changelog", "libk ({})"),
+        ("ChangeLog", "\t----- version {} ------"),
+        ("ChangeLog", "2024-05-30  A. Author  <a@example.org>\n\n\tChange summary for version {}:"),
+        ("ChangeLog", "Thu 30 May 2024 A. Author\n\t* === Version {} ==="),
         ("ChangeLog", "2024-05-30  A. Author  <a@example.org>\n\n    * libk: version {}"),
     ],
 )
@@ -51,6 +55,12 @@ def test_heading_forms(path, heading, line_end):
 @pytest.mark.parametrize("title", ["[Unreleased]", "UNRELEASED", "Next release", "未发布"])
 def test_unreleased(title):
     assert versions(f"# Changelog\n## {title}\n## 1.0.0\n") == [None, "1.0.0"]
+
+
+@pytest.mark.parametrize("entry", ["Update Unicode to version {}", "Unicode {}", "Requires libz version {}"])
+def test_an_entry_that_recurs_with_a_version_is_no_title(entry):
+    entries = "".join(f"- {entry.format(version)}\n- Faster.\n" for version in ("15.0", "14.0", "13.0"))
+    assert versions(f"## 1.0.0\n{entries}") == ["1.0.0"]
 
 
 def test_unreleased_in_gnu_news():
