@@ -17,7 +17,7 @@ _FOREIGN_FOLDERS = r"""
     | (?:[^/]*[_-])? (?:g?tests?|testing|testsuite|unittests?) (?:[_-][^/]*)? # unit_tests, test-data
     | examples? | samples? | demos? | bench[^/]* | fuzz[^/]* | docs?
     | (?:third|3rd)[_-]?party | vendor(?:ed)? | externals? | extern | deps | dependencies
-    | subprojects | submodules | node_modules
+    | subprojects | submodules | node_modules | [^/]*\.(?:xc)?framework          # a built copy for Xcode
 """
 _SIDE_FOLDERS = r"""
       ext | contrib | tools? | utils? | clients? | programs? | apps? | bindings | python | mocks? | stubs?

@@ -31,8 +31,7 @@ class Audience:
         if _is_internal(symbol) or _is_for_subclasses(change) or self._only_changed_hands(change):
             return False
         if symbol.language != "c":  # beside a large C API, it is a convenience
-            is_gone = change.change == "removed" and change.name not in self._present_names
-            return is_gone or not self._is_mostly_linked
+            return not self._is_mostly_linked
         if change.change == "added" and symbol.inline and self._is_mostly_linked:
             return False
         is_unlike_the_api = (
@@ -90,10 +89,6 @@ class Audience:
 
     def _has_prefix(self, symbol: Symbol) -> bool:
         return without_prefix(symbol.name, self._release.vocabulary.prefixes) != symbol.name
-
-    @cached_property
-    def _present_names(self) -> set[str]:
-        return {symbol.name for symbol in self._release.new.symbols}
 
     @cached_property
     def _files_of_the_api(self) -> set[str]:
