@@ -1,8 +1,65 @@
 """Child processes do the work on untrusted input that may crash, hang or exhaust memory."""
 
+import importlib
+import os
 import signal
 import sys
+import threading
+import traceback
+from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
+
+_may_fork = False
+
+
+def allow_forking() -> None:
+    """Say that this process is apidoc's own, and so is small enough for a child to start as its copy."""
+    global _may_fork
+    _may_fork = sys.platform == "linux"
+
+
+def can_fork() -> bool:
+    return _may_fork and threading.active_count() == 1
+
+
+class ForkedChild:
+    """This runs a module's `serve()` in a copy of the process, which is spared the start of Python.
+
+    It is used as a `subprocess.Popen` with pipes is.
+    """
+
+    def __init__(self, module: str, stderr: IO[bytes], environment: Mapping[str, str]) -> None:
+        (requests, to_child), (from_child, answers) = os.pipe(), os.pipe()
+        sys.stdout.flush()
+        self._pid = os.fork()
+        if self._pid == 0:
+            _become(module, (requests, answers, stderr.fileno()), environment)
+        os.close(requests)
+        os.close(answers)
+        self.stdin, self.stdout = os.fdopen(to_child, "wb"), os.fdopen(from_child, "rb")
+        self.returncode: int | None = None
+
+    def kill(self) -> None:
+        if self.returncode is None:
+            os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        if self.returncode is None:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+
+
+def _become(module: str, streams: tuple[int, int, int], environment: Mapping[str, str]) -> None:
+    try:
+        for standard, stream in enumerate(streams):
+            os.dup2(stream, standard)
+        os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # or other children would never see their pipes end
+        os.environ.update(environment)
+        importlib.import_module(module).serve()
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
 
 
 def child_command(module: str) -> list[str]:

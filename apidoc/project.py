@@ -239,7 +239,7 @@ class Project:
 
     def check_all(self, *, notes_at: str | None = None) -> CheckResult:
         """Run the rules on every release."""
-        from apidoc.commands.check import check_all
+        from apidoc.commands.audit import check_all
 
         with self._open() as workspace:
             return check_all(workspace, notes_at)

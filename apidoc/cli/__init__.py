@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from apidoc import __version__
+from apidoc.children import allow_forking
 from apidoc.errors import ApidocError
 
 _COMMANDS = (
@@ -82,4 +83,5 @@ def main() -> None:
     # Frequent collections, and the one at exit, would be a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    allow_forking()
     apidoc(prog_name="apidoc")

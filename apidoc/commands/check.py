@@ -1,4 +1,4 @@
-"""This module checks one release, or all of them."""
+"""This module checks one release."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
@@ -8,17 +8,10 @@ from msgspec.structs import replace
 from apidoc.checks.engine import RULES, Outcome, covers_release, is_needed, run_rules, validate
 from apidoc.checks.omissions import audit, omissions
 from apidoc.config import Settings, Waiver
-from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
-from apidoc.model.symbols import Api, Diagnostic
+from apidoc.model.symbols import Diagnostic
 from apidoc.notes.document import ReleaseNotes
-from apidoc.release.ranges import previous_release, range_between
 from apidoc.release.release import Release
-from apidoc.workspace.apis import attempt_api, read_apis
-from apidoc.workspace.comparison import Compared, compare_apis
-from apidoc.workspace.ranges import Range, all_releases
-from apidoc.workspace.revisions import Revision
-from apidoc.workspace.workspace import Workspace
 
 
 def check_release(release: Release, *, needs_notes: bool = True) -> CheckResult:
@@ -68,18 +61,20 @@ def _lines_to_paste(
 def result_of(release: Release, outcome: Outcome) -> CheckResult:
     comparison = release.comparison
     unused = [
-        waiver for waiver in _unused(release.settings, [outcome]) if covers_release(waiver, release.name)
+        waiver
+        for waiver in unused_waivers(release.settings, [outcome])
+        if covers_release(waiver, release.name)
     ]
     advice = "Delete it if `apidoc check --all` has no use for it either."
     return CheckResult(
-        findings=_in_order(outcome.findings),
-        releases=(_tally(release, outcome),),
+        findings=in_order(outcome.findings),
+        releases=(tally_of(release, outcome),),
         not_run=tuple(sorted(outcome.not_run)),
         changes=comparison.changes,
         diagnostics=(
             *comparison.diagnostics,
             *_standards(release),
-            *(_unused_note(waiver, advice) for waiver in unused),
+            *(unused_note(waiver, advice) for waiver in unused),
         ),
     )
 
@@ -97,87 +92,28 @@ def _standards(release: Release) -> Iterator[Diagnostic]:
             yield Diagnostic("note", f"{notes.path} {habit}, {advice}")
 
 
-def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
-    validate(workspace.settings)
-    revisions, at = all_releases(workspace), workspace.revision(notes_at) if notes_at else None
-    outcomes, releases, diagnostics = [], [], []
-    for span, compared in _each_comparison(workspace, revisions):
-        is_latest = span.new is revisions[-1]
-        given = None if isinstance(compared, ApidocError) else compared
-        release = Release(workspace, span, given_comparison=given, is_built=is_latest, notes_at=at)
-        require_notes_to_check(release)
-        try:
-            if isinstance(compared, ApidocError):
-                raise compared
-            outcomes.append(judge(release))
-        except ApidocError as error:
-            releases.append(CheckedRelease(release.previous, span.new.label, None))
-            diagnostics.append(Diagnostic("unreadable", f"Not checked: {error}", revision=span.new.label))
-            continue
-        releases.append(_tally(release, outcomes[-1]))
-        diagnostics += compared.comparison.diagnostics if is_latest else ()
-    advice = "No release needs it. Delete it, unless it is for the next one."
-    diagnostics += (_unused_note(waiver, advice) for waiver in _unused(workspace.settings, outcomes))
-    return CheckResult(
-        findings=tuple(finding for outcome in outcomes for finding in _in_order(outcome.findings)),
-        releases=tuple(releases),
-        not_run=tuple(sorted(_never_run(outcomes))),
-        diagnostics=tuple(diagnostics),
-    )
-
-
-def _each_comparison(
-    workspace: Workspace, revisions: Sequence[Revision]
-) -> Iterator[tuple[Range, Compared | ApidocError]]:
-    """Compare each release with the one before it, holding only two Apis at a time."""
-    peers = revisions[-1:]
-    previous: dict[str, Api | ApidocError] = {}
-    with workspace.progress("Checking releases", len(revisions)) as advance:
-        for new, api in zip(revisions, read_apis(workspace, revisions, peers), strict=True):
-            advance()
-            span = range_between(workspace, previous_release(workspace, new, new.version), new)
-            old_api = (
-                (previous.get(span.old.label) or attempt_api(workspace, span.old, peers))
-                if span.old
-                else Api()
-            )
-            previous = {new.label: api}
-            yield span, _attempt_comparison(workspace, span, old_api, api)
-
-
-def _attempt_comparison(
-    workspace: Workspace, span: Range, old: Api | ApidocError, new: Api | ApidocError
-) -> Compared | ApidocError:
-    if isinstance(new, ApidocError):
-        return new
-    try:
-        return old if isinstance(old, ApidocError) else compare_apis(workspace, span.old, old, span.new, new)
-    except ApidocError as error:
-        return error
-
-
-def _in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     rank = list(RULES).index
     return tuple(
         sorted(findings, key=lambda f: (f.severity, rank(f.rule), f.file or "", f.line or 0, f.symbol or ""))
     )
 
 
-def _tally(release: Release, outcome: Outcome) -> CheckedRelease:
+def tally_of(release: Release, outcome: Outcome) -> CheckedRelease:
     errors = sum(finding.severity == "error" for finding in outcome.findings)
     warnings = len(outcome.findings) - errors
     return CheckedRelease(release.previous, release.span.new.label, len(release.changes), errors, warnings)
 
 
-def _never_run(outcomes: Sequence[Outcome]) -> set[str]:
+def never_run(outcomes: Sequence[Outcome]) -> set[str]:
     return set(RULES).intersection(*(outcome.not_run for outcome in outcomes))
 
 
-def _unused(settings: Settings, outcomes: Sequence[Outcome]) -> list[Waiver]:
+def unused_waivers(settings: Settings, outcomes: Sequence[Outcome]) -> list[Waiver]:
     used = {waiver for outcome in outcomes for waiver in outcome.used_waivers}
-    idle = _never_run(outcomes) | {"settings-weakened"}
+    idle = never_run(outcomes) | {"settings-weakened"}
     return [waiver for waiver in settings.waivers if waiver not in used and waiver.rule not in idle]
 
 
-def _unused_note(waiver: Waiver, advice: str) -> Diagnostic:
+def unused_note(waiver: Waiver, advice: str) -> Diagnostic:
     return Diagnostic("note", f"Unused waiver: {waiver.rule} for {', '.join(waiver.symbols)}. {advice}")

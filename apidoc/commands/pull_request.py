@@ -35,6 +35,7 @@ class Request(NamedTuple):
 
 
 def check_pull_request(library: Library, request: Request) -> CheckResult:
+    library.workspace.reader.expect(2)
     if request.new == STAGED and _is_unreleased(library.workspace):
         return CheckResult((), (CheckedRelease(None, library.workspace.revision(STAGED).label, 0),))
     release, outcome = judge_pull_request(library, request)

@@ -20,6 +20,7 @@ from apidoc.comments.tree import (
 _MAY_BE_MARKUP = re.compile(r"[@\\`<*#\[&%]|::|//|\b_")
 _NAME = r"~?[A-Za-z_]\w*+(?:(?:::|\#)~?[A-Za-z_]\w*+)*+"
 _CALL = r"(?:\((?:[\w\ ,:*&<>]{0,200})\))?"
+# A word is ASCII but for `\,;<`, and does not end in `.:!?`. A class of all Unicode is slow to compile.
 # Spans are bounded, so that many marks that are never closed cost no more than their number.
 _MARKUP = rf"""(?=[@\\`<*:\#h\[!&%_{{])(?:
       [@\\]f[$(] (?P<formula>.{{1,2000}}?) [@\\]f[$)]
@@ -29,11 +30,11 @@ _MARKUP = rf"""(?=[@\\`<*:\#h\[!&%_{{])(?:
     | [@\\]code\b(?:\{{[\w.+]*\}})? (?P<sample>.{{1,2000}}?) [@\\]endcode
     | <(?P<tag>b|strong|i|em|var|tt|code|c|kbd|sub|sup)> (?P<tagged>.{{0,1000}}?) </(?P=tag)>
     | (?<![\w*])(?P<stars>\*\*?)
-        (?P<starred>[\w`\x80-\U0010ffff](?:[^*]{{0,200}}[^\s*(,])?) (?P=stars)(?![\w*(])
+        (?P<starred>(?:[\w`]|[^\x00-\x7f])(?:[^*]{{0,200}}[^\s*(,])?) (?P=stars)(?![\w*(])
     | (?<![^\s(])(?P<bars>_|__(?=[A-Z][a-z]|[a-z]+\ ))
         (?P<barred>[A-Za-z](?:[^_]{{0,200}}[^\s_])?) (?P=bars)(?![\w(])
     | (?<!\w)[@\\](?P<style>[abcep]|em)\ (?![@\\])(?:::|\#(?=\w))?
-        (?P<word>[^\s\\,;<\x80-\U0010ffff]*[^\s\\,;<.:!?\x80-\U0010ffff]|[^\s\\\x00-\x7f]+)
+        (?P<word>[!-+\--:=-\[\]-~]*["-+\-/-9=>@-\[\]-~]|[^\s\\\x00-\x7f]+)
     | [@\\]link\ (?:::|\#)?(?P<linked>{_NAME}){_CALL}\ (?P<link_text>.{{0,200}}?)\ ?[@\\]endlink
     | \{{@link\ (?:::|\#)?(?P<braced_link>{_NAME}){_CALL}\ ?(?P<braced_text>[^{{}}]{{0,200}})\}}
     | \[(?P<ref_text>[^\[\]]{{1,200}})\]\((?:[@\\]ref\ |\#)(?P<ref_target>[\w:-]+){_CALL}\)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from string import ascii_lowercase, digits
 
@@ -33,7 +33,7 @@ class Compilation:
         self.cplusplus = cplusplus
         self._includes = {header.path: header.includes for header in unit.headers}
         self.sources = {header.path: Source(header.path, header.text) for header in unit.headers}
-        standard = {f"<{name}>": Source(f"<{name}>", text) for name, text in standard_headers.texts().items()}
+        standard = _standard_sources()
         short_names = map("".join, product(digits + ascii_lowercase, repeat=3))
         self._short_names = dict(zip([*standard, *self.sources], short_names, strict=False))
         everything = standard | self.sources
@@ -46,6 +46,8 @@ class Compilation:
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []
         """The files of the tree that the last parse entered."""
+        self.definitions: list[tuple[Macro, Source, Directive]] = []
+        """The macros that the last parse met in files, in order."""
 
     @property
     def parsed(self) -> TranslationUnit:
@@ -126,9 +128,9 @@ class Compilation:
             if entered := self.source_of(file):
                 entered.skip(regions)
                 self.read.append(entered)
+        self.definitions = list(self._definitions())
 
-    def definitions(self) -> Iterator[tuple[Macro, Source, Directive]]:
-        """The macros that the last parse met in files, in order."""
+    def _definitions(self) -> Iterator[tuple[Macro, Source, Directive]]:
         for cursor in self.parsed.cursors:
             if cursor.kind == CursorKind.MACRO_DEFINITION:
                 file, offset = self.parsed.place(cursor)
@@ -195,6 +197,12 @@ class Compilation:
                 probe = f"static const __auto_type {PROBE_PREFIX}{macro.name} = ({macro.name});"
                 lines[f"#ifdef {macro.name}\n{probe}\n#endif\n"] = 1
         return "".join(sorted(lines, key=lines.__getitem__))
+
+
+@cache
+def _standard_sources() -> dict[str, Source]:
+    """A parse changes only the sources of the tree, so all compilations share them."""
+    return {f"<{name}>": Source(f"<{name}>", text) for name, text in standard_headers.texts().items()}
 
 
 def _may_be_expression(body: str) -> bool:

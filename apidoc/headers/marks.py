@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apidoc.headers.source import Directive, Source
-from apidoc.headers.words import names
+from apidoc.headers.words import names, names_experimental
 from apidoc.headers.written import Decorations
 from apidoc.model.symbols import Diagnostic, Symbol
 from apidoc.syntax.tokens import IDENTIFIER
@@ -88,11 +88,6 @@ def notes_on_inactive_deprecations(symbols: Iterable[Symbol]) -> Iterator[Diagno
         subject = f"{first.name} and {len(others)} more are" if others else f"{first.name} is"
         message = f"{subject} deprecated only under {macros}, which -D or headers.profiles can set."
         yield Diagnostic("note", message, first.file, first.line)
-
-
-def names_experimental(name: str) -> bool:
-    """Say whether the name of a profile or of a decorating macro marks experimental API."""
-    return (names(name, "experimental") or names(name, "early_stage")) and not names(name, "negation")
 
 
 def is_in_experimental_region(source: Source, offset: int) -> bool:

@@ -8,11 +8,14 @@ import threading
 
 from apidoc import limits
 from apidoc.cache import decode
-from apidoc.children import child_command
+from apidoc.children import ForkedChild, can_fork, child_command
 from apidoc.errors import ApidocError
 from apidoc.headers.installation import require_libclang
 from apidoc.headers.unit import Parsed, Unit
 from apidoc.headers.worker import receive, send
+
+_MODULE = "apidoc.headers.worker"
+_ENVIRONMENT = {"LIBCLANG_NOTHREADS": "1", "LIBCLANG_DISABLE_CRASH_RECOVERY": "1"}
 
 
 class _Worker:
@@ -20,13 +23,17 @@ class _Worker:
 
     def __init__(self) -> None:
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed in stop)
-        self._process = subprocess.Popen(
-            child_command("apidoc.headers.worker"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._complaints,
-            env=os.environ | {"LIBCLANG_NOTHREADS": "1", "LIBCLANG_DISABLE_CRASH_RECOVERY": "1"},
-        )
+        self._process: ForkedChild | subprocess.Popen[bytes]
+        if can_fork():
+            self._process = ForkedChild(_MODULE, self._complaints, _ENVIRONMENT)
+        else:
+            self._process = subprocess.Popen(
+                child_command(_MODULE),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._complaints,
+                env=os.environ | _ENVIRONMENT,
+            )
 
     def parse(self, unit: Unit) -> Parsed | None:
         """Gives None if the process died."""

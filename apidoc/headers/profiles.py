@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from apidoc.headers.marks import names_experimental
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed
 from apidoc.headers.unread import unread_text
+from apidoc.headers.words import names_experimental
 from apidoc.model.symbols import Api, CType, Diagnostic
 
 

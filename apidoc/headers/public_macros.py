@@ -24,7 +24,7 @@ def public_macros(
 ) -> Iterator[Found]:
     read = recovery.compilation.read
     undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
-    latest = {macro.name: (macro, source, d) for macro, source, d in recovery.compilation.definitions()}
+    latest = {macro.name: (macro, source, d) for macro, source, d in recovery.compilation.definitions}
     used = {word for source in read for word in identifiers_in(source.active)}
     used |= {word for macro, _, _ in latest.values() for word in macro.words}
     # A standard or a guessed macro may be known to one release only, so those stay unexpanded.

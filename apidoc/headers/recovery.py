@@ -96,7 +96,7 @@ class Recovery:
             parse_macro(d.replace("=", " ", 1) if "=" in d else f"{d} 1")
             for d in self.compilation.unit.defines
         )
-        defined = (macro for macro, _, _ in self.compilation.definitions())
+        defined = (macro for macro, _, _ in self.compilation.definitions)
         return {macro.name: macro for macro in (*filter(None, defines), *self.guesses.macros(), *defined)}
 
     def _tokens(self, fault: Faulty) -> list[str]:
@@ -203,7 +203,7 @@ class Recovery:
             definition = re.compile(rf"\benum\b[^;{{}}]*\{{(?:[^;{{}}]*,)?\s*{name}\b")
         else:
             definition = re.compile(rf"\b{kind}\s+{name}\s*\{{")
-        defining = (source for macro, source, _ in self.compilation.definitions() if macro.name == name)
+        defining = (source for macro, source, _ in self.compilation.definitions if macro.name == name)
         declaring = (s for s in self.compilation.read if name in s.active and definition.search(s.active))
         return next(defining, None) or next(declaring, None)
 

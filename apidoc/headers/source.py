@@ -1,6 +1,5 @@
 """This module splits a header's text into comments, directives and statements without a compiler."""
 
-import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -111,7 +110,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate(map(len, io.StringIO(f"{self.text} ")), initial=0))[:-1]
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))[:-1]
 
     @cached_property
     def guards(self) -> set[str]:

@@ -18,3 +18,8 @@ def words_of(identifier: str) -> list[str]:
 def names(identifier: str, list_name: str) -> bool:
     """Say whether an identifier holds an entry of a list."""
     return WORDS.has(list_name, " ".join(words_of(identifier)))
+
+
+def names_experimental(name: str) -> bool:
+    """Say whether the name of a profile or of a decorating macro marks experimental API."""
+    return (names(name, "experimental") or names(name, "early_stage")) and not names(name, "negation")

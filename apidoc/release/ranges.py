@@ -120,7 +120,7 @@ def _as_release(workspace: Workspace, revision: Revision) -> Revision:
     return replace(revision, label=release.label, release=release.release) if unmodified else revision
 
 
-def _not_newer(workspace: Workspace, new: Revision) -> list[ReleaseTag]:
+def _not_newer(workspace: Workspace, new: Revision, below: Version | None = None) -> list[ReleaseTag]:
     """Return the releases that are not newer than NEW, so that a later backport changes nothing."""
     if new.commit is None:
         return []
@@ -129,6 +129,7 @@ def _not_newer(workspace: Workspace, new: Revision) -> list[ReleaseTag]:
         tag_family(release.tag) == tag_family(new.release.tag) for release in releases
     ):
         releases = releases_spelt_like(new.release.tag, workspace.repository.tags.values()) or releases
+    releases = [release for release in releases if not below or release.version < below]
     time = new.release.time if new.release else max(map(workspace.repository.commit_time, new.heads))[0]
     if all(release.time <= time for release in releases):
         return releases
@@ -145,9 +146,7 @@ def previous_release(
         raise ApidocError(f"{new.label} is a folder, so it has no previous release. Give OLD as well.")
     if not workspace.releases and not new.release and baseline != "none":
         raise ApidocError(lacks_tags(workspace))
-    candidates = [
-        release for release in _not_newer(workspace, new) if not ceiling or release.version < ceiling
-    ]
+    candidates = _not_newer(workspace, new, ceiling)
     if merge_base and merge_base != new.commit:
         candidates = [release for release in candidates if release.commit != new.commit]
     if not candidates and new.release and new.release.version.is_prerelease:

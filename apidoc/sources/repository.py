@@ -1,7 +1,8 @@
 """This module answers questions about a repository's tags and history, and opens its trees."""
 
 import os
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,13 +72,23 @@ class Repository(ObjectStore):
 
     def commit_time(self, commit: str) -> tuple[int, str]:
         """Return when a commit was made: in seconds, and as YYYY-MM-DD."""
-        time, date = self.run("show", "-s", "--format=%ct %cs", commit).split()
+        time, date = self._recall("show", "-s", "--format=%ct %cs", commit).split()
         return int(time), date
 
     def tags_behind(self, *commits: str) -> set[str]:
         """Return the tags that any of the commits descends from, or has."""
         merged = (f"--merged={commit}" for commit in commits)
-        return set(self.run("for-each-ref", "--format=%(refname:strip=2)", *merged, "refs/tags").split())
+        return set(self._recall("for-each-ref", "--format=%(refname:strip=2)", *merged, "refs/tags").split())
+
+    @cached_property
+    def _recall(self) -> Callable[..., str]:
+        """This runs git once for each question about the tags or about commits, which are given by id."""
+        return cache(self.run)
+
+    @property
+    def packed_objects(self) -> str:
+        """This number changes when a fetch fills in what the clone lacked."""
+        return self._recall("count-objects", "-v").partition("in-pack: ")[2].partition("\n")[0]
 
     def merge_base(self, first: str, second: str) -> str | None:
         return self.ask("merge-base", first, second)

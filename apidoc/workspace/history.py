@@ -17,6 +17,7 @@ from apidoc.workspace.workspace import Workspace
 
 def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = None) -> History:
     """Trace the API through the revisions, which by default are all the releases."""
+    workspace.reader.expect(2)
     revisions = revisions or all_releases(workspace)
     settings = workspace.settings
     tags = [(revision.label, revision.tree.identity) for revision in revisions]

@@ -176,6 +176,11 @@ def test_an_include_from_an_sdk_does_not_make_the_build_be_read(tree, monkeypatc
     assert gather(written, ["k.h"], HeaderSettings()).headers[0].includes == {}
 
 
+def test_a_built_copy_of_a_framework_is_not_the_library(tree):
+    files = {"include/k.h": "int k(void);", "Xcode/Z.framework/Versions/A/include/z.h": "int z(void);"}
+    assert discover(tree(files, headers=())).headers == ("include/k.h",)
+
+
 def test_a_shallow_header_with_no_other_sign_is_in_doubt(tree):
     files = {"common.h": 'extern "C" {\nint die(void);\n}', "k/k.h": 'extern "C" {\nint k_a(void);\n}'}
     assert discover(tree(files, headers=())).candidates == ("common.h", "k/k.h")

@@ -42,6 +42,10 @@ def family_of(process):
     return found
 
 
+def has_a_parser(process):
+    return sum(line.startswith(sys.executable) for line in family_of(process)) > 1
+
+
 def wait_until(condition):
     for _ in range(1200):
         if condition():
@@ -70,7 +74,7 @@ def test_no_process_is_left_behind(library, arguments):
 def test_ctrl_c_ends_quietly(library, command):
     library.commit({"include/k.h": ENDLESS}, tag="v1.2.0")
     process = start(library, command)
-    wait_until(lambda: any("serve()" in line for line in family_of(process)))
+    wait_until(lambda: has_a_parser(process))
     os.killpg(process.pid, signal.SIGINT)
     _, complaints = process.communicate()
     assert (process.returncode, "Traceback" in complaints, family_of(process)) == (130, False, [])
@@ -80,7 +84,7 @@ def test_ctrl_c_ends_quietly(library, command):
 def test_a_parser_ends_by_itself_when_apidoc_is_killed(library):
     library.commit({"include/k.h": ENDLESS, "apidoc.toml": "[headers]\ntimeout = 2\n"})
     process = start(library, "show")
-    wait_until(lambda: any("serve()" in line for line in family_of(process)))
+    wait_until(lambda: has_a_parser(process))
     process.kill()
     process.communicate()
     wait_until(lambda: not family_of(process))

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from apidoc import Project
+
 RUN, MUL, MIN = (f"/** It. */\nint k_{name}(void);\n" for name in ("run", "mul", "min"))
 FIRST = "## 1.0.0\n\n- First.\n"
 HEADER, NOTES = "include/k.h", "CHANGELOG.md"
@@ -72,6 +74,27 @@ def test_every_release(library):
     assert "Unused waiver: undocumented" in result.stderr
     library.write({NOTES: f"## 1.1.0\n- k_mul\n{FIRST}"})
     assert "1 could not be checked" in library.run("check", "--all", exit=2).stdout
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda repo: repo.write({NOTES: f"## 1.2.0\n- k_min\n## 1.1.0\n- k_mul\n{FIRST}"}),
+        lambda repo: repo.write({"apidoc.toml": '[rules]\nmissing-from-notes = "warning"\n'}),
+        lambda repo: repo.git("tag", "--force", "v1.1.0", "v1.0.0"),
+        lambda repo: repo.git("tag", "--delete", "v1.0.0"),
+    ],
+    ids=["notes", "settings", "a moved tag", "a deleted tag"],
+)
+def test_a_remembered_audit_follows_what_it_rests_on(library, edit):
+    library.commit(tag="v1.1.0")
+    notes = f"## 1.2.0\n- k_min\n## 1.1.0\n- None.\n{FIRST}"
+    library.commit({HEADER: RUN + MUL + MIN, NOTES: notes}, tag="v1.2.0")
+    before = Project(library.path).check_all()
+    assert [(f.release, f.symbol) for f in before.findings] == [("v1.1.0", "k_mul")]
+    assert Project(library.path).check_all() == before
+    edit(library)
+    assert before != Project(library.path).check_all() == Project(library.path, cache=False).check_all()
 
 
 def test_an_unknown_rule_is_named(library):

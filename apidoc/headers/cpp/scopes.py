@@ -10,7 +10,7 @@ from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.libclang import Cursor
-from apidoc.headers.marks import names_experimental
+from apidoc.headers.words import names_experimental
 from apidoc.model.cpp import Access, numbered
 
 _INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)

@@ -1,0 +1,142 @@
+"""This module checks all the releases of a library. It keeps the outcome of each by all that it rests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from msgspec import Struct
+
+from apidoc.bench.results import release_paths
+from apidoc.cache import cache_key
+from apidoc.checks.engine import Outcome, validate
+from apidoc.commands.check import (
+    in_order,
+    judge,
+    never_run,
+    require_notes_to_check,
+    tally_of,
+    unused_note,
+    unused_waivers,
+)
+from apidoc.errors import ApidocError
+from apidoc.model.findings import CheckedRelease, CheckResult
+from apidoc.model.symbols import Api, Diagnostic
+from apidoc.release.ranges import previous_release, range_between
+from apidoc.release.release import Release
+from apidoc.workspace.apis import attempt_api, read_apis
+from apidoc.workspace.comparison import Compared, compare_apis
+from apidoc.workspace.ranges import Range, all_releases
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+
+
+class _Audited(Struct, frozen=True):
+    """This is what the audit found in one release. One that could not be checked has no outcome."""
+
+    tally: CheckedRelease
+    outcome: Outcome | None
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
+    validate(workspace.settings)
+    revisions, at = all_releases(workspace), workspace.revision(notes_at) if notes_at else None
+    releases = []
+    for new in revisions:
+        span = range_between(workspace, previous_release(workspace, new, new.version), new)
+        releases.append(Release(workspace, span, is_built=new is revisions[-1], notes_at=at))
+        require_notes_to_check(releases[-1])
+    audited = _audit(workspace, releases)
+    outcomes = [each.outcome for each in audited if each.outcome]
+    advice = "No release needs it. Delete it, unless it is for the next one."
+    unused = (unused_note(waiver, advice) for waiver in unused_waivers(workspace.settings, outcomes))
+    return CheckResult(
+        findings=tuple(finding for outcome in outcomes for finding in in_order(outcome.findings)),
+        releases=tuple(each.tally for each in audited),
+        not_run=tuple(sorted(never_run(outcomes))),
+        diagnostics=(*(diagnostic for each in audited for diagnostic in each.diagnostics), *unused),
+    )
+
+
+def _audit(workspace: Workspace, releases: Sequence[Release]) -> list[_Audited]:
+    shared = _shared_inputs(workspace)
+    keys = {release: _key(release, shared) for release in releases}
+    known = {release: workspace.cache.get(key, _Audited) for release, key in keys.items() if key}
+    audited = {release: found for release, found in known.items() if found}
+    waiting = [release for release in releases if release not in audited]
+    comparisons = _each_comparison(workspace, [release.span for release in waiting], releases[-1].span.new)
+    for release, compared in zip(waiting, comparisons, strict=True):
+        audited[release] = _judged(release, compared)
+        # A time-out or an absent blob may not happen again.
+        if (key := keys[release]) and audited[release].outcome:
+            workspace.cache.put(key, audited[release])
+    return [audited[release] for release in releases]
+
+
+def _judged(release: Release, compared: Compared | ApidocError) -> _Audited:
+    try:
+        if isinstance(compared, ApidocError):
+            raise compared
+        # The copy is dropped with all that it worked out, so that memory stays flat.
+        release = replace(release, given_comparison=compared, given_notes=release.notes)
+        outcome = judge(release)
+    except ApidocError as error:
+        label = release.span.new.label
+        reason = Diagnostic("unreadable", f"Not checked: {error}", revision=label)
+        return _Audited(CheckedRelease(release.previous, label, None), None, (reason,))
+    diagnostics = release.comparison.diagnostics if release.is_built else ()
+    return _Audited(tally_of(release, outcome), outcome, diagnostics)
+
+
+def _shared_inputs(workspace: Workspace) -> str:
+    settings, repository = workspace.settings, workspace.repository
+    watched = (*settings.releases.version_files, *settings.docs.lists)
+    return cache_key(
+        repr(settings),
+        workspace.library_folder,
+        list(repository.tags.values()),
+        (repository.shallow, repository.packed_objects),
+        [bool(workspace.current.tree.glob([pattern])) for pattern in watched],
+        workspace.cache.libclang_version(),
+    )
+
+
+def _key(release: Release, shared: str) -> str | None:
+    """Return None for a release that also rests on results, built libraries or other repositories."""
+    workspace, span = release.workspace, release.span
+    has_sources = any(extractor.source for extractor in workspace.settings.coverage.facts)
+    if release.is_built or has_sources or release_paths(workspace, span.new.label):
+        return None
+    trees = [(side.label, side.tree.identity) for side in (span.old, span.new) if side]
+    files = (file for notes in release.notes for file in (notes.file, *notes.file.siblings))
+    texts = [(file.path, file.text, repr((file.as_tags, file.fragments))) for file in files]
+    return cache_key("audit", shared, trees, texts)
+
+
+def _each_comparison(
+    workspace: Workspace, spans: Sequence[Range], latest: Revision
+) -> Iterator[Compared | ApidocError]:
+    """Compare each release with the one before it, holding only two Apis at a time."""
+    previous: dict[str, Api | ApidocError] = {}
+    with workspace.progress("Checking releases", len(spans)) as advance:
+        for span, api in zip(
+            spans, read_apis(workspace, [span.new for span in spans], [latest]), strict=True
+        ):
+            advance()
+            old = (
+                (previous.get(span.old.label) or attempt_api(workspace, span.old, [latest]))
+                if span.old
+                else Api()
+            )
+            previous = {span.new.label: api}
+            yield _attempt_comparison(workspace, span, old, api)
+
+
+def _attempt_comparison(
+    workspace: Workspace, span: Range, old: Api | ApidocError, new: Api | ApidocError
+) -> Compared | ApidocError:
+    if isinstance(new, ApidocError):
+        return new
+    try:
+        return old if isinstance(old, ApidocError) else compare_apis(workspace, span.old, old, span.new, new)
+    except ApidocError as error:
+        return error
