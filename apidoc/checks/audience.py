@@ -143,7 +143,7 @@ class Audience:
 def _is_internal(symbol: Symbol) -> bool:
     name = " ".join(words(symbol.name))
     is_reserved = symbol.name.startswith("_") and symbol.kind not in ("struct", "union", "enum")
-    if is_reserved or "__" in symbol.name or has("internal_name", name):
+    if is_reserved or symbol.is_local or "__" in symbol.name or has("internal_name", name):
         return True
     folder, file = posixpath.split(symbol.file)
     if has("internal_header", " ".join(words(f"{posixpath.basename(folder)} {file}"))):

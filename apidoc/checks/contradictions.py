@@ -33,8 +33,9 @@ class ClaimAudit:
         """A short name claims its functions, and an abbreviation only what it would pass off as mentioned."""
         if claim.name in self._old or claim.name in self._new:
             return [claim.name]
+        says_what_kind = re.search(rf"\ban? {re.escape(claim.name)} ", claim.item.text)  # "a plan operation"
         is_code = (
-            claim.is_explicit
+            (claim.is_explicit and not says_what_kind)
             or f"{claim.name}()" in claim.item.text
             or claim.item.text.strip("`. ") == claim.name
         )
@@ -85,6 +86,8 @@ class ClaimAudit:
         """Say whether there is a true reading of the claim."""
         if (name, claim.verb) in self._happened:
             return True
+        if name not in self._new and (name, "removed") not in self._happened:
+            return True  # it is still declared, as a macro that now decorates others is
         if name not in self._new:  # between two tags, one section may deprecate what a later one removes
             is_under_removals = claim.item.parent and tells_of(claim.item.parent, "removed")
             return claim.verb == "deprecated" and bool(is_under_removals or (name, "removed") in self._said)

@@ -78,7 +78,8 @@ def _leaves_calls_working(change: Change) -> bool:
 def _bare_type(spelling: str) -> list[str]:
     """Return a type's words and stars, without qualifiers and sign."""
     with_int = re.sub(r"\bunsigned\b(?! (?:int|char|short|long)\b)", "int", spelling)
-    return [word for word in re.findall(r"\w+|\S", with_int) if word not in _QUALIFIERS]
+    signed = re.sub(r"(?<![a-z])u(?=int\d)", "", with_int)
+    return [word for word in re.findall(r"\w+|\S", signed) if word not in _QUALIFIERS]
 
 
 def _touches_only_spare_fields(change: Change) -> bool:

@@ -1,5 +1,6 @@
 """These rules hold the hand-written notes against the headers."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -55,7 +56,7 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     if commit := omission.commit:
         subject = f'One piece of work was {change.change} in {commit.id[:7]} ("{commit.title[:80]}")'
     if omission.is_one_of_many:
-        subject = f"Much was {change.change}"
+        subject = f"These were {change.change}"
     elsewhere = None if omission.is_minor or omission.reason == "stale" else others.entry_for(change)
     if elsewhere and elsewhere.is_earlier and change.change == "deprecated":
         severity, subject = "warning", "These are newly marked deprecated"
@@ -89,6 +90,8 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
     if omission.reason == "left out" and not elsewhere:
         own_problem = f"is left out of the list of its siblings at {at}. Add it, {_FIX}"
     message = f"{change.name} was {change.change} since {release.previous}, and {own_problem}"
+    if subject.startswith("These"):
+        problem = re.sub(r"\Awas ", "were ", re.sub(r"\Ais ", "are ", problem))
     finding = about(change, message, cause=f"{subject}, and {problem}")
     return replace(finding, severity=severity, file=place[0], line=place[1])
 

@@ -1,4 +1,4 @@
-"""This module reads the macros and `#if`s that mark a declaration as deprecated or experimental."""
+"""This module reads the macros and `#if`s that mark a declaration as deprecated, experimental or local."""
 
 import re
 from collections import defaultdict
@@ -13,6 +13,8 @@ from apidoc.model.symbols import Diagnostic, Symbol
 from apidoc.syntax.tokens import IDENTIFIER
 
 _TESTED = re.compile(r"(!?)\s*(?:defined\b[\s(]*)?([A-Za-z_]\w*)")
+_HIDES = re.compile(r'visibility_* ?\( ?"(?:hidden|internal)"')
+_EXPORTS = re.compile(r'visibility_* ?\( ?"(?:default|protected)"|dllexport')
 
 
 class Marked(NamedTuple):
@@ -21,6 +23,7 @@ class Marked(NamedTuple):
     deprecated: bool = False
     deprecated_if: str = ""
     experimental: bool = False
+    is_local: bool = False
 
 
 class Marks:
@@ -32,15 +35,25 @@ class Marks:
 
     def read(self, decorations: Sequence[str], compiler_warns: bool) -> Marked:
         macros = [word for word in decorations if word in self._decorations.macros]
-        experimental = any(map(names_experimental, macros))
+        experimental, is_local = any(map(names_experimental, macros)), not self._hiding.isdisjoint(macros)
         if compiler_warns:
-            return Marked(True, "", experimental)
+            return Marked(True, "", experimental, is_local)
         behind = self._decorations.words_behind(macros)
         alternatives = [tested for name in sorted(behind) for tested in self._deprecating.get(name, ())]
         if not alternatives:  # a macro that is empty everywhere has only its name to say it
-            return Marked(any(map(is_deprecation_word, decorations)), "", experimental)
+            return Marked(any(map(is_deprecation_word, decorations)), "", experimental, is_local)
         tested = ", ".join(dict.fromkeys(name for alternative in alternatives for name in alternative))
-        return Marked(any(map(_only_decides_on_warnings, alternatives)), tested, experimental)
+        return Marked(any(map(_only_decides_on_warnings, alternatives)), tested, experimental, is_local)
+
+    @cached_property
+    def _hiding(self) -> set[str]:
+        """These macros hide a symbol from the dynamic linker in some build, and export it in none."""
+        definitions = [d.rest for source in self._sources for d in source.directives if d.name == "define"]
+        hiding, exporting = (
+            {text.partition(" ")[0] for text in definitions if pattern.search(text)}
+            for pattern in (_HIDES, _EXPORTS)
+        )
+        return hiding - exporting
 
     @cached_property
     def _deprecating(self) -> dict[str, list[list[str]]]:

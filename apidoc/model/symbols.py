@@ -131,6 +131,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     replacement: str | None = None
     experimental: bool = False
     """A comment, a macro or a profile marks it as free to change."""
+    is_local: bool = False
+    """A macro gives it hidden visibility, so only the library itself can link to it."""
     returns: str | None = None
     params: tuple[Param, ...] | None = None
     inline: bool = False

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
+from packaging.version import Version
+
 from apidoc import limits
 from apidoc.build.names import NOT_THE_LIBRARY
 from apidoc.config import NotesSettings
@@ -43,7 +45,7 @@ def is_commit_log(file: NotesFile) -> bool:
     return bool(_GIT_LOG.search(start) or (_GNU_CHANGE_LOG.search(start) and not file.outline.sections))
 
 
-def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
+def detect_notes(tree: Tree, tag_prefix: str, latest: Version | None = None) -> tuple[NotesSettings, ...]:
     """Choose, for each language, the file or the series of files that has the latest releases."""
     if gathered := towncrier_notes(tree):
         return (gathered,)
@@ -60,6 +62,8 @@ def detect_notes(tree: Tree, tag_prefix: str) -> tuple[NotesSettings, ...]:
 
     def rank(file: NotesFile) -> tuple[object, ...]:
         versions = [section.version for section in file.outline.sections if section.version]
+        if latest and len(versions) == 1:  # it may be a release checklist, with the next number as an example
+            versions = [min(versions[0], latest)]
         return (
             bool(file.unreleased),
             [max(versions)] if versions else [],

@@ -34,8 +34,10 @@ def notes_settings(workspace: Workspace, revision: Revision) -> tuple[NotesSetti
 def _detected(workspace: Workspace, tree: Tree) -> tuple[NotesSettings, ...]:
     """A library in a folder of a larger repository may have notes of its own there."""
     folder, prefix = workspace.library_folder, _tag_prefix(workspace)
-    own = detect_notes(Subtree(tree, folder), prefix) if folder else ()
-    return tuple(replace(notes, path=f"{folder}/{notes.path}") for notes in own) or detect_notes(tree, prefix)
+    latest = workspace.releases[-1].version if workspace.releases else None
+    own = detect_notes(Subtree(tree, folder), prefix, latest) if folder else ()
+    inside = tuple(replace(notes, path=f"{folder}/{notes.path}") for notes in own)
+    return inside or detect_notes(tree, prefix, latest)
 
 
 def _from_root(workspace: Workspace, path: str) -> str:

@@ -47,6 +47,8 @@ def _form(line: str, titles: TitleReader) -> tuple[str, ...]:
     before, after = (_words(text) for text in (line[: version.start()], line[version.end() :]))
     said = " ".join(before + after)
     is_only_a_name = len(before) == 1 and not after and not BULLET.match(line) and not line[0].isspace()
+    if has("changes_since", said):
+        return ("", *before)
     if len(before + after) > _MOST_WORDS or has("in_an_entry", said):
         return ()
     return ("", *before) if is_only_a_name or has("names_a_version", said) else ()

@@ -10,8 +10,10 @@ from apidoc.notes.prose import Sentence, verbs_in
 from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import any_of, has
 
+_WILDCARD = re.compile(r"\w_\*(?!\w)")
 _QUANTIFIED = re.compile(
-    rf"""{any_of("sweeping")}                   # numerous
+    rf"""{_WILDCARD.pattern}                    # K_*
+      | {any_of("sweeping")}                    # numerous
         (?:[ ,]*+[\w/*§`-]++){{0,4}}?[ ]?       # stepper-specific
         {any_of("several_symbols")}             # functions""",
     re.VERBOSE,
@@ -40,7 +42,7 @@ class Sweeps:
 
     @cached_property
     def _plural(self) -> list[Sentence]:
-        return [sentence for sentence in self._statements if has("several_symbols", sentence.text)]
+        return [s for s in self._statements if has("several_symbols", s.text) or _WILDCARD.search(s.text)]
 
     def by_example(self, change: Change) -> Sentence | None:
         """Find "setters such as `k_set_int`", or "the `get_pointer()` functions" for `k_doc_get_pointer`."""

@@ -18,6 +18,7 @@ DEBIAN = re.compile(
         [ ][\w .-]+;[ ]*urgency=.*""",
     re.VERBOSE,
 )
+_RPM = re.compile(r"[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? \d{4} [^<>]+<\S+@\S+>[ -]+v?\d\S*")
 VERSION = re.compile(
     r"""(?<![\d.])\d{1,9}(?:\.\d{1,9})+
         (?:
@@ -35,6 +36,7 @@ _LIBRARY_NAME = re.compile(
 _AROUND_A_VERSION = re.compile(
     rf"""{any_of("around_a_version")}
         | \[(?:alpha|beta)\] | \([^()]*\) | （[^（）]*）
+        | ["“][^"“”]{{1,60}}["”]        # a motto
         | \b[0-9a-f]{{7,40}}\b          # a commit
         | [\W_]""",
     re.IGNORECASE | re.VERBOSE,
@@ -132,7 +134,7 @@ def version_in_name(path: str) -> re.Match[str] | None:
 
 def is_bare(title: str, may_have_name: bool = False) -> bool:
     """Say whether it holds a version, a date and words such as "release", and nothing else."""
-    if DEBIAN.fullmatch(title):
+    if DEBIAN.fullmatch(title) or _RPM.fullmatch(title):
         return True
     rest = _without_range_start(_LINK_TARGET.sub(" ", title))
     if day := find_date(rest):

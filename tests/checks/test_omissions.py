@@ -114,6 +114,12 @@ PLAN = "typedef struct {{ int a; {} }} k_plan; {}"
 MAKER = "k_plan *k_plan_new(void);"
 SOLVE = "/** It. */ {} k_solve({});"
 
+HIDDEN = '__attribute__((visibility("hidden")))'
+LOCAL = (
+    f"#ifdef K_BUILD\n#define K_LOCAL {HIDDEN}\n#else\n#define K_LOCAL\n#endif\nK_LOCAL int k_trim(void);\n"
+)
+EITHER = f"#ifdef K_STATIC\n#define K_API {HIDDEN}\n#else\n#define K_API __declspec(dllexport)\n#endif\n"
+LANES = "typedef struct {{ {0} a[4]; }} k_lane4;\ntypedef struct {{ {0} a[8]; }} k_lane8;"
 BREAKS = [
     (fn(POOL), "", "- The pool is faster.", f"E {POOL}"),
     (fn(POOL), "", "### Added\n- Pool: keeps buffers.", f"E {POOL}"),
@@ -149,6 +155,11 @@ BREAKS = [
     (PLAN.format("int reserved;", ""), PLAN.format("int b;", ""), "", "W k_plan"),
     (SOLVE.format("char *", "int n"), SOLVE.format("const char *", "unsigned n"), "", "W k_solve"),
     (SOLVE.format("int", "int n"), SOLVE.format("int", "long n"), "", "E k_solve"),
+    (SOLVE.format("int", "uint64_t n"), SOLVE.format("int", "int64_t n"), "", "W k_solve"),
+    (f"{LOCAL}K_LOCAL int k_grow(void);", LOCAL, "", "W k_grow"),
+    (f"{EITHER}K_API int k_grow(void);", f"{EITHER}K_API int k_open(void);", "", "E k_grow"),
+    ("#define K_FULL 4\n#define K_BUSY 8", "", "- `K_*`: error values removed.", "W K_BUSY K_FULL"),
+    (LANES.format("char"), LANES.format("long"), "", "E k_lane4 k_lane8"),
     ("#define K_MAX_DIMS 4", "", "", "W K_MAX_DIMS"),
     ("#define K_FLAG 4", "", "", "E K_FLAG"),
     ("#define K_FLAG 4", "#define K_FLAG 8", "", "E K_FLAG"),
@@ -221,6 +232,12 @@ def test_an_entry_that_names_only_new_functions_cannot_remove_them(release, note
         (fn("k_old"), "", "### Removals\n- Deprecated `k_old`"),
         ("", fn("k_opt_getint"), "- Added `k_opt_getint`.\n- Added `k_opt_get` functions."),
         (PLAN.format("", ""), PLAN.format("", ""), "- Add k_plan function to limit the time"),
+        (fn("k_plan"), fn("k_plan"), "- Add a plan operation to query the address"),
+        (
+            "#define K_LOCAL\n",
+            "#define K_LOCAL\nK_LOCAL int k_open(void);",
+            "- Added `K_LOCAL` to internal APIs.",
+        ),
     ],
 )
 def test_a_true_entry_is_no_false_claim(release, old, new, notes):

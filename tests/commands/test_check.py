@@ -65,6 +65,16 @@ def test_a_name_in_a_private_header_is_only_a_warning(library):
     assert "k_inner is only in src/private.h" in library.run("check", "--header", HEADER).stdout
 
 
+def test_a_checklist_with_the_next_number_is_not_the_notes(library):
+    files = {
+        NOTES: None,
+        "NEWS": f"## 1.1.0\n- k_mul\n{FIRST}",
+        "RELEASE": "Write this:\n\nVersion 1.2.0\n~~~~\n",
+    }
+    library.commit(files, tag="v1.1.0")
+    assert found(library, exit=0) == []
+
+
 def test_every_release(library):
     waiver = '[[waivers]]\nrule = "undocumented"\nreason = "None yet."\n'
     library.commit({NOTES: f"## 1.1.0\n- None.\n{FIRST}", "apidoc.toml": waiver}, tag="v1.1.0")

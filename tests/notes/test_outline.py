@@ -31,6 +31,8 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("NEWS", "* Noteworthy changes in release {} (2024-02-01) [beta]"),
         ("changelog", "k ({}) stable; urgency=low"),
         ("changelog", "libk2.0 (1:{}-2ubuntu1) bookworm-security; urgency=high"),
+        ("ChangeLog", "* Thu May 30 2024 A. Author <a@example.org> - {}"),
+        ("NEWS.md", '* {} (2024-05-30) **"The big one"**'),
         ("Changes", "Release {} Thu March 27 2025"),
         ("Changes", "Release {} XXX XXXXXX XX XXXX"),
         ("RELEASE-NOTES", "k and libk {}"),
@@ -61,6 +63,11 @@ def test_unreleased(title):
 def test_an_entry_that_recurs_with_a_version_is_no_title(entry):
     entries = "".join(f"- {entry.format(version)}\n- Faster.\n" for version in ("15.0", "14.0", "13.0"))
     assert versions(f"## 1.0.0\n{entries}") == ["1.0.0"]
+
+
+def test_plain_titles_that_name_the_release_before():
+    text = "Changes since 1.1.0\nFaster.\n\nChanges since 1.0.0\nSmaller.\n"
+    assert versions(text, "CHANGELOG") == [None, "1.1.0"]
 
 
 def test_unreleased_in_gnu_news():

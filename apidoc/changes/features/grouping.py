@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from string import digits
 
 from msgspec.structs import replace
 
@@ -176,9 +177,11 @@ class _Subjects:
 
     def _shortest_new_start(self, family: Family) -> Name:
         """`k_matrix_transform_create` is about "matrix transform" if other functions are about "matrix"."""
-        known = self._function_starts if family.changes[0].kind == "function" else self._symbol_starts
-        starts = _starts(family.stem)
-        return next((start for start in starts if start not in known), starts[-1])
+        is_function = family.changes[0].kind == "function"
+        known, starts = self._function_starts if is_function else self._symbol_starts, _starts(family.stem)
+        start = next((start for start in starts if start not in known), starts[-1])
+        # Functions have learnt variants. Of other symbols, `k_vec4` and `k_vec8` are taken for such.
+        return start if is_function else start._replace(words=tuple(w.rstrip(digits) for w in start.words))
 
 
 def _with_wrappers(groups: list[list[Family]], followers: dict[str, list[Change]]) -> list[list[Family]]:
