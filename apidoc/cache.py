@@ -40,8 +40,17 @@ def default_folder() -> Path | None:
 
 
 def cache_key(*inputs: object) -> str:
-    """Hash anything that msgspec can encode, together with apidoc's own code."""
-    return hashlib.sha256(msgspec.msgpack.encode((code_digest(), inputs), order="deterministic")).hexdigest()
+    """Hash anything that msgspec can encode, together with apidoc's own code and libclang's version."""
+    everything = (code_digest(), libclang_version(), inputs)
+    return hashlib.sha256(msgspec.msgpack.encode(everything, order="deterministic")).hexdigest()
+
+
+@cache
+def libclang_version() -> str:
+    """Read it from the name of the package's record, because importlib.metadata is slow to import."""
+    spec = importlib.util.find_spec("clang")
+    records = Path(spec.origin).parent.parent.glob("libclang-*.dist-info") if spec and spec.origin else ()
+    return " ".join(sorted(record.stem.removeprefix("libclang-") for record in records))
 
 
 @cache
@@ -99,19 +108,6 @@ class Cache:
             finally:
                 draft.unlink(missing_ok=True)
             self._trim(self._records, len(body))
-
-    def libclang_version(self) -> str:
-        """Return the installed version, which is kept because importlib.metadata is slow to import."""
-        spec = importlib.util.find_spec("clang")
-        if spec is None or spec.origin is None:
-            return ""
-        key = cache_key("libclang", spec.origin, Path(spec.origin).stat().st_ctime_ns)
-        if (version := self.get(key, str)) is None:
-            from importlib.metadata import distributions
-
-            version = " ".join(found.version for found in distributions(name="libclang"))
-            self.put(key, version)
-        return version
 
     def _trim(self, folder: Path, written: int) -> None:
         """Drop old records, on the first write and again after each tenth of the bound."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import apidoc
-from apidoc.cache import Cache, cache_key
+from apidoc.cache import Cache, cache_key, libclang_version
 
 
 def records(folder):
@@ -72,9 +72,8 @@ def test_a_key_follows_every_file_of_apidoc(tmp_path, changed):
     assert key() != cache_key(1)
 
 
-def test_the_version_of_libclang_is_the_installed_one(tmp_path):
-    cache = Cache(tmp_path)
-    assert cache.libclang_version() == cache.libclang_version() == importlib.metadata.version("libclang")
+def test_the_version_of_libclang_is_the_installed_one():
+    assert libclang_version() == importlib.metadata.version("libclang")
 
 
 def test_a_machine_with_no_home_runs_without_a_cache(repo, monkeypatch):

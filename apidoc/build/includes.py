@@ -88,7 +88,8 @@ class Resolver:
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
         for path in self._tree.paths:
-            by_name[file_name(path)].append(path)
+            name = file_name(path) if path.endswith(TEMPLATE_SUFFIXES) else path.rpartition("/")[2]
+            by_name[name].append(path)
         return by_name
 
     @cached_property

@@ -102,6 +102,8 @@ def _details(old: Symbol, new: Symbol, types_in: Callable[[str | None], TypeComp
     types = types_in(next(iter(new.profiles or old.profiles), None))
     everywhere = list(differences(old, new, types)) if old.form != new.form or types.hides_changes else []
     yield from everywhere
+    if not (old.profiles or new.profiles or old.variants or new.variants):
+        return
     said = {(detail.what, detail.name) for detail in everywhere}
     old_forms, new_forms = ({form.profiles[0]: form for form in s.variants} for s in (old, new))
     for profile in sorted(old_forms | new_forms):

@@ -83,9 +83,8 @@ def _is_renamed(old: Symbol, new: Symbol, is_distinctive: bool) -> bool:
     pairs = (pair.split() for pair in _WORDS.entries("opposites"))
     if any(set(pair) & set(dropped) and set(pair) & set(gained) for pair in pairs):
         return False
-    if len(old.brief) >= _SHORTEST_TELLING_BRIEF and old.doc.replace(old.name, "") == new.doc.replace(
-        new.name, ""
-    ):
+    is_described_alike = old.doc and old.doc.replace(old.name, "") == new.doc.replace(new.name, "")
+    if is_described_alike and len(old.brief) >= _SHORTEST_TELLING_BRIEF:
         return True
     if not dropped and not gained:
         return not _WORDS.has("direction", " ".join(before))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from apidoc.changes import as_json, terminal
+from apidoc.changes import terminal
 from apidoc.cli import console
 from apidoc.cli.options import format_option, output_option, with_project
 from apidoc.project import Project
@@ -30,7 +30,9 @@ def diff(project: Project, old: str | None, new: str | None, style: str, output:
     """
     comparison = project.diff(old, new, features=style == "json")
     if style == "json":
-        console.emit(as_json.comparison_json(comparison), output)
+        from apidoc.changes.as_json import comparison_json
+
+        console.emit(comparison_json(comparison), output)
     else:
         console.notify_all(diagnostic_texts(comparison.diagnostics))
         console.emit_lines(terminal.comparison_lines(comparison), output)

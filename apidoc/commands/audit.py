@@ -96,7 +96,6 @@ def _shared_inputs(workspace: Workspace) -> str:
         list(repository.tags.values()),
         (repository.shallow, repository.packed_objects),
         [bool(workspace.current.tree.glob([pattern])) for pattern in watched],
-        workspace.cache.libclang_version(),
     )
 
 

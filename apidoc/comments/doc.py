@@ -18,6 +18,8 @@ _SENTENCE_END = re.compile(r"[.!?](?= [A-Z])|。")
 _RST_MARKUP = re.compile(r"(?::[\w:]+:)?`+~?|\*\*?(?=\w)|(?<=\w)\*\*?")
 _NAME_REACH = 200
 _BRIEF_COMMAND = re.compile(r"[@\\](?:brief|short)\b")
+# Some libraries say so in every comment, and these then need no parse.
+_DENIES_DEPRECATION = r"@par Deprecated\n[ *-]*{}[.。]?(?=\n\n@)"
 _MAY_BE_EXPERIMENTAL = (
     "experimental",
     "unstable",
@@ -84,7 +86,8 @@ class Doc:
     @cached_property
     def deprecation(self) -> str | None:
         """This is the advice of `@deprecated` or `@par Deprecated`, or None where there is neither."""
-        if "eprecated" not in self._text and "EPRECATED" not in self._text:
+        mentions = self._text.count("eprecated") + self._text.count("EPRECATED")
+        if not mentions or mentions == len(WORDS.pattern("nothing", _DENIES_DEPRECATION).findall(self._text)):
             return None
         advice = [section.plain_text for section in self.of_kind("deprecated") if not section.says_nothing]
         return " ".join(advice) if advice else None

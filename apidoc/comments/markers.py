@@ -1,7 +1,6 @@
 """This module takes the markers and the margin off a comment."""
 
 import re
-from functools import lru_cache
 
 from apidoc.comments.literals import dedented
 
@@ -13,7 +12,6 @@ _UNSTARRED_LINE = re.compile(r"\n[ \t]*+[^*\n]")
 _SECOND_LINE_IS_STARRED = re.compile(r".*\n\s*\*")
 
 
-@lru_cache(maxsize=4096)  # most comments are the same in the next release
 def comment_text(comment: str) -> str:
     """Give the text of a `/* */` comment, or of a run of `//` lines."""
     if opening := _OPENING.match(comment):

@@ -41,7 +41,7 @@ class AbiFacts:
         # Few headers have either, and asking of every declaration is slow.
         texts = [
             *(macro.body for macro in self._decorations.macros.values()),
-            *(s.active for s in compilation.read),
+            *(" ".join(source.active_words) for source in compilation.read),
         ]
         pragmas = [d.rest for source in compilation.read for d in source.directives if d.name == "pragma"]
         self._may_rename = any(word in text for text in (*texts, *pragmas) for word in _RENAMING)

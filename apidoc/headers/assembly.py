@@ -72,9 +72,9 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
 
 
 def _with_borrowed_docs(found: Found, lender: Lender) -> Found:
-    if (doc := lender.doc_of(found.symbol)) != found.symbol.doc:
-        found = with_doc(found, doc)
-    return found._replace(symbol=lender.with_member_docs(found.symbol))
+    symbol, doc = found.symbol, lender.doc_of(found.symbol)
+    symbol = lender.with_member_docs(symbol if doc == symbol.doc else with_doc(symbol, doc, found.attribute))
+    return found if symbol is found.symbol else found._replace(symbol=symbol)
 
 
 def _merged(earlier: Found, later: Found) -> Found:
@@ -108,7 +108,6 @@ def _merged(earlier: Found, later: Found) -> Found:
         symbol,
         ctype=symbol.ctype or other.symbol.ctype,
         doc=symbol.doc or other.symbol.doc,
-        brief=symbol.brief or other.symbol.brief,
         group=symbol.group or other.symbol.group,
         deprecated=first.deprecated or second.deprecated,
         experimental=first.experimental or second.experimental,

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from apidoc.comments.banners import is_aside
@@ -25,6 +25,7 @@ from apidoc.headers.source import Source
 GROUP_LINE = re.compile(r"/[/*]+[ \t]*Group[ \t]*:[ \t]*([^\n*]*[^\s*])")
 _CODE_FOLLOWS = re.compile(r"[ \t]*\w")
 _NEXT_LINE = re.compile(r"\n[ \t]*")
+_WORDS = re.compile(r"[^\W_]")
 _LONGEST_LINE = 400
 
 
@@ -36,32 +37,26 @@ class SourceComment(NamedTuple):
     raw: str
     trails: bool
     """It documents what stands before it."""
+    is_doc_style: bool
+    text: str
+    commands: tuple[StructuralCommand, ...]
+    may_document: bool
+    """It says something, and not of a file, a group or a tool."""
 
-    @property
-    def is_doc_style(self) -> bool:
-        return self.raw.startswith(("/**", "/*!", "///", "//!")) and not self.raw.startswith(
-            ("/****", "////")
-        )
 
-    @property
-    def text(self) -> str:
-        return comment_text(self.raw)
-
-    @property
-    def commands(self) -> tuple[StructuralCommand, ...]:
-        return structural_commands(self.text) if "@" in self.raw or "\\" in self.raw else ()
-
-    @property
-    def may_document(self) -> bool:
-        """It says something, and not of a file, a group or a tool."""
-        if any(command.name in TOPIC_COMMANDS for command in self.commands) or GROUP_LINE.match(self.raw):
-            return False
-        is_short = len(self.raw) < _LONGEST_LINE
-        if is_short and not re.search(
-            r"[^\W_]", without_structure(self.text) if self.commands else self.text
-        ):
-            return any(command.name in ("ingroup", "private", "overload") for command in self.commands)
-        return not is_aside(self.text)
+@lru_cache(maxsize=4096)  # most comments are the same in the next release
+def _reading(raw: str) -> tuple[bool, str, tuple[StructuralCommand, ...], bool]:
+    """Give the fields of a SourceComment that follow from its raw text."""
+    is_doc_style = raw.startswith(("/**", "/*!", "///", "//!")) and not raw.startswith(("/****", "////"))
+    text = comment_text(raw)
+    commands = structural_commands(text) if "@" in raw or "\\" in raw else ()
+    if any(command.name in TOPIC_COMMANDS for command in commands) or GROUP_LINE.match(raw):
+        may_document = False
+    elif len(raw) < _LONGEST_LINE and not _WORDS.search(without_structure(text) if commands else text):
+        may_document = any(command.name in ("ingroup", "private", "overload") for command in commands)
+    else:
+        may_document = not is_aside(text)
+    return is_doc_style, text, commands, may_document
 
 
 class Topic(NamedTuple):
@@ -90,7 +85,7 @@ class CommentOutline:
 
     def __init__(self, source: Source, enabled_sections: Container[str] = ()) -> None:
         self.source = source
-        self.comments = list(_merged(source))
+        self.comments = [SourceComment(*run, *_reading(run.raw)) for run in _merged(source)]
         self.topics: list[Topic] = []
         self._enabled_sections = enabled_sections
         self._starts = [comment.start for comment in self.comments]
@@ -186,8 +181,17 @@ def _opened_by(topic: Topic, around: GroupScope) -> GroupScope:
     return GroupScope(around.group)
 
 
-def _merged(source: Source) -> Iterator[SourceComment]:
-    """Yield the comments that were not skipped. Consecutive `//` lines are one."""
+class _Run(NamedTuple):
+    """This is a block comment, or consecutive `//` lines."""
+
+    start: int
+    end: int
+    raw: str
+    trails: bool
+
+
+def _merged(source: Source) -> Iterator[_Run]:
+    """Yield the comments that were not skipped."""
     text, run = source.text, None
     for start, end in source.comments:
         if source.is_skipped(start):
@@ -200,12 +204,12 @@ def _merged(source: Source) -> Iterator[SourceComment]:
         if run:
             yield run
         trails = raw[3:4] == "<" or (follows_code and not _CODE_FOLLOWS.match(source.code, end))
-        run = SourceComment(start, end, raw, trails)
+        run = _Run(start, end, raw, trails)
     if run:
         yield run
 
 
-def _continues(run: SourceComment, line: str) -> bool:
+def _continues(run: _Run, line: str) -> bool:
     return (
         line.startswith("//")
         and run.raw[:3].rstrip() == line[:3].rstrip()

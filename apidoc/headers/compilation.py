@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import product
@@ -131,13 +132,13 @@ class Compilation:
         self.definitions = list(self._definitions())
 
     def _definitions(self) -> Iterator[tuple[Macro, Source, Directive]]:
-        for cursor in self.parsed.cursors:
-            if cursor.kind == CursorKind.MACRO_DEFINITION:
-                file, offset = self.parsed.place(cursor)
-                source = self._by_file.get(file)
-                directive = source.directive_at(offset) if source else None
-                if source and directive and (macro := parse_macro(directive.rest)):
-                    yield macro, source, directive
+        cursors = [cursor for cursor in self.parsed.cursors if cursor.kind == CursorKind.MACRO_DEFINITION]
+        built_in = bisect_left(cursors, True, key=lambda cursor: bool(self.parsed.place(cursor).file))
+        for file, offset in map(self.parsed.place, cursors[built_in:]):
+            source = self._by_file.get(file)
+            directive = source.directive_at(offset) if source else None
+            if source and directive and (macro := parse_macro(directive.rest)):
+                yield macro, source, directive
 
     def declarations(self, cursors: Iterable[Cursor] | None = None) -> Iterator[Cursor]:
         """The top-level cursors, with those inside `extern "C"` and namespaces."""

@@ -9,7 +9,7 @@ from apidoc.sources.tree import Tree
 
 _VARIABLE = r"(?:@(\w+)@|\$\{([\w: .-]+)\})"
 _SWITCH = re.compile(r"^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef)(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
-_NEEDS_VALUES = re.compile(r"@[A-Z][A-Z0-9_]+@|cmakedefine|mesondefine")
+_UNFILLED = re.compile(r"@[A-Z][A-Z0-9_]+@")
 _PLACEHOLDER = re.compile(r"__unset_(\w+?)__")
 _OFF = re.compile(r"|0|off|false|no?|ignore|(?:.*-)?notfound", re.IGNORECASE)
 
@@ -19,7 +19,8 @@ def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
     text = tree.read(path, limits.HEADER_BYTES).decode("utf-8-sig", errors="replace")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     is_named_as_template = generated_name(path) != path
-    if is_header(path) and not is_named_as_template and not _NEEDS_VALUES.search(text):
+    needs_values = "cmakedefine" in text or "mesondefine" in text or _UNFILLED.search(text)
+    if is_header(path) and not is_named_as_template and not needs_values:
         return text
     from apidoc.build.reader import read_build
 

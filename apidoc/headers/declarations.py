@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -35,6 +36,9 @@ _TAG_KINDS: dict[int, Kind] = {
     CursorKind.ENUM: "enum",
 }
 _NAMED_KINDS = (CursorKind.FUNCTION, CursorKind.VARIABLE, CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
+_MOST_SIGNATURES = 4096
+_SIGNATURES: dict[tuple[tuple[str, ...], CType], Signature] = {}
+"""Most functions are the same in the next release that this process reads."""
 
 
 class Declarations:
@@ -95,7 +99,9 @@ class Declarations:
             start = opening.start() if opening else site.offset
         attached = self.comments[source].attached(statement.start, start, statement.end, len(source.text))
         marked = self._marks.read(bare.decorations, libclang.is_deprecated(site.cursor))
-        symbol = self._abi.added_to(replace(symbol, **marked._asdict()), site, bare)
+        symbol = self._abi.added_to(
+            replace(symbol, **marked._asdict()) if any(marked) else symbol, site, bare
+        )
         return documented(
             symbol, source, site.offset, attached, " ".join(bare.decorations) if marked.deprecated else None
         )
@@ -105,11 +111,7 @@ class Declarations:
         ctype = self._types.describe(libclang.type_of(site.cursor))
         while ctype.kind == "typedef":  # declared through a typedef of a function type
             ctype = self.typedefs[ctype.name]
-        parameters = [libclang.parameter(site.cursor, index) for index in range(len(ctype.parts) - 1)]
-        signature = None
-        if self._is_written_out(site, name):
-            signature = read_signature(tuple(bare.tokens), name, tuple(map(libclang.name_of, parameters)))
-        signature = signature or _signature_from_clang(name, site.cursor, parameters, ctype.name == "...")
+        signature = self._signature(site, name, bare, ctype)
         symbol = Symbol(
             name,
             "function",
@@ -123,6 +125,19 @@ class Declarations:
             uses=_used_names(ctype),
         )
         return self._found(site, bare, symbol)
+
+    def _signature(self, site: Site, name: str, bare: Bare, ctype: CType) -> Signature:
+        is_written_out = self._is_written_out(site, name)
+        # With no macro in it, the text and the type settle what clang would call the parameters.
+        is_plain = is_written_out and self._decorations.macros.keys().isdisjoint(bare.tokens)
+        if is_plain and (known := _SIGNATURES.get((bare.tokens, ctype))):
+            return known
+        parameters = [libclang.parameter(site.cursor, index) for index in range(len(ctype.parts) - 1)]
+        names = tuple(map(libclang.name_of, parameters))
+        written = read_signature(bare.tokens, name, names) if is_written_out else None
+        if written and is_plain and len(_SIGNATURES) < _MOST_SIGNATURES:
+            _SIGNATURES[bare.tokens, ctype] = written
+        return written or _signature_from_clang(name, site.cursor, parameters, ctype.name == "...")
 
     def _typedef_or_variable(self, site: Site) -> Found:
         name, bare = libclang.name_of(site.cursor), self._bare(site)
@@ -209,6 +224,7 @@ def _is_static(cursor: Cursor) -> bool:
     return bool(libclang.storage_class(cursor) == libclang.STATIC)
 
 
+@lru_cache(maxsize=4096)
 def _used_names(ctype: CType | None, layout: Layout | None = None) -> tuple[str, ...]:
     ctypes = [*([ctype] if ctype else []), *(field.ctype for field in (layout.fields if layout else ()))]
     return tuple(dict.fromkeys(name for used in ctypes for name in names_in(used)))

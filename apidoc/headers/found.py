@@ -26,23 +26,24 @@ def documented(
     symbol: Symbol, source: Source, offset: int, attached: Attached, attribute: str | None
 ) -> Found:
     """Add the symbol's place, and what its comment says."""
-    experimental = symbol.experimental or is_in_experimental_region(source, offset)
-    symbol = replace(
-        symbol, file=source.path, line=source.line_at(offset), group=attached.group, experimental=experimental
-    )
-    return with_doc(Found(symbol, offset, attached.family, attribute), attached.doc)
+    symbol = replace(symbol, file=source.path, line=source.line_at(offset), group=attached.group)
+    if is_in_experimental_region(source, offset):
+        symbol = replace(symbol, experimental=True)
+    return Found(with_doc(symbol, attached.doc, attribute), offset, attached.family, attribute)
 
 
-def with_doc(found: Found, doc: str) -> Found:
-    """Give a declaration this comment, with all that follows from it."""
+def with_doc(symbol: Symbol, doc: str, attribute: str | None) -> Symbol:
+    """Give a symbol this comment, with all that follows from it."""
     comment = parse_doc(doc)
-    message = "".join(token[1:-1] for token in tokens_of(found.attribute or "") if token.startswith('"'))
-    symbol = replace(
-        found.symbol,
+    return replace(
+        symbol,
         doc=doc,
-        experimental=found.symbol.experimental or comment.is_experimental,
-        brief=comment.brief(found.symbol.name),
-        deprecated=found.attribute is not None or comment.deprecation is not None,
-        advice=message.replace('\\"', '"').replace("\\n", " ").strip() or comment.deprecation or "",
+        experimental=symbol.experimental or comment.is_experimental,
+        deprecated=attribute is not None or comment.deprecation is not None,
+        advice=(attribute and _message(attribute)) or comment.deprecation or "",
     )
-    return found._replace(symbol=symbol)
+
+
+def _message(attribute: str) -> str:
+    text = "".join(token[1:-1] for token in tokens_of(attribute) if token.startswith('"'))
+    return text.replace('\\"', '"').replace("\\n", " ").strip()

@@ -21,6 +21,7 @@ _PARAMETERS = re.compile(
     """,
     re.VERBOSE,
 )
+_BRACKET = re.compile(r"[({})]")
 _ENUM_BODY = re.compile(r"\benum\b[\w\s]{0,200}+\{([^{}]*+)")
 _DECLARES_NOTHING = re.compile(r'(?:extern"C(?:\+\+)?"\{|[A-Z_\d]*+|[};]*+)')
 _MAY_BE_ATTRIBUTES = re.compile(r"^\w+(?:\([^)]*\)(?: \w+)?)?$|__|\[\[|extern|static|inline|_Pragma|\}")
@@ -107,7 +108,7 @@ def _live_code(source: Source) -> tuple[str, list[Span]]:
         elif directive.name == "if" and directive.rest in ("0", "(0)"):
             start, depth = directive.start, 1
     directives = ((directive.start, directive.end) for directive in source.directives)
-    return blanked(blanked(source.code, directives), dead), dead
+    return blanked(source.code, sorted([*directives, *dead])), dead
 
 
 class _Regions:
@@ -115,14 +116,11 @@ class _Regions:
 
     def __init__(self, source: Source, code: str, macros: Container[str]) -> None:
         self._source, self._code, self._macros = source, code, macros
-        brackets = list(re.finditer(r"[({})]", source.active))
-        self._offsets = [bracket.start() for bracket in brackets]
-        self._depths = list(accumulate((1 if bracket[0] in "({" else -1 for bracket in brackets), initial=0))
-        self._around = cache(self._describe)
+        self._around, self._brackets = cache(self._describe), cache(self._brackets_in)
 
     def declarations(self, start: int, end: int) -> Iterator[Scanned]:
         statement = self._source.statement_at(start)
-        if statement is None or self._depth(start) <= self._depth(statement.start):
+        if statement is None or self._depth(statement, start) <= 0:
             yield from _statements(self._code, (start, end), self._macros)
             return
         name, is_enum, body_start = self._around(statement)
@@ -132,8 +130,15 @@ class _Regions:
             yield Scanned(name, "member", span, _digest(text))
             yield from _enumerators(text, span) if is_enum else ()
 
-    def _depth(self, offset: int) -> int:
-        return self._depths[bisect_left(self._offsets, offset)]
+    def _depth(self, statement: Statement, offset: int) -> int:
+        offsets, depths = self._brackets(statement)
+        return depths[bisect_left(offsets, offset)]
+
+    def _brackets_in(self, statement: Statement) -> tuple[list[int], list[int]]:
+        """Return the offset of each, and how many are open before it."""
+        brackets = list(_BRACKET.finditer(self._source.active, statement.start, statement.end))
+        depths = accumulate((1 if bracket[0] in "({" else -1 for bracket in brackets), initial=0)
+        return [bracket.start() for bracket in brackets], list(depths)
 
     def _describe(self, statement: Statement) -> tuple[str | None, bool, int]:
         """Return its name, whether it is an enum, and where its function's body starts or else it ends."""

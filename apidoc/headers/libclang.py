@@ -10,9 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_longlong, c_uint, c_ulong, c_void_p
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from clang.cindex import Config, conf
+import clang
 
 
 class CursorKind(IntEnum):
@@ -105,9 +106,15 @@ class _UnsavedFile(Structure):
     _fields_ = (("name", c_char_p), ("content", c_char_p), ("length", c_ulong))
 
 
-if Config.library_path is None:  # PyPI's clang package would load the system's library
-    raise ImportError("clang.cindex is not that of the libclang package")
-_library = conf.get_cindex_library()
+def _load() -> ctypes.CDLL:
+    """Load the libclang package's own library. PyPI's clang package may have replaced its Python files."""
+    for folder in clang.__path__:
+        for library in Path(folder, "native").glob("libclang.*"):
+            return ctypes.CDLL(str(library))
+    raise ImportError("libclang is missing. Run: pip install --force-reinstall libclang")
+
+
+_library = _load()
 _Visitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
 _FieldVisitor = ctypes.CFUNCTYPE(c_int, Cursor, c_void_p)
 _InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from apidoc.headers.source import Directive, Source
@@ -32,8 +32,15 @@ class Marks:
     def __init__(self, sources: Sequence[Source], decorations: Decorations) -> None:
         self._sources = sources
         self._decorations = decorations
+        self._known: dict[tuple[tuple[str, ...], bool], Marked] = {}
 
     def read(self, decorations: Sequence[str], compiler_warns: bool) -> Marked:
+        key = tuple(decorations), compiler_warns
+        if key not in self._known:
+            self._known[key] = self._read(*key)
+        return self._known[key]
+
+    def _read(self, decorations: Sequence[str], compiler_warns: bool) -> Marked:
         macros = [word for word in decorations if word in self._decorations.macros]
         experimental, is_local = any(map(names_experimental, macros)), not self._hiding.isdisjoint(macros)
         if compiler_warns:
@@ -112,8 +119,10 @@ def is_in_experimental_region(source: Source, offset: int) -> bool:
     )
 
 
-def _experimental_tests(test: Directive) -> Iterator[bool]:
-    for negated, name in _TESTED.findall(test.rest):
-        if names(name, "experimental"):
-            inversions = [bool(negated), test.name.endswith("ndef"), names(name, "negation")]
-            yield sum(inversions) % 2 == 0
+@lru_cache(maxsize=256)
+def _experimental_tests(test: Directive) -> list[bool]:
+    return [
+        sum([bool(negated), test.name.endswith("ndef"), names(name, "negation")]) % 2 == 0
+        for negated, name in _TESTED.findall(test.rest)
+        if names(name, "experimental")
+    ]

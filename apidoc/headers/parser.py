@@ -14,7 +14,7 @@ from apidoc.headers.hidden import all_declarations, hidden_declarations
 from apidoc.headers.marks import notes_on_inactive_deprecations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.siblings import Declarers, without_conflicts
-from apidoc.headers.source import Span, identifiers_in
+from apidoc.headers.source import Span
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
 from apidoc.model.symbols import (
     LINKED_KINDS,
@@ -116,7 +116,7 @@ class Parser:
         reportable = fresh.keys() - set(self._unit.excluded)
         self._unreadable += (text for text in recovery.triage.unreadable if text.file in reportable)
         for source in compilation.sources.values():
-            self._words |= identifiers_in(source.code)
+            self._words |= source.words
             self._includes[source.path] = tuple(sorted(compilation.included_by(source.path)))
         for path in compilation.public:
             if path in fresh:

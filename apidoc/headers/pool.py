@@ -10,7 +10,6 @@ from apidoc import limits
 from apidoc.cache import decode
 from apidoc.children import ForkedChild, can_fork, child_command
 from apidoc.errors import ApidocError
-from apidoc.headers.installation import require_libclang
 from apidoc.headers.unit import Parsed, Unit
 from apidoc.headers.worker import receive, send
 
@@ -98,8 +97,6 @@ class ParserPool:
             return parsed
         cause = parsed.refusal if parsed else worker.cause_of_death(unit)
         worker.stop()
-        if parsed is None:
-            require_libclang()
         more = f" and {len(unit.public) - 3} more" if unit.public[3:] else ""
         raise ApidocError(
             f"Could not read {', '.join(unit.public[:3])}{more}: {cause}. Fix the header, or name it in "

@@ -12,7 +12,7 @@ from apidoc.headers.expansions import expansion_of
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.recovery import Recovery
-from apidoc.headers.source import Source, identifiers_in
+from apidoc.headers.source import Source
 from apidoc.model.symbols import Param, Symbol
 from apidoc.syntax.macros import Macro
 
@@ -25,7 +25,7 @@ def public_macros(
     read = recovery.compilation.read
     undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
     latest = {macro.name: (macro, source, d) for macro, source, d in recovery.compilation.definitions}
-    used = {word for source in read for word in identifiers_in(source.active)}
+    used = {word for source in read for word in source.active_words}
     used |= {word for macro, _, _ in latest.values() for word in macro.words}
     # A standard or a guessed macro may be known to one release only, so those stay unexpanded.
     own = {name: macro for name, (macro, source, _) in latest.items() if source in comments}

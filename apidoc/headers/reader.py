@@ -35,9 +35,7 @@ class ApiReader:
     def read(self, tree: Tree, settings: HeaderSettings) -> Api:
         """Gives an Api with no `headers` if the tree has none."""
         # A commit fixes the content of every file, so a known one need not be listed or read again.
-        shortcut = tree.identity and cache_key(
-            "commit", tree.identity, settings, list(settings.profiles), self._cache.libclang_version()
-        )
+        shortcut = tree.identity and cache_key("commit", tree.identity, settings, list(settings.profiles))
         known_key = self._cache.get(shortcut, str) if shortcut else None
         if known_key and (api := self._cache.get(known_key, Api)):
             return api
@@ -49,9 +47,7 @@ class ApiReader:
         left_out = [] if "c++" in settings.languages else _without_c(tree, public)
         unit = gather(tree, [path for path in public if path not in left_out], settings)
         unit = replace(unit, languages=settings.languages)
-        key = cache_key(
-            "api", unit, left_out, list(settings.profiles.items()), self._cache.libclang_version()
-        )
+        key = cache_key("api", unit, left_out, list(settings.profiles.items()))
         if (api := self._cache.get(key, Api)) is None:
             profiles = {
                 name: self._pool.parse(replace(unit, defines=unit.defines + defines))

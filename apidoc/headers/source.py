@@ -13,6 +13,7 @@ from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
 
 Span = tuple[int, int]
 _START = itemgetter(0)
+_BLOCK = 2048
 _COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}", re.VERBOSE | re.DOTALL)
 _STRUCTURE = re.compile(rf"; | \{{ | \}} | {LITERAL}", re.VERBOSE | re.DOTALL)
 _DIRECTIVE = re.compile(
@@ -82,8 +83,20 @@ class Source:
         """Take in which regions the preprocessor skipped."""
         if regions != self.skipped or not self.active:
             self.skipped = regions
-            self.active = blanked(blanked(self.code, regions), ((d.start, d.end) for d in self.directives))
+            self.active = blanked(self.code, sorted([*regions, *((d.start, d.end) for d in self.directives)]))
             self.statements = split_statements(self.active)
+            self.__dict__.pop("active_words", None)
+
+    @cached_property
+    def active_words(self) -> set[str]:
+        return identifiers_in(self.active)
+
+    @property
+    def words(self) -> set[str]:
+        """These are the identifiers of all its code, which are mostly known from the active part."""
+        spans = (*self.skipped, *((d.start, d.end) for d in self.directives))
+        rest = " ".join(self.code[start:end] for start, end in spans) if self.active else self.code
+        return self.active_words | identifiers_in(rest)
 
     def is_skipped(self, offset: int) -> bool:
         index = bisect_right(self.skipped, offset, key=_START)
@@ -106,11 +119,14 @@ class Source:
         return statement.end - len(self.active[statement.start : statement.end].lstrip())
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        block, rest = divmod(min(offset, len(self.text)), _BLOCK)
+        start = block * _BLOCK
+        return self._lines_at_blocks[block] + self.text.count("\n", start, start + rest) if offset >= 0 else 0
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))[:-1]
+    def _lines_at_blocks(self) -> list[int]:
+        starts = range(0, len(self.text), _BLOCK)
+        return list(accumulate((self.text.count("\n", at, at + _BLOCK) for at in starts), initial=1))
 
     @cached_property
     def guards(self) -> set[str]:

@@ -47,5 +47,5 @@ def serve() -> None:
             parsed = Parsed(refusal="they pass the limits on memory or nesting")
         faulthandler.cancel_dump_traceback_later()
         send(sys.stdout.buffer, parsed)
-        gc.collect()
+        gc.collect(0)  # what outlived an earlier unit is in a cache
     os._exit(0)

@@ -32,8 +32,8 @@ _TIGHT_BEFORE = frozenset({")", "[", "]", ",", ";", ".", "::"})
 class Bare(NamedTuple):
     """This is a declaration split into its own tokens and its decorations."""
 
-    tokens: list[str]
-    decorations: list[str]
+    tokens: tuple[str, ...]
+    decorations: tuple[str, ...]
     """What was taken from around the declaration itself, not from its parameters or members."""
 
 
@@ -42,7 +42,6 @@ class Decorations:
 
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         self.macros = macros
-        self._suspects = {*macros, *ATTRIBUTE_CALLS, "["}
         self._roles: dict[str, Literal["decoration", "wrapper", "content"]] = {}
 
     def role(self, name: str) -> Literal["decoration", "wrapper", "content"]:
@@ -75,45 +74,73 @@ class Decorations:
             return tokens_of(code)
 
     def strip(self, text: str) -> Bare:
-        tokens = tokens_of(text)
-        bare = Bare([], [])
-        wrapper_ends: set[int] = set()
-        index = depth = 0
-        last_suspect = max((i for i, token in enumerate(tokens) if token in self._suspects), default=-1)
-        while index < len(tokens):
-            if index > last_suspect and not wrapper_ends:
-                bare.tokens.extend(tokens[index:])
-                break
-            token = tokens[index]
-            end = attribute_end(tokens, index) if token in ATTRIBUTE_CALLS or token == "[" else None
-            if token in self.macros and (role := self.role(token)) != "content":
-                end = index if self.macros[token].parameters is None else _call_end(tokens, index)
-                if role == "wrapper" and end is not None:
-                    wrapper_ends.add(end)
-                    end = index + 1
-            if end is not None:
-                if depth == 0:
-                    bare.decorations.extend(tokens[index : end + 1])
-                index = end
-            elif index not in wrapper_ends:
-                bare.tokens.append(token)
-                if token in "({})":
-                    depth += 1 if token in "({" else -1
-            index += 1
-        return bare
+        tokens = _tokens(text.lstrip())
+        macros = ((name, self.role(name)) for name in sorted(self.macros.keys() & tokens))
+        return _stripped(
+            tokens,
+            tuple(
+                _Decorator(name, role == "wrapper", self.macros[name].parameters is not None)
+                for name, role in macros
+                if role != "content"
+            ),
+        )
 
 
-def _call_end(tokens: Sequence[str], name: int) -> int | None:
+class _Decorator(NamedTuple):
+    """This is a macro that a declaration holds, and that stands for no part of it."""
+
+    name: str
+    is_wrapper: bool
+    is_called: bool
+
+
+# Most declarations are the same in the next release.
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(tokens_of(text))
+
+
+@lru_cache(maxsize=4096)
+def _stripped(written: tuple[str, ...], decorators: tuple[_Decorator, ...]) -> Bare:
+    tokens = list(written)
+    by_name = {decorator.name: decorator for decorator in decorators}
+    suspects = {*by_name, *ATTRIBUTE_CALLS, "["}
+    own: list[str] = []
+    decorations: list[str] = []
+    wrapper_ends: set[int] = set()
+    index = depth = 0
+    last_suspect = max((i for i, token in enumerate(tokens) if token in suspects), default=-1)
+    while index < len(tokens) and (index <= last_suspect or wrapper_ends):
+        token = tokens[index]
+        end = attribute_end(tokens, index) if token in ATTRIBUTE_CALLS or token == "[" else None
+        if decorator := by_name.get(token):
+            end = _call_end(tokens, index) if decorator.is_called else index
+            if decorator.is_wrapper and end is not None:
+                wrapper_ends.add(end)
+                end = index + 1
+        if end is not None:
+            if depth == 0:
+                decorations += tokens[index : end + 1]
+            index = end
+        elif index not in wrapper_ends:
+            own.append(token)
+            if token in "({})":
+                depth += 1 if token in "({" else -1
+        index += 1
+    return Bare((*own, *tokens[index:]), tuple(decorations))
+
+
+def _call_end(tokens: list[str], name: int) -> int | None:
     return closing(tokens, name + 1) if tokens[name + 1 : name + 2] == ["("] else None
 
 
-def attribute_end(tokens: Sequence[str], index: int) -> int | None:
+def attribute_end(tokens: list[str], index: int) -> int | None:
     if tokens[index] in ATTRIBUTE_CALLS:
         return _call_end(tokens, index)
     return closing(tokens, index) if tokens[index : index + 2] == ["[", "["] else None
 
 
-def without_attributes(tokens: Sequence[str]) -> list[str]:
+def without_attributes(tokens: list[str]) -> list[str]:
     kept, index = [], 0
     while index < len(tokens):
         if (end := attribute_end(tokens, index)) is None:
@@ -177,7 +204,6 @@ class Signature(NamedTuple):
     declaration: str
 
 
-@lru_cache(maxsize=4096)  # most functions are the same in the next release
 def read_signature(tokens: tuple[str, ...], name: str, parameter_names: tuple[str, ...]) -> Signature | None:
     """A function's types as written. None where macros hide them or the declarator is unusual."""
     start = next((i for i in range(len(tokens) - 1) if tokens[i] == name and tokens[i + 1] == "("), None)

@@ -1,5 +1,6 @@
 """These values say what a library's headers declare."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct, field
@@ -32,6 +33,9 @@ class SymbolId(Struct, frozen=True, order=True, gc=False):
     @classmethod
     def of_type(cls, qualified_name: str) -> "SymbolId":
         return cls.of(qualified_name, "typedef")
+
+
+_identity = lru_cache(maxsize=1 << 14)(SymbolId.of)  # a comparison asks many times for each
 
 
 class Diagnostic(Struct, frozen=True):
@@ -120,7 +124,6 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     file: str
     line: int
     group: str | None = None
-    brief: str = ""
     doc: str = ""
     """The doc comment without its comment markers."""
     deprecated: bool = False
@@ -175,7 +178,14 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def id(self) -> SymbolId:
-        return SymbolId.of(self.name, self.kind, self.signature)
+        return _identity(self.name, self.kind, self.signature)
+
+    @property
+    def brief(self) -> str:
+        """This is the first sentence of its comment. Few are ever shown, so it is read on demand."""
+        from apidoc.comments import parse_doc
+
+        return parse_doc(self.doc).brief(self.name)
 
     @property
     def form(self) -> tuple[object, ...]:

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec.structs import replace
 
+from apidoc.cache import code_digest
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.public_headers import header_settings
@@ -63,7 +64,7 @@ def read_apis(
     workspace: Workspace, revisions: Sequence[Revision], peers: Sequence[Revision]
 ) -> Iterator[Api | ApidocError]:
     """Yield the APIs in order. They are parsed in parallel, and only a few ahead so memory stays flat."""
-    _ = workspace.settings  # loaded once, before the threads share them
+    _ = workspace.settings, code_digest()  # worked out once, before the threads share them
     parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
 
     threads = ThreadPoolExecutor(parsers)

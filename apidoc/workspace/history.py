@@ -21,14 +21,7 @@ def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = No
     revisions = revisions or all_releases(workspace)
     settings = workspace.settings
     tags = [(revision.label, revision.tree.identity) for revision in revisions]
-    key = cache_key(
-        "history",
-        tags,
-        settings.headers,
-        list(settings.headers.profiles),
-        settings.releases,
-        workspace.cache.libclang_version(),
-    )
+    key = cache_key("history", tags, settings.headers, list(settings.headers.profiles), settings.releases)
     if settings.headers.paths and (known := workspace.cache.get(key, History)):
         return known
     diagnostics: list[Diagnostic] = []

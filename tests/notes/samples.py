@@ -7,7 +7,7 @@ from apidoc.notes.vocabulary import Vocabulary
 
 
 def function(name, group=None, brief=""):
-    return Symbol(name, "function", f"int {name}(void)", "k.h", 1, group=group, brief=brief)
+    return Symbol(name, "function", f"int {name}(void)", "k.h", 1, group=group, doc=brief)
 
 
 def vocabulary(*symbols):

@@ -57,7 +57,8 @@ def _merged(earlier: Found, later: Found) -> Found:
         cpp=replace(facts, wraps=facts.wraps or more.wraps),
     )
     attribute = other.attribute if main.attribute is None else main.attribute
-    return with_doc(main._replace(symbol=symbol, attribute=attribute), symbol.doc or other.symbol.doc)
+    symbol = with_doc(symbol, symbol.doc or other.symbol.doc, attribute)
+    return main._replace(symbol=symbol, attribute=attribute)
 
 
 def _uses(symbol: Symbol) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.source import Source, Span, blanked
@@ -81,7 +82,12 @@ def _is_open_to_c(source: Source, offset: int) -> bool:
 
 def is_cplusplus(tokens: list[str]) -> bool:
     """Tells whether a statement that has an error as C is one of C++."""
-    return bool(re.search(_CPLUSPLUS, " ".join(tokens) + " ", re.VERBOSE))
+    return _is_cplusplus(" ".join(tokens) + " ")
+
+
+@lru_cache(maxsize=256)  # the next release has the same faults
+def _is_cplusplus(statement: str) -> bool:
+    return bool(re.search(_CPLUSPLUS, statement, re.VERBOSE))
 
 
 def cplusplus_regions(source: Source) -> list[Span]:

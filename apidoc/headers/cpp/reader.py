@@ -14,7 +14,7 @@ from apidoc.headers.cpp.declarations import CppDeclarations
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.found import Found
-from apidoc.headers.source import Source, Span, identifiers_in
+from apidoc.headers.source import Source, Span
 from apidoc.headers.unit import Parsed
 from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Diagnostic
 from apidoc.render.phrases import counted
@@ -48,7 +48,7 @@ class CppReader:
             or is_cplusplus_header(source.path)
             or _CPLUSPLUS_TEXT.search(source.code)
         ]
-        self._used_in_cpp = {word for source in self._cpp_files for word in identifiers_in(source.active)}
+        self._used_in_cpp = {word for source in self._cpp_files for word in source.active_words}
         self._gaps = declarations.gaps
 
     def _regions_of(self, source: Source) -> list[Span]:
