@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from apidoc import limits
 from apidoc.build import target
@@ -95,9 +95,14 @@ class Resolver:
     @cached_property
     def _has_templates(self) -> bool:
         """Tell whether the tree has C text that a build could write out under another name."""
-        paths = (path for path in self._tree.paths if _MAY_BE_A_TEMPLATE.search(path.rpartition("/")[2]))
+        paths = (path for path in self._tree.paths if _may_be_a_template(path))
         texts = (self._tree.read(path, limits.HEADER_BYTES) for path in paths if not FOREIGN.search(path))
         return any(map(_DIRECTIVE.search, texts))
+
+
+@lru_cache(maxsize=8192)  # the next release has the same files
+def _may_be_a_template(path: str) -> bool:
+    return bool(_MAY_BE_A_TEMPLATE.search(path.rpartition("/")[2]))
 
 
 def _build_of(tree: Tree) -> Build:

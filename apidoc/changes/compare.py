@@ -117,7 +117,7 @@ def _details(old: Symbol, new: Symbol, types_in: Callable[[str | None], TypeComp
 
 def _deprecation(old: Symbol, new: Symbol) -> tuple[Detail, ...] | None:
     """Give the conditions of a new deprecation, or None if there is no new one."""
-    if old.deprecated:
+    if old.deprecated or not (new.deprecated or new.variants):
         return None
     if new.deprecated:
         return (Detail("warns-only-if", False, new.deprecated_if),) if new.deprecated_if else ()

@@ -9,17 +9,19 @@ from apidoc.sources.tree import Tree
 
 _VARIABLE = r"(?:@(\w+)@|\$\{([\w: .-]+)\})"
 _SWITCH = re.compile(r"^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef)(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
-_UNFILLED = re.compile(r"@[A-Z][A-Z0-9_]+@")
+_UNFILLED = re.compile(rb"@[A-Z][A-Z0-9_]+@")
 _PLACEHOLDER = re.compile(r"__unset_(\w+?)__")
 _OFF = re.compile(r"|0|off|false|no?|ignore|(?:.*-)?notfound", re.IGNORECASE)
 
 
 def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
     """Give the text with plain line ends. The values `given` for a template come before the build's."""
-    text = tree.read(path, limits.HEADER_BYTES).decode("utf-8-sig", errors="replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    content = tree.read(path, limits.HEADER_BYTES)
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = content.decode("utf-8-sig", errors="replace")
     is_named_as_template = generated_name(path) != path
-    needs_values = "cmakedefine" in text or "mesondefine" in text or _UNFILLED.search(text)
+    needs_values = b"cmakedefine" in content or b"mesondefine" in content or _UNFILLED.search(content)
     if is_header(path) and not is_named_as_template and not needs_values:
         return text
     from apidoc.build.reader import read_build

@@ -14,6 +14,7 @@ from apidoc.errors import ApidocError
 from apidoc.headers.unit import Parsed, Unit
 
 _LENGTH_BYTES = 8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def send(stream: IO[bytes], value: object) -> None:
@@ -34,6 +35,7 @@ def serve() -> None:
     gc.disable()  # collected after each unit instead, which is much faster
     from apidoc.headers.parser import Parser
 
+    _keep_freed_memory()
     gc.freeze()
     while message := receive(sys.stdin.buffer):
         unit = msgspec.msgpack.decode(message, type=Unit)
@@ -49,3 +51,12 @@ def serve() -> None:
         send(sys.stdout.buffer, parsed)
         gc.collect(0)  # what outlived an earlier unit is in a cache
     os._exit(0)
+
+
+def _keep_freed_memory() -> None:
+    """glibc would hand each copy of a header back to the system, and fault the next one in page by page."""
+    import ctypes
+
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 4 * limits.MEGABYTE)
+        mallopt(_M_TRIM_THRESHOLD, 32 * limits.MEGABYTE)

@@ -14,7 +14,7 @@ from apidoc.workspace.public_headers import header_settings
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
-_MOST_PARSERS = 8
+PARSERS = min(os.cpu_count() or 1, 8)
 
 
 def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api | None:
@@ -65,14 +65,12 @@ def read_apis(
 ) -> Iterator[Api | ApidocError]:
     """Yield the APIs in order. They are parsed in parallel, and only a few ahead so memory stays flat."""
     _ = workspace.settings, code_digest()  # worked out once, before the threads share them
-    parsers = min(os.cpu_count() or 1, _MOST_PARSERS)
-
-    threads = ThreadPoolExecutor(parsers)
+    threads = ThreadPoolExecutor(PARSERS)
     try:
         ahead: deque[Future[Api | ApidocError]] = deque()
         for revision in revisions:
             ahead.append(threads.submit(attempt_api, workspace, revision, peers))
-            if len(ahead) > 2 * parsers:
+            if len(ahead) > 2 * PARSERS:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()

@@ -9,7 +9,7 @@ from apidoc.changes.history import trace
 from apidoc.errors import ApidocError
 from apidoc.model.changes import History
 from apidoc.model.symbols import Api, Diagnostic
-from apidoc.workspace.apis import diagnostics_of, read_apis
+from apidoc.workspace.apis import PARSERS, diagnostics_of, read_apis
 from apidoc.workspace.ranges import all_releases
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -17,7 +17,7 @@ from apidoc.workspace.workspace import Workspace
 
 def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = None) -> History:
     """Trace the API through the revisions, which by default are all the releases."""
-    workspace.reader.expect(2)
+    workspace.reader.expect(PARSERS)
     revisions = revisions or all_releases(workspace)
     settings = workspace.settings
     tags = [(revision.label, revision.tree.identity) for revision in revisions]
