@@ -89,7 +89,13 @@ class Doc:
         mentions = self._text.count("eprecated") + self._text.count("EPRECATED")
         if not mentions or mentions == len(WORDS.pattern("nothing", _DENIES_DEPRECATION).findall(self._text)):
             return None
-        advice = [section.plain_text for section in self.of_kind("deprecated") if not section.says_nothing]
+        advice, start = [], 0
+        last_mention = max(map(self._shown.rfind, ("eprecated", "EPRECATED")))
+        for section in split_sections(self._shown):
+            if (start := self._shown.find(section.source, start)) > last_mention:
+                break
+            if section.kind == "deprecated" and not section.says_nothing:
+                advice.append(section.plain_text)
         return " ".join(advice) if advice else None
 
     @cached_property
