@@ -46,7 +46,9 @@ def project_catalog(context: Context, project: BreatheProject) -> Catalog | Apid
 
 
 def _read_project(context: Context, project: BreatheProject) -> Catalog:
-    files, workspace = context.view(repository_files), context.library.workspace
+    workspace = context.library.workspace
+    workspace.reader.expect(1)
+    files = context.view(repository_files)
     path = (
         None if project.sources else max(files.doxyfiles, key=lambda p: _fit(files, p, project), default=None)
     )

@@ -70,13 +70,13 @@ class ViewDirective(SphinxDirective):
             self.set_source_info(node)
             if isinstance(node, nodes.Element):
                 node["support_smartquotes"] = False  # `--flag` in a comment is not a dash
-            for link in node.findall(addnodes.pending_xref):
-                if link["refdomain"] == domain.name:
-                    link["refdoc"] = self.env.docname
-                    page.links[link["reftype"], link["reftarget"]] = None
-            for table in node.findall(table_node):
-                table["refdoc"] = self.env.docname
-                page.links.update(dict.fromkeys(table["table"].targets()))
+            for inner in node.findall(nodes.Element):
+                if isinstance(inner, addnodes.pending_xref) and inner["refdomain"] == domain.name:
+                    inner["refdoc"] = self.env.docname
+                    page.links[inner["reftype"], inner["reftarget"]] = None
+                elif isinstance(inner, table_node):
+                    inner["refdoc"] = self.env.docname
+                    page.links.update(dict.fromkeys(inner["table"].targets()))
         return made
 
 

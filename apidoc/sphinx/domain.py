@@ -58,6 +58,8 @@ class ApidocDomain(Domain):
     def __init__(self, env: BuildEnvironment) -> None:
         super().__init__(env)
         self.on_finish = ExitStack()
+        self.parsed_parameters: dict[tuple[str | None, str], list[Any]] = {}
+        """This is what the parser of a language's domain made of a parameter's text."""
         self._places: dict[Target, Address] = {}
 
     @classmethod

@@ -1,5 +1,6 @@
 """This module says what the extension does at each stage of a build."""
 
+import atexit
 import gc
 from collections.abc import Container, Iterable, Set
 from contextlib import suppress
@@ -12,7 +13,6 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError
 from sphinx.util import logging
 
-from apidoc.commands.check import check_release
 from apidoc.errors import ApidocError
 from apidoc.release.library import Library
 from apidoc.render.escaping import printable
@@ -49,6 +49,7 @@ def _start(app: Sphinx) -> None:
     # Collecting cycles among the new nodes of a large reference took a quarter of its build.
     domain.on_finish.callback(gc.set_threshold, *gc.get_threshold())
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # and freeing them one by one as Python ends, a fifth
     domain.builder, domain.conf_folder = app.builder, Path(app.confdir).resolve()
     if app.builder.format == "html":
         app.config.html_static_path = [*app.config.html_static_path, str(_STATIC)]
@@ -118,6 +119,8 @@ def _warn_of_gaps(library: Library, labels: Container[str]) -> None:
 
 
 def _warn_of_findings(library: Library) -> None:
+    from apidoc.commands.check import check_release
+
     for finding in grouped(check_release(library.release()).findings):
         _warn(library, finding.rule, finding.message, finding.file, finding.line)
 

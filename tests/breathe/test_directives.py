@@ -124,6 +124,21 @@ def test_objects_have_the_names_that_breathe_gives_them(docs_with):
     )
 
 
+@pytest.mark.parametrize("domain", ["c", "cpp"])
+def test_functions_that_share_parameters_are_declared_as_sphinx_declares_them(docs_with, domain):
+    """Each parameter is parsed once, through names of Sphinx that may move."""
+    functions = ["int k_a(const int *x, long n)", "char *k_b(long n, const int *x, float)", "void k_c(void)"]
+    docs = docs_with({"k.h": "".join(f"/** It. */\n{function};\n" for function in functions)})
+    conf, found = f"breathe_domain_by_extension = {{'h': {domain!r}}}", []
+    for page in (
+        [f".. doxygenfunction:: k_{letter}" for letter in "abc"],
+        [f".. {domain}:function:: {function}" for function in functions],
+    ):
+        build = docs.page("\n\n".join(page), conf, "html")
+        found.append((objects(build), re.findall(r'id="((?:_CPPv|c\.)[^"]*)"', build.html())))
+    assert found[0] == found[1] and f"{domain}:functionParam" in " ".join(found[0][0])
+
+
 def test_settings(docs):
     conf = (
         "breathe_domain_by_extension = {'h': 'c'}\nbreathe_default_members = ('members', 'undoc-members')\n"

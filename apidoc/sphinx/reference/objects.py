@@ -14,6 +14,7 @@ from sphinx import addnodes
 from sphinx.directives import ObjectDescription
 from sphinx.util import logging
 
+from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.reference.entries import Declared, DomainName
 from apidoc.sphinx.reference.signatures import SplitDeclaration, list_items, split_declaration
 from apidoc.sphinx.writer import Writer
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 _OBJECT_TYPES = {"variable": "var", "typedef": "type", "namespace": "type", "method": "function"}
 """These are the domains' names for a kind, where they differ."""
 _UNKNOWN_TO_SPHINX = re.compile(r"\b(?:__[a-z_]+__(?!\s*\()|_*restrict|_Noreturn|_Nonnull|_Nullable)\b")
-
+_PLAIN_FUNCTION = re.compile(r"(?P<head>[\w *&:]++)\((?P<parameters>\w[\w *&:,]*+)\)")
 
 ContentMaker = Callable[[], list[nodes.Node]]
 
@@ -43,6 +44,25 @@ class _Described(ObjectDescription[Any]):
             if f":: {sig}" in message and (place := re.search(r"([\w./-]+):\d+", message, re.ASCII)):
                 self.also_in = place[1]
         return parsed
+
+    def parse_definition(self, parser: Any) -> Any:
+        """An API has few kinds of parameter in many functions, and Sphinx's parser is slow."""
+        parse = super().parse_definition  # type: ignore[misc]
+        plain = _PLAIN_FUNCTION.fullmatch(parser.definition) if self.objtype == "function" else None
+        if plain is None:
+            return parse(parser)
+
+        def parsed(text: str) -> Any:
+            return parse(type(parser)(text, location=parser.location, config=self.config))
+
+        known = ApidocDomain.of(self.env).parsed_parameters
+        declaration = parsed(f"{plain['head']}()")
+        for text in plain["parameters"].split(", "):
+            if (self.domain, text) not in known:
+                known[self.domain, text] = parsed(f"void f({text})").function_params
+            declaration.function_params.extend(known[self.domain, text])
+        parser.read_rest()
+        return declaration
 
     def describe_signature(self, *arguments: Any) -> None:
         """The caller draws it."""

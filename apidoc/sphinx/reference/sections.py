@@ -123,5 +123,8 @@ def _named_item(comment: CommentWriter, section: DocSection) -> nodes.list_item:
     if section.direction:
         lead.append(nodes.inline("", f" [{section.direction}]", classes=["apidoc-direction"]))
     assert isinstance(content[0], nodes.paragraph)
-    content[0][:0] = [*lead, nodes.Text(" – ")] if section.text else lead
+    if section.text:  # Sphinx visits every node many times, so the dash joins the text after it
+        starts_plain = content[0].children and isinstance(content[0][0], nodes.Text)
+        lead.append(nodes.Text(f" – {content[0].pop(0) if starts_plain else ''}"))
+    content[0][:0] = lead
     return nodes.list_item("", *content)
