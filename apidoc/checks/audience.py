@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from functools import cached_property
+from collections import Counter
+from functools import cached_property, lru_cache
 
 from apidoc.changes.fields import field_names
 from apidoc.changes.names import without_prefix, words
@@ -29,6 +30,8 @@ class Audience:
     def has_users(self, change: Change) -> bool:
         symbol = change.old or change.symbol
         if _is_internal(symbol) or _is_for_subclasses(change) or self._only_changed_hands(change):
+            return False
+        if _is_named_internal(symbol.file) and not self._lies_in_internal_headers:
             return False
         if symbol.language != "c":  # beside a large C API, it is a convenience
             return not self._is_mostly_linked
@@ -57,7 +60,7 @@ class Audience:
 
     def _is_helper(self, symbol: Symbol) -> bool:
         is_stray = self._most_have_prefix and not self._has_prefix(symbol)
-        if is_stray and self._is_sizeable:
+        if is_stray and self._is_sizeable and not self._has_a_second_prefix(symbol):
             return True
         if symbol.doc and not (is_stray and symbol.inline):
             return False
@@ -67,6 +70,10 @@ class Audience:
             return is_stray or (symbol.inline and not self._is_header_only)
         return symbol.kind == "struct" and symbol.layout is None  # it was only announced
 
+    def _has_a_second_prefix(self, symbol: Symbol) -> bool:
+        """Types and constants may go by another prefix than the functions do."""
+        return symbol.kind != "function" and self._first_words[_first_word(symbol)] >= _SIZEABLE
+
     def _is_bookkeeping(self, change: Change) -> bool:
         """Say whether it is a type that callers do not handle, or fields that they were never told of."""
         if change.kind not in TYPE_KINDS or change.change == "added" or not self._is_sizeable:
@@ -75,7 +82,9 @@ class Audience:
         altered = field_names(change)
         fields = [field for form in forms if form.layout for field in form.layout.fields]
         is_explained = any(field.doc for field in fields if field.name in altered or not altered)
-        if change.change == "removed" or self._handled.isdisjoint(self._spellings(change.symbol)):
+        if change.change == "removed":
+            return not (is_explained or change.symbol.doc)
+        if self._handled.isdisjoint(self._spellings(change.symbol)):
             return not (is_explained and change.change == "changed")
         return self.is_allocated(change.symbol) and bool(fields) and not is_explained
 
@@ -89,6 +98,16 @@ class Audience:
 
     def _has_prefix(self, symbol: Symbol) -> bool:
         return without_prefix(symbol.name, self._release.vocabulary.prefixes) != symbol.name
+
+    @cached_property
+    def _lies_in_internal_headers(self) -> bool:
+        """Some libraries mean by `internal/` only that callers include these headers through another."""
+        files = [function.file for function in self._functions]
+        return sum(map(_is_named_internal, files)) * 3 > len(files)
+
+    @cached_property
+    def _first_words(self) -> Counter[str]:
+        return Counter(map(_first_word, self._release.old.symbols))
 
     @cached_property
     def _files_of_the_api(self) -> set[str]:
@@ -140,19 +159,27 @@ class Audience:
         return set(IDENTIFIER.findall(self._notes.earlier_text))
 
 
+def _first_word(symbol: Symbol) -> str:
+    return "".join(words(symbol.name)[:1])
+
+
 def _is_internal(symbol: Symbol) -> bool:
     name = " ".join(words(symbol.name))
     is_reserved = symbol.name.startswith("_") and symbol.kind not in ("struct", "union", "enum")
     if is_reserved or symbol.is_local or "__" in symbol.name or has("internal_name", name):
         return True
-    folder, file = posixpath.split(symbol.file)
-    if has("internal_header", " ".join(words(f"{posixpath.basename(folder)} {file}"))):
-        return True
+    file = posixpath.basename(symbol.file)
     if symbol.kind == "macro" and (
         has("configuration_name", name) or has("configuration_header", " ".join(words(file)))
     ):
         return True
     return has("internal_comment", symbol.doc[:300])
+
+
+@lru_cache(maxsize=4096)
+def _is_named_internal(header: str) -> bool:
+    folder, file = posixpath.split(header)
+    return has("internal_header", " ".join(words(f"{posixpath.basename(folder)} {file}")))
 
 
 def _is_for_subclasses(change: Change) -> bool:

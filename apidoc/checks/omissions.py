@@ -108,7 +108,7 @@ class NotesAudit:
 
     def _with_commits(self, found: list[Omission]) -> list[Omission]:
         """An entry may announce the work that made a change, in words that its names do not have."""
-        errors = [omission for omission in found if omission.severity == "error"]
+        errors = [each for each in found if each.severity == "error" and each.reason != "left out"]
         verb = errors[0].change.change if errors else None
         if verb in (None, "deprecated") or (verb == "added" and self.new_features.must_be_named):
             return found

@@ -1,13 +1,14 @@
 """This module finds what the commits behind a change say of it, where the notes do not name it."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
-from apidoc.model.changes import Change
+from apidoc.model.changes import Change, Verb
 from apidoc.notes.accounts import Account
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.mentions import Mentions
+from apidoc.notes.prose import verbs_in
 from apidoc.notes.words import has
 from apidoc.release.origins import HeaderCommit
 from apidoc.release.release import Release
@@ -19,11 +20,12 @@ class Provenance:
 
     def __init__(self, release: Release, notes: ReleaseNotes, mentions: Mentions) -> None:
         self._release, self._notes, self._mentions = release, notes, mentions
+        self._accounts_in_prose = cache(self._in_prose)
 
     def entry_for(self, changes: Iterable[Change]) -> Item | None:
         """Find an entry about the work that made one of these changes."""
         for change in changes:
-            accounts = self._accounts_in_prose if change.change == "added" else self._accounts
+            accounts = self._accounts_in_prose(change.change)
             for commit in self._wider_work(change) if accounts else ():
                 if found := next((each for each in accounts if self._tells_of(each, commit)), None):
                     return found.item
@@ -67,10 +69,13 @@ class Provenance:
         made = (item for item in entries if not self._notes.file.reader.is_planned(item))
         return [Account(item, self._release.vocabulary.prefixes) for item in made]
 
-    @cached_property
-    def _accounts_in_prose(self) -> list[Account]:
-        """An entry that names new functions, or leads in to some, announces those and no other."""
-        added = (c for c in self._release.changes if c.change == "added" and c.kind == "function")
-        naming = {item for change in added for item in self._mentions.by_name.get(change.name, ())}
+    def _in_prose(self, verb: Verb) -> list[Account]:
+        """An entry that names functions with this verb, or leads in to some, announces those and no other.
+
+        One that tells only of something new announces no break.
+        """
+        alike = (c for c in self._release.changes if c.change == verb and c.kind == "function")
+        naming = {item for change in alike for item in self._mentions.by_name.get(change.name, ())}
         taken = naming | {item.parent for item in naming}
-        return [account for account in self._accounts if account.item not in taken]
+        free = (account for account in self._accounts if account.item not in taken)
+        return [each for each in free if verb == "added" or verbs_in(each.item.text) != {"added"}]

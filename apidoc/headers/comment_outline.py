@@ -181,7 +181,7 @@ def _opened_by(topic: Topic, around: GroupScope) -> GroupScope:
     return GroupScope(around.group)
 
 
-class _Run(NamedTuple):
+class _CommentRun(NamedTuple):
     """This is a block comment, or consecutive `//` lines."""
 
     start: int
@@ -190,7 +190,7 @@ class _Run(NamedTuple):
     trails: bool
 
 
-def _merged(source: Source) -> Iterator[_Run]:
+def _merged(source: Source) -> Iterator[_CommentRun]:
     """Yield the comments that were not skipped."""
     text, run = source.text, None
     for start, end in source.comments:
@@ -204,12 +204,12 @@ def _merged(source: Source) -> Iterator[_Run]:
         if run:
             yield run
         trails = raw[3:4] == "<" or (follows_code and not _CODE_FOLLOWS.match(source.code, end))
-        run = _Run(start, end, raw, trails)
+        run = _CommentRun(start, end, raw, trails)
     if run:
         yield run
 
 
-def _continues(run: _Run, line: str) -> bool:
+def _continues(run: _CommentRun, line: str) -> bool:
     return (
         line.startswith("//")
         and run.raw[:3].rstrip() == line[:3].rstrip()

@@ -78,12 +78,9 @@ class Origins:
             return [commit for commit in self._commits if name in commit.written - commit.deleted]
         if change.change == "removed":
             return [commit for commit in self._commits if name in commit.deleted - commit.written]
-        parts = {name, *field_names(change)}
-        return [
-            commit
-            for commit in self._commits
-            if name in commit.around or not parts.isdisjoint(commit.written | commit.deleted)
-        ]
+        if fields := field_names(change):  # the struct's own name is in every function that takes it
+            return [c for c in self._commits if not (c.written ^ c.deleted).isdisjoint(fields)]
+        return [commit for commit in self._commits if name in commit.around | commit.written | commit.deleted]
 
 
 def _is_a_bundle(commit: HeaderCommit, feature_of: Mapping[str, Feature]) -> bool:

@@ -186,6 +186,7 @@ def test_a_function_without_the_usual_comment_may_go(release):
 
 
 MANY = fn(" ".join(f"k_step{n}" for n in range(20)))
+SECOND_PREFIX = "".join(f"#define NV_SHADE_{n} {n}\n" for n in range(20))
 TAKER = "/** It. */ int k_use(k_plan *plan);"
 SHUFFLED = "typedef struct {{ {} int a; }} k_plan; {}"
 
@@ -201,6 +202,9 @@ SHUFFLED = "typedef struct {{ {} int a; }} k_plan; {}"
         (SHUFFLED.format("", MAKER), SHUFFLED.format("int b;", MAKER), "W k_plan"),
         (SHUFFLED.format("", MAKER), SHUFFLED.format("/** Its depth. */ int b;", MAKER), "E k_plan"),
         (SHUFFLED.format("", ""), "", "W k_plan"),
+        (SHUFFLED.format("/** Its depth. */ int b;", ""), "", "E k_plan"),
+        ("/** It. */ typedef int NVColour;", "", "W NVColour"),
+        (f"{SECOND_PREFIX}/** It. */ typedef int NVColour;", SECOND_PREFIX, "E NVColour"),
     ],
 )
 def test_a_sizeable_api_shows_what_is_meant_for_users(release, old, new, expected):
@@ -209,7 +213,7 @@ def test_a_sizeable_api_shows_what_is_meant_for_users(release, old, new, expecte
 
 @pytest.mark.parametrize(("header", "level"), [("k_backend.h", "W"), ("k_front.h", "E")])
 def test_a_header_may_say_by_its_name_that_it_is_internal(release, header, level):
-    old, new = ({"k.h": OPEN, header: fn(names)} for names in ("k_peel k_dice", "k_peel"))
+    old, new = ({"k.h": MANY, header: fn(names)} for names in ("k_peel k_dice", "k_peel"))
     assert shown(release(old, new, "")) == f"{level} k_dice"
 
 
@@ -255,6 +259,10 @@ def test_a_removal_may_go_by_the_name_of_its_header_but_not_of_the_main_one(rele
     assert shown(release({"k.h": kept, "ftp.h": fn("k_fetch")}, kept, "- Removed FTP.")) == "W k_fetch"
     old, new = {"kay.h": kept + fn("k_fetch")}, {"kay.h": kept}
     assert shown(release(old, new, "- Removed the Kay logo.")) == "E k_fetch"
+
+
+def test_a_folder_that_holds_the_whole_api_is_not_internal(release):
+    assert shown(release({"k_impl.h": MANY}, {"k_impl.h": MANY + fn("k_peel")}, "")) == "E k_peel"
 
 
 def test_a_new_header_is_one_finding(release):

@@ -58,6 +58,11 @@ def test_an_entry_may_cite_the_commit(library):
     assert (group.severity, group.first.line) == ("warning", 2)
 
 
+def test_an_entry_on_something_new_announces_no_break_that_came_with_it(library):
+    library.commit({"k.h": header("")}, message="Let sockets be abstract")
+    assert [group.severity for group in shown(library, "Added abstract sockets.")] == ["error"]
+
+
 def test_a_merge_has_the_number_of_the_pull_request(library):
     library.git("switch", "-qc", "work")
     library.commit({"k.h": header("k_old k_bind2")})
@@ -80,6 +85,24 @@ def test_a_list_of_names_must_be_complete_whatever_the_commits_say(library):
     library.commit({"k.h": header("k_old k_peel k_dice k_bind2")}, message="Let sockets be abstract")
     (group,) = shown(library, "`k_peel`", "`k_dice`", "Linux: abstract sockets.")
     assert (group.first.symbol, group.severity) == ("k_bind2", "error")
+
+
+def test_a_function_that_is_left_out_of_its_siblings_is_missed_whatever_its_commit_says(library):
+    library.commit({"k.h": header("k_old k_thread_name k_thread_pin")})
+    library.commit(
+        {"k.h": header("k_old k_thread_name k_thread_pin k_thread_go")}, message="Detached workers"
+    )
+    (group,) = shown(library, "Added k_thread_name() and k_thread_pin().", "Support for detached workers.")
+    assert (group.first.symbol, group.severity) == ("k_thread_go", "error")
+
+
+def test_a_commit_that_only_uses_a_struct_did_not_change_it(repo):
+    struct = "/** It. */ typedef struct {{ {} int size; }} k_plan;\n\n\nint k_run(k_plan *plan);\n"
+    repo.commit({"k.h": struct.format(""), "CHANGELOG.md": EARLIER}, "v1.0.0")
+    repo.commit({"k.h": struct.format("int depth;")}, message="Tidy")
+    repo.commit({"k.h": repo.read("k.h") + "// Frozen: k_plan\n"}, message="Let sockets be abstract")
+    (group,) = shown(repo, "Linux: abstract sockets.")
+    assert (group.first.symbol, group.severity) == ("k_plan", "error")
 
 
 def test_the_features_of_one_commit_are_one_finding(library):
