@@ -1,14 +1,14 @@
 """This module finds what the commits behind a change say of it, where the notes do not name it."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
-from apidoc.model.changes import Change, Verb
+from apidoc.model.changes import Change
 from apidoc.notes.accounts import Account
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
 from apidoc.notes.mentions import Mentions
-from apidoc.notes.prose import verbs_in
+from apidoc.notes.prose import first_verb
 from apidoc.notes.words import has
 from apidoc.release.origins import HeaderCommit
 from apidoc.release.release import Release
@@ -20,12 +20,11 @@ class Provenance:
 
     def __init__(self, release: Release, notes: ReleaseNotes, mentions: Mentions) -> None:
         self._release, self._notes, self._mentions = release, notes, mentions
-        self._accounts_in_prose = cache(self._in_prose)
 
     def entry_for(self, changes: Iterable[Change]) -> Item | None:
         """Find an entry about the work that made one of these changes."""
         for change in changes:
-            accounts = self._accounts_in_prose(change.change)
+            accounts = self._accounts if change.change == "added" else self._accounts_of_breaks
             for commit in self._wider_work(change) if accounts else ():
                 if found := next((each for each in accounts if self._tells_of(each, commit)), None):
                     return found.item
@@ -65,17 +64,15 @@ class Provenance:
 
     @cached_property
     def _accounts(self) -> list[Account]:
-        entries = (item for item in self._notes.items if item.form in ("bullet", "paragraph"))
-        made = (item for item in entries if not self._notes.file.reader.is_planned(item))
-        return [Account(item, self._release.vocabulary.prefixes) for item in made]
-
-    def _in_prose(self, verb: Verb) -> list[Account]:
-        """An entry that names functions with this verb, or leads in to some, announces those and no other.
-
-        One that tells only of something new announces no break.
-        """
-        alike = (c for c in self._release.changes if c.change == verb and c.kind == "function")
-        naming = {item for change in alike for item in self._mentions.by_name.get(change.name, ())}
+        """An entry that names changed functions, or leads in to some, announces those and no other."""
+        functions = (change for change in self._release.changes if change.kind == "function")
+        naming = {item for change in functions for item in self._mentions.by_name.get(change.name, ())}
         taken = naming | {item.parent for item in naming}
-        free = (account for account in self._accounts if account.item not in taken)
-        return [each for each in free if verb == "added" or verbs_in(each.item.text) != {"added"}]
+        entries = (item for item in self._notes.items if item.form in ("bullet", "paragraph"))
+        free = (item for item in entries if not (item in taken or self._notes.file.reader.is_planned(item)))
+        return [Account(item, self._release.vocabulary.prefixes) for item in free]
+
+    @cached_property
+    def _accounts_of_breaks(self) -> list[Account]:
+        """An entry that opens with something new announces no break."""
+        return [account for account in self._accounts if first_verb(account.item.text) != "added"]

@@ -82,6 +82,11 @@ def verbs_in(text: str) -> set[Verb]:
     return {verb for verb, name in _SPEAKS_OF.items() if has(name, done)}
 
 
+def first_verb(text: str) -> Verb | None:
+    spoken = ((pattern(name).search(text, 0, _LONGEST_ENTRY), verb) for verb, name in _SPEAKS_OF.items())
+    return min(((found.start(), verb) for found, verb in spoken if found), default=(0, None))[1]
+
+
 def tells_of(item: Item, verb: Verb) -> bool:
     """Say whether an entry, or a heading or lead-in above it, speaks of this kind of change."""
     return any(has(_SPEAKS_OF[verb], each.text[:_LONGEST_ENTRY]) for each in (item, *item.ancestors))

@@ -60,7 +60,8 @@ def test_an_entry_may_cite_the_commit(library):
 
 def test_an_entry_on_something_new_announces_no_break_that_came_with_it(library):
     library.commit({"k.h": header("")}, message="Let sockets be abstract")
-    assert [group.severity for group in shown(library, "Added abstract sockets.")] == ["error"]
+    (group,) = shown(library, "Added abstract sockets, hence the version bump.")
+    assert group.severity == "error"
 
 
 def test_a_merge_has_the_number_of_the_pull_request(library):
