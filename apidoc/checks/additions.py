@@ -1,5 +1,6 @@
 """This module judges whether the notes announce a new feature, by the standard that they set themselves."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -76,6 +77,8 @@ class NewFeatures:
         naming = self._prose.naming(feature)
         if naming and naming.item in entries and has("several_symbols", naming.item.text):
             return Gap("described", naming.item)  # "The pool API has functions to ..., `k_pool_get`"
+        if all(map(self._reads_a_named_setting, missing)):
+            return Gap("described", entries[0]) if self.standard == "functions" else None
         lists_most = listed * 2 >= len(routines)
         if self.standard == "functions":
             if len(routines) > _MOST_FUNCTIONS_LISTED and not lists_most:
@@ -85,6 +88,12 @@ class NewFeatures:
         is_implied = (each.is_helper or "get" in each.stem.words for each in missing)
         stands_for_all = listed == 1 and (all(is_implied) or naming)
         return Gap("left out", entries[0]) if lists_most and not stands_for_all else None
+
+    def _reads_a_named_setting(self, family: Family) -> bool:
+        setter = re.sub(
+            r"(?<![a-z])g(?=et)|G(?=et)", lambda g: "s" if g[0] == "g" else "S", family.changes[0].name
+        )
+        return setter in self._mentions.by_name
 
     @cached_property
     def standard(self) -> Standard:

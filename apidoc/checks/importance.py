@@ -11,6 +11,7 @@ from apidoc.notes.words import has
 from apidoc.release.release import Release
 
 _QUALIFIERS = ("const", "volatile", "signed", "unsigned")
+_BUILT_IN = {"int8_t": "char", "int16_t": "short", "int32_t": "int"}
 _ALTERS_A_TYPE = ("returns", "parameter", "field", "same-spelling")
 _ALTERS_A_VALUE = ("value", "initializer")
 _ALTERS_A_FIELD = ("field", "field-removed", "field-renamed")
@@ -56,10 +57,18 @@ def _moves_a_limit(change: Change) -> bool:
     is_value = change.kind in ("macro", "enumerator") or all(
         d.what in _ALTERS_A_VALUE for d in change.details
     )
-    is_mask = bool(re.search(r"[A-Za-z]\w* ?\| ?[A-Za-z]", change.symbol.declaration))
+    is_mask = bool(re.search(r"[A-Za-z]\w* ?\| ?[A-Za-z]", change.symbol.declaration)) or _gains_a_bit(change)
     return is_value and (
         is_mask or isinstance(change.symbol.value, str | float) or _is_a_limit(change.symbol)
     )
+
+
+def _gains_a_bit(change: Change) -> bool:
+    """Say whether a value in hexadecimal kept its bits, and gained a higher one."""
+    old, new = change.old and change.old.value, change.symbol.value
+    if not (isinstance(old, int) and isinstance(new, int) and "0x" in change.symbol.declaration.lower()):
+        return False
+    return old > 0 and new & old == old and new.bit_length() > old.bit_length()
 
 
 def _leaves_calls_working(change: Change) -> bool:
@@ -78,8 +87,8 @@ def _leaves_calls_working(change: Change) -> bool:
 def _bare_type(spelling: str) -> list[str]:
     """Return a type's words and stars, without qualifiers and sign."""
     with_int = re.sub(r"\bunsigned\b(?! (?:int|char|short|long)\b)", "int", spelling)
-    signed = re.sub(r"(?<![a-z])u(?=int\d)", "", with_int)
-    return [word for word in re.findall(r"\w+|\S", signed) if word not in _QUALIFIERS]
+    signed = re.findall(r"\w+|\S", re.sub(r"(?<![a-z])u(?=int\d)", "", with_int))
+    return [_BUILT_IN.get(word, word) for word in signed if word not in _QUALIFIERS]
 
 
 def _touches_only_spare_fields(change: Change) -> bool:

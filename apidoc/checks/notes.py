@@ -69,9 +69,12 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
         subject, remedy = "The API changed", f"Write it, {_FIX}"
         if any(map(notes.file.items, notes.file.unreleased)):
             remedy = f'Write it, or rename "Unreleased" with `apidoc notes --release {release.name} --write`.'
-        if release.version and release.span.new.release and others.all_come_after(release.version):
+        if _is_before_the_notes(release, others):
             severity, remedy = "warning", "The file begins with a later release."
         problem = f"{section} is missing. {remedy}"
+    elif _is_before_the_notes(release, others) and omission.reason == "absent":
+        severity, subject = "warning", "The API changed"
+        problem = f"{section} does not say so. That may be meant, as the file begins with it."
     elif omission.reason == "described" and item:
         subject, place = f"These were {change.change}", (item.path, item.line)
         problem = f"{at} seems to say so without any name. Add one if readers would look for it."
@@ -94,6 +97,11 @@ def _finding(omission: Omission, release: Release, notes: ReleaseNotes, others: 
         problem = re.sub(r"\Awas ", "were ", re.sub(r"\Ais ", "are ", problem))
     finding = about(change, message, cause=f"{subject}, and {problem}")
     return replace(finding, severity=severity, file=place[0], line=place[1])
+
+
+def _is_before_the_notes(release: Release, others: OtherSections) -> bool:
+    """Say whether it is a past release, and no section is older."""
+    return bool(release.version and release.span.new.release and others.all_come_after(release.version))
 
 
 @rule("wrong-in-notes", "error", needs="notes")

@@ -76,6 +76,8 @@ def _slashes(spelling: str) -> Iterator[str]:
 
 def _precisions(name: str) -> Iterator[str]:
     yield name
+    if (start := re.sub(r"(?<=[a-z_])(?:Xxx|XXX|(?<=_)xxx)\Z", "", name)) != name:
+        yield f"{start}*"
     for place in re.finditer(r"X(?=\w)|(?<![A-Za-z])x(?=[a-z])", name):
         for precision in PRECISIONS:
             yield name[: place.start()] + precision + name[place.end() :]

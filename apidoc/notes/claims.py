@@ -78,6 +78,8 @@ class ClaimReader:
     def claims(self, item: Item) -> list[Claim]:
         if item.form in ("literal", "heading") or (item.parent and self.is_exempt(item.parent)):
             return []
+        if item.parent and _is_headed("other_language", item.parent):
+            return []
         text, declarations = _DECLARATION.subn(r"\1", _plain(item))
         claims = self._in_sentence(item, text, self._inherited_verb(item), is_declaration=declarations > 0)
         for end in SENTENCE_END.finditer(text):

@@ -55,8 +55,13 @@ class OtherSections:
         return None
 
     def all_come_after(self, version: Version) -> bool:
-        versions = [section.version for _, section in self._notes.other_sections() if section.version]
-        return bool(versions) and min(versions) > version
+        return self._oldest is not None and self._oldest > version
+
+    @cached_property
+    def _oldest(self) -> Version | None:
+        return min(
+            (section.version for _, section in self._notes.other_sections() if section.version), default=None
+        )
 
     @cached_property
     def _entries(self) -> dict[str, list[Misplaced]]:

@@ -14,7 +14,8 @@ from apidoc.notes.words import has
 _LONGEST_TITLE = 100
 _MOST_WORDS = 6
 _FEWEST_TITLES = 2
-_IN_ORDER = 0.8
+_IN_ORDER = 0.7
+"""Fixes to an older line of releases may stand between the others, by their date."""
 
 
 def recurring_titles(layout: NotesLayout, titles: TitleReader, at_least: int) -> list[Heading]:

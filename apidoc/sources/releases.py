@@ -29,6 +29,8 @@ _DASHED = re.compile(
 _NAME_BEFORE_DIGIT = re.compile(r"(?<![a-z])(?!(?:v|r|rel|release|ver|version)$)[a-z]+$", re.IGNORECASE)
 _PRE_RELEASE_PREFIX = re.compile(r"(?<![a-z])(?:rc|alpha|beta|pre|preview|nightly)[-_/.]v?$", re.IGNORECASE)
 _RECENT_TAGS = 20
+_OF_A_PACKAGE = re.compile(r"(?:debian|ubuntu|upstream)/")
+"""Debian's tools make such tags for each upload, so they may outnumber the library's own."""
 _TWO_YEARS = 2 * 365 * 24 * 60 * 60
 _SETTLED_PRE_RELEASES = 3
 """A project that tags this many versions in a row as pre-releases only has stopped making final ones."""
@@ -91,6 +93,7 @@ def find_releases(tags: Iterable[Tag], pattern: str | None = None) -> list[Relea
     versions = [r for r in map(as_release, tags) if r and fnmatchcase(r.tag, pattern or "*")]
     versions = _without_snapshots(versions)
     if not pattern:
+        versions = [release for release in versions if not _OF_A_PACKAGE.match(release.tag)] or versions
         families = _main_families([r for r in versions if not r.version.is_prerelease] or versions)
         versions = [release for release in versions if tag_family(release.tag) in families]
     chosen = _without_candidates(versions)

@@ -87,6 +87,7 @@ ADDITIONS = [
     (CAMEL, WARP, "- Warping, such as `kWarpForward` and `kWarpBackward`", ""),
     (OPEN, fn("k_get_title k_set_title"), "- Added `k_get_title`.", "E k_set_title"),
     (OPEN, fn("k_get_title k_set_title"), "- Added `k_set_title`.", ""),
+    (CAMEL, fn("kPoolGet kPoolPeel kPoolDice"), "- Added the `kPoolXxx` functions.", ""),
     (OPEN, fn("k_bio_read k_bio_write"), "- Support for biometric sensors.", "W k_bio_read k_bio_write"),
     (OPEN, fn("k_nap", "Suspends the calling worker."), "- Added suspending a worker.", "W k_nap"),
     (OPEN, fn("k_set_int k_set_null"), "- Added setters such as `k_set_int`.", "W k_set_null"),
@@ -163,6 +164,9 @@ BREAKS = [
     ("#define K_MAX_DIMS 4", "", "", "W K_MAX_DIMS"),
     ("#define K_FLAG 4", "", "", "E K_FLAG"),
     ("#define K_FLAG 4", "#define K_FLAG 8", "", "E K_FLAG"),
+    ("#define K_FLAG 0x0f", "#define K_FLAG 0x4f", "", "W K_FLAG"),
+    ("#define K_FLAG 0x10", "#define K_FLAG 0x11", "", "E K_FLAG"),
+    (SOLVE.format("int", "int n"), SOLVE.format("int", "uint32_t n"), "", "W k_solve"),
     ("#define K_MAX_DIMS 4", "#define K_MAX_DIMS 8", "", "W K_MAX_DIMS"),
     ("#define K_HAS_ZLIB 1", "", "", "W K_HAS_ZLIB"),
     ("#define K_TWICE(n) (2 * (n))", "", "", "W K_TWICE"),
@@ -332,6 +336,7 @@ def test_a_deprecation_may_have_been_announced_before_it_was_marked(release):
         ("### Added\n* FOLD (with batched versions)", "E k_dfold k_sfold"),
         ("### Added\n* FOLD now supports complex input.", ""),
         ("### New\n* `k_peel`: Allow pears.", ""),
+        ("### Python API\n* Added `k_peel`.", ""),
         ("* The k_peel() API introduced in 0.9.5 did not work.", ""),
         ("* Added in 0.9, `k_peel` is now faster.", ""),
         ("* `k_peel` was deprecated in 0.9 and is now removed.", "E k_peel"),
@@ -388,6 +393,12 @@ def test_notes_that_list_functions_are_held_to_them_after_one_name(release):
 def test_a_loose_description_covers_nothing_where_new_functions_are_named(release, listed, level):
     notes = "".join(f"- Added {name}.\n" for name in listed.split()) + "- Added a timer for the oven."
     assert shown(release(OPEN, OPEN + fn(f"{listed} k_oven_heat"), notes)) == f"{level} k_oven_heat"
+
+
+def test_notes_that_list_functions_may_leave_out_the_getter_of_a_named_setter(release):
+    added = WARP + fn("kSetDepth kGetDepth")
+    notes = "- `kWarpForward`, `kWarpBackward`, `kCreateWarpDescriptor`\n- Added `kSetDepth`."
+    assert shown(release(CAMEL, CAMEL + added, notes)) == "W kGetDepth"
 
 
 def test_a_false_removal_says_what_the_headers_do(release):

@@ -75,6 +75,13 @@ def test_a_checklist_with_the_next_number_is_not_the_notes(library):
     assert found(library, exit=0) == []
 
 
+def test_the_release_that_the_notes_begin_with_need_not_list_its_changes(library):
+    library.commit({NOTES: "## 1.1.0\n- The first public release.\n"}, tag="v1.1.0")
+    assert found(library) == [("missing-from-notes", "k_mul")]
+    library.commit({NOTES: "## 1.2.0\n- None.\n" + library.read(NOTES)}, tag="v1.2.0")
+    assert "the file begins with it" in library.run("check", "v1.1.0").stdout
+
+
 def test_every_release(library):
     waiver = '[[waivers]]\nrule = "undocumented"\nreason = "None yet."\n'
     library.commit({NOTES: f"## 1.1.0\n- None.\n{FIRST}", "apidoc.toml": waiver}, tag="v1.1.0")

@@ -70,6 +70,11 @@ def test_plain_titles_that_name_the_release_before():
     assert versions(text, "CHANGELOG") == [None, "1.1.0"]
 
 
+def test_titles_of_a_files_own_form_may_be_in_the_order_of_their_dates():
+    numbers = ["1.3", "1.1.1", "1.2", "1.1", "1.0"]
+    assert versions("".join(f"\t* Version {n}\n\n\tFaster.\n\n" for n in numbers), "ChangeLog") == numbers
+
+
 def test_unreleased_in_gnu_news():
     title = "* Noteworthy changes in release"
     text = f"{title} ?.? (????-??-??) [?]\n\n{title} 1.0 (2024-01-01) [stable]\n"

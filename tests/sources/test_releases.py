@@ -35,6 +35,7 @@ from apidoc.sources.repository import Tag
         ("v1.0-build9 v1.0-build10", "v1.0-build9 v1.0-build10"),
         ("issue-12 test1", ""),
         ("r9 r10", "r9 r10"),
+        ("v1.0 debian/1.0-1 debian/1.0-2 upstream/1.1 debian/1.1-1 v1.1", "v1.0 v1.1"),
         ("v1.0.0 python-0.3.0 v1.1.0", "v1.0.0 v1.1.0"),
     ],
 )
