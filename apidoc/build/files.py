@@ -43,7 +43,7 @@ class Files:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._paths = sorted(f"{SOURCE}/{path}" for path in tree.paths)
-        self._steps = self._depth = 0
+        self.steps = self._depth = 0
         self._read: set[str] = set()
 
     def was_read(self, path: str) -> bool:
@@ -79,8 +79,8 @@ class Files:
 
     def spend(self, characters: int = 0) -> None:
         """Count one step, and more for a long text."""
-        self._steps += 1 + characters // _CHARACTERS_A_STEP
-        if self._steps > MOST_STEPS:
+        self.steps += 1 + characters // _CHARACTERS_A_STEP
+        if self.steps > MOST_STEPS:
             raise LimitReached(f"they take more than {MOST_STEPS:,} steps to read")
 
     def nested(self) -> "Files":

@@ -9,14 +9,16 @@ from apidoc.build.cmake.conditions import Condition
 from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import Command, keyword_groups, parse
 from apidoc.build.cmake.variables import UNSET
-from apidoc.build.files import SOURCE, absolute, relative
-from apidoc.build.model import Origin, When
+from apidoc.build.files import MOST_STEPS, SOURCE, absolute, relative
+from apidoc.build.model import UNKNOWN, Origin, When
 from apidoc.build.names import FOREIGN
 from apidoc.build.recorder import Recorder
 
 _COMMANDS = values.COMMANDS | settings.COMMANDS | installs.COMMANDS
 _JUMPS = ("return", "break", "continue")
+_ASSIGNING = {*values.COMMANDS, "set", "if", "elseif", "else", "foreach", "break", "continue"}
 _MOST_WHILE_ROUNDS = 200
+_MOST_STEPS_OF_A_LOOP = MOST_STEPS // 5
 
 
 def read_cmake(recorder: Recorder, folder: str) -> None:
@@ -145,14 +147,25 @@ class _CMakeInterpreter:
         elif items[:1] == ["RANGE"]:
             items = _range(items[1:])
         is_adjustable, outer = self._variables.is_adjustable, self._variables.scopes[-1].get(name)
-        jump = None
+        jump, files = None, self.state.files
+        last_step, before = files.steps + _MOST_STEPS_OF_A_LOOP, dict(self._variables.scopes[-1])
+        files.spend(len(before))
         for item in items:
+            if files.steps > last_step and _only_assigns(command.body):
+                self._forget_changes(before)
+                break
             self._variables.is_adjustable = is_adjustable
             self._variables.set(name, item)
             if (jump := self._run(command.body)) in ("break", "return"):
                 break
         self._variables.set(name, outer)
         return jump if jump == "return" else None
+
+    def _forget_changes(self, before: dict[str, str]) -> None:
+        """A loop that picks the files to format from all of the tree's must not use up every step."""
+        for name, value in list(self._variables.scopes[-1].items()):
+            if before.get(name) is not value:
+                self._variables.set(name, UNKNOWN)
 
     def _include(self, name: str) -> None:
         modules = (f"{folder}/{name}.cmake" for folder in self._variables.items("CMAKE_MODULE_PATH"))
@@ -186,6 +199,13 @@ class _CMakeInterpreter:
             self._variables.bind(bound)
             self._run(definition.body)
         self._running.pop()
+
+
+def _only_assigns(commands: Sequence[Command]) -> bool:
+    return all(
+        command.name in _ASSIGNING and _only_assigns([*command.body, *command.branches])
+        for command in commands
+    )
 
 
 def _names_other_system(command: Command) -> bool:
