@@ -259,3 +259,8 @@ def test_the_c_parser_sees_a_scope_operator_only_where_c_has_one():
 def test_a_struct_keeps_its_fields_beside_a_struct_of_an_absent_header(read):
     api = read("namespace k { int f(); }\ntypedef struct timer { int id; struct timeval when; } timer;")
     assert [field.name for field in named(api, "timer").layout.fields] == ["id", "when"]
+
+
+def test_a_bitwise_and_in_a_body_does_not_make_a_header_cplusplus(parse):
+    api = parse("static inline word k_low(word value) { return (value & mask); }\nint k_run(word value);")
+    assert [(symbol.name, symbol.language) for symbol in api.symbols] == [("k_low", "c"), ("k_run", "c")]

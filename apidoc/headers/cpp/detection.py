@@ -15,9 +15,11 @@ _CPLUSPLUS = r"""
     | \bclass\ (?:\w+\ )+[{:;] | \benum\ (?:class|struct)\ \w | \b(?:public|protected|private)\ :
     | \b(?:virtual|constexpr|explicit)\ [\w~]+\ [\w(*&]
     | \)\ (?:const|noexcept|override)\ [;{]          # int size() const;
-    | [(,]\ (?:\w+\ )+&&?\ \w*\ ?[,)=]               # a reference parameter
-    | \w\ \(\ [^(){};]*\w\ \*?\ ?\w+\ =\             # a default argument
     | \bstruct\ (?P<name>\w+)\ (?::|\{.*[{;]\ ~?\ ?(?P=name)\ \()  # a base, a constructor
+    """
+_CPLUSPLUS_PARAMETER = r"""
+      [(,]\ (?:\w+\ )+&&?\ (?!\d)\w*\ ?[,)=]         # a reference
+    | \w\ \(\ [^(){};]*\w\ \*?\ ?\w+\ =\             # a default argument
     """
 _DECLARES = re.compile(
     r"\b(?:class|namespace|template|operator|using|constexpr)\b|\w\s+\w+\s*\([^;{]*\)\s*[;{]"
@@ -87,7 +89,11 @@ def is_cplusplus(tokens: list[str]) -> bool:
 
 @lru_cache(maxsize=256)  # the next release has the same faults
 def _is_cplusplus(statement: str) -> bool:
-    return bool(re.search(_CPLUSPLUS, statement, re.VERBOSE))
+    head = statement.partition("{")[0]
+    declared = head if head.endswith(") ") else statement  # in a function's body, `(a & b)` is no parameter
+    return bool(
+        re.search(_CPLUSPLUS, statement, re.VERBOSE) or re.search(_CPLUSPLUS_PARAMETER, declared, re.VERBOSE)
+    )
 
 
 def cplusplus_regions(source: Source) -> list[Span]:
