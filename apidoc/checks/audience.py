@@ -33,8 +33,8 @@ class Audience:
             return False
         if _is_named_internal(symbol.file) and not self._lies_in_internal_headers:
             return False
-        if symbol.language != "c":  # beside a large C API, it is a convenience
-            return not self._is_mostly_linked
+        if symbol.language != "c":  # beside a large C API, it is a convenience or the implementation
+            return not (self._is_mostly_linked or (self._is_sizeable and not symbol.doc))
         if change.change == "added" and symbol.inline and self._is_mostly_linked:
             return False
         is_unlike_the_api = (

@@ -2,6 +2,7 @@
 
 import re
 
+from apidoc.changes.fields import only_appends_fields
 from apidoc.changes.names import words
 from apidoc.checks.audience import Audience
 from apidoc.model.changes import BINARY, Change, Detail
@@ -30,7 +31,8 @@ class Importance:
         if change.language != "c":
             return not change.breaking or change.breaks == BINARY
         if change.change == "added":
-            return change.kind not in LINKED_KINDS or change.symbol.deprecated
+            is_constant = change.kind == "variable" and change.symbol.inline
+            return change.kind not in LINKED_KINDS or is_constant or change.symbol.deprecated
         if change.change == "changed":
             return not change.breaking or self._is_harmless(change)
         return change.change == "removed" and change.kind == "macro" and _is_a_limit(change.symbol)
@@ -45,8 +47,7 @@ class Importance:
 
     def _grows_at_its_end(self, change: Change) -> bool:
         """Say whether a struct that the library allocates for its callers only has new fields at its end."""
-        kinds = {detail.what for detail in change.details}
-        return kinds <= {"field-added", "size"} and self._audience.is_allocated(change.symbol)
+        return only_appends_fields(change) and self._audience.is_allocated(change.symbol)
 
 
 def _is_a_limit(symbol: Symbol) -> bool:

@@ -146,7 +146,14 @@ class NotesAudit:
         sweeps, verb = self._sweeps, change.change
         if verb == "added" and self.new_features.is_strict:
             return None
-        if sentence := sweeps.by_example(change) or sweeps.of_breaks(change) or sweeps.of_fields(change):
+        finders = (
+            sweeps.by_example,
+            sweeps.of_breaks,
+            sweeps.of_fields,
+            self._prose.of_new_fields,
+            sweeps.of_header,
+        )
+        if sentence := next(filter(None, (find(change) for find in finders)), None):
             return sentence
         if verb != "changed" and self._unmentioned[verb] == 1:
             return None

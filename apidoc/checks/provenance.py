@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from apidoc.changes.fields import only_appends_fields
 from apidoc.model.changes import Change
 from apidoc.notes.accounts import Account
 from apidoc.notes.document import ReleaseNotes
@@ -24,7 +25,8 @@ class Provenance:
     def entry_for(self, changes: Iterable[Change]) -> Item | None:
         """Find an entry about the work that made one of these changes."""
         for change in changes:
-            accounts = self._accounts if change.change == "added" else self._accounts_of_breaks
+            is_new = change.change == "added" or only_appends_fields(change)
+            accounts = self._accounts if is_new else self._accounts_of_breaks
             for commit in self._wider_work(change) if accounts else ():
                 if found := next((each for each in accounts if self._tells_of(each, commit)), None):
                     return found.item

@@ -8,6 +8,7 @@ from functools import cached_property
 from math import log
 
 from apidoc.changes.features import Feature
+from apidoc.changes.fields import field_names, only_appends_fields
 from apidoc.changes.names import words
 from apidoc.model.changes import Change, Verb
 from apidoc.notes.document import ReleaseNotes
@@ -50,6 +51,16 @@ class Prose:
         """Say whether it names no symbol and leads in to none, so that it may be about any."""
         return not sentence.named and sentence.item not in self._above_names
 
+    def is_a_side_header(self, name: str) -> bool:
+        """The name of the main header is the library's, which any entry may have."""
+        return self._header_sizes[name] * 2 < len(self._vocabulary.symbols)
+
+    def of_new_fields(self, change: Change) -> Sentence | None:
+        """Find a sentence on something new that has an unusual word of a field that a struct gained."""
+        clue = self._telling({word for name in field_names(change) for word in words(name) if len(word) > 3})
+        sentences = self._about(sorted(clue), "added") if only_appends_fields(change) else ()
+        return next((s for s in sentences if _found(sorted(clue), s.whole_terms)), None)
+
     def naming(self, feature: Feature, *, prominently: bool = False) -> Sentence | None:
         """Find a sentence that has all of a new feature's name, and not in passing."""
         name = set(feature.words)
@@ -86,8 +97,7 @@ class Prose:
         yield feature.words
         yield from (family.topic for family in feature.families[:_MANY_WORDS])
         is_news = feature.verb != "added" or symbol.file not in self._vocabulary.old_headers
-        # The name of the main header is the library's, which any entry may have.
-        if is_news and self._header_sizes[header] * 2 < len(self._vocabulary.symbols):
+        if is_news and self.is_a_side_header(header):
             yield self._vocabulary.variants.split(header.partition(".")[0]).words
         if feature.verb != "added":
             yield tuple(words(symbol.group or ""))

@@ -1,6 +1,7 @@
 """This module finds the one sentence that announces many changes, and names few or none of them."""
 
 import re
+from collections import defaultdict
 from functools import cached_property
 
 from apidoc.changes.fields import field_names
@@ -21,6 +22,7 @@ _QUANTIFIED = re.compile(
 _NAME_AS_ADJECTIVE = re.compile(rf"(?<![,&] `)(?<!and `)§(?:\(\))?`* {any_of('several_symbols')}")
 _SHORTEST_FIELD = 5
 """A shorter name may be in a sentence by chance."""
+_HEADER = re.compile(r"(?<![\w-])[\w-]++\.(?:h|hpp|cuh)\b")
 _WORD = re.compile(r"\w+")
 
 
@@ -69,8 +71,26 @@ class Sweeps:
         sentences = self._prose.sentences if names else ()
         return next((s for s in sentences if not names.isdisjoint(_WORD.findall(s.text))), None)
 
+    def of_header(self, change: Change) -> Sentence | None:
+        """Find an entry such as "pool.h: a simpler design", which tells of what became of that header."""
+        if change.change == "added":
+            return None
+        header = change.symbol.file.rpartition("/")[2]
+        sentences = self._by_header.get(header, ()) if self._prose.is_a_side_header(header) else ()
+        return next((s for s in sentences if change.change != "removed" or s.verbs != {"added"}), None)
+
+    @cached_property
+    def _by_header(self) -> dict[str, list[Sentence]]:
+        by_header = defaultdict(list)
+        for sentence in self._prose.sentences:
+            for header in _HEADER.findall(sentence.text):
+                by_header[header].append(sentence)
+        return by_header
+
     def of_a_crowd(self, verb: Verb) -> Sentence | None:
-        """Find any sentence on symbols in the plural that may cover very many changes."""
+        """Find any sentence on symbols in the plural, or on a standard, that may cover very many changes."""
+        if standard := next((s for s in self._general if has("follows_a_standard", s.text)), None):
+            return standard
         for sentence in (
             s for s in self._general if self._prose.is_free(s) and has("several_symbols", s.text)
         ):

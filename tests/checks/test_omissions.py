@@ -103,6 +103,8 @@ ADDITIONS = [
     (OPEN, "/** It. */ static inline int k_twice(int n) { return 2 * n; }", "", "E k_twice"),
     (OPEN, fn("k_internal_flush"), "", "W k_internal_flush"),
     (OPEN, fn("k_flush", "For internal use only."), "", "W k_flush"),
+    (OPEN, "int k_flush(void); /* internal */", "", "W k_flush"),
+    (OPEN, "/** It. */ static const int K_CLEAR = 0;", "", "W K_CLEAR"),
 ]
 
 
@@ -153,6 +155,8 @@ BREAKS = [
     (PLAN.format("", ""), PLAN.format("int b;", ""), "- The soname was bumped.", "W k_plan"),
     (PLAN.format("", ""), PLAN.format("int max_depth;", ""), "- `k_open` obeys max_depth.", "W k_plan"),
     (PLAN.format("", MAKER), PLAN.format("int b;", MAKER), "", "W k_plan"),
+    (PLAN.format("", ""), PLAN.format("int get_hints;", ""), "- Added curve hints.", "W k_plan"),
+    (PLAN.format("", ""), PLAN.format("int get_hints;", ""), "- Added curves.", "E k_plan"),
     (PLAN.format("int reserved;", ""), PLAN.format("int b;", ""), "", "W k_plan"),
     (SOLVE.format("char *", "int n"), SOLVE.format("const char *", "unsigned n"), "", "W k_solve"),
     (SOLVE.format("int", "int n"), SOLVE.format("int", "long n"), "", "E k_solve"),
@@ -267,6 +271,23 @@ def test_a_removal_may_go_by_the_name_of_its_header_but_not_of_the_main_one(rele
 
 def test_a_folder_that_holds_the_whole_api_is_not_internal(release):
     assert shown(release({"k_impl.h": MANY}, {"k_impl.h": MANY + fn("k_peel")}, "")) == "E k_peel"
+
+
+@pytest.mark.parametrize(
+    ("notes", "level"), [("- pool.h: a simpler design", "W"), ("- k.h: a simpler design", "E")]
+)
+def test_an_entry_may_tell_of_a_change_by_the_name_of_a_side_header(release, notes, level):
+    header = notes[2:].partition(":")[0]
+    old, new = (
+        {"k.h": MANY, header: MANY + SOLVE.format("int", taken)} for taken in ("int n", "int n, int m")
+    )
+    assert shown(release(old, new, notes)) == f"{level} k_solve"
+
+
+def test_a_new_edition_of_a_standard_covers_a_crowd(release):
+    added = fn("k_peel k_dice k_chop k_boil k_fry k_bake k_stew k_mash k_whip")
+    assert shown(release(OPEN, OPEN + added, "- Update to the spec v1.4."))[0] == "W"
+    assert shown(release(OPEN, OPEN + added, "- Update to zlib v1.4."))[0] == "E"
 
 
 def test_a_new_header_is_one_finding(release):

@@ -106,6 +106,14 @@ def test_a_commit_that_only_uses_a_struct_did_not_change_it(repo):
     assert (group.first.symbol, group.severity) == ("k_plan", "error")
 
 
+@pytest.mark.parametrize(("fields", "severity"), [("int size, n;", "warning"), ("int n, size;", "error")])
+def test_a_new_feature_announces_the_fields_that_it_appended(repo, fields, severity):
+    struct = "/** It. */ typedef struct {{ {} }} k_plan;\nint k_run(k_plan *plan);\n"
+    repo.commit({"k.h": struct.format("int size;"), "CHANGELOG.md": EARLIER}, "v1.0.0")
+    repo.commit({"k.h": struct.format(fields)}, message="Let sockets be abstract")
+    assert [group.severity for group in shown(repo, "Added abstract sockets.")] == [severity]
+
+
 def test_the_features_of_one_commit_are_one_finding(library):
     commit = library.commit({"k.h": header("k_old k_peel k_dice")}, message="Open the kitchen")
     library.commit({"k.h": header("k_old k_peel k_dice k_bind2")})
