@@ -65,6 +65,8 @@ class Prose:
         """Find a sentence that has all of a new feature's name, and not in passing."""
         name = set(feature.words)
         for sentence in self._about(feature.words, "added"):
+            if self._notes.file.reader.opening_verb(sentence.item) in ("removed", "deprecated"):
+                continue
             terms = sentence.prominent & sentence.whole_terms
             if stem_of("".join(feature.words)) in terms or (
                 _found(feature.words, terms) == name and not prominently

@@ -81,6 +81,7 @@ ADDITIONS = [
     (CAMEL, LABEL, "- New call `kLabelLaunch`.", ""),
     (CAMEL, LABEL, "- Added a warning when the label is empty.", "E kLabelCreate kLabelLaunch"),
     (CAMEL, LABEL, "- Errors carry a label.", "E kLabelCreate kLabelLaunch"),
+    (CAMEL, LABEL, "- Removed support for labeling.", "W kLabelCreate kLabelLaunch"),
     (CAMEL, LABEL, "- Fixed the Label sample.", "E kLabelCreate kLabelLaunch"),
     (CAMEL, LABEL, "### Known issues\n- Label: not there yet.", "E kLabelCreate kLabelLaunch"),
     (CAMEL, WARP, "- `kWarpForward`, `kCreateWarpDescriptor`", "E kWarpBackward"),
