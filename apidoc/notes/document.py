@@ -163,7 +163,8 @@ class ReleaseNotes:
 
     def other_sections(self) -> Iterator[tuple[NotesFile, Section]]:
         """Yield the sections that do not count for this release."""
-        yield from ((self.file, s) for s in self.file.outline.sections if s not in self.sections)
+        own = set(self.sections)
+        yield from ((self.file, s) for s in self.file.outline.sections if s not in own)
         counted = set(self.from_siblings)
         for file in self.file.siblings:
             yield from ((file, s) for s in file.outline.sections if counted.isdisjoint(file.items(s)))

@@ -66,7 +66,8 @@ class OtherSections:
     @cached_property
     def _entries(self) -> dict[str, list[Misplaced]]:
         earlier = self._notes.earlier_sections()
-        later = [each for each in self._notes.other_sections() if each not in earlier]
+        known = set(earlier)
+        later = [each for each in self._notes.other_sections() if each not in known]
         later.sort(key=lambda each: (each[1].version is None, each[1].version or Version("0")))
         entries: dict[str, list[Misplaced]] = {}
         for sections, is_earlier in ((later, False), (earlier, True)):

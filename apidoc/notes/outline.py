@@ -1,6 +1,7 @@
 """This module finds the release sections of a notes file."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -104,9 +105,10 @@ class Outline(NotesLayout):
             versions = {heading: versions[heading] for heading in headings}
         since = {h: before for h in headings if (before := self.titles.release_before(h.title))}
         named = sorted([*named, *since.values()])
+        following = [*named, None]
         for heading, before in since.items():
             if versions[heading] == before:  # "Changes since 1.1" is the next release that the file names
-                versions[heading] = next((version for version in named if version > before), None)
+                versions[heading] = following[bisect_right(named, before)]
         has_no_pending = headings and None not in versions.values()
         if has_no_pending and (pending := self._pending_above(headings[0])):
             versions[pending] = None

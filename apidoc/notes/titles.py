@@ -18,7 +18,7 @@ DEBIAN = re.compile(
         [ ][\w .-]+;[ ]*urgency=.*""",
     re.VERBOSE,
 )
-_RPM = re.compile(r"[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? \d{4} [^<>]+<\S+@\S+>[ -]+v?\d\S*")
+_RPM = re.compile(r"(?:[A-Z][a-z]{2}\s+){2}\d\d?\s+\d{4}\s[^<>]+<\S+@\S+>[\s–—-]+v?\d\S*")
 VERSION = re.compile(
     r"""(?<![\d.])\d{1,9}(?:\.\d{1,9})+
         (?:

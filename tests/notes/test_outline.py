@@ -32,6 +32,7 @@ def versions(text, path="CHANGELOG.md", tag_prefix="v"):
         ("changelog", "k ({}) stable; urgency=low"),
         ("changelog", "libk2.0 (1:{}-2ubuntu1) bookworm-security; urgency=high"),
         ("ChangeLog", "* Thu May 30 2024 A. Author <a@example.org> - {}"),
+        ("ChangeLog", "* Thu May 30 2024 A.\u00a0Author <a@example.org>\u00a0– {}"),
         ("NEWS.md", '* {} (2024-05-30) **"The big one"**'),
         ("Changes", "Release {} Thu March 27 2025"),
         ("Changes", "Release {} XXX XXXXXX XX XXXX"),
