@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from msgspec.structs import replace
-
 from apidoc.cache import Cache, default_folder
 from apidoc.config import Language, Overrides
 from apidoc.headers.reader import ApiReader
@@ -90,19 +88,10 @@ class Project:
 
     def diff(self, old: Named = None, new: Named = None, *, features: bool = True) -> Comparison:
         """Say what changed. NEW defaults to the work tree, and OLD to the release before it."""
-        from apidoc.release.ranges import choose_sides
-        from apidoc.workspace.comparison import compare_revisions
+        from apidoc.commands.diff import diff
 
         with self._open() as workspace:
-            before, after, comparison = compare_revisions(
-                workspace, *choose_sides(workspace, _name(old), _name(new))
-            )
-            if not features:  # learning them takes time, and the terminal does not show them
-                return comparison
-            from apidoc.changes.features import find_features, labelled
-
-            found = find_features(comparison.changes, before, after, workspace.settings.headers.prefixes)
-            return replace(comparison, changes=labelled(comparison.changes, found))
+            return diff(workspace, _name(old), _name(new), features=features)
 
     def upgrade(
         self,

@@ -58,6 +58,19 @@ def test_an_answer_follows_included_files_and_settings(repo):
     assert (value("-DM=0"), value("-DM=5"), value("HEAD", "-DM=5")) == (2, 7, 6)
 
 
+def test_a_remembered_diff_follows_the_tags_and_the_settings(repo):
+    def changed(*flags):
+        found, again = (repo.json("diff", "v1", "v2", "--header", "k.h", *flags) for _ in range(2))
+        assert found == again
+        return [change["name"] for change in found["changes"]]
+
+    repo.commit({"k.h": "int k_a(void);\n"}, tag="v1")
+    repo.commit({"k.h": "int k_a(long n);\n#ifdef K_MORE\nint k_b(void);\n#endif\n"}, tag="v2")
+    assert (changed(), changed("-DK_MORE")) == (["k_a"], ["k_a", "k_b"])
+    repo.git("tag", "--force", "v2", "v1")
+    assert changed() == []
+
+
 @pytest.mark.parametrize("changed", ["__init__.py", "headers/standard/stdint.h", "new_package/words.toml"])
 def test_a_key_follows_every_file_of_apidoc(tmp_path, changed):
     def key():

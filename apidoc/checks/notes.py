@@ -23,8 +23,9 @@ def missing_from_notes(release: Release) -> Iterator[Finding]:
 
     It is an error for a break, a deprecation or a new feature that nothing tells of, and for a function that
     is left out of a list of its siblings. It is a warning for a compatible change, a helper that was never
-    documented, and what a sentence seems to cover without naming it. Any mention of a routine covers its
-    variants, and a feature's name covers its functions unless the notes list functions one by one.
+    documented, and what an entry seems to cover without naming it, by its words or by its commit. Any mention
+    of a routine covers its variants, and a feature's name covers its functions unless the notes list
+    functions one by one.
 
     It does not run for a first release. Name the symbol or its feature in the section, or let
     `apidoc check --fix` add it.

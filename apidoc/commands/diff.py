@@ -1,0 +1,37 @@
+"""This module says what changed between two revisions. It keeps the answer for two commits."""
+
+from msgspec.structs import replace
+
+from apidoc.cache import cache_key
+from apidoc.model.changes import Comparison
+from apidoc.release.ranges import choose_sides
+from apidoc.workspace.revisions import Revision
+from apidoc.workspace.workspace import Workspace
+
+
+def diff(workspace: Workspace, old: str | None, new: str | None, *, features: bool) -> Comparison:
+    """Learning the features takes time, so a caller that does not show them may go without."""
+    sides, settings = choose_sides(workspace, old, new), workspace.settings
+    trees = [(side.label, side.tree.identity) for side in sides if side]
+    # Headers that were found are announced each time, and files on disk may change.
+    if not (settings.headers.paths and all(identity for _, identity in trees)):
+        return _compared(workspace, *sides, features)
+    key = cache_key(
+        "diff", trees, features, settings.headers, list(settings.headers.profiles), settings.releases
+    )
+    if (comparison := workspace.cache.get(key, Comparison)) is None:
+        comparison = _compared(workspace, *sides, features)
+        workspace.cache.put(key, comparison)
+    return comparison
+
+
+def _compared(workspace: Workspace, old: Revision | None, new: Revision, features: bool) -> Comparison:
+    from apidoc.workspace.comparison import compare_revisions
+
+    before, after, comparison = compare_revisions(workspace, old, new)
+    if not features:
+        return comparison
+    from apidoc.changes.features import find_features, labelled
+
+    found = find_features(comparison.changes, before, after, workspace.settings.headers.prefixes)
+    return replace(comparison, changes=labelled(comparison.changes, found))
