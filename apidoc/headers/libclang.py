@@ -201,7 +201,7 @@ _diagnostic = bind("getDiagnostic", c_void_p, c_void_p, c_uint)
 _severity = bind("getDiagnosticSeverity", c_int, c_void_p)
 diagnostic_location = bind("getDiagnosticLocation", _Location, c_void_p)
 diagnostic_text = bind_text("getDiagnosticSpelling", c_void_p)
-_mangled_name = bind_text("Cursor_getMangling", Cursor)
+mangled_name = bind_text("Cursor_getMangling", Cursor)
 _convention = bind("getFunctionTypeCallingConv", c_int, Type)
 _unified_name = bind_text("getCursorUSR", Cursor)
 _availability = bind("getCursorAvailability", c_int, Cursor)
@@ -240,12 +240,12 @@ def fields(record: Type) -> list[Cursor]:
 
 def has_c_name(cursor: Cursor) -> bool:
     """In C++, whether a function or variable has C linkage."""
-    return _mangled_name(cursor) in (name_of(cursor), f"_{name_of(cursor)}")
+    return mangled_name(cursor) in (name_of(cursor), f"_{name_of(cursor)}")
 
 
 def link_name(cursor: Cursor) -> str | None:
     """Give the asm label of a function or variable with C linkage, if it has one."""
-    return None if has_c_name(cursor) else str(_mangled_name(cursor))
+    return None if has_c_name(cursor) else str(mangled_name(cursor))
 
 
 def has_tag(definition: Cursor) -> bool:

@@ -59,7 +59,6 @@ _ACCESS: tuple[Access, ...] = ("public", "public", "protected", "private")
 _TERSE_OUTPUT, _POLISH_FOR_DECLARATION = 17, 18
 
 display_name = bind_text("getCursorDisplayName", Cursor)
-mangled_name = bind_text("Cursor_getMangling", Cursor)
 is_invalid = bind("isInvalidDeclaration", c_uint, Cursor)
 semantic_parent = bind("getCursorSemanticParent", Cursor, Cursor)
 first_declaration = bind("getCanonicalCursor", Cursor, Cursor)

@@ -85,7 +85,7 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
         returns="" if _plain_kind(cursor) in _NO_RESULT else result.written,
         params=tuple(Param(parameter.name, parameter.type.written) for parameter in parameters),
         inline=is_inline,
-        link_name=bindings.mangled_name(cursor) if can_mangle else None,
+        link_name=libclang.mangled_name(cursor) if can_mangle else None,
         signature=f"{_template_head(template)}({', '.join(listed)}){qualifiers}",
         cpp=CppFacts(
             specifiers=specifiers,

@@ -79,7 +79,7 @@ def read_variable(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
         "",
         0,
         inline=is_inline,
-        link_name=bindings.mangled_name(cursor) if can_mangle else None,
+        link_name=libclang.mangled_name(cursor) if can_mangle else None,
         value=libclang.constant_value(cursor) if is_constant and not (site.errors or is_unknown) else None,
         cpp=CppFacts(
             specifiers=specifiers,
