@@ -1,8 +1,9 @@
 """This module finds the commits that made each change of a release."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from apidoc.changes.features import Feature
 from apidoc.changes.fields import field_names
@@ -36,7 +37,7 @@ _HUNK_CONTEXT = re.compile(r"^@@ [^@\n]*+@@(.*)", re.MULTILINE)
 
 @dataclass(frozen=True, eq=False)
 class HeaderCommit:
-    """This is a commit, with the identifiers of the header lines that it wrote and deleted."""
+    """This is a commit, with the changed names in the header lines that it wrote and deleted."""
 
     id: str
     is_merge: bool
@@ -63,9 +64,8 @@ class Origins:
     ) -> None:
         changes = [change for feature in features for change in feature.changes]
         feature_of = {change.name: feature for feature in features for change in feature.changes}
-        headers = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
         commits = list(
-            _commits(workspace, span, headers, {path for path in notes if not globs.is_outside(path)})
+            _commits(workspace, span, changes, {path for path in notes if not globs.is_outside(path)})
         )
         self.are_small_steps = len(commits) >= _SEVERAL_COMMITS
         """In a release of only a few commits, the entries of one may be about any change."""
@@ -73,7 +73,7 @@ class Origins:
 
     def of(self, change: Change) -> list[HeaderCommit]:
         """Return the commits that made it, newest first."""
-        name = change.name.rpartition("::")[2]
+        name = _own_name(change)
         if change.change == "added":
             return [commit for commit in self._commits if name in commit.written - commit.deleted]
         if change.change == "removed":
@@ -81,6 +81,10 @@ class Origins:
         if fields := field_names(change):  # the struct's own name is in every function that takes it
             return [c for c in self._commits if not (c.written ^ c.deleted).isdisjoint(fields)]
         return [commit for commit in self._commits if name in commit.around | commit.written | commit.deleted]
+
+
+def _own_name(change: Change) -> str:
+    return change.name.rpartition("::")[2]
 
 
 def _is_a_bundle(commit: HeaderCommit, feature_of: Mapping[str, Feature]) -> bool:
@@ -91,9 +95,13 @@ def _is_a_bundle(commit: HeaderCommit, feature_of: Mapping[str, Feature]) -> boo
     )
 
 
-def _commits(workspace: Workspace, span: Range, headers: set[str], notes: set[str]) -> Iterator[HeaderCommit]:
+def _commits(
+    workspace: Workspace, span: Range, changes: Sequence[Change], notes: set[str]
+) -> Iterator[HeaderCommit]:
     if not (span.old and span.old.commit and span.new.commit):
         return
+    headers = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
+    names = frozenset(name for change in changes for name in (_own_name(change), *field_names(change)))
     paths = (f":(literal){path}" for path in sorted(headers | notes))
     try:
         log = workspace.repository.run(*_LOG, f"{span.old.commit}..{span.new.commit}", "--", *paths)
@@ -110,15 +118,15 @@ def _commits(workspace: Workspace, span: Range, headers: set[str], notes: set[st
             is_notes = of_file.partition("\n")[0].rpartition(" b/")[2] in notes
             (in_notes if is_notes else in_headers).append(of_file.partition("\n@@")[2])
         code = "\n@@".join(["", *in_headers])
-        written, deleted = (_identifiers(_lines(code, mark)) for mark in "+-")
-        around = _identifiers(_HUNK_CONTEXT.findall(code))
+        written, deleted = (_named(_lines(code, mark), names) for mark in "+-")
+        around = _named(_HUNK_CONTEXT.findall(code), names)
         entries = tuple(_lines("\n".join(in_notes), "+"))
         yield HeaderCommit(commit, len(parents) > 1, message, written, deleted, around, entries)
 
 
-def _lines(patch: str, mark: str) -> list[str]:
-    return [line[1:] for line in patch.split("\n") if line.startswith(mark)]
+def _lines(patch: str, mark: str) -> Iterator[str]:
+    return (line[1] for line in re.finditer(f"^{re.escape(mark)}(.*)", patch, re.MULTILINE))
 
 
-def _identifiers(lines: list[str]) -> frozenset[str]:
-    return frozenset(IDENTIFIER.findall(" ".join(lines)))
+def _named(lines: Iterable[str], names: frozenset[str]) -> frozenset[str]:
+    return names.intersection(chain.from_iterable(map(IDENTIFIER.findall, lines)))
