@@ -65,6 +65,16 @@ def test_from_the_notes_to_a_function_and_through_the_history(shared_library, pa
     expect(page.locator("output")).to_have_text("1 of 6 rows")
 
 
+def test_a_signature_keeps_its_spaces_in_a_theme_that_shows_it_as_a_table(shared_library, page, tmp_path):
+    shared_library.run("site", "--output", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.locator("article").get_by_role("link", name="v1.1.0").click()
+    page.locator("article").get_by_role("link", name="k_mul").first.click()
+    expect(page.locator(":target")).to_contain_text("k_mul")
+    page.add_style_tag(content="html body article dl[class]:not(.simple):not(.glossary) > dt {display:table}")
+    assert "int k_mul(int x)" in page.locator(":target").inner_text()
+
+
 def test_a_matrix_of_thousands_of_operators_and_no_header(repo, page, tmp_path):
     kernels = [f"op{n} CPU float32" for n in range(3000)]
     kernels += ["op2998 GPU float32", "op2999 GPU float32", "op2999 GPU float16"]
