@@ -88,14 +88,13 @@ class Resolver:
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
         for path in self._tree.paths:
-            name = file_name(path) if path.endswith(TEMPLATE_SUFFIXES) else path.rpartition("/")[2]
-            by_name[name].append(path)
+            by_name[file_name(path)].append(path)
         return by_name
 
     @cached_property
     def _has_templates(self) -> bool:
         """Tell whether the tree has C text that a build could write out under another name."""
-        paths = (path for path in self._tree.paths if _may_be_a_template(path))
+        paths = filter(_may_be_a_template, self._tree.paths)
         texts = (self._tree.read(path, limits.HEADER_BYTES) for path in paths if not FOREIGN.search(path))
         return any(map(_DIRECTIVE.search, texts))
 

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from apidoc.cache import cache_key
 from apidoc.model.changes import Comparison
 from apidoc.release.ranges import choose_sides
 from apidoc.workspace.revisions import Revision
@@ -11,14 +10,9 @@ from apidoc.workspace.workspace import Workspace
 
 def diff(workspace: Workspace, old: str | None, new: str | None, *, features: bool) -> Comparison:
     """Learning the features takes time, so a caller that does not show them may go without."""
-    sides, settings = choose_sides(workspace, old, new), workspace.settings
-    trees = [(side.label, side.tree.identity) for side in sides if side]
-    # Headers that were found are announced each time, and files on disk may change.
-    if not (settings.headers.paths and all(identity for _, identity in trees)):
+    sides = choose_sides(workspace, old, new)
+    if not (key := workspace.key_of_apis(filter(None, sides), "diff", features)):
         return _compared(workspace, *sides, features)
-    key = cache_key(
-        "diff", trees, features, settings.headers, list(settings.headers.profiles), settings.releases
-    )
     if (comparison := workspace.cache.get(key, Comparison)) is None:
         comparison = _compared(workspace, *sides, features)
         workspace.cache.put(key, comparison)

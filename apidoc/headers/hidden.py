@@ -107,8 +107,7 @@ def _live_code(source: Source) -> tuple[str, list[Span]]:
             depth += directive.name.startswith("if") - (directive.name == "endif")
         elif directive.name == "if" and directive.rest in ("0", "(0)"):
             start, depth = directive.start, 1
-    directives = ((directive.start, directive.end) for directive in source.directives)
-    return blanked(source.code, sorted([*directives, *dead])), dead
+    return blanked(source.code, source.with_directives(dead)), dead
 
 
 class _Regions:

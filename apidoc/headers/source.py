@@ -83,9 +83,13 @@ class Source:
         """Take in which regions the preprocessor skipped."""
         if regions != self.skipped or not self.active:
             self.skipped = regions
-            self.active = blanked(self.code, sorted([*regions, *((d.start, d.end) for d in self.directives)]))
+            self.active = blanked(self.code, self.with_directives(regions))
             self.statements = split_statements(self.active)
             self.__dict__.pop("active_words", None)
+
+    def with_directives(self, regions: Iterable[Span]) -> list[Span]:
+        """Return these regions and those of the directives, in order."""
+        return sorted([*regions, *((d.start, d.end) for d in self.directives)])
 
     @cached_property
     def active_words(self) -> set[str]:
@@ -94,7 +98,7 @@ class Source:
     @property
     def words(self) -> set[str]:
         """These are the identifiers of all its code, which are mostly known from the active part."""
-        spans = (*self.skipped, *((d.start, d.end) for d in self.directives))
+        spans = self.with_directives(self.skipped)
         rest = " ".join(self.code[start:end] for start, end in spans) if self.active else self.code
         return self.active_words | identifiers_in(rest)
 

@@ -57,9 +57,11 @@ class Prose:
 
     def of_new_fields(self, change: Change) -> Sentence | None:
         """Find a sentence on something new that has an unusual word of a field that a struct gained."""
-        clue = self._telling({word for name in field_names(change) for word in words(name) if len(word) > 3})
-        sentences = self._about(sorted(clue), "added") if only_appends_fields(change) else ()
-        return next((s for s in sentences if _found(sorted(clue), s.whole_terms)), None)
+        if not only_appends_fields(change):
+            return None
+        said = {word for name in field_names(change) for word in words(name) if len(word) > 3}
+        clue = sorted(self._telling(said))
+        return next((s for s in self._about(clue, "added") if _found(clue, s.whole_terms)), None)
 
     def naming(self, feature: Feature, *, prominently: bool = False) -> Sentence | None:
         """Find a sentence that has all of a new feature's name, and not in passing."""

@@ -75,12 +75,12 @@ class Origins:
         """Return the commits that made it, newest first."""
         name = _own_name(change)
         if change.change == "added":
-            return [commit for commit in self._commits if name in commit.written - commit.deleted]
+            return [c for c in self._commits if name in c.written and name not in c.deleted]
         if change.change == "removed":
-            return [commit for commit in self._commits if name in commit.deleted - commit.written]
+            return [c for c in self._commits if name in c.deleted and name not in c.written]
         if fields := field_names(change):  # the struct's own name is in every function that takes it
-            return [c for c in self._commits if not (c.written ^ c.deleted).isdisjoint(fields)]
-        return [commit for commit in self._commits if name in commit.around | commit.written | commit.deleted]
+            return [c for c in self._commits if fields & c.written != fields & c.deleted]
+        return [c for c in self._commits if name in c.around or name in c.written or name in c.deleted]
 
 
 def _own_name(change: Change) -> str:

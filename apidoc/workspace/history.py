@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from apidoc.cache import cache_key
 from apidoc.changes.history import trace
 from apidoc.errors import ApidocError
 from apidoc.model.changes import History
@@ -19,10 +18,8 @@ def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = No
     """Trace the API through the revisions, which by default are all the releases."""
     workspace.reader.expect(PARSERS)
     revisions = revisions or all_releases(workspace)
-    settings = workspace.settings
-    tags = [(revision.label, revision.tree.identity) for revision in revisions]
-    key = cache_key("history", tags, settings.headers, list(settings.headers.profiles), settings.releases)
-    if settings.headers.paths and (known := workspace.cache.get(key, History)):
+    key = workspace.key_of_apis(revisions, "history")
+    if key and (known := workspace.cache.get(key, History)):
         return known
     diagnostics: list[Diagnostic] = []
     failures: list[ApidocError] = []
@@ -42,11 +39,11 @@ def read_history(workspace: Workspace, revisions: Sequence[Revision] | None = No
                 )
                 yield revision.label, api
 
-    history = trace(releases(), settings.releases.version_macros)
+    history = trace(releases(), workspace.settings.releases.version_macros)
     if len(failures) == len(revisions):
         raise failures[-1]
     history = replace(history, diagnostics=tuple(diagnostics))
     # A time-out or an absent blob may not happen again.
-    if not failures and all(identity for _, identity in tags):
+    if key and not failures:
         workspace.cache.put(key, history)
     return history

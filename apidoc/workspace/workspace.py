@@ -2,14 +2,14 @@
 
 import glob
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from apidoc import limits
-from apidoc.cache import Cache
+from apidoc.cache import Cache, cache_key
 from apidoc.config import SETTINGS_FILES, Overrides, Settings, parse_settings
 from apidoc.headers.reader import ApiReader
 from apidoc.sources import globs
@@ -138,6 +138,15 @@ class Workspace:
         if self.library_folder and not self.settings.releases.tags:
             tags = tags_named_for(self.library_folder, tags) or tags
         return find_releases(tags, self.settings.releases.tags)
+
+    def key_of_apis(self, revisions: Iterable[Revision], *question: object) -> str | None:
+        """Return the cache key of an answer that rests on these revisions' APIs, if it may be kept."""
+        headers = self.settings.headers
+        trees = [(revision.label, revision.tree.identity) for revision in revisions]
+        # Headers that were found are announced each time, and files on disk may change.
+        if not (headers.paths and all(identity for _, identity in trees)):
+            return None
+        return cache_key(*question, trees, headers, list(headers.profiles), self.settings.releases)
 
     def place(self, path: str, *, from_command_line: bool = False) -> Path:
         """Return where a path lies on disk. Only the command line may name a place outside the repository."""
