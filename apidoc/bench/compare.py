@@ -37,23 +37,10 @@ def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = 
     after, before = _by_name(new, names), _by_name(old, names)
     notes = [note for side in filter(None, (old, new)) for note in _side_diagnostics(side)]
     notes += _undo_thread_division(before, after)
-    cases, pairs = {}, {}
-    for name in sorted(before.keys() | after.keys(), key=_natural_order):
-        cases[name], pair = _match(
-            name, before.get(name, _CaseRuns()), after.get(name, _CaseRuns()), threshold
-        )
-        if pair and min(count(pair.old), count(pair.new)) >= FEWEST_SAMPLES:
-            pairs[name] = pair
-    if pairs:
-        from apidoc.bench.verdicts import judge
-
-        for name, (verdict, interval) in zip(pairs, judge(list(pairs.values()), threshold), strict=True):
-            single_run = interval is not None and not pairs[name].independent
-            cases[name] = replace(cases[name], verdict=verdict, interval=interval, single_run=single_run)
     comparison = BenchComparison(
         old=old.label if old else None,
         new=new.label,
-        cases=tuple(cases.values()),
+        cases=(),
         threshold=threshold,
         old_hardware=_hardware(old) if old else None,
         new_hardware=_hardware(new),
@@ -61,6 +48,8 @@ def compare(old: Side | None, new: Side, threshold: float, rounds: int | None = 
         compiler=new.compiler,
         rounds=rounds,
     )
+    del old, new  # so that each case takes the memory of its measurements
+    comparison = replace(comparison, cases=_judged_cases(before, after, threshold))
     return replace(comparison, diagnostics=tuple(dict.fromkeys([*notes, *_warnings(comparison)])))
 
 
@@ -97,16 +86,34 @@ def remarks(comparison: BenchComparison) -> list[str]:
 
 def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _CaseRuns]:
     """`names` keeps the first spelling of each key, for both sides."""
-    files: dict[str, str] = {}
-    runs = defaultdict(list)
+    cases: dict[str, _CaseRuns] = {}
     for run in side.runs if side else ():
         for measurement in run.measurements:
             name = (
                 names.setdefault(measurement.key, measurement.name) if measurement.key else measurement.name
             )
-            files.setdefault(name, run.file)
-            runs[name].append(measurement)
-    return {name: _CaseRuns(file, runs[name]) for name, file in files.items()}
+            file, earlier = cases.get(name) or (run.file, ())
+            cases[name] = _CaseRuns(file, (*earlier, measurement))
+    return cases
+
+
+def _judged_cases(
+    before: dict[str, _CaseRuns], after: dict[str, _CaseRuns], threshold: float
+) -> tuple[Case, ...]:
+    """This empties both sides."""
+    cases, pairs = {}, {}
+    for name in sorted(before.keys() | after.keys(), key=_natural_order):
+        sides = before.pop(name, _CaseRuns()), after.pop(name, _CaseRuns())
+        cases[name], pair = _match(name, *sides, threshold)
+        if pair and min(count(pair.old), count(pair.new)) >= FEWEST_SAMPLES:
+            pairs[name] = pair
+    if pairs:
+        from apidoc.bench.verdicts import judge
+
+        for name, (verdict, interval) in zip(pairs, judge(list(pairs.values()), threshold), strict=True):
+            single_run = interval is not None and not pairs[name].independent
+            cases[name] = replace(cases[name], verdict=verdict, interval=interval, single_run=single_run)
+    return tuple(cases.values())
 
 
 def _natural_order(name: str) -> tuple[str, str]:

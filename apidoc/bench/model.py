@@ -1,6 +1,8 @@
 """This module holds benchmark results as plain values. Times are in seconds."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -26,6 +28,8 @@ Metric = Literal[
     "workspace_bytes",
 ]
 Metrics = dict[Metric, float]
+# Most measurements have nothing but times, and an empty dict for each adds up.
+EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
 class Summary(Struct, frozen=True, gc=False):
@@ -42,12 +46,12 @@ class Measurement(Struct, frozen=True, gc=False):
     """A measurement is one case in one file. It has samples, a summary or a failure."""
 
     name: str
-    samples: tuple[float, ...] = ()
+    samples: Sequence[float] = ()
     summary: Summary | None = None
     failure: str | None = None
     """Why there is no time."""
     skipped: bool = False
-    metrics: Metrics = field(default_factory=dict)
+    metrics: Mapping[Metric, float] = EMPTY
     line: int | None = None
     divided_by: int | None = None
     """The thread count that the harness divided the time by; None where it does not say."""
@@ -57,7 +61,7 @@ class Measurement(Struct, frozen=True, gc=False):
     """What its name rests on, where that leaves room for other cases to have the same."""
     quantity: str | None = None
     """What kind of time this is, where a harness has several."""
-    other_samples: dict[str | None, tuple[float, ...]] = field(default_factory=dict)
+    other_samples: Mapping[str | None, Sequence[float]] = EMPTY
     """The samples of a table's other time columns, by quantity."""
     unit: float = 1e-6
     """The unit in which the times were written, and may have been rounded."""

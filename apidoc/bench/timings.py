@@ -8,7 +8,7 @@ from typing import NamedTuple
 from apidoc.bench.model import Measurement, Summary
 
 FEWEST_SAMPLES = 5
-Timings = tuple[float, ...] | Summary
+Timings = Sequence[float] | Summary
 
 
 class Pair(NamedTuple):
@@ -45,7 +45,7 @@ def count(timings: Timings) -> int:
     return timings.count if isinstance(timings, Summary) else len(timings)
 
 
-def summarise(timings: Sequence[float] | Summary) -> Summary:
+def summarise(timings: Timings) -> Summary:
     if isinstance(timings, Summary):
         return timings
     return pool([Summary(seconds, 0.0, 1) for seconds in timings])
@@ -91,4 +91,4 @@ def _one_per_run(old: Sequence[Measurement], new: Sequence[Measurement]) -> tupl
 def _repetitions(runs: Sequence[Measurement]) -> Timings:
     if any(run.summary for run in runs):
         return pool([summarise(run.summary or run.samples) for run in runs])
-    return tuple(seconds for run in runs for seconds in run.samples)
+    return runs[0].samples if len(runs) == 1 else [seconds for run in runs for seconds in run.samples]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from apidoc.bench.model import Summary, Verdict
 from apidoc.bench.timings import Pair, Timings, centre, count
@@ -29,15 +29,11 @@ class Judgement(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-class _LogMean(NamedTuple):
-    """This is the mean of a side's log times, with its variance."""
-
-    value: float
-    variance: float
-    samples: int
-    has_spread: bool
-    coarse: bool
-    """The timer's tick, not the spread, limits what is known."""
+# The mean of a side's log times. It is coarse where the timer's tick, not the spread, limits what is known.
+_LOG_MEAN = np.dtype(
+    [("value", float), ("variance", float), ("samples", float), ("has_spread", bool), ("coarse", bool)]
+)
+LogMeans = NDArray[np.void]
 
 
 class _Tests(NamedTuple):
@@ -50,38 +46,44 @@ class _Tests(NamedTuple):
 
 def judge(pairs: Sequence[Pair], threshold: float) -> list[Judgement]:
     """Judge all of a release's cases together. Each pair must have enough samples."""
-    means = {index: _log_means(pair) for index, pair in enumerate(pairs)}
-    means = {index: sides for index, sides in means.items() if _can_be_tested(*sides)}
+    old = np.fromiter((_log_mean(pair.old, pair.ticks[0]) for pair in pairs), _LOG_MEAN)
+    new = np.fromiter((_log_mean(pair.new, pair.ticks[1]) for pair in pairs), _LOG_MEAN)
+    testable = np.flatnonzero(
+        (old["has_spread"] | new["has_spread"]) & (old["variance"] > 0) & (new["variance"] > 0)
+    ).tolist()
     judgements = [Judgement("too-few-samples")] * len(pairs)
-    if not means:
+    if not testable:
         return judgements
-    tested = [pairs[index] for index in means]
+    tested, old, new = [pairs[index] for index in testable], old[testable], new[testable]
     ratios = np.array([centre(pair.new) / centre(pair.old) for pair in tested])
     signs = np.where(ratios >= 1, 1.0, -1.0)
     least_change = np.abs(np.log1p(signs * threshold))
     margins = np.where([pair.independent for pair in tested], 0.0, least_change)
 
-    tests = _welch(list(means.values()), signs, margins)
-    for batch in _rank_batches(tested, list(means.values())):
+    tests = _welch(old, new, signs, margins)
+    for batch in _rank_batches(tested, old["coarse"] | new["coarse"]):
         _replace_by_ranks(tests, batch, [tested[position] for position in batch], signs, margins)
 
-    significant = stats.false_discovery_control(tests.p_values) <= _ALPHA
+    significant = _discoveries(tests.p_values)
     # Rounding alone can move a time by one tick, however many samples there are.
     beyond_rounding = [abs(centre(pair.new) - centre(pair.old)) > max(pair.ticks) * 1.001 for pair in tested]
     clear = significant & (np.abs(np.log(ratios)) >= least_change) & beyond_rounding
     # The ratio of the medians can lie just outside an interval that was found another way.
     lows, highs = np.minimum(np.exp(tests.lows), ratios), np.maximum(np.exp(tests.highs), ratios)
-    for index, is_clear, sign, low, high in zip(means, clear, signs, lows, highs, strict=True):
+    for index, is_clear, sign, low, high in zip(testable, clear, signs, lows, highs, strict=True):
         verdict: Verdict = "no-clear-change" if not is_clear else "slower" if sign > 0 else "faster"
         judgements[index] = Judgement(verdict, (float(low), float(high)))
     return judgements
 
 
-def _log_means(pair: Pair) -> tuple[_LogMean, _LogMean]:
-    return _log_mean(pair.old, pair.ticks[0]), _log_mean(pair.new, pair.ticks[1])
+def _discoveries(p_values: Floats) -> NDArray[np.bool_]:
+    """Mark the p-values that pass Benjamini and Hochberg's procedure."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered * len(ordered) <= _ALPHA * np.arange(1, len(ordered) + 1)]
+    return p_values <= float(passing.max(initial=-1.0))
 
 
-def _log_mean(timings: Timings, tick: float) -> _LogMean:
+def _log_mean(timings: Timings, tick: float) -> tuple[float, float, int, bool, bool]:
     if isinstance(timings, Summary):
         value, spread = math.log(timings.mean), timings.cv
     else:
@@ -91,32 +93,24 @@ def _log_mean(timings: Timings, tick: float) -> _LogMean:
     has_spread = spread > _ROUNDING_NOISE
     variance = spread**2 / count(timings) if has_spread else 0.0
     floor = (tick / math.exp(value)) ** 2 / 12
-    return _LogMean(value, max(variance, floor), count(timings), has_spread, floor > variance)
+    return value, max(variance, floor), count(timings), has_spread, floor > variance
 
 
-def _can_be_tested(old: _LogMean, new: _LogMean) -> bool:
-    return (old.has_spread or new.has_spread) and old.variance > 0 and new.variance > 0
-
-
-def _welch(means: list[tuple[_LogMean, _LogMean]], signs: Floats, margins: Floats) -> _Tests:
-    (old, old_variance, old_count), (new, new_variance, new_count) = (
-        np.array([(mean.value, mean.variance, mean.samples) for mean in side]).T
-        for side in zip(*means, strict=True)
-    )
-    variance = old_variance + new_variance
-    freedom = variance**2 / (old_variance**2 / (old_count - 1) + new_variance**2 / (new_count - 1))
-    change, error = new - old, np.sqrt(variance)
-    p_values = np.minimum(2 * stats.t.sf((signs * change - margins) / error, freedom), 1)
-    reach = np.minimum(stats.t.isf(_ALPHA / 2, freedom) * error, 100)
+def _welch(old: LogMeans, new: LogMeans, signs: Floats, margins: Floats) -> _Tests:
+    variance = old["variance"] + new["variance"]
+    freedom = variance**2 / sum(side["variance"] ** 2 / (side["samples"] - 1) for side in (old, new))
+    change, error = new["value"] - old["value"], np.sqrt(variance)
+    p_values = np.minimum(2 * special.stdtr(freedom, (margins - signs * change) / error), 1)
+    reach = np.minimum(-special.stdtrit(freedom, _ALPHA / 2) * error, 100)
     return _Tests(p_values, change - reach, change + reach)
 
 
-def _rank_batches(pairs: list[Pair], means: list[tuple[_LogMean, _LogMean]]) -> list[list[int]]:
+def _rank_batches(pairs: list[Pair], coarse: NDArray[np.bool_]) -> list[list[int]]:
     """Return the cases that the rank test suits, in batches with the same numbers of samples."""
     by_size = defaultdict(list)
-    for position, (pair, (old, new)) in enumerate(zip(pairs, means, strict=True)):
-        if isinstance(pair.old, tuple) and not (old.coarse or new.coarse):
-            by_size[old.samples, new.samples].append(position)
+    for position, pair in enumerate(pairs):
+        if not (isinstance(pair.old, Summary) or coarse[position]):
+            by_size[count(pair.old), count(pair.new)].append(position)
     return [
         positions[start : start + _CASES_PER_BATCH]
         for sizes, positions in by_size.items()
@@ -139,6 +133,8 @@ def _replace_by_ranks(
     tests: _Tests, batch: list[int], pairs: list[Pair], signs: Floats, margins: Floats
 ) -> None:
     """Use Mann-Whitney's test and its interval, which a few disturbed samples do not move."""
+    from scipy import stats  # it takes 50 MB and half a second more than `special`
+
     old, new = (np.log(np.array(side)) for side in ([p.old for p in pairs], [p.new for p in pairs]))
     sizes = old.shape[1], new.shape[1]
     exact = max(sizes) <= _MOST_FOR_EXACT_RANKS

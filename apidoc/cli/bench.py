@@ -50,9 +50,10 @@ def compare(project: Project, old: str, new: str, strict: bool, style: str, outp
     console.notify_all(remarks(comparison))
     if style == "text":
         console.emit_lines(([line] for line in to_terminal(comparison)), output)
+    elif style == "json":
+        console.emit_pieces(to_json(comparison), output)
     else:
-        writers = {"markdown": to_markdown, "json": to_json, "svg": charts.changes_chart}
-        console.emit(writers[style](comparison), output)
+        console.emit(charts.changes_chart(comparison) if style == "svg" else to_markdown(comparison), output)
     if strict and (worse := regressions(comparison)):
         console.notify(f"{counted(len(worse), 'case')} got slower or newly failed, such as {worse[0].name}.")
         raise click.exceptions.Exit(1)

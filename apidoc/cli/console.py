@@ -1,5 +1,6 @@
 """Results go to standard output or a file, and all else to standard error."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,10 +17,17 @@ def notify(message: str) -> None:
 
 
 def emit(text: str, output: Path | None) -> None:
+    emit_pieces([text], output)
+
+
+def emit_pieces(pieces: Iterable[str], output: Path | None) -> None:
     if output:
-        write_atomically(output, text.encode())
+        content = io.BytesIO()
+        content.writelines(piece.encode() for piece in pieces)
+        write_atomically(output, content.getvalue())
     else:
-        click.echo(text, nl=False)
+        for piece in pieces:
+            click.echo(piece, nl=False)
 
 
 def emit_lines(lines: Iterable[Sequence[tuple[str, str]]], output: Path | None) -> None:

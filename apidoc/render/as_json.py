@@ -1,6 +1,6 @@
 """Every command's JSON has this envelope."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -10,6 +10,18 @@ SCHEMA = 1
 
 
 def document(diagnostics: Iterable[Diagnostic], **fields: object) -> str:
-    encoded = msgspec.json.encode({"schema": SCHEMA, **fields, "diagnostics": list(diagnostics)})
+    return _formatted({"schema": SCHEMA, **fields, "diagnostics": list(diagnostics)}) + "\n"
+
+
+def with_items(text: str, field: str, items: Sequence[object]) -> Iterator[str]:
+    """Yield a document in pieces, with its empty `field` filled, so that a long one is never held whole."""
+    head, opening, tail = text.partition(f'\n  "{field}": [')
+    yield head + opening
+    for position, item in enumerate(items):
+        yield (",\n" if position else "\n") + "    " + _formatted(item).replace("\n", "\n    ")
+    yield "\n  " + tail if items else tail
+
+
+def _formatted(value: object) -> str:
     # An escape that JSON readers undo, and that keeps a CI runner from taking text for a command.
-    return msgspec.json.format(encoded, indent=2).decode().replace("##[", "#\\u0023[") + "\n"
+    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode().replace("##[", "#\\u0023[")

@@ -1,7 +1,6 @@
 """This module splits delimited text, such as CSV, into cells, whatever its delimiter."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import NamedTuple
 DELIMITERS = "\t;,|"
 _HEADER_WITHIN_ROWS = 1000
 _HEADER_WITHIN_CHARACTERS = 256 * 1024
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)\r?\n?")
 _RULE_OR_FENCE = re.compile(r"[-=:+_*~]*|```\w*")
 
 
@@ -46,8 +46,9 @@ def find_header(
 
 def split_rows(text: str, delimiter: str, below_line: int = 0) -> Iterator[DelimitedRow]:
     """Yield the rows that are neither empty nor a ruled line. A stray quote raises `csv.Error`."""
-    lines = islice(io.StringIO(text, newline=None), below_line, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # A StringIO would copy the text at four bytes a character.
+    lines = (line[1] + "\n" for line in _LINE.finditer(text))
+    reader = csv.reader(islice(lines, below_line, None), delimiter=delimiter, skipinitialspace=True)
     for raw in reader:
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:

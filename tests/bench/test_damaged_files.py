@@ -45,7 +45,7 @@ def test_a_damaged_file(original, data):
         assert str(error).startswith("damaged")
         return
     comparison = compare(old, new, 0.02)
-    for case in json.loads(to_json(comparison))["cases"]:
+    for case in json.loads("".join(to_json(comparison)))["cases"]:
         assert case["verdict"] in ("failed", "only-old", "not-comparable") or case["new"] > 0
     assert to_markdown(comparison).encode().count(b"\n| ") == len(comparison.cases) + 2
     assert ElementTree.fromstring(changes_chart(comparison)).tag.endswith("svg")

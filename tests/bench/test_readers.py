@@ -36,7 +36,7 @@ class TestGoogleBenchmark:
 
     def test_a_unit_that_is_not_known_is_named(self):
         cases = cases_of({"benchmarks": [row("k", 2, "µs"), row("j", 2, "ticks")]})
-        assert (cases["k"].samples, cases["j"].failure) == ((2e-6,), "the time unit 'ticks' is not known")
+        assert (*cases["k"].samples, cases["j"].failure) == (2e-6, "the time unit 'ticks' is not known")
 
     def test_samples_are_grouped_in_each_rows_unit_and_aggregates_are_not_samples(self):
         rows = [
@@ -246,7 +246,7 @@ class TestPytestBenchmark:
         return cases_of({"benchmarks": [entry]})["t.py::test_k[8]"]
 
     def test_samples(self):
-        assert self.case_with(data=[1.5, 2, 2.5]).samples == (1.5, 2, 2.5)
+        assert list(self.case_with(data=[1.5, 2, 2.5]).samples) == [1.5, 2, 2.5]
 
     @pytest.mark.parametrize("data", [None, [1.5], [1.5, 2, "and so on"]])
     def test_the_summary_stands_in_for_absent_or_abridged_samples(self, data):
@@ -259,7 +259,7 @@ class TestHyperfine:
         good = {"command": "k", "stddev": None, "times": [0.5], "exit_codes": [0]}
         bad = {"command": "j", "times": [0.1, 0.1], "exit_codes": [0, 1]}
         cases = cases_of({"results": [good, bad, bad]})
-        assert (cases["k"].samples, cases["j"].samples, cases["j"].failure) == ((0.5,), (), "exit status 1")
+        assert (*cases["k"].samples, cases["j"].samples, cases["j"].failure) == (0.5, (), "exit status 1")
 
     def test_one_command_under_different_parameters_is_not_pooled(self):
         results = [{"command": "k", "times": [1], "parameters": {"cache": v}} for v in ("hot", "cold")]

@@ -106,7 +106,7 @@ def test_efficiency_workspace_and_hardware_are_kept():
 )
 def test_failed_and_skipped_rows_are_no_timings(cells, skipped):
     good, case = run_of(f"name,time_us,status,error\nk,2,K_SUCCESS,1e-7\nmean,{cells}\n").measurements
-    assert good.samples == (2e-6,)
+    assert list(good.samples) == [2e-6]
     assert (case.name, case.samples, bool(case.failure), case.skipped) == ("mean", (), True, skipped)
 
 
@@ -191,3 +191,14 @@ def test_times_that_are_far_apart_are_not_pooled(column, times, repeats, is_doub
     side = Side("a", (run_of(sweep(column, times, repeats)),))
     [case] = compare(side, side, 0.02).cases
     assert (case.name, case.verdict == "not-comparable") == ("k", is_doubted)
+
+
+@pytest.mark.parametrize("rows", [999, 1000, 2500])
+def test_a_long_table_keeps_each_row_and_its_line(rows):
+    body = "".join(f"k{row % 7},{row + 1}  \n" for row in range(rows - 1))
+    run = run_of(f"name,time_us\n{body}Total,1\n")
+    assert [(case.name, case.line) for case in run.measurements] == [(f"k{n}", n + 2) for n in range(7)]
+    assert [time * 1e6 for time in run.measurements[0].samples] == approx(list(range(1, rows, 7)))
+    assert [(note.line, "sum of the others" in note.message) for note in run.diagnostics] == [
+        (rows + 1, True)
+    ]

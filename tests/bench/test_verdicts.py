@@ -166,3 +166,15 @@ def test_one_case_that_is_a_tenth_slower_is_found():
 def test_an_offset_between_two_processes_is_no_verdict():
     releases = simulate(100, independent=False, noise=0.01, process_offset=0.01)
     assert share_with_any_verdict(releases) <= 0.05
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_many_cases_are_judged_as_scipy_corrects_their_p_values(seed):
+    noise = np.random.default_rng(seed)
+    old = noise.lognormal(0, 0.1, (200, 6))
+    new = noise.lognormal(np.linspace(0, 0.4, 200)[:, np.newaxis], 0.1, (200, 6))
+    p_values = stats.ttest_ind(np.log(new), np.log(old), axis=1, equal_var=False).pvalue
+    pairs = [Pair(list(before), list(after), True) for before, after in zip(old, new, strict=True)]
+    clear = [judgement.verdict != "no-clear-change" for judgement in judge(pairs, 0)]
+    assert clear == list(stats.false_discovery_control(p_values) <= 0.05)
+    assert 0 < sum(clear) < sum(p_values <= 0.05)

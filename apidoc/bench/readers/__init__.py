@@ -26,6 +26,7 @@ _STRING_OR_BARE_NAN = re.compile(
     """,
     re.VERBOSE,
 )
+_TRAILING_SPACES = re.compile(r" (?<!  ) *+$", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -134,7 +135,7 @@ def _read_workbook(content: bytes, collector: Collector) -> None:
 def _read_text(text: str, collector: Collector) -> None:
     collector.require_at_most(text.count("\n"), limits.RESULT_ROWS, "lines")
     collector.require_at_most(max(map(text.count, "\t;,|")), limits.RESULT_NODES, "cells")
-    text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
+    text = _TRAILING_SPACES.sub("", text)
     if re.search(r"^benchmark name +samples +iterations", text, re.MULTILINE):
         raise UnknownFormat(f"{collector.file} is Catch2's console output. Run it with --reporter xml.")
     grid = find_grid(text, collector)

@@ -2,12 +2,14 @@
 
 import math
 import statistics
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from apidoc.bench.model import Measurement, Metric, Naming, Run, Summary
+from msgspec.structs import replace
+
+from apidoc.bench.model import EMPTY, Measurement, Metric, Naming, Run, Summary
 from apidoc.bench.timings import pool, summarise
 from apidoc.bench.words import any_of
 from apidoc.config.bench import BenchSettings
@@ -25,20 +27,31 @@ class UnknownFormat(ApidocError):
     """The file is not a result file of any kind, as opposed to a damaged one."""
 
 
+def _series() -> "array[float]":
+    """An array holds a number in a quarter of the memory that a list takes."""
+    return array("d")
+
+
 @dataclass(slots=True)
 class _Draft:
     """A draft holds what has been read of one case so far."""
 
     line: int | None
-    samples: list[float] = field(default_factory=list)
+    samples: "array[float]" = field(default_factory=_series)
     summaries: list[Summary] = field(default_factory=list)
     failure: str | None = None
     skip: str | None = None
-    metrics: defaultdict[Metric, list[float]] = field(default_factory=lambda: defaultdict(list))
-    other_samples: defaultdict[str | None, list[float]] = field(default_factory=lambda: defaultdict(list))
-    iterations: set[float | None] = field(default_factory=set)
-    details: dict[str, Any] = field(default_factory=dict)
-    """Fields of the measurement that need no gathering."""
+    metrics: "defaultdict[Metric, array[float]]" = field(default_factory=lambda: defaultdict(_series))
+    other_samples: "defaultdict[str | None, array[float]]" = field(
+        default_factory=lambda: defaultdict(_series)
+    )
+    iterations: tuple[float | None, ...] = ()
+    """Their number, or two of their numbers where it varies."""
+    quantity: str | None = None
+    unit: float = SECONDS["us"]
+    naming: Naming | None = None
+    divided_by: int | None = None
+    key: str | None = None
 
 
 class Collector:
@@ -66,11 +79,13 @@ class Collector:
     def timed_as(
         self, name: str, quantity: str | None, unit: float = 1e-6, iterations: float | None = None
     ) -> None:
-        self._draft(name).details.update(quantity=quantity, unit=unit)
-        self._draft(name).iterations.add(iterations)
+        draft = self._draft(name)
+        draft.quantity, draft.unit = quantity, unit
+        if iterations not in draft.iterations:
+            draft.iterations = (*draft.iterations[:1], iterations)
 
     def named(self, name: str, naming: Naming) -> None:
-        self._draft(name).details["naming"] = naming
+        self._draft(name).naming = naming
 
     def summary(self, name: str, mean: float | None, cv: float | None, count: float | None) -> None:
         """Add a mean, with its relative standard deviation and number of samples where they are known."""
@@ -87,10 +102,10 @@ class Collector:
                 self._draft(name).metrics[metric].append(value)
 
     def divided(self, name: str, threads: int) -> None:
-        self._draft(name).details["divided_by"] = threads
+        self._draft(name).divided_by = threads
 
     def match_by(self, name: str, key: str) -> None:
-        self._draft(name).details["key"] = key
+        self._draft(name).key = key
 
     def fail(self, name: str, reason: str) -> None:
         """One failure voids the case's times: the runs that happened to finish are no fair sample."""
@@ -116,7 +131,7 @@ class Collector:
         return ApidocError(f"{self.file}:{self.line}: {problem}" if self.line else f"{self.file}: {problem}")
 
     def finish(self) -> Run:
-        measurements = tuple(_measurement(name, draft) for name, draft in self._drafts.items())
+        measurements = tuple(_measurement(name, self._drafts.pop(name)) for name in list(self._drafts))
         return Run(
             self.file,
             measurements,
@@ -147,19 +162,24 @@ def _text(value: str) -> str:
 
 
 def _measurement(name: str, draft: _Draft) -> Measurement:
+    untimed = Measurement(
+        _text(name),
+        line=draft.line,
+        divided_by=draft.divided_by,
+        key=draft.key,
+        naming=draft.naming,
+        quantity=draft.quantity,
+        unit=draft.unit,
+    )
     if draft.failure or not (draft.samples or draft.summaries):
         reason = _text(draft.failure or draft.skip or "no time")
-        return Measurement(
-            _text(name), failure=reason, skipped=not draft.failure, line=draft.line, **draft.details
-        )
+        return replace(untimed, failure=reason, skipped=not draft.failure)
     summaries = [*draft.summaries, *([summarise(draft.samples)] if draft.summaries and draft.samples else [])]
-    return Measurement(
-        _text(name),
-        samples=() if summaries else tuple(draft.samples),
+    return replace(
+        untimed,
+        samples=() if summaries else draft.samples,
         summary=pool(summaries) if summaries else None,
-        metrics={metric: statistics.median(values) for metric, values in draft.metrics.items()},
-        line=draft.line,
-        other_samples={quantity: tuple(samples) for quantity, samples in draft.other_samples.items()},
-        iterations=next(iter(draft.iterations)) if len(draft.iterations) == 1 else None,
-        **draft.details,
+        metrics={metric: statistics.median(values) for metric, values in draft.metrics.items()} or EMPTY,
+        other_samples=dict(draft.other_samples) or EMPTY,
+        iterations=draft.iterations[0] if len(draft.iterations) == 1 else None,
     )

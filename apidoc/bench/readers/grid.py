@@ -10,6 +10,7 @@ from typing import NamedTuple
 from apidoc.bench.readers.collector import LONGEST_NAME, Collector, UnknownFormat
 from apidoc.bench.readers.columns import Columns, find_columns
 from apidoc.bench.readers.layouts import matches, table_layout
+from apidoc.bench.readers.rows import PackedRows
 from apidoc.config.bench import TableLayout
 from apidoc.render.delimited import DelimitedRow, find_header, split_rows
 
@@ -22,7 +23,7 @@ class Block(NamedTuple):
 
     header: DelimitedRow
     columns: Columns
-    rows: list[DelimitedRow]
+    rows: PackedRows
     header_lines: list[int]
     """Some programs print the header each time they are run, so that it stands before every row."""
 
@@ -92,8 +93,9 @@ def _log_grid(text: str, layout: TableLayout, collector: Collector) -> Grid:
         if columns is None:
             heading = _next_heading(heading, groups)
         else:
-            block = blocks.setdefault(titles, Block(DelimitedRow(line, list(titles)), columns, [], []))
-            block.rows.append(DelimitedRow(line, list(cells.values())))
+            if titles not in blocks:
+                blocks[titles] = Block(DelimitedRow(line, list(titles)), columns, PackedRows(), [])
+            blocks[titles].rows.append(DelimitedRow(line, list(cells.values())))
     if not blocks:
         raise UnknownFormat(
             f"{collector.file} holds no time that its layout can find. If [bench.table] pattern is "
@@ -154,7 +156,7 @@ def _above_a_time(
 def _blocks(header: DelimitedRow, rows: Iterator[DelimitedRow], layout: TableLayout) -> list[Block]:
     columns = find_columns(header.cells, layout)
     assert columns is not None
-    block = Block(header, columns, [], [header.line])
+    block = Block(header, columns, PackedRows(), [header.line])
     blocks = {tuple(header.cells): block}
     for row in rows:
         titles = tuple(row.cells)
@@ -162,7 +164,7 @@ def _blocks(header: DelimitedRow, rows: Iterator[DelimitedRow], layout: TableLay
             block = blocks[titles]
             block.header_lines.append(row.line)
         elif columns := _as_later_header(row, layout):
-            block = blocks[titles] = Block(row, columns, [], [row.line])
+            block = blocks[titles] = Block(row, columns, PackedRows(), [row.line])
         elif not _is_prose(row, block):
             block.rows.append(row)
     return list(blocks.values())

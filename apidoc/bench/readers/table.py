@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from apidoc.bench.readers.collector import SECONDS, Collector
 from apidoc.bench.readers.columns import TimeColumn, unit_named
@@ -53,7 +55,8 @@ class _BlockReader:
         parameters = self._parameters()
         if not (columns.labels or parameters or columns.case_path is not None):
             raise collector.error("no column names the cases. Add one, as in name,time_us.")
-        for row, label in zip(rows, self._labels(), strict=True):
+        last = len(rows) - 1
+        for position, (row, label) in enumerate(zip(rows, self._labels(), strict=True)):
             collector.line = row.line
             if len(row.cells) > len(titles):
                 raise collector.error(
@@ -64,7 +67,7 @@ class _BlockReader:
             name = "/".join(filter(None, [label, *(f"{title}={value}" for title, value in values)]))
             if not name:
                 raise collector.error("this row names no case. Fill in its name, or take the row out.")
-            if row is rows[-1] and _is_total(row, rows[:-1]):
+            if 0 < position == last and _is_total(row, islice(rows, last)):
                 collector.guess("This row was taken for a sum of the others, and left out.")
                 continue
             self._read_row(name, row)
@@ -75,9 +78,9 @@ class _BlockReader:
                 is_in_doubt = not label or len(header_lines) >= len(rows) > 1
                 collector.named(name, "by parameters" if is_in_doubt else "by label")
 
-    def _labels(self) -> list[str]:
+    def _labels(self) -> Iterable[str]:
         columns, rows = self.block.columns, self.block.rows
-        labels = ["/".join(filter(None, map(row.cell, columns.labels))) for row in rows]
+        labels = ("/".join(filter(None, map(row.cell, columns.labels))) for row in rows)
         if columns.case_path is None:
             return labels
         return case_names(
@@ -162,13 +165,12 @@ def _per_iteration(quantity: str) -> str:
     return " ".join(sorted({*quantity.split(), "mean"} - {"total"}))
 
 
-def _is_total(row: DelimitedRow, others: list[DelimitedRow]) -> bool:
+def _is_total(row: DelimitedRow, others: Iterable[DelimitedRow]) -> bool:
     label = next(filter(None, row.cells))
-    is_unique = bool(others) and not any(label in other.cells for other in others)
-    return is_unique and bool(any_of("cell_total").fullmatch(label))
+    return bool(any_of("cell_total").fullmatch(label)) and not any(label in other.cells for other in others)
 
 
-def _has_samples_for_each_value(column: int, keys: list[int], rows: list[DelimitedRow]) -> bool:
+def _has_samples_for_each_value(column: int, keys: list[int], rows: Iterable[DelimitedRow]) -> bool:
     """Times play no part in this, so that a regression cannot change a case's name."""
     counts: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for row in rows:

@@ -16,9 +16,10 @@ _STYLES = {"faster": "green", "slower": "bold red", "failed": "yellow", "not-com
 _WIDEST_NAME = 60
 
 
-def to_json(comparison: BenchComparison) -> str:
-    fields = asdict(comparison)
-    return as_json.document(fields.pop("diagnostics"), geometric_mean=mean_ratio(comparison.cases), **fields)
+def to_json(comparison: BenchComparison) -> Iterator[str]:
+    fields = asdict(comparison) | {"cases": ()}
+    rest = as_json.document(fields.pop("diagnostics"), geometric_mean=mean_ratio(comparison.cases), **fields)
+    return as_json.with_items(rest, "cases", comparison.cases)
 
 
 def to_markdown(comparison: BenchComparison, language: str = "en") -> str:
