@@ -193,10 +193,10 @@ class _CommentRun(NamedTuple):
 def _merged(source: Source) -> Iterator[_CommentRun]:
     """Yield the comments that were not skipped."""
     text, run = source.text, None
-    for start, end in source.comments:
+    for start, end, raw in source.comments:
         if source.is_skipped(start):
             continue
-        raw, reach = text[start:end], max(0, start - _LONGEST_LINE)
+        reach = max(0, start - _LONGEST_LINE)
         follows_code = bool(source.code[text.rfind("\n", reach, start) + 1 or reach : start].strip())
         if run and not follows_code and _continues(run, raw) and _NEXT_LINE.fullmatch(text, run.end, start):
             run = run._replace(end=end, raw=text[run.start : end])

@@ -9,6 +9,7 @@ from apidoc.sources.tree import Tree
 
 _VARIABLE = r"(?:@(\w+)@|\$\{([\w: .-]+)\})"
 _SWITCH = re.compile(r"^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef)(01)?[ \t]+(\w+)(.*)", re.MULTILINE)
+_BUILD_SWITCH = re.compile(rb"#[ \t]*(?:cmake|meson)define")
 _UNFILLED = re.compile(rb"@[A-Z][A-Z0-9_]+@")
 _PLACEHOLDER = re.compile(r"__unset_(\w+?)__")
 _OFF = re.compile(r"|0|off|false|no?|ignore|(?:.*-)?notfound", re.IGNORECASE)
@@ -21,7 +22,7 @@ def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     text = content.decode("utf-8-sig", errors="replace")
     is_named_as_template = generated_name(path) != path
-    needs_values = b"cmakedefine" in content or b"mesondefine" in content or _UNFILLED.search(content)
+    needs_values = _BUILD_SWITCH.search(content) or _UNFILLED.search(content)
     if is_header(path) and not is_named_as_template and not needs_values:
         return text
     from apidoc.build.reader import read_build

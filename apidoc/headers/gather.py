@@ -17,7 +17,7 @@ from apidoc.sources.tree import Tree, absent_submodule
 # Loose on purpose: it also takes `__has_include(<x>)`, and `#define X <x.h>` for a later `#include X`.
 _INCLUDED_NAMES = (
     re.compile(r"""include(?:_next)?[ \t(]*(<[^<>\n]{1,200}>|"[^"\n]{1,200}")"""),
-    re.compile(r"""define[ \t]+\w+[ \t]+(<[\w/.-]+\.h>|"[\w/.-]+\.h")"""),
+    re.compile(r"""#[ \t]*define[ \t]+\w+[ \t]+(<[\w/.-]+\.h>|"[\w/.-]+\.h")"""),
 )
 
 

@@ -45,6 +45,14 @@ class Directive(NamedTuple):
     rest: str
 
 
+class Comment(NamedTuple):
+    """This is a comment as it was written, with the offsets of what stands for it in a source's text."""
+
+    start: int
+    end: int
+    raw: str
+
+
 class Statement(NamedTuple):
     """This is a top-level declaration. It starts where the one before it ended."""
 
@@ -59,15 +67,8 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.text = text
-        spans = (found.span() for found in _COMMENT_OR_LITERAL.finditer(text))
-        # A comment that never ends stays in the code, for clang to report.
-        self.comments = [
-            (start, end)
-            for start, end in spans
-            if text.startswith("//", start) or (text[start] == "/" and text.endswith("*/", start + 2, end))
-        ]
-        self.code = blanked(text, self.comments)
+        self.text, self.comments = _with_comments_abridged(text)
+        self.code = blanked(self.text, ((start, end) for start, end, _ in self.comments))
         self.directives = [
             Directive(
                 found.start(1) - 1, found.end(1) - 1, found[2], " ".join(found[3].replace("\\\n", "").split())
@@ -176,8 +177,24 @@ class Source:
         return after
 
 
+def _with_comments_abridged(text: str) -> tuple[str, list[Comment]]:
+    """Leave only its lines of a block comment. Those are most of a header, and each later pass is spared."""
+    parts, comments = [], []
+    position = length = 0
+    for found in _COMMENT_OR_LITERAL.finditer(text):
+        raw = found[0]
+        # A comment that never ends stays in the code, for clang to report.
+        if raw.startswith("//") or (raw[0] == "/" and raw.endswith("*/", 2)):
+            lines = raw.count("\n") if raw[1] == "*" else 0
+            abridged = "/*" + "\n*" * lines + "/" if lines else raw
+            start = length + found.start() - position
+            parts += (text[position : found.start()], abridged)
+            position, length = found.end(), start + len(abridged)
+            comments.append(Comment(start, length, raw))
+    return "".join([*parts, text[position:]]), comments
+
+
 def identifiers_in(code: str) -> set[str]:
-    # Blanked comments are most of a header, and the expression would try each of their spaces.
     return set(IDENTIFIER.findall(" ".join(set(code.split()))))
 
 
