@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from apidoc.changes.names import edit_distance, squashed, words
 from apidoc.model.symbols import Api, Symbol
@@ -21,9 +22,7 @@ class Successors:
 
     def __init__(self, new: Api, added: Iterable[Symbol], removed: Iterable[Symbol]) -> None:
         self._names = {symbol.name for symbol in new.symbols}
-        self._versions = defaultdict(list)
-        for symbol in new.functions:
-            self._versions[_versioned(symbol.name)[0]].append(symbol)
+        self._new = new
         self._respelt = defaultdict(list)
         self._heirs = defaultdict(list)
         self._added_alike = defaultdict(list)
@@ -38,6 +37,13 @@ class Successors:
                 _WORDS.pattern("former_name", r"{}\W*(?:(?:ref|[cp]) )?(\w+)").findall(symbol.doc)
             ):
                 self._heirs[symbol.kind, name].append(symbol)
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Symbol]]:
+        versions = defaultdict(list)
+        for symbol in self._new.functions:
+            versions[_versioned(symbol.name)[0]].append(symbol)
+        return versions
 
     def of_deprecated(self, symbol: Symbol) -> str | None:
         if symbol.replacement in self._names:

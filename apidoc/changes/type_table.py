@@ -61,7 +61,11 @@ class TypeTable:
 
 def with_alias_macros(api: Api, other: Api) -> Api:
     """Take `#define k_old k_new` for a typedef, where `k_old` is a type in the other release."""
-    types, other_types = ({s.id: s for s in side.symbols if s.kind in TYPE_KINDS} for side in (api, other))
+    macros = {symbol.name for symbol in api.symbols if symbol.kind == "macro"}
+    other_types = {s.id: s for s in other.symbols if s.name in macros and s.kind in TYPE_KINDS}
+    if not other_types:
+        return api
+    types = {symbol.id: symbol for symbol in api.symbols if symbol.kind in TYPE_KINDS}
     aliases = {}
     for macro in api.symbols:
         if macro.kind == "macro" and (identity := SymbolId.of_type(macro.name)) in other_types:

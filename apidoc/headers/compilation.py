@@ -159,6 +159,7 @@ class Compilation:
         return [
             *(("-xc++", "-std=gnu++20", "-fno-access-control") if self.cplusplus else ("-xc", "-std=gnu17")),
             *("-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
+            *(f"--sysroot={_ROOT}", f"--gcc-toolchain={_ROOT}"),  # or each parse looks for the machine's gcc
             *("-w", "-ferror-limit=0", "-fdeclspec", "-fno-builtin"),
             *("-Xclang", "-disable-pragma-debug-crash"),
             *target_arguments(self.unit.defines),

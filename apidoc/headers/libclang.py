@@ -9,14 +9,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_longlong, c_uint, c_ulong, c_void_p
-from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import clang
 
 
-class CursorKind(IntEnum):
+# Plain numbers, as the members of an enum are several times slower to look up and compare.
+class CursorKind:
     """These are the values of CXCursorKind that apidoc tests for."""
 
     UNEXPOSED = 1
@@ -40,7 +40,7 @@ class CursorKind(IntEnum):
     MACRO_USE = 502
 
 
-class TypeKind(IntEnum):
+class TypeKind:
     """These are the values of CXTypeKind that apidoc tests for."""
 
     VOID = 2

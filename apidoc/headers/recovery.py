@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from functools import cache
 
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
@@ -43,6 +44,7 @@ class Recovery:
         self.cplusplus_files: set[str] = set()
         """In a C parse, the files that turned out to be C++. The parse stops there."""
         self.decorations = Decorations({})
+        self._tokens = cache(self._expanded)
         self._moved: set[tuple[str, str]] = set()
         self._hidden_from_clang: set[Faulty] = set()
 
@@ -50,6 +52,7 @@ class Recovery:
         for _ in range(_MOST_PARSES):
             self.compilation.parse(self._guessed_text())
             self.decorations = Decorations(self._macros())
+            self._tokens = cache(self._expanded)
             before = self._progress()
             cut_short = self._cut_short()
             faults = cut_short | self._faults()
@@ -99,7 +102,7 @@ class Recovery:
         defined = (macro for macro, _, _ in self.compilation.definitions)
         return {macro.name: macro for macro in (*filter(None, defines), *self.guesses.macros(), *defined)}
 
-    def _tokens(self, fault: Faulty) -> list[str]:
+    def _expanded(self, fault: Faulty) -> list[str]:
         text = fault.source.active[fault.statement.start : fault.statement.end]
         return without_attributes(self.decorations.expanded(text))
 

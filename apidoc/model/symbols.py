@@ -1,6 +1,7 @@
 """These values say what a library's headers declare."""
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, field
@@ -114,6 +115,12 @@ class Expansion(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     """It turns into itself, as `#define k_run(x) k_run(x)` does."""
 
 
+_COMPARED = attrgetter(
+    *("kind", "declaration", "ctype", "layout", "has_tag", "alignment", "initializer", "expansion"),
+    *("attributes", "inline", "link_name", "c_linkage", "thread_local", "cpp"),
+)
+
+
 class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     """A symbol is one thing that the headers declare, such as a function, a type or a macro."""
 
@@ -190,11 +197,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def form(self) -> tuple[object, ...]:
         """Gather all that a comparison looks at. Two symbols of one form do not differ."""
-        return (
-            *(self.kind, self.declaration, self.ctype, self.layout, self.has_tag, self.alignment),
-            *(repr(self.value), self.initializer, self.expansion, self.attributes),
-            *(self.inline, self.link_name, self.c_linkage, self.thread_local, self.cpp),
-        )
+        return _COMPARED(self), repr(self.value)
 
     @property
     def language(self) -> Literal["c", "c++"]:

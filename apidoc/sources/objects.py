@@ -104,9 +104,14 @@ class ObjectStore:
     @cached_property
     def _module_folders(self) -> list[Path]:
         """A linked worktree keeps its own clones of submodules, and can also use those of the main one."""
-        git_folders = self.run("rev-parse", "--git-dir", "--git-common-dir").split("\n")
-        folders = dict.fromkeys(self.root / folder / "modules" for folder in git_folders)
+        folders = dict.fromkeys(folder / "modules" for folder in self._git_folders)
         return [folder for folder in folders if folder.is_dir()]
+
+    @cached_property
+    def _git_folders(self) -> list[Path]:
+        return [
+            self.root / path for path in self.run("rev-parse", "--git-dir", "--git-common-dir").split("\n")
+        ]
 
     def _execute(self, *arguments: str) -> tuple[int, str, str]:
         status, output, stderr = self._git.execute(

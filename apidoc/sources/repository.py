@@ -37,16 +37,17 @@ class Repository(ObjectStore):
         start = Path.cwd() if in_hook else folder
         questions = ("--is-bare-repository", "--is-shallow-repository", "--show-object-format")
         status, output, stderr = cls(start)._execute(
-            "rev-parse", *questions, "--absolute-git-dir", "--show-cdup"
+            "rev-parse", *questions, "--absolute-git-dir", "--git-common-dir", "--show-cdup"
         )
         if status and "not a git repository" in stderr:
             return None
         if status:
             raise ApidocError(f"git cannot read {folder}:\n{stderr}")
-        bare, shallow, hash_name, git_folder, *way_up = output.split("\n")
+        bare, shallow, hash_name, git_folder, common_folder, *way_up = output.split("\n")
         repository = cls(Path(git_folder) if bare == "true" else start.joinpath(*way_up).resolve())
         repository.bare, repository.shallow = bare == "true", shallow == "true"
         repository.hash_name = hash_name
+        repository._git_folders = [Path(git_folder), (start / common_folder).resolve()]
         return repository
 
     def commit(self, revision: str) -> str | None:
