@@ -3,7 +3,8 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from functools import cache, cached_property
 from itertools import product
 from string import ascii_lowercase, digits
@@ -28,12 +29,14 @@ _QUOTED_NAME = re.compile(r'<[^<>\n]{3,}>|"[^"\n]{3,}"')
 class Compilation:
     """A compilation gives clang each file without its comments, under a name that fits in any include."""
 
-    def __init__(self, unit: Unit, public: Iterable[str], cplusplus: bool) -> None:
+    def __init__(
+        self, unit: Unit, sources: Mapping[str, Source], public: Iterable[str], cplusplus: bool
+    ) -> None:
         self.unit = unit
         self.public = list(public)
         self.cplusplus = cplusplus
         self._includes = {header.path: header.includes for header in unit.headers}
-        self.sources = {header.path: Source(header.path, header.text) for header in unit.headers}
+        self.sources = {path: copy(source) for path, source in sources.items()}  # each skips other regions
         standard = _standard_sources()
         short_names = map("".join, product(digits + ascii_lowercase, repeat=3))
         self._short_names = dict(zip([*standard, *self.sources], short_names, strict=False))

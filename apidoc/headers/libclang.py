@@ -110,7 +110,9 @@ def _load() -> ctypes.CDLL:
     """Load the libclang package's own library. PyPI's clang package may have replaced its Python files."""
     for folder in clang.__path__:
         for library in Path(folder, "native").glob("libclang.*"):
-            return ctypes.CDLL(str(library))
+            return ctypes.PyDLL(
+                str(library)
+            )  # it keeps the interpreter's lock, which saves time on each call
     raise ImportError("libclang is missing. Run: pip install --force-reinstall libclang")
 
 

@@ -14,7 +14,7 @@ from apidoc.headers.hidden import all_declarations, hidden_declarations
 from apidoc.headers.marks import notes_on_inactive_deprecations
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.siblings import Declarers, without_conflicts
-from apidoc.headers.source import Span
+from apidoc.headers.source import Source, Span
 from apidoc.headers.unit import NOT_READ, HiddenDeclaration, Parsed, Unit
 from apidoc.model.symbols import (
     LINKED_KINDS,
@@ -36,6 +36,7 @@ class Parser:
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
+        self._sources = {header.path: Source(header.path, header.text) for header in unit.headers}
         self._found: list[Found] = []
         self._topics: list[Topic] = []
         self._diagnostics: list[Diagnostic] = []
@@ -50,7 +51,7 @@ class Parser:
         self._typedefs: dict[str, CType] = {}
 
     def parse(self) -> Parsed:
-        cplusplus = cplusplus_headers(self._unit)
+        cplusplus = cplusplus_headers(self._unit, self._sources)
         while found_now := self._read_c([path for path in self._unit.public if path not in cplusplus]):
             cplusplus |= found_now
         cpp = self._read_cpp(
@@ -82,7 +83,7 @@ class Parser:
         """Take in these headers. If some turn out to be C++, take in none and name those."""
         if not public:
             return set()
-        with closing(Compilation(self._unit, public, cplusplus=False)) as compilation:
+        with closing(Compilation(self._unit, self._sources, public, cplusplus=False)) as compilation:
             recovery = Recovery(compilation)
             recovery.run()
             if recovery.cplusplus_files:
@@ -97,7 +98,7 @@ class Parser:
         from apidoc.headers.cpp.reader import CppReader
         from apidoc.headers.cpp.recovery import CppRecovery
 
-        with closing(Compilation(self._unit, public, cplusplus=True)) as compilation:
+        with closing(Compilation(self._unit, self._sources, public, cplusplus=True)) as compilation:
             recovery = CppRecovery(compilation, self._left_by_c)
             recovery.run()
             return CppReader(recovery, self._take_in(compilation, recovery).comments, self._found)
@@ -139,15 +140,13 @@ class Parser:
         ]
         if not any(symbol.kind in LINKED_KINDS and symbol.file in files for symbol in symbols):
             files = {symbol.file for symbol in candidates}  # an umbrella header stands for what it includes
-        types = {symbol.id: symbol for symbol in candidates if symbol.kind in TYPE_KINDS}
+        types = {s.name: s for s in candidates if s.kind in TYPE_KINDS and s.file not in files}
         waiting = [symbol for symbol in candidates if symbol.file in files]
         public = {symbol.id for symbol in waiting}
         for symbol in waiting:
-            reached = [
-                used for used in map(SymbolId.of_type, symbol.uses) if used in types and used not in public
-            ]
-            public.update(reached)
-            waiting += (types[used] for used in reached)
+            reached = [types.pop(name) for name in symbol.uses if name in types]
+            public.update(used.id for used in reached)
+            waiting += reached
         public.update(s.id for s in candidates if s.parent and SymbolId.of_type(s.parent) in public)
         left_out = Counter(s.file for s in candidates if s.kind in LINKED_KINDS and s.id not in public)
         for path, count in left_out.items():

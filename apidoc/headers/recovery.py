@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from functools import cache
 
 from apidoc.errors import ApidocError
 from apidoc.headers import libclang, standard_headers
@@ -44,7 +43,6 @@ class Recovery:
         self.cplusplus_files: set[str] = set()
         """In a C parse, the files that turned out to be C++. The parse stops there."""
         self.decorations = Decorations({})
-        self._tokens = cache(self._expanded)
         self._moved: set[tuple[str, str]] = set()
         self._hidden_from_clang: set[Faulty] = set()
 
@@ -52,7 +50,6 @@ class Recovery:
         for _ in range(_MOST_PARSES):
             self.compilation.parse(self._guessed_text())
             self.decorations = Decorations(self._macros())
-            self._tokens = cache(self._expanded)
             before = self._progress()
             cut_short = self._cut_short()
             faults = cut_short | self._faults()
@@ -102,7 +99,7 @@ class Recovery:
         defined = (macro for macro, _, _ in self.compilation.definitions)
         return {macro.name: macro for macro in (*filter(None, defines), *self.guesses.macros(), *defined)}
 
-    def _expanded(self, fault: Faulty) -> list[str]:
+    def _tokens(self, fault: Faulty) -> list[str]:
         text = fault.source.active[fault.statement.start : fault.statement.end]
         return without_attributes(self.decorations.expanded(text))
 
@@ -242,7 +239,7 @@ def _samples(faults: Faults) -> Faults:
     """The first few statements of each file and set of errors."""
     alike = defaultdict(list)
     for fault, messages in faults.items():
-        alike[fault.source, *messages].append(fault)
+        alike[fault.source, frozenset(messages)].append(fault)
     return {fault: faults[fault] for same in alike.values() for fault in same[:_SAMPLES]}
 
 

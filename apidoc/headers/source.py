@@ -179,7 +179,8 @@ class Source:
 
 def _with_comments_abridged(text: str) -> tuple[str, list[Comment]]:
     """Leave only its lines of a block comment. Those are most of a header, and each later pass is spared."""
-    parts, comments = [], []
+    parts: list[str] = []
+    comments = []
     position = length = 0
     for found in _COMMENT_OR_LITERAL.finditer(text):
         raw = found[0]

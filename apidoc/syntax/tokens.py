@@ -13,7 +13,7 @@ IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
 # never closed ends with its line or the file, so no text is searched twice.
 COMMENT = r"""
     //(?:[^\\\n]++|\\.)*+
-  | /\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)
+  | /\*/?+(?:[^/]++|(?<!\*)/)*+/?+
 """
 LITERAL = r"""
     "(?<=R")(?P<delimiter>[^\s()\\"]{0,16})\(.*?(?:\)(?P=delimiter)"|\Z)  # R"x(raw)x"

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from apidoc.headers.cpp.detection import cplusplus_headers, without_scope_operators
+from apidoc.headers.source import Source
 from apidoc.headers.unit import Header, Unit
 
 
@@ -227,7 +228,8 @@ def test_plain_cpp_never_reaches_the_c_parser():
         "e.h": "void f(std::size_t);",
     }
     headers = tuple(Header(path, text, {'"a.h"': "a.h"}) for path, text in texts.items())
-    assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1)) == {"a.h", "b.h", "e.h"}
+    sources = {path: Source(path, text) for path, text in texts.items()}
+    assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1), sources) == {"a.h", "b.h", "e.h"}
 
 
 def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(read):

@@ -1,7 +1,7 @@
 """This module tells from their text which headers need to be read as C++."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from apidoc.build.names import is_cplusplus_header
@@ -29,29 +29,25 @@ _DECLARES = re.compile(
 _OPENING = re.compile(r"\n[ \t]*+(?:namespace\b[\w\s:]*+\{|template\s*+<|class\s++\w[\w\s]*+[{:])")
 
 
-def cplusplus_headers(unit: Unit) -> set[str]:
+def cplusplus_headers(unit: Unit, sources: Mapping[str, Source]) -> set[str]:
     """Gives the public headers that are plainly C++. Clang may never finish parsing those as C."""
-    found = _spread(unit, _is_unconditional)
+    found = _spread(unit, sources, _is_unconditional)
     # In a library that is mostly C++, an `#if` shields C only if it tests for C++.
-    wider = _spread(unit, _is_open_to_c) if found else found
+    wider = _spread(unit, sources, _is_open_to_c) if found else found
     return wider if 2 * len(wider) > len(unit.public) else found
 
 
-def _spread(unit: Unit, counts: Callable[[Source, int], bool]) -> set[str]:
+def _spread(unit: Unit, sources: Mapping[str, Source], counts: Callable[[Source, int], bool]) -> set[str]:
     """Finds the headers with a C++ name or text, and their includers, where the `#if`s around that count."""
-    found = {header.path for header in unit.headers if is_cplusplus_header(header.path)}
-    for header in unit.headers:
-        if header.path not in found and any(_cplusplus_offsets(header.text)):
-            source = Source(header.path, header.text)
-            offsets = (
-                offset for offset in _cplusplus_offsets(source.code) if not source.directive_at(offset)
-            )
-            if any(counts(source, offset - 1) for offset in offsets):
-                found.add(header.path)
+    found = set()
+    for path, source in sources.items():
+        offsets = (offset for offset in _cplusplus_offsets(source.code) if not source.directive_at(offset))
+        if is_cplusplus_header(path) or any(counts(source, offset - 1) for offset in offsets):
+            found.add(path)
     waiting = list(found)
     for included in waiting:
         for header in (h for h in unit.headers if h.path not in found and included in h.includes.values()):
-            source = Source(header.path, header.text)
+            source = sources[header.path]
             includes = (directive for directive in source.directives if directive.name == "include")
             if any(
                 header.includes.get(line.rest) == included and counts(source, line.start) for line in includes
