@@ -8,7 +8,10 @@ from packaging.version import Version
 from apidoc.model.symbols import Api, Symbol
 from apidoc.sources.releases import parse_version
 
-_PATCH_WORDS = ("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "RELEASE", "REVISION")
+_PATCH_WORDS = (
+    *("PATCH", "PATCHLEVEL", "PATCH_LEVEL", "MICRO", "SUBMINOR", "TEENY", "TINY", "FIX", "BUGFIX"),
+    *("MAINTENANCE", "RELEASE", "REVISION"),
+)
 _MINOR_SPELLINGS = ("MINOR", "VERSION_MINOR", "MINOR_VERSION", "VER_MINOR")
 _STATES_A_VERSION = re.compile(
     r"""(?:^|_)(?:
@@ -19,10 +22,14 @@ _STATES_A_VERSION = re.compile(
     )(?=_|$)""",
     re.VERBOSE,
 )
+_BEFORE_THE_WORD = re.compile(
+    r"(?:_(?:LIB|LIBRARY|API|ABI|BUILD|DOTTED|NUMERIC|TEST|FULL|STRING|PACKAGE)){1,2}$"
+)
 _ITS_FORM = re.compile(
-    r"""(?:_(?:
-          LEVEL | (?:IS_)?RELEASE | PRERELEASE | (?:SUB)?REVISION | BUILD | SUFFIX | HASH | DATE
-        | STR | STRING | NUM | NUMBER | HEX | CODE | FULL | TRIPLET
+    rf"""(?:_(?:
+          {"|".join(_PATCH_WORDS)}
+        | LEVEL | IS_RELEASE | PRERELEASE | SUBREVISION | BUILD | SUFFIX | HASH | DATE
+        | STR | STRING | NUM | NUMBER | NUMERIC | INT | HEX | CODE | FULL | TRIPLET | CURRENT
         | LIB | LIBRARY | API | ABI
     ))*""",
     re.VERBOSE,
@@ -54,11 +61,12 @@ def is_version_macro(symbol: Symbol, names: Container[str], configured: Sequence
     if symbol.name in (configured or ()):
         return True
     first = _STATES_A_VERSION.search(symbol.name)
-    if symbol.kind != "macro" or symbol.params is not None or first is None:
+    is_constant = symbol.params is None if symbol.kind == "macro" else bool(symbol.initializer)
+    if not is_constant or first is None:
         return False
-    stem = re.sub(
-        r"_(?:LIB|LIBRARY|API|ABI|BUILD|DOTTED|TEST|FULL|STRING|PACKAGE)$", "", symbol.name[: first.start()]
-    )
+    if first[0].endswith("MAJOR") and symbol.name.replace("MAJOR", "MINOR") not in names:
+        return False  # ROW_MAJOR
+    stem = _BEFORE_THE_WORD.sub("", symbol.name[: first.start()])
     has_parts = any(f"{stem}_{minor}" in names for minor in _MINOR_SPELLINGS)
     is_own = "_" not in stem or (has_parts and not re.search("_(?:MIN|MAX|REQUIRED)(?:_|$)", stem))
     other_words = _STATES_A_VERSION.sub("", symbol.name[first.start() :])
