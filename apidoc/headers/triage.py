@@ -44,10 +44,12 @@ class Triage:
         self.absent_files: set[str] = set()
         self.notes: dict[Diagnostic, None] = {}
         self.unreadable: dict[Unreadable, None] = {}
+        self._called: set[str] = set()
 
     def faults(self) -> Faults:
         """Those of the last parse."""
         faults: Faults = defaultdict(list)
+        tried = set(self._called)
         for (file, offset), message in self._compilation.parsed.errors():
             if (source := self._compilation.source_of(file)) is None:
                 continue
@@ -56,7 +58,12 @@ class Triage:
                 continue
             statement = source.statement_at(offset)
             if directive := source.directive_at(offset):
-                self._settle(source, directive, message)
+                called = self._undefined_call(source, directive, offset, message)
+                if called and called not in tried:
+                    self._called.add(called)
+                    self._guesses.add(called, "condition", source, directive.start)
+                else:
+                    self._settle(source, directive, message)
                 # An absent file between braces held members, which the layout and the values depend on.
                 is_inside = statement and "{" in source.active[statement.start : offset]
                 if not (is_inside and directive.name == "include"):
@@ -83,12 +90,21 @@ class Triage:
             note("note", f"Read on past: #error {directive.rest}")
         elif directive.name.startswith("include"):
             note("guess", f"Read on without #include {directive.rest}.")
-        elif called := re.match(r"function-like macro '(\w+)' is not defined", message):
-            self._guesses.add(called[1], "condition", source, directive.start)
         else:
             # A broken conditional may hide all that follows it.
             end = len(source.code) if directive.name.startswith(("if", "el")) else directive.end
             self.record(source, directive.start, source.code[directive.start : end], message)
+
+    def _undefined_call(self, source: Source, directive: Directive, offset: int, message: str) -> str | None:
+        """Give the macro that a condition calls in vain. After a `!`, clang only points at its bracket."""
+        if named := re.match(r"function-like macro '(\w+)' is not defined", message):
+            return named[1]
+        if not (directive.name in ("if", "elif") and source.code.startswith("(", offset)):
+            return None
+        word = tokens_of(source.code[directive.start : offset])[-1]
+        defined = {macro.name for macro, _, _ in self._compilation.definitions}
+        defined.update(define.partition("=")[0] for define in self._compilation.unit.defines)
+        return word if word.isidentifier() and word not in defined else None
 
     def _is_read_twice(self, source: Source, message: str) -> bool:
         """A header with no include guard redefines its own names when two others include it."""

@@ -56,6 +56,31 @@ def test_a_declaration_reads_as_written_without_its_sdk(parse, written, read):
     assert declarations(parse(f"#include <sdk.h>\n{written}\n"))[0] == read
 
 
+def test_an_absent_macro_is_false_also_in_negated_conditions(parse):
+    regions = (
+        f"#if !SDK_AT_LEAST({n})\nint k_{n}(void);\n#else\nint k_new_{n}(void);\n#endif\n" for n in (2, 3)
+    )
+    api = parse("#include <sdk.h>\n" + "".join(regions))
+    assert ([function.name for function in api.functions], api.unreadable) == (["k_2", "k_3"], ())
+    assert sum("SDK_AT_LEAST is declared nowhere" in note.message for note in api.diagnostics) == 1
+
+
+@pytest.mark.parametrize("condition", ["!K_ONE(2)", "!(1)(2)", "!size_t(2)", "size_t(2)"])
+def test_a_call_that_no_guess_explains_is_unreadable(parse, condition):
+    api = parse(f"#define K_ONE 1\nint k_f(void);\n#if {condition}\nint k_g(void);\n#endif\n")
+    assert [part.line for part in api.unreadable] == [3]
+
+
+def test_lines_are_counted_through_comments_of_many_lines(parse):
+    macro = "/* a\n\n b */\n#define K_N /*/ c\n d */ 1\n"
+    api = parse(macro + "/** One.\n *\n * Two. */\nint k_f(int a /*\n*/);\nint k_g(void);")
+    assert [(s.name, s.line, s.doc) for s in api.symbols] == [
+        ("K_N", 4, "a\n\nb"),
+        ("k_f", 9, "One.\n\nTwo."),
+        ("k_g", 11, ""),
+    ]
+
+
 @pytest.mark.parametrize(
     "written",
     [
