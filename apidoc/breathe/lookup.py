@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from apidoc.errors import ApidocError, did_you_mean
-from apidoc.model.symbols import Param, Symbol
+from apidoc.model.symbols import Param, Symbol, unqualified
 from apidoc.sphinx.reference.catalog import Catalog
 from apidoc.sphinx.reference.signatures import list_items, split_declaration
 
@@ -58,7 +58,7 @@ def find_symbols(catalog: Catalog, directive: str, argument: str) -> list[Symbol
 
 def _why_missing(catalog: Catalog, name: str, directive: str) -> str:
     for text in catalog.unread:
-        if text.name and text.name.rpartition("::")[2] == name.rpartition("::")[2]:
+        if text.name and unqualified(text.name) == unqualified(name):
             return f"It was not read at {text.file}:{text.line}. {text.reason}"
     others = (name for name, symbols in catalog.by_name.items() if symbols[0].kind in KINDS[directive])
     remedy = "Add its header to the Doxyfile's INPUT, or to headers.documented."

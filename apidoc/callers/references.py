@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from apidoc.callers.scan import Occurrence, ScannedFile
-from apidoc.model.symbols import TYPE_KINDS, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Symbol, unqualified
 
 
 class Reference(NamedTuple):
@@ -90,13 +90,13 @@ def _fits_scope(
         written = (*file.aliases.get(written[0], anywhere.aliases[written[0]]), *written[1:])
     if symbol.kind == "macro":
         return symbol.declaration.partition(symbol.name)[2][:1] != "(" or occurrence.is_called or None
-    if symbol.parent and written[-1:] == (symbol.parent.rpartition("::")[2],) and written[-1:] != scope[-1:]:
+    if symbol.parent and written[-1:] == (unqualified(symbol.parent),) and written[-1:] != scope[-1:]:
         written = written[:-1]  # a plain enum's name may qualify its values
     omitted = scope[: len(scope) - len(written)]
     if (*omitted, *written) != scope:
         return False
     if file.opened.issuperset(omitted):
-        return None if word == symbol.id.scope.rpartition("::")[2] else True
+        return None if word == unqualified(symbol.id.scope) else True
     if symbol.kind in ("function", "method") and not (written or occurrence.is_called):
         return False
     # A using-declaration, a base class or an argument's namespace may supply the rest.

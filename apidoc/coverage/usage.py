@@ -12,7 +12,7 @@ from apidoc.cache import Cache, cache_key
 from apidoc.coverage.model import State
 from apidoc.coverage.python.steps import parse
 from apidoc.coverage.source_files import C_SUFFIXES, HEADER_SUFFIXES, read_text
-from apidoc.model.symbols import Symbol
+from apidoc.model.symbols import Symbol, unqualified
 from apidoc.sources.tree import Tree
 from apidoc.syntax.calls import is_declaration
 from apidoc.syntax.errors import UnreadableSource
@@ -100,7 +100,7 @@ class Usage:
 
     def of_symbol(self, function: Symbol) -> Use:
         """Tokens do not give an object's class, so a method's call counts in a file that names the class."""
-        name, owner = function.id.name, (function.parent or "").rpartition("::")[2]
+        name, owner = function.id.name, unqualified(function.parent or "")
         if name.startswith("operator") and function.cpp:
             return Use("unknown")
         if not owner or name == owner:

@@ -12,6 +12,7 @@ from apidoc.comments.structure import SYMBOL_COMMANDS, groups_named, symbol_name
 from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment
 from apidoc.headers.comment_parameters import parameter_commands
 from apidoc.headers.source import Directive
+from apidoc.model.symbols import unqualified
 
 _TRAILING_COMMENT_REACH = 200
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
@@ -88,7 +89,7 @@ class Comments(CommentOutline):
         declared = self.source.code[start:end]
         for command in comment.commands:
             if command.name in SYMBOL_COMMANDS and end > start:
-                name = symbol_named(command).rpartition("::")[2]
+                name = unqualified(symbol_named(command))
                 is_adjacent = not _BLANK_LINE.search(self.source.text, comment.end, start)
                 # A name that is nowhere in the file is taken for a typing error.
                 return name in re.findall(r"~?\w+", declared) or (

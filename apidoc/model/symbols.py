@@ -36,6 +36,11 @@ class SymbolId(Struct, frozen=True, order=True, gc=False):
         return cls.of(qualified_name, "typedef")
 
 
+def unqualified(name: str) -> str:
+    """Give `resize` for `k::Tensor::resize`."""
+    return name.rpartition("::")[2]
+
+
 _identity = lru_cache(maxsize=1 << 14)(SymbolId.of)  # a comparison asks many times for each
 
 

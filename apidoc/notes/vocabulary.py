@@ -11,7 +11,7 @@ from functools import cached_property
 from apidoc.changes.features import Variants
 from apidoc.changes.features.roles import has_role, topic
 from apidoc.changes.names import squashed, without_prefix
-from apidoc.model.symbols import TYPE_KINDS, Api
+from apidoc.model.symbols import TYPE_KINDS, Api, unqualified
 from apidoc.notes.abbreviations import SPELLING, expansions
 from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
@@ -131,7 +131,7 @@ class Vocabulary:
         if "*" in word:
             return set(self._matching(word))
         if "::" in word:  # a C function may be written with a namespace, as Doxygen's links are
-            last = word.rpartition("::")[2]
+            last = unqualified(word)
             return self._by_last_parts.get(word.replace("~", "")) or ({last} & self.symbols.keys())
         is_type_name = word.istitle() and any(
             self.symbols[n].kind in TYPE_KINDS for n in self._by_last_parts.get(word, ())

@@ -9,6 +9,7 @@ from apidoc.changes.features import Feature
 from apidoc.changes.fields import field_names
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
+from apidoc.model.symbols import unqualified
 from apidoc.sources import globs
 from apidoc.syntax.tokens import IDENTIFIER
 from apidoc.workspace.ranges import Range
@@ -84,7 +85,7 @@ class Origins:
 
 
 def _own_name(change: Change) -> str:
-    return change.name.rpartition("::")[2]
+    return unqualified(change.name)
 
 
 def _is_a_bundle(commit: HeaderCommit, feature_of: Mapping[str, Feature]) -> bool:

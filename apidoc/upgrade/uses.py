@@ -10,7 +10,7 @@ from apidoc.callers.rewrite import can_edit, rename
 from apidoc.callers.scan import Occurrence, ScannedFile
 from apidoc.callers.sources import Caller, scan_caller
 from apidoc.model.changes import History
-from apidoc.model.symbols import TYPE_KINDS, Api, Diagnostic, SymbolId
+from apidoc.model.symbols import TYPE_KINDS, Api, Diagnostic, SymbolId, unqualified
 from apidoc.release.library import Library
 from apidoc.release.release import Release
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
@@ -26,7 +26,7 @@ def with_uses(
     references = list(find_references(files, symbols.values()))
     touched = list(_touched(guide.changes, release.old, references, files))
     renames = {
-        reference: use.replacement.rpartition("::")[2]
+        reference: unqualified(use.replacement)
         for reference, use in touched
         if fix and use.is_fixable and use.replacement and can_edit(caller, reference.path)
     }

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apidoc.model.cpp import CppFacts, CppParameter, DataMember, TypeName
-from apidoc.model.symbols import TYPE_KINDS, Api, Symbol
+from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, unqualified
 
 CLASS_KINDS = ("class", "struct", "union")
 
@@ -49,7 +49,7 @@ def _as_written(c_type: str) -> TypeName:
 
 
 def short_name(symbol: Symbol) -> str:
-    return symbol.name.rpartition("::")[2]
+    return unqualified(symbol.name)
 
 
 def is_usable(symbol: Symbol) -> bool:
@@ -125,7 +125,7 @@ class Index:
         owner = self.parent_of(symbol)
         if symbol.kind == "enumerator" and symbol.name != f"{symbol.parent}::{short_name(symbol)}":
             owner = self.type_named(facts_of(symbol).scope)  # callers name it by the scope around its enum
-        is_constructor = symbol.parent and symbol.parent.rpartition("::")[2] == short_name(symbol).lstrip("~")
+        is_constructor = symbol.parent and unqualified(symbol.parent) == short_name(symbol).lstrip("~")
         for other in self.lineage(owner) if owner else ():
             name = short_name(symbol)
             if is_constructor and owner and owner.kind == "typedef":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from apidoc.headers.assembly import advised_replacement, assemble
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.found import Found, with_doc
-from apidoc.model.symbols import TYPE_KINDS, Symbol, SymbolId
+from apidoc.model.symbols import TYPE_KINDS, Symbol, SymbolId, unqualified
 
 _QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
 
@@ -76,7 +76,7 @@ def _with_replacement(symbol: Symbol, attribute: str | None, names: Container[st
     for written in _QUALIFIED_NAME.findall(f"{attribute} {symbol.advice}"):
         qualified = ("::".join([*scopes[:depth], written]) for depth in range(len(scopes), -1, -1))
         if found := next((name for name in qualified if name in names), None):
-            visible[written.rpartition("::")[2]] = found
+            visible[unqualified(written)] = found
     return replace(
         symbol, replacement=visible.get(advised_replacement(symbol, attribute, set(visible)) or "")
     )

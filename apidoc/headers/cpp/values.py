@@ -13,7 +13,7 @@ from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, CppPrinter, written
 from apidoc.headers.cpp.statements import after_template_heads, split_arguments
 from apidoc.headers.libclang import Cursor
 from apidoc.model.cpp import CppFacts, CppParameter, TypeName
-from apidoc.model.symbols import Kind, Layout, Symbol
+from apidoc.model.symbols import Kind, Layout, Symbol, unqualified
 from apidoc.syntax.tokens import tokens_of
 
 _TYPES = bindings.CLASSES | {Node.ENUM, Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
@@ -154,7 +154,7 @@ def read_using(site: CppSite, printer: CppPrinter, scopes: Scopes) -> Symbol:
     name = name if name.startswith("operator") else name.partition("<")[0]
     *_, base, last = ["", *re.sub("<.*?>+(?=::|$)", "", printed).replace(" ", "::").split("::")]
     if base == last and site.scope.is_class:  # it inherits the constructors
-        name = site.scope.name.rpartition("::")[2]
+        name = unqualified(site.scope.name)
     is_type = "typename" in printed or (target is not None and target.kind in _TYPES)
     kind: Kind = "typedef" if is_type else "method" if site.scope.is_class else "function"
     facts = CppFacts(specifiers=frozenset({"using"}), target=scopes.name_of(target) if target else "")

@@ -9,6 +9,7 @@ from sphinx import addnodes
 
 from apidoc.comments import parse_doc
 from apidoc.comments.sections import DocSection
+from apidoc.model.symbols import unqualified
 from apidoc.sphinx.reference.comment import CommentWriter
 
 _ADMONITIONS: dict[str, type[nodes.Element]] = {
@@ -67,7 +68,7 @@ def _deprecation(comment: CommentWriter, replacement: str | None) -> Iterable[no
     doc, say = parse_doc(comment.doc.text), comment.writer.say
     if doc.deprecation or replacement:
         advice = [node for section in doc.of_kind("deprecated") for node in comment.blocks(section.blocks)]
-        if replacement and replacement.rpartition("::")[2] not in (doc.deprecation or ""):
+        if replacement and unqualified(replacement) not in (doc.deprecation or ""):
             advice.append(nodes.paragraph("", say("replaced_by"), comment.code(replacement)))
         yield nodes.admonition("", nodes.title("", say("deprecated")), *advice, classes=["caution"])
 
