@@ -32,6 +32,7 @@ _ATTRIBUTE_NAME = re.compile(
     "API|EXPORT|EXTERN|PUBLIC|IMPORT|CALL|DECLS|ATTR|DEPRECAT|UNUSED|AVAILAB|PACKED|ALIGN|INLINE|PRAGMA|WARN|DIAG",
     re.IGNORECASE,
 )
+_ASSERTION_NAME = re.compile(r"\A\w*(?:STATIC|COMPILE|BUILD)\w*ASSERT\w*\Z")
 _GENERATOR_NAME = re.compile("DECLARE|DEFINE", re.IGNORECASE)
 
 
@@ -61,7 +62,9 @@ class WordRoles:
         self.type_names: list[str] = []
         """What the statement defines, if it is a typedef."""
         items = _nest(tokens, 0)
-        if items[-1:] == [";"] or (items and _is(items[-1], "{") and _is(items[-2:][0], "(")):
+        if len(items) == 3 and _is(items[1], "(") and _ASSERTION_NAME.search(str(items[0])):
+            self._markers(items[:2])
+        elif items[-1:] == [";"] or (items and _is(items[-1], "{") and _is(items[-2:][0], "(")):
             names = self._declaration(items[:-1], "file")
             if not names and "wrapper" in self.roles.values():
                 raise Refused  # `K_HANDLE(k_queue);` declares something

@@ -28,6 +28,7 @@ _FROM_MESSAGE: dict[str, Guessed] = {
     rf"{_INCOMPLETE}enum (\w+)'": "enum",
 }
 _LACKS_A_TYPE = re.compile("unknown type|undeclared|incomplete|type specifier|without types")
+_MAY_DECLARE = "a macro that the headers lack may declare something here"
 _LAST_WORD = re.compile(r"\w+\s*;")
 _TYPE_CURSORS = (CursorKind.TYPEDEF, CursorKind.TYPE_ALIAS)
 _TAG_CURSORS = (CursorKind.STRUCT, CursorKind.UNION, CursorKind.ENUM, CursorKind.CLASS)
@@ -220,14 +221,16 @@ class Recovery:
     def _give_up(self, faults: Faults) -> None:
         """Hide what cannot be fixed, so that it does not take its neighbours with it."""
         spans = defaultdict(list)
-        for fault, messages in faults.items():
-            source, statement = fault
+        for (source, whole), messages in faults.items():
+            calls = source.leading_calls(whole)
+            statement, reason = (calls, _MAY_DECLARE) if calls else (whole, messages[0])
             text = source.active[statement.start : statement.end]
-            self.triage.record(source, source.first_word(statement), text, messages[0])
-            self._hidden_from_clang.add(fault)
+            self.triage.record(source, source.first_word(statement), text, reason)
+            self._hidden_from_clang.add(Faulty(source, statement))
             spans[source].append((statement.start, statement.end))
         for source, hidden in spans.items():
             self.compilation.blank(source, hidden)
+            source.end_statements_at({end for _, end in hidden})
 
 
 def _is_unfinished(tokens: list[str]) -> bool:
@@ -239,7 +242,7 @@ def _samples(faults: Faults) -> Faults:
     """The first few statements of each file and set of errors."""
     alike = defaultdict(list)
     for fault, messages in faults.items():
-        alike[fault.source, frozenset(messages)].append(fault)
+        alike[fault.source, *messages].append(fault)
     return {fault: faults[fault] for same in alike.values() for fault in same[:_SAMPLES]}
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ _DIRECTIVE = re.compile(
 _SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:]*)\s*\Z')
 _FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
 _BRACKETS = r"\( (?: [^()] | \( (?: [^()] | \( [^()]* \) )*+ \) )*+ \)"  # three levels deep
+_MACRO_USE = re.compile(rf"\s*+ [A-Z_][A-Z0-9_]*+ \b (?: \s*+ {_BRACKETS} )?", re.VERBOSE)
+_EMPTY_LINE = re.compile(r"[ \t]*+\n[ \t]*+\n")
 _TAG_HEAD = re.compile(
     rf"""
     \b(?:struct|union|enum|class)\b
@@ -79,14 +81,30 @@ class Source:
         self.active = ""
         """This holds the declarations alone, with no comment, directive or skipped region."""
         self.statements: list[Statement] = []
+        self._cuts: tuple[int, ...] = ()
 
     def skip(self, regions: list[Span]) -> None:
         """Take in which regions the preprocessor skipped."""
         if regions != self.skipped or not self.active:
             self.skipped = regions
             self.active = blanked(self.code, self.with_directives(regions))
-            self.statements = split_statements(self.active)
+            self.statements = split_statements(_with_semicolons(self.active, self._cuts))
             self.__dict__.pop("active_words", None)
+
+    def leading_calls(self, statement: Statement) -> Statement | None:
+        """Give the macro calls that open a statement, where an empty line sets them apart from its rest."""
+        position, end = statement.start, None
+        while word := _MACRO_USE.match(self.active, position, statement.end):
+            position = word.end()
+            if word[0].endswith(")") and _EMPTY_LINE.match(self.text, position):
+                end = position + 1
+        has_rest = end and self.active[end : statement.end].strip(" \t\n;")
+        return statement._replace(end=end) if end and has_rest else None
+
+    def end_statements_at(self, ends: set[int]) -> None:
+        """From the next parse on, statements also end at these offsets, which follow white space."""
+        if new := ends - {statement.end for statement in self.statements}:
+            self._cuts, self.active = tuple(sorted({*self._cuts, *new})), ""
 
     def with_directives(self, regions: Iterable[Span]) -> list[Span]:
         """Return these regions and those of the directives, in order."""
@@ -193,6 +211,10 @@ def _with_comments_abridged(text: str) -> tuple[str, list[Comment]]:
             position, length = found.end(), start + len(abridged)
             comments.append(Comment(start, length, raw))
     return "".join([*parts, text[position:]]), comments
+
+
+def _with_semicolons(code: str, ends: tuple[int, ...]) -> str:
+    return ";".join(code[start : end - 1] for start, end in pairwise((0, *ends, len(code) + 1)))
 
 
 def identifiers_in(code: str) -> set[str]:

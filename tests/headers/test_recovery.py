@@ -171,6 +171,27 @@ def test_text_with_no_safe_reading_is_unreadable_and_spares_its_neighbours(parse
 
 
 @pytest.mark.parametrize(
+    "calls",
+    [
+        "K_DECLARE(k_a, k_b)",
+        "K_BEGIN\nK_DECLARE(k_a, (int))\nK_DEFINE(k_b)",
+        "K_DECLARE(k_a)\n\nK_DEFINE(k_b)",
+    ],
+)
+def test_a_declaring_call_above_an_empty_line_spares_the_next_declaration(parse, calls):
+    api = parse(f"/** @deprecated Not the function. */\n{calls}\n\nk_a *k_f(k_a *a) K_NONNULL(1);\n")
+    assert [(part.line, "".join(part.text.split())) for part in api.unreadable] == [
+        (2, "".join(calls.split()))
+    ]
+    assert [(f.declaration, f.doc, f.deprecated) for f in api.functions] == [("k_a *k_f(k_a *a)", "", False)]
+
+
+def test_an_absent_assertion_declares_nothing(parse):
+    api = parse("struct k_s { int a; };\nSDK_COMPILE_TIME_ASSERT(k_size, sizeof(struct k_s) == 4);\n")
+    assert ([symbol.name for symbol in api.symbols], api.unreadable) == (["k_s"], ())
+
+
+@pytest.mark.parametrize(
     "ending", ["int k_f(void", "int k_f(void)", "int k_f(int a,", "struct k_f { int a;", "int"]
 )
 def test_a_file_that_ends_inside_a_declaration_is_unreadable_and_spares_the_next(parse, ending):
