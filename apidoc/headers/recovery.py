@@ -239,11 +239,17 @@ def _is_unfinished(tokens: list[str]) -> bool:
 
 
 def _samples(faults: Faults) -> Faults:
-    """The first few statements of each file and set of errors."""
+    """The first few statements of each file and set of errors, and each typedef, which others may need."""
     alike = defaultdict(list)
     for fault, messages in faults.items():
         alike[fault.source, *messages].append(fault)
-    return {fault: faults[fault] for same in alike.values() for fault in same[:_SAMPLES]}
+    return {
+        fault: faults[fault]
+        for same in alike.values()
+        for position, fault in enumerate(same)
+        if position < _SAMPLES
+        or "typedef" in fault.source.active[fault.statement.start : fault.statement.end]
+    }
 
 
 def _undeclared(messages: list[str], text: str) -> Iterator[tuple[str, Guessed]]:

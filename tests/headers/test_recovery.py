@@ -186,6 +186,13 @@ def test_a_declaring_call_above_an_empty_line_spares_the_next_declaration(parse,
     assert [(f.declaration, f.doc, f.deprecated) for f in api.functions] == [("k_a *k_f(k_a *a)", "", False)]
 
 
+@pytest.mark.parametrize("declarator", ["(k_hook)", "(*k_hook)"])
+def test_a_callback_that_lacks_a_type_is_not_taken_for_absent(parse, declarator):
+    alike = "".join(f"void k_{n}(sdk_t *a);\n" for n in range(4))
+    api = parse(f"{alike}typedef void {declarator}(sdk_t *a);\nvoid k_run(other_t *a, k_hook *hook);\n")
+    assert (api.unreadable, api.assumed) == ((), {"sdk_t", "other_t"})
+
+
 def test_an_absent_assertion_declares_nothing(parse):
     api = parse("struct k_s { int a; };\nSDK_COMPILE_TIME_ASSERT(k_size, sizeof(struct k_s) == 4);\n")
     assert ([symbol.name for symbol in api.symbols], api.unreadable) == (["k_s"], ())
