@@ -193,6 +193,11 @@ def test_a_callback_that_lacks_a_type_is_not_taken_for_absent(parse, declarator)
     assert (api.unreadable, api.assumed) == ((), {"sdk_t", "other_t"})
 
 
+def test_a_reference_to_an_array_makes_a_header_cplusplus(parse):
+    api = parse("int k_pitches(int frame, unsigned int (&pitches)[3]);")
+    assert ([(s.name, s.language) for s in api.symbols], api.unreadable) == ([("k_pitches", "c++")], ())
+
+
 def test_an_absent_assertion_declares_nothing(parse):
     api = parse("struct k_s { int a; };\nSDK_COMPILE_TIME_ASSERT(k_size, sizeof(struct k_s) == 4);\n")
     assert ([symbol.name for symbol in api.symbols], api.unreadable) == (["k_s"], ())

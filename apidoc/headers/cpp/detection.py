@@ -19,6 +19,7 @@ _CPLUSPLUS = r"""
     """
 _CPLUSPLUS_PARAMETER = r"""
       [(,]\ (?:\w+\ )+&&?\ (?!\d)\w*\ ?[,)=]         # a reference
+    | [(,]\ (?:\w+\ )+\(\ &\ \w*\ ?\)\ \[            # a reference to an array
     | \w\ \(\ [^(){};]*\w\ \*?\ ?\w+\ =\             # a default argument
     """
 _DECLARES = re.compile(
