@@ -65,7 +65,10 @@ class Statement(NamedTuple):
 
 
 class Source:
-    """This is one header. All of `text`, `code` and `active` share their offsets."""
+    """This is one header. All of `text`, `code` and `active` share their offsets.
+
+    They are not the file's offsets, as `text` has only the lines of each block comment.
+    """
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path

@@ -132,3 +132,13 @@ def test_a_namespace_that_a_macro_opens_is_named_only_if_doxygen_expands_it(docs
     header = "#define K_BEGIN namespace k {\nK_BEGIN\nnamespace io { /** A file. */ class File {}; }\n}\n"
     docs = docs_with({"k.hpp": header, "Doxyfile": f"INPUT = k.hpp\n{setting}"})
     assert objects(docs.page(f".. doxygenclass:: {name}", builder="html")) == {f"cpp:class {name}"}
+
+
+def test_each_namespace_has_the_comment_above_it_however_long_those_are(docs_with):
+    header = "".join(
+        f"/**\n * All that there is to say of {name}.\n */\nnamespace {name} {{ class C {{}}; }}\n"
+        for name in ("first", "second", "third")
+    )
+    docs = docs_with({"k.hpp": header, "Doxyfile": "INPUT = k.hpp"})
+    page = docs.page(".. doxygennamespace:: second", builder="html").html()
+    assert set(re.findall(r"to say of (\w+)", page)) == {"second"}

@@ -46,7 +46,8 @@ class Outlines:
         return Comments(source, self.doxyfile["ENABLED_SECTIONS"])
 
     def _find_line_starts(self, path: str) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.files.text(path).split("\n")), initial=0))
+        lines = self.comments(path).source.text.split("\n")
+        return list(accumulate((len(line) + 1 for line in lines), initial=0))
 
     def _find_scopes_written(self, path: str) -> set[str]:
         """Give the words that a file's own text could open a namespace or a class with."""
@@ -105,8 +106,8 @@ class Outlines:
     @cached_property
     def _above_namespaces(self) -> list[Topic]:
         topics = []
-        for path in self.paths:
-            for found in _COMMENTED_NAMESPACE.finditer(self.files.text(path)):
+        for path in (path for path in self.paths if self._has(_COMMENTED_NAMESPACE, path)):
+            for found in _COMMENTED_NAMESPACE.finditer(self.comments(path).source.text):
                 for comment in self.comments(path).between(0, found.start("gap"))[-1:]:
                     if comment.is_doc_style and comment.may_document and not comment.trails:
                         topics.append(
