@@ -86,15 +86,16 @@ def remarks(comparison: BenchComparison) -> list[str]:
 
 def _by_name(side: Side | None, names: dict[str, str]) -> dict[str, _CaseRuns]:
     """`names` keeps the first spelling of each key, for both sides."""
-    cases: dict[str, _CaseRuns] = {}
+    files: dict[str, str] = {}
+    runs = defaultdict(list)
     for run in side.runs if side else ():
         for measurement in run.measurements:
             name = (
                 names.setdefault(measurement.key, measurement.name) if measurement.key else measurement.name
             )
-            file, earlier = cases.get(name) or (run.file, ())
-            cases[name] = _CaseRuns(file, (*earlier, measurement))
-    return cases
+            files.setdefault(name, run.file)
+            runs[name].append(measurement)
+    return {name: _CaseRuns(file, runs[name]) for name, file in files.items()}
 
 
 def _judged_cases(

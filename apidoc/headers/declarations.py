@@ -82,7 +82,7 @@ class Declarations:
                 yield Site(cursor, source, statement, offset)
 
     def _bare(self, site: Site) -> Bare:
-        return self._decorations.strip(site.source.active[site.statement.start : site.statement.end])
+        return self._decorations.strip(site.source.code_of(site.statement))
 
     def _is_written_out(self, site: Site, name: str) -> bool:
         """The statement declares this name alone, and no macro makes it."""

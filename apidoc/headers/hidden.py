@@ -141,7 +141,7 @@ class _Regions:
 
     def _describe(self, statement: Statement) -> tuple[str | None, bool, int]:
         """Return its name, whether it is an enum, and where its function's body starts or else it ends."""
-        text = self._source.active[statement.start : statement.end]
+        text = self._source.code_of(statement)
         body_start = statement.start + text.find("{") if text.endswith("}") else statement.end
         return declared_name(text, self._macros), bool(_ENUM_BODY.search(text)), body_start
 

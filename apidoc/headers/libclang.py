@@ -110,9 +110,8 @@ def _load() -> ctypes.CDLL:
     """Load the libclang package's own library. PyPI's clang package may have replaced its Python files."""
     for folder in clang.__path__:
         for library in Path(folder, "native").glob("libclang.*"):
-            return ctypes.PyDLL(
-                str(library)
-            )  # it keeps the interpreter's lock, which saves time on each call
+            # Unlike a CDLL it keeps the interpreter's lock, which saves time on each call.
+            return ctypes.PyDLL(str(library))
     raise ImportError("libclang is missing. Run: pip install --force-reinstall libclang")
 
 

@@ -54,15 +54,16 @@ class Recovery:
             before = self._progress()
             cut_short = self._cut_short()
             faults = cut_short | self._faults()
+            samples = _samples(faults)
             if not self.compilation.cplusplus:
                 self.cplusplus_files = {
-                    fault.source.path for fault in _samples(faults) if is_cplusplus(self._tokens(fault))
+                    fault.source.path for fault in samples if is_cplusplus(self._tokens(fault))
                 }
                 if self.cplusplus_files:
                     return
             self._fix_trailing_macros()
             # One absent macro may break a thousand declarations alike, and a few of them tell enough.
-            self._fix_words(_samples(faults), faults)
+            self._fix_words(samples, faults)
             if self._progress() == before:
                 self._fix_words(faults, faults)
             if self._progress() == before:
@@ -101,7 +102,7 @@ class Recovery:
         return {macro.name: macro for macro in (*filter(None, defines), *self.guesses.macros(), *defined)}
 
     def _tokens(self, fault: Faulty) -> list[str]:
-        text = fault.source.active[fault.statement.start : fault.statement.end]
+        text = fault.source.code_of(fault.statement)
         return without_attributes(self.decorations.expanded(text))
 
     def _cut_short(self) -> Faults:
@@ -224,7 +225,7 @@ class Recovery:
         for (source, whole), messages in faults.items():
             calls = source.leading_calls(whole)
             statement, reason = (calls, _MAY_DECLARE) if calls else (whole, messages[0])
-            text = source.active[statement.start : statement.end]
+            text = source.code_of(statement)
             self.triage.record(source, source.first_word(statement), text, reason)
             self._hidden_from_clang.add(Faulty(source, statement))
             spans[source].append((statement.start, statement.end))
@@ -247,8 +248,7 @@ def _samples(faults: Faults) -> Faults:
         fault: faults[fault]
         for same in alike.values()
         for position, fault in enumerate(same)
-        if position < _SAMPLES
-        or "typedef" in fault.source.active[fault.statement.start : fault.statement.end]
+        if position < _SAMPLES or "typedef" in fault.source.code_of(fault.statement)
     }
 
 

@@ -136,13 +136,16 @@ class Source:
         index = bisect_right(self.directives, offset, key=_START)
         return self.directives[index - 1] if index and offset <= self.directives[index - 1].end else None
 
+    def code_of(self, statement: Statement) -> str:
+        return self.active[statement.start : statement.end]
+
     def is_unbalanced(self, statement: Statement) -> bool:
         """Tells whether a bracket stays open in a function's body, which clang does not check."""
-        text = self.active[statement.start : statement.end]
+        text = self.code_of(statement)
         return text.endswith("}") and (text.count("(") > text.count(")") or text.count("[") > text.count("]"))
 
     def first_word(self, statement: Statement) -> int:
-        return statement.end - len(self.active[statement.start : statement.end].lstrip())
+        return statement.end - len(self.code_of(statement).lstrip())
 
     def line_at(self, offset: int) -> int:
         block, rest = divmod(min(offset, len(self.text)), _BLOCK)
@@ -221,6 +224,7 @@ def _with_semicolons(code: str, ends: tuple[int, ...]) -> str:
 
 
 def identifiers_in(code: str) -> set[str]:
+    # Most words recur, and splitting is faster than the expression.
     return set(IDENTIFIER.findall(" ".join(set(code.split()))))
 
 

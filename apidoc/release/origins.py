@@ -74,7 +74,7 @@ class Origins:
 
     def of(self, change: Change) -> list[HeaderCommit]:
         """Return the commits that made it, newest first."""
-        name = _own_name(change)
+        name = unqualified(change.name)
         if change.change == "added":
             return [c for c in self._commits if name in c.written and name not in c.deleted]
         if change.change == "removed":
@@ -82,10 +82,6 @@ class Origins:
         if fields := field_names(change):  # the struct's own name is in every function that takes it
             return [c for c in self._commits if fields & c.written != fields & c.deleted]
         return [c for c in self._commits if name in c.around or name in c.written or name in c.deleted]
-
-
-def _own_name(change: Change) -> str:
-    return unqualified(change.name)
 
 
 def _is_a_bundle(commit: HeaderCommit, feature_of: Mapping[str, Feature]) -> bool:
@@ -102,7 +98,7 @@ def _commits(
     if not (span.old and span.old.commit and span.new.commit):
         return
     headers = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
-    names = frozenset(name for change in changes for name in (_own_name(change), *field_names(change)))
+    names = frozenset(name for change in changes for name in (unqualified(change.name), *field_names(change)))
     paths = (f":(literal){path}" for path in sorted(headers | notes))
     try:
         log = workspace.repository.run(*_LOG, f"{span.old.commit}..{span.new.commit}", "--", *paths)

@@ -56,7 +56,7 @@ class _BlockReader:
         if not (columns.labels or parameters or columns.case_path is not None):
             raise collector.error("no column names the cases. Add one, as in name,time_us.")
         last = len(rows) - 1
-        for position, (row, label) in enumerate(zip(rows, self._labels(), strict=True)):
+        for position, (row, label) in enumerate(self._labelled_rows()):
             collector.line = row.line
             if len(row.cells) > len(titles):
                 raise collector.error(
@@ -78,14 +78,13 @@ class _BlockReader:
                 is_in_doubt = not label or len(header_lines) >= len(rows) > 1
                 collector.named(name, "by parameters" if is_in_doubt else "by label")
 
-    def _labels(self) -> Iterable[str]:
+    def _labelled_rows(self) -> Iterable[tuple[DelimitedRow, str]]:
         columns, rows = self.block.columns, self.block.rows
-        labels = ("/".join(filter(None, map(row.cell, columns.labels))) for row in rows)
+        labelled = ((row, "/".join(filter(None, map(row.cell, columns.labels)))) for row in rows)
         if columns.case_path is None:
-            return labels
-        return case_names(
-            [(label, row.cell(columns.case_path)) for label, row in zip(labels, rows, strict=True)]
-        )
+            return labelled
+        names = case_names([(label, row.cell(columns.case_path)) for row, label in labelled])
+        return zip(rows, names, strict=True)
 
     def _parameters(self) -> list[int]:
         """A column of fractions after the time is one more measurement, whatever its title."""

@@ -27,7 +27,7 @@ def has_c_form(cursor: Cursor, source: Source, statement: Statement) -> bool:
     while scope.kind in (Node.LINKAGE, Node.UNEXPOSED):
         scope, is_in_linkage = bindings.semantic_parent(scope), True
     is_global = scope.kind != Node.NAMESPACE and scope.kind not in bindings.CLASSES
-    text = source.active[statement.start : statement.end]
+    text = source.code_of(statement)
     if cursor.kind == Node.FUNCTION:
         is_static = libclang.storage_class(cursor) == libclang.STATIC
         is_c = is_in_linkage and (is_static or bindings.is_invalid(cursor) or libclang.has_c_name(cursor))

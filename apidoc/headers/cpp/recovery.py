@@ -97,7 +97,7 @@ class CppRecovery(Recovery):
         return super()._progress() + self._revisions
 
     def _is_c(self, fault: Faulty) -> bool:
-        text = fault.source.active[fault.statement.start : fault.statement.end].lstrip()
+        text = fault.source.code_of(fault.statement).lstrip()
         has_c_linkage = fault.statement.scope == "C" or text.startswith('extern "C"')
         return has_c_linkage and not re.search(r"::|&|\b(?:template|class|using|namespace)\b", text)
 
