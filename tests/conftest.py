@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import subprocess
 import sys
 from contextlib import closing
@@ -12,10 +13,13 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from apidoc.cache import Cache
+from apidoc.changes.compare import compare
 from apidoc.cli import apidoc
 from apidoc.config import HeaderSettings
 from apidoc.headers.reader import ApiReader
 from apidoc.sources.tree import FolderTree
+
+HEADERS = ["a.h", "b.h", "src/c.h", "include/k/d.h", "include/k/e.h", "include/k/detail/f.h"]
 
 settings.register_profile(
     "seeded",
@@ -113,6 +117,18 @@ def repo(tmp_path):
     return Repo(tmp_path / "library")
 
 
+@pytest.fixture
+def tree(tmp_path, make_repo):
+    """Write the files beside the usual headers, each of which declares one function."""
+
+    def write(files, headers=HEADERS):
+        folder = make_repo(tmp_path / "tree", init=False)
+        folder.write({path: f"int k_{posixpath.basename(path)[0]}(void);\n" for path in headers} | files)
+        return FolderTree(folder.path)
+
+    return write
+
+
 @pytest.fixture(scope="session")
 def reader():
     """One parser process serves all tests."""
@@ -130,3 +146,21 @@ def parse(reader, tmp_path_factory):
         return reader.read(FolderTree(folder.path), HeaderSettings(paths=paths, **header_settings))
 
     return read
+
+
+@pytest.fixture(scope="session")
+def parse_cpp(parse):
+    """The Api of one C++ header's text, or of several headers by their paths."""
+
+    def read_api(files, **settings):
+        files = files if isinstance(files, dict) else {"k.hpp": files}
+        return parse(files, settings.pop("paths", tuple(files)), **settings)
+
+    return read_api
+
+
+@pytest.fixture(scope="session")
+def compare_cpp(parse_cpp, reader):
+    return lambda old, new, **settings: compare(
+        parse_cpp(old, **settings), parse_cpp(new, **settings), compiler=reader.compiles
+    )

@@ -31,6 +31,13 @@ def test_every_module_and_class_says_what_it_is(modules):
     assert undocumented == []
 
 
+def test_each_folder_of_tests_has_a_folder_of_source():
+    tests = Path(__file__).parent
+    folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")}
+    unmatched = {folder.as_posix() for folder in folders if not (ROOT / folder / "__init__.py").exists()}
+    assert unmatched == {"examples", "released"}
+
+
 def test_a_class_name_has_one_meaning(modules):
     places = defaultdict(list)
     for path, module in modules.items():

@@ -1,4 +1,4 @@
-"""Small trees on disk, and what is found in them."""
+"""What is found in small trees on disk."""
 
 import posixpath
 
@@ -6,21 +6,6 @@ import pytest
 
 from apidoc.build.reader import read_build
 from apidoc.headers.configure import header_text
-from apidoc.sources.tree import FolderTree
-
-HEADERS = ["a.h", "b.h", "src/c.h", "include/k/d.h", "include/k/e.h", "include/k/detail/f.h"]
-
-
-@pytest.fixture
-def tree(tmp_path, make_repo):
-    """Write the files beside the usual headers, each of which declares one function."""
-
-    def write(files, headers=HEADERS):
-        folder = make_repo(tmp_path / "tree", init=False)
-        folder.write({path: f"int k_{posixpath.basename(path)[0]}(void);\n" for path in headers} | files)
-        return FolderTree(folder.path)
-
-    return write
 
 
 @pytest.fixture

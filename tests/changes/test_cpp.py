@@ -480,16 +480,18 @@ def summary(change):
 
 
 @pytest.mark.parametrize(("old", "new", "expected"), CHANGED)
-def test_a_change_says_what_differs_and_who_breaks(changes, old, new, expected):
-    found = changes(old, new)
+def test_a_change_says_what_differs_and_who_breaks(compare_cpp, old, new, expected):
+    found = compare_cpp(old, new)
     assert sorted(map(summary, found)) == sorted(expected.split("; "))
     for language in ("en", "zh"):
         assert all(Words(language=language).detail(d) for change in found for d in change.details)
 
 
 @pytest.mark.parametrize(("old", "new"), UNCHANGED)
-def test_another_spelling_is_no_change(changes, old, new):
-    assert [summary(c) for c in changes(old, new) if not c.symbol.declaration.startswith("using std")] == []
+def test_another_spelling_is_no_change(compare_cpp, old, new):
+    assert [
+        summary(c) for c in compare_cpp(old, new) if not c.symbol.declaration.startswith("using std")
+    ] == []
 
 
 def test_every_sentence_has_a_case():
@@ -511,9 +513,9 @@ def test_every_sentence_has_a_case():
         ),
     ],
 )
-def test_a_c_struct_that_becomes_cpp_is_still_there(changes, new, expected):
+def test_a_c_struct_that_becomes_cpp_is_still_there(compare_cpp, new, expected):
     old = "struct p { float lo, hi; }; enum m { A, B };"
-    assert sorted(map(summary, changes({"k.h": old}, {"k.h": new}))) == expected
+    assert sorted(map(summary, compare_cpp({"k.h": old}, {"k.h": new}))) == expected
 
 
 @pytest.mark.parametrize(
@@ -524,23 +526,23 @@ def test_a_c_struct_that_becomes_cpp_is_still_there(changes, new, expected):
         ("S{1}, S{2}, int", "S{1}, S{2}, long", "parameter"),
     ],
 )
-def test_each_of_many_changed_overloads_finds_its_own_successor(changes, old, new, detail):
+def test_each_of_many_changed_overloads_finds_its_own_successor(compare_cpp, old, new, detail):
     types = "".join(f"struct S{n} {{}};" for n in range(200))
     overloads = ([f"int f({side.format(n, n % 15, n // 15)});" for n in range(200)] for side in (old, new))
-    found = changes(types + "\n".join(next(overloads)), types + "\n".join(reversed(next(overloads))))
+    found = compare_cpp(types + "\n".join(next(overloads)), types + "\n".join(reversed(next(overloads))))
     assert [[each.what for each in change.details] for change in found] == [[detail]] * 200
     assert all(change.old.line + change.new.line == 201 for change in found)
 
 
 @pytest.mark.parametrize("markup", ["text", "markdown", "rst"])
-def test_a_name_from_the_global_scope_is_shown_whole(changes, markup):
+def test_a_name_from_the_global_scope_is_shown_whole(compare_cpp, markup):
     header = "namespace k {{ enum m {{ a }}; void f(m mode{}); }}".format
-    [change] = changes(header(""), header(" = ::k::a"))
+    [change] = compare_cpp(header(""), header(" = ::k::a"))
     assert Words(markup).detail(change.details[0]).replace("`", "") == "mode now defaults to ::k::a."
 
 
-def test_a_struct_that_a_member_alias_names_is_still_shown(changes):
+def test_a_struct_that_a_member_alias_names_is_still_shown(compare_cpp):
     new = "namespace k { struct P { int a; }; struct I { using params = P; void g(); }; void f(P); }"
-    assert followers_by_leader(changes("namespace k { void h(); }", "namespace k { void h(); }" + new)) == {
-        "k::f": ["k::P"]
-    }
+    assert followers_by_leader(
+        compare_cpp("namespace k { void h(); }", "namespace k { void h(); }" + new)
+    ) == {"k::f": ["k::P"]}

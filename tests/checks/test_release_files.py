@@ -7,6 +7,12 @@ from tests.writing.samples import FIRST, HEADER, KEPT, PEEL, WARP
 QUIET = '[rules]\nmissing-from-notes = "off"\n'
 
 
+@pytest.fixture
+def library(repo):
+    repo.commit({HEADER: FIRST}, tag="v1.0.0")
+    return repo
+
+
 def found(library, rule):
     findings = library.json("check", "--release", "2.0.0")["findings"]
     return [(f["file"], f["line"], f["symbol"]) for f in findings if f["rule"] == rule]

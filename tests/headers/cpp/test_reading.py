@@ -16,8 +16,8 @@ def named(api, name):
     return symbol
 
 
-def test_each_kind_of_declaration_is_read_with_its_qualified_name(read):
-    api = read("""
+def test_each_kind_of_declaration_is_read_with_its_qualified_name(parse_cpp):
+    api = parse_cpp("""
         namespace k { inline namespace v1 {
         enum class Mode : char { fast = 2, exact };
         enum { flag = 4 };
@@ -76,8 +76,8 @@ def test_each_kind_of_declaration_is_read_with_its_qualified_name(read):
         "__half2 *",
     ],
 )
-def test_an_absent_type_comes_out_as_written(read, type_name):
-    api = read(f"namespace k {{ {type_name} get({type_name} value); }}")
+def test_an_absent_type_comes_out_as_written(parse_cpp, type_name):
+    api = parse_cpp(f"namespace k {{ {type_name} get({type_name} value); }}")
     get = named(api, "k::get")
     assert (get.returns, get.params[0].type, api.unread) == (type_name, type_name, ())
 
@@ -102,21 +102,21 @@ def test_an_absent_type_comes_out_as_written(read, type_name):
         "struct C { int f(int n) { return nothing<of>::this_.matters(n); } };",
     ],
 )
-def test_absent_macros_and_bases_are_told_by_position(read, text):
-    api = read(text)
+def test_absent_macros_and_bases_are_told_by_position(parse_cpp, text):
+    api = parse_cpp(text)
     method = named(api, "C::f")
     assert (method.returns, method.signature, api.unread) == ("int", "(int)", ())
 
 
-def test_a_size_that_rests_on_a_guess_is_unknown(read):
-    api = read(
+def test_a_size_that_rests_on_a_guess_is_unknown(parse_cpp):
+    api = parse_cpp(
         "struct A { std::optional<Far> a; }; struct B { char b[FAR_MAX]; };"
         "struct C : Far {}; struct D { Far *d; };"
     )
     assert [symbol.layout.size for symbol in api.symbols] == [None, None, None, 8]
 
 
-def test_the_stand_ins_have_the_sizes_of_the_real_library(read):
+def test_the_stand_ins_have_the_sizes_of_the_real_library(parse_cpp):
     types = "string string_view vector<int> list<int> deque<int> set<int> unordered_set<int> map<int,int>"
     types += " multimap<int,int> unordered_map<int,int> shared_ptr<int> weak_ptr<int> unique_ptr<int> mutex"
     types += (
@@ -124,7 +124,9 @@ def test_the_stand_ins_have_the_sizes_of_the_real_library(read):
     )
     types += " exception runtime_error out_of_range initializer_list<int> unique_ptr<int,void(*)(int*)>"
     text = "".join(f"struct S{n} {{ char a; std::{name} b; }};\n" for n, name in enumerate(types.split()))
-    checks = "".join(f"static_assert(sizeof({s.name}) == {s.layout.size});\n" for s in read(text).symbols)
+    checks = "".join(
+        f"static_assert(sizeof({s.name}) == {s.layout.size});\n" for s in parse_cpp(text).symbols
+    )
     headers = "array atomic complex deque functional list map memory mutex optional set span stdexcept"
     includes = "".join(
         f"#include <{name}>\n" for name in (*headers.split(), "unordered_map", "unordered_set", "vector")
@@ -135,8 +137,8 @@ def test_the_stand_ins_have_the_sizes_of_the_real_library(read):
     )
 
 
-def test_comments_reach_members_and_definitions(read):
-    api = read("""
+def test_comments_reach_members_and_definitions(parse_cpp):
+    api = parse_cpp("""
         /// A buffer.
         class C {
          public:
@@ -155,7 +157,7 @@ def test_comments_reach_members_and_definitions(read):
     assert named(api, "C::set").replacement == "C::fill"
 
 
-def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(read):
+def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(parse_cpp):
     text = """#ifdef __cplusplus
         extern "C" {
         #endif
@@ -165,10 +167,10 @@ def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(read):
         }
         namespace k { inline int run(k_t &t) { return k_run(&t); } }
         #endif"""
-    api = read({"k.h": text})
+    api = parse_cpp({"k.h": text})
     assert [(s.name, s.language) for s in api.symbols] == [("k_t", "c"), ("k_run", "c"), ("k::run", "c++")]
     assert named(api, "k::run").cpp.wraps == ("k_run",)
-    only_c = read({"k.h": text}, languages=("c",))
+    only_c = parse_cpp({"k.h": text}, languages=("c",))
     assert [symbol.name for symbol in only_c.symbols] == ["k_t", "k_run"]
     assert "Left out 1 C++ declaration" in only_c.diagnostics[0].message
 
@@ -176,13 +178,13 @@ def test_a_c_header_keeps_its_c_api_and_gains_what_only_cpp_sees(read):
 @pytest.mark.parametrize(
     "text", ["struct C { int f() const; };", "int f(int &n);", "int f(int n = 1);", "enum class E { a };"]
 )
-def test_cpp_is_found_in_a_header_named_as_c(read, text):
-    api = read({"k.h": text})
+def test_cpp_is_found_in_a_header_named_as_c(parse_cpp, text):
+    api = parse_cpp({"k.h": text})
     assert ({symbol.language for symbol in api.symbols}, api.unreadable) == ({"c++"}, ())
 
 
-def test_the_specializations_of_a_deleted_template_are_its_api(read):
-    api = read(
+def test_the_specializations_of_a_deleted_template_are_its_api(parse_cpp):
+    api = parse_cpp(
         "template <class T> T as() = delete; template <> bool as<bool>(); void f(const char *s = NULL);"
     )
     assert ([symbol.name + symbol.signature for symbol in api.symbols], api.unread) == (
@@ -191,8 +193,8 @@ def test_the_specializations_of_a_deleted_template_are_its_api(read):
     )
 
 
-def test_a_specialization_of_an_absent_template_is_read_in_its_namespace(read):
-    api = read(
+def test_a_specialization_of_an_absent_template_is_read_in_its_namespace(parse_cpp):
+    api = parse_cpp(
         "struct A {}; template <class T> struct std::common_type<A, T> { using type = A; };"
         "namespace far { template <> struct Traits<A> {}; }"
     )
@@ -204,23 +206,25 @@ def test_a_specialization_of_an_absent_template_is_read_in_its_namespace(read):
     ]
 
 
-def test_an_error_is_noticed_in_a_namespace_that_a_macro_names(read):
-    api = read("#define K_START namespace k\nK_START { void f(far::Type); void g(int @ $); }")
+def test_an_error_is_noticed_in_a_namespace_that_a_macro_names(parse_cpp):
+    api = parse_cpp("#define K_START namespace k\nK_START { void f(far::Type); void g(int @ $); }")
     assert (named(api, "k::f").signature, [text.name for text in api.unread]) == ("(far::Type)", ["k::g"])
 
 
-def test_cpp_behind_a_macro_made_from_cplusplus_is_read(read):
-    api = read({"k.h": "#define K_STD __cplusplus\n#if K_STD >= 201703L\nnamespace k { void f(); }\n#endif"})
+def test_cpp_behind_a_macro_made_from_cplusplus_is_read(parse_cpp):
+    api = parse_cpp(
+        {"k.h": "#define K_STD __cplusplus\n#if K_STD >= 201703L\nnamespace k { void f(); }\n#endif"}
+    )
     assert ([symbol.name for symbol in api.symbols if symbol.cpp], api.unread) == (["k::f"], ())
 
 
-def test_a_private_class_that_is_defined_outside_its_owner_is_no_api(read):
-    api = read("class C { class Impl; };\nclass C::Impl { public: void f(); };")
+def test_a_private_class_that_is_defined_outside_its_owner_is_no_api(parse_cpp):
+    api = parse_cpp("class C { class Impl; };\nclass C::Impl { public: void f(); };")
     assert [symbol.name for symbol in api.symbols] == ["C"]
 
 
-def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(read):
-    api = read({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
+def test_with_only_c_asked_for_a_cpp_header_is_left_out_and_that_is_said(parse_cpp):
+    api = parse_cpp({"k.h": "int k_run(void);", "k.hpp": "#define K_CPP 1\nclass C {};"}, languages=("c",))
     assert [symbol.name for symbol in api.symbols] == ["k_run"]
     assert "Left out 1 C++ header" in api.diagnostics[0].message
 
@@ -239,24 +243,24 @@ def test_plain_cpp_never_reaches_the_c_parser():
     assert cplusplus_headers(Unit(headers, tuple(texts), (), (), 1), sources) == {"a.h", "b.h", "e.h"}
 
 
-def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(read):
+def test_a_class_of_an_included_header_is_api_if_the_api_uses_it(parse_cpp):
     files = {
         "k.hpp": '#include "more.hpp"\nvoid f(Used);',
         "more.hpp": "struct Used { void g(); }; struct Spare {}; void h();",
     }
-    assert [symbol.name for symbol in read(files, paths=("k.hpp",)).symbols] == ["f", "Used", "Used::g"]
+    assert [symbol.name for symbol in parse_cpp(files, paths=("k.hpp",)).symbols] == ["f", "Used", "Used::g"]
 
 
-def test_headers_that_rely_on_their_order_are_read(read):
-    api = read(
+def test_headers_that_rely_on_their_order_are_read(parse_cpp):
+    api = parse_cpp(
         {"a.hpp": "namespace k { struct A { B b; }; }", "b.hpp": "namespace k { struct B { long n; }; }"}
     )
     assert (named(api, "k::A").layout.size, api.unread) == (8, ())
 
 
 @pytest.mark.parametrize("text", ["namespace k { void f();", "void f(int; void h();"])
-def test_a_bracket_that_is_never_closed_makes_its_file_unreadable(read, text):
-    api = read({"a.hpp": text, "b.hpp": "void g();"})
+def test_a_bracket_that_is_never_closed_makes_its_file_unreadable(parse_cpp, text):
+    api = parse_cpp({"a.hpp": text, "b.hpp": "void g();"})
     assert [part.file for part in api.unreadable] == ["a.hpp"]
 
 
@@ -265,8 +269,8 @@ def test_the_c_parser_sees_a_scope_operator_only_where_c_has_one():
     assert without_scope_operators(f"::a::b c; {kept}") == f": a: b c; {kept}"
 
 
-def test_a_struct_keeps_its_fields_beside_a_struct_of_an_absent_header(read):
-    api = read("namespace k { int f(); }\ntypedef struct timer { int id; struct timeval when; } timer;")
+def test_a_struct_keeps_its_fields_beside_a_struct_of_an_absent_header(parse_cpp):
+    api = parse_cpp("namespace k { int f(); }\ntypedef struct timer { int id; struct timeval when; } timer;")
     assert [field.name for field in named(api, "timer").layout.fields] == ["id", "when"]
 
 
@@ -289,8 +293,8 @@ def test_all_absent_words_of_a_kind_are_guessed_in_one_round(monkeypatch, text):
     assert (len(parses), len(api.symbols), api.unread) == (2, 1, ())
 
 
-def test_an_argument_is_a_value_where_another_use_has_a_number(read):
-    api = read("void f(far::Extents<int, far::any>); void g(far::Extents<int, 3>);")
+def test_an_argument_is_a_value_where_another_use_has_a_number(parse_cpp):
+    api = parse_cpp("void f(far::Extents<int, far::any>); void g(far::Extents<int, 3>);")
     assert ([symbol.signature for symbol in api.symbols], api.unread) == (
         ["(far::Extents<int, far::any>)", "(far::Extents<int, 3>)"],
         (),

@@ -14,7 +14,7 @@ from random import Random
 
 import pytest
 
-from tests.cpp.generated_pairs import PRELUDE, draw_pair
+from tests.changes.generated_cpp_pairs import PRELUDE, draw_pair
 
 BATCH = 250
 FIRST_SEED = int(os.environ.get("APIDOC_SEED", "0"))
@@ -66,7 +66,7 @@ def source_verdict(change):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_gcc_and_apidoc_see_the_same_breaks(changes, seed):
+def test_gcc_and_apidoc_see_the_same_breaks(compare_cpp, seed):
     pairs = valid_pairs(Random(seed))
     assert len(pairs) == BATCH
     old = [in_namespace(number, pair.old) for number, pair in enumerate(pairs)]
@@ -76,7 +76,7 @@ def test_gcc_and_apidoc_see_the_same_breaks(changes, seed):
     broken = dict(set(before) - set(compiling(new, before)))
     assert BATCH / 5 < len(broken) < BATCH * 4 / 5
     found = defaultdict(list)
-    for change in changes(PRELUDE + "\n".join(old), PRELUDE + "\n".join(new)):
+    for change in compare_cpp(PRELUDE + "\n".join(old), PRELUDE + "\n".join(new)):
         found[int(change.name[1:].partition(":")[0])].append(change)
 
     disagreements, valid = [], set(before)
