@@ -1,4 +1,7 @@
-"""Decides how much a change concerns the users of a library, by what its headers say of it."""
+"""Decides how much a change concerns the users of a library, by what its headers say of it.
+
+An API counts as C if it has 20 or more linked C functions, and they are at least 70% of its functions.
+"""
 
 import re
 

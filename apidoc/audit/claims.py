@@ -1,4 +1,7 @@
-"""Finds the claims of a notes file that the headers contradict."""
+"""Finds the claims of a notes file that the headers contradict.
+
+The notes alone may deprecate a macro, or any symbol if the headers mark no deprecations.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Opens a caller's sources, and reads those that can hold a use."""
+"""Opens a caller's sources, and reads those that can hold a use.
+
+It skips and lists binary, oversized, unreadable and git-ignored files, copies of the library's headers,
+symlinks that lead outside, and files that may be in another language.
+"""
 
 import codecs
 import os

@@ -44,6 +44,9 @@ def broken_header(release: Release) -> Iterator[Finding]:
     It includes a header that the build does not install, has C++ in what was C, or uses a standard type such
     as `bool`, `size_t` or `uint32_t` with no include for it. The library's own build may show none of this.
     What the previous release had already is not reported.
+
+    Includes are checked only if apidoc can read the install rules in full, and not behind a macro that users
+    do not define.
     """
     workspace, span = release.workspace, release.span
     if span.old is None:

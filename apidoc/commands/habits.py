@@ -2,6 +2,9 @@
 
 Old headers are not parsed. A patch shows which names a commit may have added or dropped, and a search of the
 headers before and after it confirms one.
+
+Notes count as written at the release if fewer than half of the last 20 such commits on the main line edit
+them. At least five are needed.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Moves SOVERSION, or libtool's three numbers, as a release's binary changes require."""
+"""Moves SOVERSION, or libtool's three numbers, as a release's binary changes require.
+
+SOVERSION goes up by one after a binary break, unless it is already raised or the break is waived. libtool's
+c:r:a becomes c+1:0:0 after a binary break, c+1:0:a+1 after a new function or variable, and else c:r+1:a.
+"""
 
 import re
 from collections.abc import Container

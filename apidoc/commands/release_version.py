@@ -1,4 +1,8 @@
-"""Chooses the version of the next release, and spells its tag as the earlier ones are spelt."""
+"""Chooses the version of the next release, and spells its tag as the earlier ones are spelt.
+
+A finished section with no tag decides it. Otherwise it is the highest of the version that the changes call
+for, that of a pending section, and that of macros which were raised by one step.
+"""
 
 import re
 from collections.abc import Sequence

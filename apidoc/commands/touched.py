@@ -1,4 +1,8 @@
-"""Finds the operators that a pull request touches, and their benchmark results."""
+"""Finds the operators that a pull request touches, and their benchmark results.
+
+An operator is touched by a change to one of its functions in the API or to a type that reaches one, by an
+edit in the body of one, or by an edit to a source whose name holds its name or whose folder has it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

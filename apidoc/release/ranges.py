@@ -1,4 +1,4 @@
-"""Chooses the two revisions that a command compares. docs/releases.md states the rules.
+"""Chooses the two revisions that a command compares.
 
 OLD is the revision given, or else the baseline, or else the highest release below NEW's version that is not
 newer than NEW. If NEW has no version, its ancestry, notes and version macros show which release it follows. A

@@ -1,6 +1,9 @@
 """Finds the changes that break the `#include` of a header, whatever happened to its declarations.
 
 A change belongs to a symbol, so one symbol of the header carries it: its first function, or what is to blame.
+
+A header that is no longer installed at its old path may break, unless pkg-config or an exported CMake target
+puts its new folder on the include path.
 """
 
 import re

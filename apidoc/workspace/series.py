@@ -1,4 +1,8 @@
-"""Makes a series of folders, such as unpacked SDKs, stand for a library's releases."""
+"""Makes a series of folders, such as unpacked SDKs, stand for a library's releases.
+
+Folders are ordered by the version in their name, else in their path, else in their version macros. A release
+has its folder's name, or its version if names repeat.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,7 @@
-"""Works out the sonames of a configured CMake project from the properties of its targets."""
+"""Works out the sonames of a configured CMake project from the properties of its targets.
+
+The number is SOVERSION, or else VERSION. BUILD_SHARED_LIBS is taken to be on.
+"""
 
 from collections.abc import Iterator
 from functools import partial
