@@ -3,6 +3,9 @@
 An entry is cut into sentences, and those into clauses. A clause that speaks of speed makes a claim for the
 functions that it names or that are listed beside it; failing those, for the ones that it refers back to. A
 false alarm is worse than a missed claim, so only plain statements about this release count.
+
+A case rules a claim out if the best end of its interval gains less than the threshold, or less than four
+fifths of the stated gain.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""Finds stored benchmark results, and compares them."""
+"""Finds stored benchmark results, and compares them.
+
+A release is compared with its `baseline/` if that measured the old release, and otherwise with the old
+release's folder. The two are never mixed, so that published figures do not move. Without run.json,
+`baseline/` is taken for the previous release.
+"""
 
 import os
 from collections.abc import Iterable

@@ -1,9 +1,12 @@
-"""Decides which differences are real. docs/benchmarks.md states the rule.
+"""Decides which differences are real.
 
 Each case is tested on the logarithms of its times: by Mann-Whitney's test where it has enough finely timed
 samples, and otherwise by Welch's. Samples that share a process must differ by more than the threshold, not
 only from zero. Benjamini and Hochberg's procedure then limits false discoveries over all cases. A change that
 passes is clear if it also reaches the threshold and exceeds one tick of the timer.
+
+Rounding to a tick adds a variance of tick² ÷ 12, which is taken as the least. A verdict is about binaries,
+not source: moving a loop to another address can change its time.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""Presents a tree as a build sees it, and limits the work that its build files can cause."""
+"""Presents a tree as a build sees it, and limits the work that its build files can cause.
+
+At a limit, the line is named and the rules up to there are used.
+"""
 
 import posixpath
 import re

@@ -1,7 +1,7 @@
 """The table that says who breaks, for each fact and each linkage of its symbol.
 
-The differ only states facts. To add one, yield it there, add its row here, its sentence to phrases/, and a
-pair of headers that gives it to the tests.
+The differ only states facts. To add one, yield it there, add its row here, its sentence to
+templates/phrases/, and a pair of headers that gives it to tests/changes/rows.toml.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,9 @@
 One pass goes over the commands and blank lines outside literals. A blank line ends a command's section,
 unless it lies in a `@parblock` or an HTML list or table, or the next paragraph continues the section.
 Commands in an indented code sample are passed over.
+
+Unlike in Doxygen, a paragraph that is indented under a `@param` continues it, and a comment whose sections
+are all indented is not code.
 """
 
 import re

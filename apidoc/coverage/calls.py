@@ -1,4 +1,7 @@
-"""The `calls` reader: makes a record of each matching call in C, C++ and CUDA."""
+"""The `calls` reader: makes a record of each matching call in C, C++ and CUDA.
+
+Every branch of an `#if` is read, and its condition recorded. Declarations count as calls, except in tests.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 

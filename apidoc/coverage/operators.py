@@ -1,4 +1,7 @@
-"""Finds a fact's row in the matrix, applying aliases, groups and the operators to ignore."""
+"""Finds a fact's row in the matrix, applying aliases, groups and the operators to ignore.
+
+Records with the role `alias` apply after `coverage.operators`, and are not chained.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

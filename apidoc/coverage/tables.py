@@ -1,4 +1,8 @@
-"""The `table` reader: makes a record of each row of a CSV file or a Markdown table."""
+"""The `table` reader: makes a record of each row of a CSV file or a Markdown table.
+
+The header row and the separator are found by the titles that the settings use, in any letter case. A last row
+called Total is left out.
+"""
 
 import csv
 import re

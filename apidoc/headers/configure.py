@@ -1,4 +1,7 @@
-"""Reads a header, and turns a template into the header that a default build would write."""
+"""Reads a header, and turns a template into the header that a default build would write.
+
+A value of several lines shifts the line numbers below it.
+"""
 
 import re
 from collections.abc import Mapping

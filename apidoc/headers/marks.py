@@ -1,4 +1,9 @@
-"""Reads the macros and `#if`s that mark a declaration as deprecated, experimental or local."""
+"""Reads the macros and `#if`s that mark a declaration as deprecated, experimental or local.
+
+A macro that has the attribute `deprecated` only under an `#if` always counts if the `#if` tests the compiler
+or a warning switch. If it tests anything else, such as a platform, it counts only in the profiles that meet
+the test.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Tells from its text that a file is no C or C++ header, whatever its name."""
+"""Tells from its text that a file is no C or C++ header, whatever its name.
+
+Such a file is Fortran, or a piece of a function's body. The headers that it includes are still read.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Makes clang act as the compiler that callers use: by default, gcc 14 on x86-64 Linux."""
+"""Makes clang act as the compiler that callers use: by default, gcc 14 on x86-64 Linux.
+
+`__GNUC__` is 14 and `__clang__` is undefined, though tests such as `__has_attribute` get clang's answers.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""Reads Google Benchmark's JSON and CSV."""
+"""Reads Google Benchmark's JSON and CSV.
+
+A case's samples are its `real_time`s, or else its aggregates. Families that share a name are matched by
+order. Before 1.9.0, times were divided by the thread count, which is undone if only one side is that old.
+"""
 
 import math
 import re

@@ -15,6 +15,7 @@ _NAME_LIKE = re.compile(r"\b(?:(?=\w*?(?:_|[a-z][A-Z]))\w+(?:\(\))?|\w+\(\))", r
 _LEXERS = {name: name for name in ("c", "cpp", "cmake", "diff", "fortran", "json", "python", "sh", "yaml")}
 _LEXERS |= {"h": "c", "c++": "cpp", "cc": "cpp", "cu": "cpp", "py": "python", "bash": "sh", "shell": "sh"}
 _DISPLAY_ENVIRONMENT = re.compile(r"\\begin\{(?:align|eqnarray|equation|gather|multline)\*?\}")
+# A formula that defines a macro, makes a link or names a file is shown as code. That is no sandbox for TeX.
 _BEYOND_MATHEMATICS = re.compile(
     r"\^\^|\\(?:[egx]?def|let|(?:re)?new(?:command|environment)|Declare|csname|catcode|makeatletter|directlua"
     r"|input|include|open(?:in|out)|read|write|href|url|style|class|cssId|require|begin\s*\{\s*file)"
