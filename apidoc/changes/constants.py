@@ -16,19 +16,32 @@ _BEFORE_THE_VALUE = re.compile(r"\A(?:#define \w+|\w+ =)")
 
 def constant_facts(old: Symbol, new: Symbol) -> Iterator[Difference]:
     """Compare the values of two macros, enumerators or variables."""
-    before, after = (s.expansion if s.kind == "macro" and s.expansion else _PLAIN for s in (old, new))
-    texts = "", old.declaration, new.declaration
-    initializers = facts_of(old).initializer, facts_of(new).initializer
     # A value is kept as a double, so that of a wider type may differ only in the digits that it lacks.
     is_rounded = old.value == new.value and _type_name(old) == _type_name(new) in _WIDE_FLOATS
-    if old.value is not None and new.value is not None and not is_rounded:
-        if facts := value_facts(old, new):
-            yield from facts
-        elif before.value_type and after.value_type and before.value_type != after.value_type:
-            yield Difference("value-type", old=before.value_type, new=after.value_type)
-        elif (before.is_loose or after.is_loose) and before.digests != after.digests:
-            yield Difference("declaration:expansion", *texts)
-    elif old.kind == new.kind == "macro":
+    is_evaluated = old.value is not None and new.value is not None and not is_rounded
+    return _evaluated_facts(old, new) if is_evaluated else _written_facts(old, new)
+
+
+def _expansion(constant: Symbol) -> Expansion:
+    return constant.expansion if constant.kind == "macro" and constant.expansion else _PLAIN
+
+
+def _evaluated_facts(old: Symbol, new: Symbol) -> Iterator[Difference]:
+    before, after = _expansion(old), _expansion(new)
+    if facts := value_facts(old, new):
+        yield from facts
+    elif before.value_type and after.value_type and before.value_type != after.value_type:
+        yield Difference("value-type", old=before.value_type, new=after.value_type)
+    elif (before.is_loose or after.is_loose) and before.digests != after.digests:
+        yield Difference("declaration:expansion", "", old.declaration, new.declaration)
+
+
+def _written_facts(old: Symbol, new: Symbol) -> Iterator[Difference]:
+    """Compare two constants by their text, as their values are not both known."""
+    before, after = _expansion(old), _expansion(new)
+    texts = "", old.declaration, new.declaration
+    initializers = facts_of(old).initializer, facts_of(new).initializer
+    if old.kind == new.kind == "macro":
         if before.digests != after.digests:
             is_constant = old.params is None and new.params is None
             yield Difference(

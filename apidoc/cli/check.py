@@ -91,12 +91,7 @@ def check(
         # A first commit has no findings, and no base that a fix could start from.
         if fix and (not staged or project.check(old, new, release=release, base=base).findings):
             fixed = project.fix(old, new, release=release, base=base, dry_run=dry_run)
-            if fixed:
-                report_edits(fixed, dry_run, output)
-            if staged and not dry_run:
-                console.notify(
-                    "Edits are not staged, so the findings below stand until you `git add` the notes."
-                )
+            _report_the_fix(fixed, staged, dry_run, output)
         if every_release:
             result = project.check_all(notes_at=notes_at)
         else:
@@ -115,6 +110,13 @@ def check(
     if not result.passes(strict):
         has_failing = any(strict or finding.severity == "error" for finding in result.findings)
         raise SystemExit(1 if has_failing else 2)
+
+
+def _report_the_fix(fixed: list[Edit], staged: bool, dry_run: bool, output: Path | None) -> None:
+    if fixed:
+        report_edits(fixed, dry_run, output)
+    if staged and not dry_run:
+        console.notify("Edits are not staged, so the findings below stand until you `git add` the notes.")
 
 
 def _report_the_rest(

@@ -7,16 +7,15 @@ from the paths that it writes gives the variables that those names can come from
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from apidoc.build.cmake import values
-from apidoc.build.cmake.syntax import Argument, Command, within
+from apidoc.build.cmake.syntax import WORD, Argument, Command, within
 from apidoc.build.names import is_header
 
 _CONTROL = ("if", "elseif", "else", "while", "break", "continue")
 _ASSIGNING = {*values.COMMANDS, "set", "unset", "foreach"} - {"cmake_parse_arguments"}
-_WORD = re.compile(r"[\w.-]+")
 _COMPUTED_NAME = re.compile(r"\$\{[\w.-]*\$")
 _ARGUMENTS = re.compile(r"ARG(?:N|V\d*)")
 
@@ -42,49 +41,61 @@ def effects_of(name: str, definitions: Mapping[str, Command]) -> Effects | None:
     outputs: set[str] = set()
     paths: list[Argument] = []
     made_from: dict[str, list[Command]] = defaultdict(list)
-    called, commands = [name], []
-    for function in called:
-        for command in within(definitions[function].body):
-            commands.append(command)
-            texts = [text for _, text in command.arguments]
-            assigned = []
-            match command.name, texts:
-                case ("set" | "unset", [output, *_, "PARENT_SCOPE"]) if "$" not in output:
-                    if function == name or definitions[function].name == "macro":
-                        outputs.add(output)
-                    assigned = [output]
-                case _ if {"PARENT_SCOPE", "CACHE"} & {*texts}:
-                    return None
-                case "file", ["WRITE" | "APPEND", *_]:
-                    paths += command.arguments[1:2]
-                    continue
-                case "configure_file", _:
-                    paths += command.arguments[:2]
-                    continue
-                case ("file", ["REMOVE" | "MAKE_DIRECTORY", *_]) | ("return", []):
-                    continue
-                case "file", ["READ" | "STRINGS", _, output, *_]:
-                    assigned = [output]
-                case _ if command.name in _CONTROL:
-                    pass
-                case _ if command.name in _ASSIGNING:
-                    assigned = _assigned(command.name, texts)
-                case _ if command.name in definitions:
-                    called += {command.name} - {*called}
-                    assigned = ["ARGV", *(text for _, text in definitions[command.name].arguments[1:])]
-                case _:
-                    return None
-            for variable in assigned + ["CMAKE_MATCH"] * bool({"MATCHES", "REGEX"} & {*texts}):
-                made_from["$" if "$" in variable else variable].append(command)
-    if not any(command.name in ("foreach", "while") for command in commands):
+    commands = list(_reached(name, definitions))
+    for command, can_reach_caller in commands:
+        texts = [text for _, text in command.arguments]
+        assigned: list[str] | None = []
+        match command.name, texts:
+            case ("set" | "unset", [output, *_, "PARENT_SCOPE"]) if "$" not in output:
+                assigned = [output]
+                outputs.update(assigned if can_reach_caller else ())
+            case _ if {"PARENT_SCOPE", "CACHE"} & {*texts}:
+                return None
+            case "file", ["WRITE" | "APPEND", *_]:
+                paths += command.arguments[1:2]
+            case "configure_file", _:
+                paths += command.arguments[:2]
+            case _:
+                assigned = _assigned(command.name, texts, definitions)
+        if assigned is None:
+            return None
+        for variable in assigned + ["CMAKE_MATCH"] * bool({"MATCHES", "REGEX"} & {*texts}):
+            made_from["$" if "$" in variable else variable].append(command)
+    if not any(command.name in ("foreach", "while") for command, _ in commands):
         return None
     sources = _slice(paths, made_from) if paths else frozenset[str]()
-    words = frozenset(word for command in commands for word in command.words)
+    words = frozenset(word for command, _ in commands for word in command.words)
     return None if sources is None else Effects(frozenset(outputs), words, sources)
 
 
-def _assigned(name: str, texts: list[str]) -> list[str]:
-    """Return the arguments that may name the variables which a command sets."""
+def _reached(name: str, definitions: Mapping[str, Command]) -> Iterator[tuple[Command, bool]]:
+    """Yield each command that a call may run, and whether its PARENT_SCOPE may be the caller's scope."""
+    called = [name]
+    for function in called:
+        for command in within(definitions[function].body):
+            yield command, function == name or definitions[function].name == "macro"
+            if command.name in definitions and command.name not in called:
+                called.append(command.name)
+
+
+def _assigned(name: str, texts: list[str], definitions: Mapping[str, Command]) -> list[str] | None:
+    """Return the arguments that may name the variables which a command sets, or None if it may do more."""
+    match name, texts:
+        case ("file", ["REMOVE" | "MAKE_DIRECTORY", *_]) | ("return", []):
+            return []
+        case "file", ["READ" | "STRINGS", _, output, *_]:
+            return [output]
+        case _ if name in _CONTROL:
+            return []
+        case _ if name in _ASSIGNING:
+            return _results(name, texts)
+        case _ if name in definitions:
+            return ["ARGV", *(text for _, text in definitions[name].arguments[1:])]
+    return None
+
+
+def _results(name: str, texts: list[str]) -> list[str]:
+    """Return the arguments in which a command of `_ASSIGNING` takes the names for its results."""
     match name, texts:
         case "string", ["REGEX", "REPLACE", *_]:
             return texts[4:5]
@@ -113,7 +124,7 @@ def _slice(paths: list[Argument], made_from: Mapping[str, list[Command]]) -> fro
         text = waiting.pop().text
         if names_header(text) or _COMPUTED_NAME.search(text):
             return None
-        for word in {*_WORD.findall(text)} - seen:
+        for word in {*WORD.findall(text)} - seen:
             seen.add(word)
             key = "ARGV" if _ARGUMENTS.fullmatch(word) else re.sub(r"(?<=CMAKE_MATCH)_\d", "", word)
             for command in made_from.get(key, []):

@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+WORD = re.compile(r"[\w.-]+")
+"""Matches what may be the name of a variable."""
 _BLOCKS = ("if", "foreach", "while", "function", "macro", "block")
 _INERT = re.compile(
     r"""
@@ -51,7 +53,7 @@ class Command:
     def words(self) -> frozenset[str]:
         """The words in its arguments and in those of its branches, any of which may name a variable."""
         texts = (text for command in (self, *self.branches) for _, text in command.arguments)
-        return frozenset(re.findall(r"[\w.-]+", " ".join(texts)))
+        return frozenset(WORD.findall(" ".join(texts)))
 
     @cached_property
     def indexes_arguments(self) -> bool:

@@ -37,47 +37,50 @@ def _list(state: CMakeState, arguments: list[str]) -> None:
         case "LENGTH", [output]:
             name, items = output, [str(len(items))]
         case "GET", [*indexes, output]:
-            variables.set(output, UNKNOWN)  # in case that the list is
+            variables.set(output, UNKNOWN)  # it stays so if the list is unknown, and so too short
             name, items = output, [items[int(index)] for index in indexes]
         case "FIND", [item, output]:
             name, items = output, [str(items.index(item) if item in items else -1)]
         case "JOIN", [glue, output]:
             state.files.spend(len(glue) * len(items))
             name, items = output, [glue.join(items)]
-        case "PREPEND", _:
-            items = rest + items
-        case "INSERT", [index, *added]:
-            items[int(index) : int(index)] = added
-        case "REMOVE_ITEM", _:
-            removed = {item for listed in rest for item in as_list(listed)}
-            items = [item for item in items if item not in removed]
-        case "REMOVE_AT", _:
-            places = {range(len(items))[int(index)] for index in rest}
-            items = [item for place, item in enumerate(items) if place not in places]
         case "SUBLIST", [start, length, output]:
             name, items = output, items[int(start) :][: None if length == "-1" else int(length)]
-        case "REVERSE", _:
-            items.reverse()
-        case "SORT", _:
-            items.sort(key=str.lower if "INSENSITIVE" in rest else None, reverse="DESCENDING" in rest)
-        case "REMOVE_DUPLICATES", _:
-            items = list(dict.fromkeys(items))
         case "POP_FRONT" | "POP_BACK", _:
             for output in rest or [""]:
                 variables.set(output, items.pop(0 if action == "POP_FRONT" else -1))
-        case "FILTER", [mode, "REGEX", pattern]:
-            items = [
-                item
-                for item in items
-                if UNKNOWN in item or bool(matches(state.files, pattern, item)) == (mode == "INCLUDE")
-            ]
         case "TRANSFORM", _:
             groups = keyword_groups(rest, "OUTPUT_VARIABLE")
             name = groups.get("OUTPUT_VARIABLE", [name])[0]
             items = [_transformed(state, item, groups[""]) for item in items]
         case _:
-            items = [UNKNOWN]
+            items = _edited(state, items, [action, *rest])
     variables.set(name, ";".join(items))
+
+
+def _edited(state: CMakeState, items: list[str], action: list[str]) -> list[str]:
+    """Return a list after one of the actions that set no other variable."""
+    match action:
+        case ["PREPEND", *added]:
+            return added + items
+        case ["INSERT", index, *added]:
+            return items[: int(index)] + added + items[int(index) :]
+        case ["REMOVE_ITEM", *lists]:
+            removed = {item for listed in lists for item in as_list(listed)}
+            return [item for item in items if item not in removed]
+        case ["REMOVE_AT", *indexes]:
+            places = {range(len(items))[int(index)] for index in indexes}
+            return [item for place, item in enumerate(items) if place not in places]
+        case ["REVERSE", *_]:
+            return items[::-1]
+        case ["SORT", *how]:
+            return sorted(items, key=str.lower if "INSENSITIVE" in how else str, reverse="DESCENDING" in how)
+        case ["REMOVE_DUPLICATES", *_]:
+            return list(dict.fromkeys(items))
+        case ["FILTER", mode, "REGEX", pattern]:
+            keeps = mode == "INCLUDE"
+            return [i for i in items if UNKNOWN in i or bool(matches(state.files, pattern, i)) == keeps]
+    return [UNKNOWN]
 
 
 def _transformed(state: CMakeState, item: str, action: list[str]) -> str:

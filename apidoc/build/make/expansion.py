@@ -10,9 +10,10 @@ from apidoc.build.lazy import Costly, Lazy, forced, is_costly
 from apidoc.build.model import UNKNOWN
 from apidoc.build.shell.interpreter import Shell
 
-EVAL = re.compile(r"\$[({]eval\s")
+_EVAL = re.compile(r"\$[({]eval\s")
 _WORD = re.compile(r"[\w.-]+")
-_BRACKET = re.compile(r"[(){}]")
+_BRACKET = re.compile(r"[(){}\[\]]")
+_INDEX = re.compile(r"[1-9][0-9]{0,8}")
 _FUNCTION = re.compile(r"([a-z-]+)[ \t]+(.*)", re.DOTALL)
 _PLACE = re.compile(r"\w*(?:dir|prefix|path|root)\w*", re.IGNORECASE)
 _EACH_WORD: dict[str, Callable[[str], str]] = {
@@ -58,7 +59,7 @@ class MakeVariables:
         self._folder = folder
         self._evaluate = evaluate
         self.variables: dict[str, str | Lazy] = {"CURDIR": folder, "MAKE": "make", "DESTDIR": ""}
-        self.evaluating: set[str] = set()
+        self._evaluating: set[str] = set()
         """The variables whose text calls `$(eval)`."""
         self._expanding: set[str] = set()
         self._refuses_costly = False
@@ -70,9 +71,12 @@ class MakeVariables:
             raise Costly(value)
         return str(forced(value))
 
+    def _may_evaluate(self, text: str) -> bool:
+        return bool(_EVAL.search(text)) or not self._evaluating.isdisjoint(_WORD.findall(text))
+
     def expand_later(self, text: str, finish: Callable[[str], str] = str) -> str | Lazy:
         """Expand a text with the variables as they are now: at once, unless it needs a long or lazy value."""
-        if self.evaluating.isdisjoint(_WORD.findall(text)) and not EVAL.search(text):
+        if not self._may_evaluate(text):
             outer, self._refuses_costly = self._refuses_costly, True
             try:
                 return finish(self.expand(text))
@@ -117,7 +121,7 @@ class MakeVariables:
             parts.append(text[position:start])
             name, position = text[start + 1 : start + 2], start + 2
             if name in ("(", "{"):
-                position = _closing(text, start + 1)
+                position = closing(text, start + 1)
                 name = text[start + 2 : position - 1]
             with self._files.nested():
                 parts.append("$" if name == "$" else self._reference(name))
@@ -136,18 +140,19 @@ class MakeVariables:
 
     def _function(self, name: str, text: str) -> str:
         """Expand the functions that choose which of their arguments to expand."""
-        match name, split_arguments(text):
+        arguments = split_arguments(text)
+        match name, arguments:
             case "if", [condition, then, *otherwise]:
                 return self.expand(then if self.known(condition) else ",".join(otherwise))
-            case "or", arguments:
+            case "or", _:
                 return next(filter(None, map(self.known, arguments)), "")
-            case "and", arguments:
+            case "and", _:
                 return self.known(arguments[-1]) if all(map(self.known, arguments[:-1])) else ""
             case "foreach", [variable, words, *body]:
                 items = self.expand(words).split()
                 return " ".join(self.expand_with(",".join(body), {variable.strip(): item}) for item in items)
-            case "call", [function, *arguments]:
-                values = [*map(self.expand, arguments), "", "", ""]
+            case "call", [function, *given]:
+                values = [*map(self.expand, given), "", "", ""]
                 bound = {str(index): value for index, value in enumerate(values, 1)}
                 return self.expand_with(f"$({self.expand(function).strip()})", bound)
             case "eval", _:
@@ -158,15 +163,14 @@ class MakeVariables:
                 return Shell(self._files, self._folder).output_of(self.expand(text))
             case "error" | "warning" | "info", _:
                 return ""
-            case _, arguments:
-                return self._on_words(name, list(map(self.expand, arguments)))
-        raise AssertionError
+        return self._on_words(name, list(map(self.expand, arguments)))
 
     def known(self, text: str) -> str:
         """Expand a text for a test, in which a variable that nothing sets is empty."""
         return re.sub(rf"{UNKNOWN}\w+/", "", self.expand(text)).strip()
 
     def _on_words(self, name: str, arguments: list[str]) -> str:
+        """Apply a function whose arguments are all expanded."""
         first, words = arguments[0], arguments[-1].split()
         is_filter = name in ("filter", "filter-out")
         patterns = [word for word in first.split() if "%" in word] if is_filter else arguments[:-1]
@@ -177,9 +181,11 @@ class MakeVariables:
                 return arguments[2].replace(first, arguments[1])
             case "findstring", 2:
                 return first if first in arguments[1] else ""
-            case "patsubst", 3:
-                stems = ((word, stem_of(first.strip(), word)) for word in words)
-                words = [word if stem is None else arguments[1].replace("%", stem, 1) for word, stem in stems]
+            case "wildcard", 1:
+                found = ((word, self._files.glob(absolute(self._folder, word))) for word in words)
+                words = [self._as_written(path, word) for word, paths in found for path in paths]
+            case "abspath" | "realpath", 1:
+                words = [absolute(self._folder, word) for word in words]
             case "filter" | "filter-out", 2:
                 names, keeps = set(first.split()), name == "filter"
                 words = [
@@ -187,29 +193,8 @@ class MakeVariables:
                     for word in words
                     if (word in names or any(stem_of(p, word) is not None for p in patterns)) == keeps
                 ]
-            case "addprefix", 2:
-                words = [first.strip() + word for word in words]
-            case "addsuffix", 2:
-                words = [word + first.strip() for word in words]
-            case "wildcard", 1:
-                found = ((word, self._files.glob(absolute(self._folder, word))) for word in words)
-                words = [self._as_written(path, word) for word, paths in found for path in paths]
-            case "abspath" | "realpath", 1:
-                words = [absolute(self._folder, word) for word in words]
-            case "sort", 1:
-                words = sorted(set(words))
-            case "firstword" | "lastword", 1:
-                words = words[:1] if name == "firstword" else words[-1:]
-            case "word", 2 if re.fullmatch(r"[1-9][0-9]?", first.strip()):
-                words = words[int(first) - 1 : int(first)]
-            case "wordlist", 3 if all(re.fullmatch(r"[1-9][0-9]{0,8}", n.strip()) for n in arguments[:2]):
-                words = words[int(first) - 1 : int(arguments[1])]
-            case "words", 1 if UNKNOWN not in first:
-                return str(len(words))
-            case _, 1 if name in _EACH_WORD:
-                words = list(map(_EACH_WORD[name], words))
             case _:
-                return UNKNOWN
+                words = _rewritten(name, arguments[:-1], words)
         return " ".join(words)
 
     def _as_written(self, path: str, pattern: str) -> str:
@@ -218,9 +203,32 @@ class MakeVariables:
         return ("./" if pattern.startswith("./") else "") + posixpath.relpath(path, self._folder)
 
 
-def _closing(text: str, start: int) -> int:
+def _rewritten(name: str, parameters: list[str], words: list[str]) -> list[str]:
+    """Apply a function that picks, orders or rewrites the words of its last argument."""
+    match name, [parameter.strip() for parameter in parameters]:
+        case "patsubst", [pattern, _]:
+            stems = ((word, stem_of(pattern, word)) for word in words)
+            return [word if stem is None else parameters[1].replace("%", stem, 1) for word, stem in stems]
+        case "addprefix", [prefix]:
+            return [prefix + word for word in words]
+        case "addsuffix", [suffix]:
+            return [word + suffix for word in words]
+        case "sort", []:
+            return sorted(set(words))
+        case "firstword" | "lastword", []:
+            return words[:1] if name == "firstword" else words[-1:]
+        case ("word", [_] as places) | ("wordlist", [_, _] as places) if all(map(_INDEX.fullmatch, places)):
+            return words[int(places[0]) - 1 : int(places[-1])]
+        case "words", [] if not any(UNKNOWN in word for word in words):
+            return [str(len(words))]
+        case _, [] if name in _EACH_WORD:
+            return list(map(_EACH_WORD[name], words))
+    return [UNKNOWN]
+
+
+def closing(text: str, start: int) -> int:
     """Return the offset after the bracket that closes the one at `start`."""
-    pair, depth = "()" if text[start] == "(" else "{}", 0
+    pair, depth = {"(": "()", "{": "{}", "[": "[]"}[text[start]], 0
     for bracket in _BRACKET.finditer(text, start):
         depth += (bracket[0] == pair[0]) - (bracket[0] == pair[1])
         if depth == 0:

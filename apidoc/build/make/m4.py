@@ -5,6 +5,7 @@ import shlex
 
 from apidoc.build import target
 from apidoc.build.files import Files, absolute
+from apidoc.build.make.expansion import closing
 from apidoc.build.model import UNKNOWN
 from apidoc.syntax.arithmetic import evaluate
 
@@ -50,7 +51,7 @@ class M4:
             parts.append(text[position : item.start()])
             name, position = item["name"], item.end()
             if item[0] == "[":
-                position = _quote_end(text, item.start())
+                position = closing(text, item.start())
                 parts.append(text[item.end() : position - 1])
             elif name in self._macros or (item["call"] and _is_foreign_macro(name)):
                 arguments, position = _arguments(text, position) if item["call"] else ([], position)
@@ -71,6 +72,7 @@ class M4:
             return text
 
     def _builtin(self, name: str, arguments: list[str], count: int) -> str:
+        """Expand a macro that steers the expansion. `count` is the number of arguments before the padding."""
         first, second, third, *_ = arguments
         expand = self.expand
         if name in _ACTION_TAKEN:
@@ -86,6 +88,26 @@ class M4:
                 return expand(third if expand(first) == expand(second) else arguments[3])
             case "m4_eval":
                 return str(value) if (value := evaluate(expand(first))) is not None else UNKNOWN
+            case "AS_IF":
+                tests = zip(arguments[0 : count - 1 : 2], arguments[1:count:2], strict=True)
+                branches = "el".join(f"if {expand(test)}\nthen\n{expand(action)}\n" for test, action in tests)
+                return f"{branches}else\n{expand(arguments[count - 1]) if count % 2 else ''}\nfi"
+            case "AS_CASE":
+                items = arguments[1:count]
+                if len(items) % 2:
+                    items = [*items[:-1], "*", arguments[count - 1]]
+                pairs = zip(items[::2], items[1::2], strict=True)
+                arms = (f"{expand(pattern)})\n{expand(action)}\n;;\n" for pattern, action in pairs)
+                return f"case {expand(first)} in\n{''.join(arms)}esac"
+            case _:
+                return UNKNOWN if name.startswith("m4_") else self._autoconf(name, arguments, count)
+        return ""
+
+    def _autoconf(self, name: str, arguments: list[str], count: int) -> str:
+        """Return the shell text for a macro that sets a value, tests the machine or names an output."""
+        first, second, third, *_ = arguments
+        expand = self.expand
+        match name:
             case "AC_INIT":
                 return _package(expand(first).strip(), expand(second).strip(), expand(arguments[3]).strip())
             case "AC_SUBST" if second:
@@ -95,20 +117,6 @@ class M4:
                 escaped = body.replace('"', '\\"')
                 quoted = shlex.quote(body) if name == "AC_DEFINE" else f'"{escaped}"'
                 return f"{DEFINE} {expand(first).strip()} {quoted}"
-            case "AS_IF":
-                tests = zip(arguments[0 : count - 1 : 2], arguments[1:count:2], strict=True)
-                branches = "el".join(f"if {expand(test)}\nthen\n{expand(action)}\n" for test, action in tests)
-                return f"{branches}else\n{expand(arguments[count - 1]) if count % 2 else ''}\nfi"
-            case "AS_CASE":
-                items = (
-                    arguments[1:count]
-                    if count % 2
-                    else [*arguments[1 : count - 1], "*", arguments[count - 1]]
-                )
-                arms = (
-                    f"{expand(a)})\n{expand(b)}\n;;\n" for a, b in zip(items[::2], items[1::2], strict=False)
-                )
-                return f"case {expand(first)} in\n{''.join(arms)}esac"
             case "AC_CHECK_HEADER" | "AC_CHECK_HEADERS":
                 found = [header for header in first.split() if header in target.SYSTEM_HEADERS]
                 lines = [f"{DEFINE} HAVE_{_word(h).upper()} 1; ac_cv_header_{_word(h)}=yes\n" for h in found]
@@ -120,8 +128,6 @@ class M4:
             case _ if _TEST_OF_THE_MACHINE.match(name):
                 actions = (argument for argument in arguments[1:] if _ASSIGNS.match(argument))
                 return "\n".join(["if unknown_test; then", *map(expand, actions), "fi"])
-            case _ if name.startswith("m4_"):
-                return UNKNOWN
         return ""
 
 
@@ -143,15 +149,6 @@ def _package(name: str, version: str, short_name: str) -> str:
     )
 
 
-def _quote_end(text: str, start: int) -> int:
-    depth = 0
-    for mark in _PUNCTUATION.finditer(text, start):
-        depth += (mark[0] == "[") - (mark[0] == "]")
-        if depth == 0:
-            return mark.end()
-    return len(text) + 1
-
-
 def _arguments(text: str, position: int) -> tuple[list[str], int]:
     """Return a call's arguments, each without one level of quotes, and the offset after the call."""
     arguments: list[list[str]] = [[]]
@@ -160,7 +157,7 @@ def _arguments(text: str, position: int) -> tuple[list[str], int]:
         arguments[-1].append(text[position : mark.start()])
         position = mark.end()
         if mark[0] == "[":
-            position = _quote_end(text, mark.start())
+            position = closing(text, mark.start())
             quoted = text[mark.start() : position]
             arguments[-1].append(quoted if depth else quoted[1:-1])  # an inner call takes off its own
         elif depth == 0 and mark[0] == ")":

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from apidoc.build import target
 from apidoc.build.files import Files, absolute, relative
 from apidoc.build.lazy import Joined, Lazy, forced, is_costly
-from apidoc.build.make.expansion import EVAL, MakeVariables, outside_references, split_arguments, stem_of
+from apidoc.build.make.expansion import MakeVariables, outside_references, split_arguments, stem_of
 from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
 from apidoc.build.names import is_header
 
@@ -164,8 +164,8 @@ class Makefile(MakeVariables):
         text: str | Lazy = value
         if sign.startswith(":") or (sign == "+=" and is_simple):
             text = self.expand_later(value, lambda expanded: expanded.replace("$", "$$"))
-        elif EVAL.search(value) or not self.evaluating.isdisjoint(re.findall(r"[\w.-]+", value)):
-            self.evaluating.add(name)
+        elif self._may_evaluate(value):
+            self._evaluating.add(name)
         if earlier is None or (sign not in ("?=", "+=") and is_default and not self._branches):
             self._define(name, sign, text)
         elif sign == "+=":

@@ -75,13 +75,6 @@ class MesonProject:
 
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         match name:
-            case "project":
-                self._facts.update(
-                    project_name=arguments[0], project_version=self._version(keywords.get("version", UNKNOWN))
-                )
-                self._set_defaults(keywords.get("default_options", []))
-            case "option":
-                self._options[arguments[0]] = _default(keywords)
             case "get_option":
                 return self._options[arguments[0]]
             case "import" if arguments == ["fs"]:
@@ -100,6 +93,17 @@ class MesonProject:
                 return External(
                     keywords.get("required") != FeatureOption("disabled") and arguments[:1] != [""]
                 )
+        return self._declare(name, arguments, keywords)
+
+    def _declare(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Call a function that declares, builds, writes or installs something."""
+        match name:
+            case "project":
+                version = self._version(keywords.get("version", UNKNOWN))
+                self._facts.update(project_name=arguments[0], project_version=version)
+                self._set_defaults(keywords.get("default_options", []))
+            case "option":
+                self._options[arguments[0]] = _default(keywords)
             case "install_headers" | "install_data":
                 self._install(arguments, keywords, "include" if name == "install_headers" else "share")
             case "library" | "shared_library" | "both_libraries" if self._recorder.wants_libraries:

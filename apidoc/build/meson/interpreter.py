@@ -195,6 +195,13 @@ class _MesonInterpreter:
                 return {value(key): value(item) for key, item in node.args.kwargs.items()}
             case nodes.ParenthesizedNode():
                 return value(node.inner)
+            case nodes.FunctionNode() | nodes.MethodNode():
+                return self._call(node)
+        return self._operation(node)
+
+    def _operation(self, node: nodes.BaseNode) -> Value:
+        value = self._value
+        match node:
             case nodes.IndexNode():
                 return value(node.iobject)[value(node.index)]
             case nodes.UMinusNode():
@@ -211,8 +218,6 @@ class _MesonInterpreter:
                 return values.arithmetic(node.operator.value, value(node.left), value(node.right))
             case nodes.TernaryNode():
                 return value({True: node.trueblock, False: node.falseblock}[value(node.condition)])
-            case nodes.FunctionNode() | nodes.MethodNode():
-                return self._call(node)
         return UNKNOWN
 
     def _call(self, node: nodes.FunctionNode | nodes.MethodNode) -> Value:

@@ -93,43 +93,54 @@ def compare(sign: str, left: Value, right: Value) -> Value:
 
 def call_method(files: Files, owner: Value, name: str, arguments: list[Value]) -> Value:
     """Call a method that changes nothing. A wrong argument is a TypeError, a LookupError or a ValueError."""
-    match owner, name, arguments:
-        case str(), "format", _:
+    match owner, name:
+        case str(), "format":
             files.spend(owner.count("@") * sum(len(as_text(argument)) for argument in arguments))
             return re.sub(r"@(\d)@", lambda place: as_text(arguments[int(place[1])]), owner)
-        case str(), "join", _:
+        case str(), "join":
             texts = list(map(as_text, flattened(files, arguments)))
             files.spend(len(owner) * len(texts) + sum(map(len, texts)))
             return owner.join(texts)
-        case str(), _, _ if not is_unknown(owner):
+        case str(), _ if not is_unknown(owner):
             return _string_method(files, owner, name, arguments)
-        case int(), "to_string" | "to_int", _:
+        case int(), "to_string" | "to_int":
             return as_text(owner) if name == "to_string" else int(owner)
-        case Configuration(values), _, _:
-            return call_method(files, values, "has_key" if name == "has" else name, arguments)
-        case list() | dict(), "contains" | "has_key", [item]:
-            return compare("in", item, owner)
-        case dict(), "get", [key, *default]:
-            return owner[key] if key in owner else default[0]
-        case list(), "get", [index, *default]:
-            return owner[index] if -len(owner) <= index < len(owner) else default[0]
-        case list() | dict(), "length" | "keys", _:
-            return len(owner) if name == "length" else list(owner)
-        case FeatureOption(state), "enabled" | "disabled" | "auto" | "allowed", _:
+        case Configuration(values), _:
+            return _collection_method(values, "has_key" if name == "has" else name, arguments)
+        case list() | dict(), _:
+            return _collection_method(owner, name, arguments)
+        case FeatureOption(state), "enabled" | "disabled" | "auto" | "allowed":
             return state != "disabled" if name == "allowed" else state == name
-        case FeatureOption(), _, _:
+        case FeatureOption(), _:
             return owner
-        case External(is_found), "found", _:
-            return is_found
-        case External(), "has_header" | "check_header", [header, *_]:
-            return header in target.SYSTEM_HEADERS or UNKNOWN
-        case External(), "sizeof", [str(type_name), *_]:
-            return target.size_of(type_name) or UNKNOWN
-        case External(), "find_library", _:
-            return owner
-        case External(), _, _:
-            return _MACHINE.get(name, UNKNOWN)
+        case External(), _:
+            return _external_method(owner, name, arguments)
     return UNKNOWN
+
+
+def _collection_method(owner: Value, name: str, arguments: list[Value]) -> Value:
+    match name, arguments:
+        case "contains" | "has_key", [item]:
+            return compare("in", item, owner)
+        case "get", [key, *default]:
+            is_there = key in owner if isinstance(owner, dict) else -len(owner) <= key < len(owner)
+            return owner[key] if is_there else default[0]
+        case "length" | "keys", _:
+            return len(owner) if name == "length" else list(owner)
+    return UNKNOWN
+
+
+def _external_method(owner: External, name: str, arguments: list[Value]) -> Value:
+    match name, arguments:
+        case "found", _:
+            return owner.is_found
+        case "has_header" | "check_header", [header, *_]:
+            return header in target.SYSTEM_HEADERS or UNKNOWN
+        case "sizeof", [str(type_name), *_]:
+            return target.size_of(type_name) or UNKNOWN
+        case "find_library", _:
+            return owner
+    return _MACHINE.get(name, UNKNOWN)
 
 
 def _string_method(files: Files, text: str, name: str, arguments: list[Value]) -> Value:
