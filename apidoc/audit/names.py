@@ -29,7 +29,7 @@ from apidoc.notes.words import has
 from apidoc.release.release import Release
 from apidoc.workspace.apis import find_api
 from apidoc.workspace.revisions import Revision
-from apidoc.workspace.search import HEADER_SUFFIXES, files_with, in_headers_between
+from apidoc.workspace.search import HEADERS_AND_TEMPLATES, files_with, in_headers_between
 
 _SHORTEST_NAME = 5
 _LONG_NAME = 12
@@ -205,7 +205,7 @@ class _NameAudit:
         for name, paths in files_with(self._release.workspace, revision, names).items():
             code = [path for path in paths - own if not _DOCUMENT.fullmatch(posixpath.basename(path))]
             if code:
-                found[name] = min(code, key=lambda path: (not path.endswith(HEADER_SUFFIXES), path))
+                found[name] = min(code, key=lambda path: (not path.endswith(HEADERS_AND_TEMPLATES), path))
         return found
 
     @cached_property
@@ -225,7 +225,7 @@ class _NameAudit:
         return found
 
     def _in_headers(self, revision: Revision, names: Collection[str]) -> Collection[str]:
-        return files_with(self._release.workspace, revision, names, HEADER_SUFFIXES)
+        return files_with(self._release.workspace, revision, names, HEADERS_AND_TEMPLATES)
 
     def _release_that_brought(self, word: str, latest: int) -> str | None:
         """Say when the word first came into a header, if it is a public symbol there."""

@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 
 from apidoc import limits
 from apidoc.build.model import UNKNOWN
+from apidoc.build.names import FOREIGN
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
 
@@ -34,6 +35,16 @@ def absolute(folder: str, path: str) -> str:
 def relative(path: str) -> str:
     """Return a path from the root of the tree or of its build folder."""
     return path.removeprefix(SOURCE).removeprefix(BINARY).lstrip("/")
+
+
+def in_build_folder(path: str) -> str:
+    """Return the place in the build folder that matches one in the tree."""
+    return path.replace(SOURCE, BINARY, 1)
+
+
+def is_foreign(folder: str) -> bool:
+    """Tell whether a folder lies among tests, examples, documents or vendored code."""
+    return bool(FOREIGN.search(f"{relative(folder)}/"))
 
 
 def fits_glob(text: str, pattern: str) -> bool:

@@ -7,7 +7,6 @@ installs or configures, and last the library's other files of that name.
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
@@ -22,14 +21,15 @@ from apidoc.build.names import (
     STUB,
     TEMPLATE_SUFFIXES,
     binding_folders,
+    by_name,
     file_name,
     generated_name,
     is_build_file,
+    path_ending,
 )
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
 
-SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:(?:cmake|meson)?define(?:01)?|undef|pragma|ifndef)[ \t]")
 _IN_BRACKETS = re.compile(rb"#[ \t]*include[ \t]*<([^<>\n]+)>")
 _MAY_BE_A_TEMPLATE = re.compile(
@@ -59,8 +59,7 @@ class Resolver:
         beside = [folder] if spelling.startswith('"') else []
         if found := self._first(name, [*beside, *self._include_dirs]):
             return found
-        is_system = name in target.SYSTEM_HEADERS or name.partition("/")[0] in SYSTEM_FOLDERS
-        if is_system or "." not in name:  # <vector>
+        if target.is_system_name(name) or "." not in name:  # <vector>
             return None
         places = map(self._tree.real_path, filter(None, self._elsewhere(name, includer)))
         return next((path for path in places if path != includer), None)
@@ -82,7 +81,7 @@ class Resolver:
     def _elsewhere(self, name: str, includer: str) -> Iterator[str | None]:
         """Return the places to try, the likeliest first. Build files are read only when they can matter."""
         yield self._first(name, list(_folders_above(posixpath.dirname(includer))))
-        ending = "/" + re.sub(r"^(?:\.\.?/)+", "", name)
+        ending = path_ending(name)
         namesakes = [path for path in self._by_name.get(posixpath.basename(name), ()) if path != includer]
         by_path = [path for path in namesakes if f"/{generated_name(path)}".endswith(ending)]
         yield _nearest([path for path in by_path if path in self._public], includer)
@@ -105,9 +104,7 @@ class Resolver:
         return public[0] if public[0] in filled and filled.isdisjoint(templates) else None
 
     def _is_own(self, path: str, name: str, includer: str) -> bool:
-        """Tell whether a file found only by its name is the library's own, and not a stand-in for an
-        SDK's.
-        """
+        """Tell whether a file found only by its name is the library's own, and no stand-in for an SDK's."""
         if FOREIGN.search(path) or PORT.search(path) or (STUB.search(path) and not STUB.search(includer)):
             return False
         if any(path.startswith(folder) and not includer.startswith(folder) for folder in self._bindings):
@@ -149,10 +146,7 @@ class Resolver:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self._tree.paths:
-            by_name[file_name(path)].append(path)
-        return by_name
+        return by_name(self._tree.paths, file_name)
 
     @cached_property
     def _has_templates(self) -> bool:

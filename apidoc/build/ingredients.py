@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from apidoc.build.files import BINARY, SOURCE, Files, relative
-from apidoc.build.names import SOURCE_SUFFIXES
+from apidoc.build.files import Files, in_build_folder, relative
+from apidoc.build.names import SOURCE_SUFFIXES, by_name
 
 
 class Ingredients:
@@ -32,7 +32,7 @@ class Ingredients:
             seen.add(path)
             sources.update(map(relative, filter(self._files.exists, self._words.get(path, ()))))
             for need in self._needs.get(path, ()):
-                made = {need, need.replace(SOURCE, BINARY, 1)} & self._words.keys()
+                made = {need, in_build_folder(need)} & self._words.keys()
                 if self._files.exists(need):
                     sources.add(relative(need))
                 elif made:
@@ -46,8 +46,5 @@ class Ingredients:
     @cached_property
     def _programs(self) -> dict[str, list[str]]:
         """The source files by the name of the program that each would be."""
-        by_stem = defaultdict(list)
-        for path in self._files.tree.paths:
-            if path.endswith(SOURCE_SUFFIXES):
-                by_stem[posixpath.splitext(posixpath.basename(path))[0]].append(path)
-        return by_stem
+        sources = (path for path in self._files.tree.paths if path.endswith(SOURCE_SUFFIXES))
+        return by_name(sources, lambda path: posixpath.splitext(posixpath.basename(path))[0])

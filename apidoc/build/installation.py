@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
@@ -10,7 +9,7 @@ from functools import cache
 from apidoc.build.include_path import offered_folders
 from apidoc.build.includes import Resolver
 from apidoc.build.model import Build, Destination
-from apidoc.build.names import FOREIGN, file_name
+from apidoc.build.names import FOREIGN, by_name, file_name, path_ending
 from apidoc.build.outline import HeaderOutline, with_included
 from apidoc.sources.tree import Tree
 
@@ -50,9 +49,7 @@ def lost_names(old: Build, new: Build, new_tree: Tree) -> Iterator[tuple[str, st
 def failing_includes(
     tree: Tree, build: Build, outline: Callable[[str], HeaderOutline]
 ) -> list[tuple[str, str]]:
-    """Return each installed header with an include of a tree's file that fails once installed, and its
-    text.
-    """
+    """Return each include of a tree's file that fails once installed, as its header and its spelling."""
     if build.unresolved or build.stopped:
         return []
     installed = {tree.real_path(each.source) for each in build.installed if not each.is_rewritten}
@@ -80,12 +77,8 @@ def failing_includes(
 
 def _fits(spelling: str, destination: Destination) -> bool:
     """Tell whether some include path can make this spelling find the installed file."""
-    name = re.sub(r"^(?:\.\.?/)+", "", spelling[1:-1])
-    return include_name(destination) is None or f"/{destination.path}".endswith(f"/{name}")
+    return include_name(destination) is None or f"/{destination.path}".endswith(path_ending(spelling[1:-1]))
 
 
 def _by_file_name(build: Build) -> dict[str, list[Destination]]:
-    found = defaultdict(list)
-    for each in build.destinations:
-        found[posixpath.basename(each.path)].append(each)
-    return found
+    return by_name(build.destinations, lambda each: posixpath.basename(each.path))

@@ -7,13 +7,13 @@ functions. An umbrella header, or what the examples include, can correct a guess
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from apidoc import limits
-from apidoc.build.names import SOURCE_SUFFIXES, file_name
+from apidoc.build.names import SOURCE_SUFFIXES, by_name, file_name
 from apidoc.build.outline import HeaderOutline
 from apidoc.build.usage import IncludeUsage
 from apidoc.sources.tree import Tree
@@ -45,13 +45,11 @@ def include_folder(path: str) -> str | None:
 
 def _in_include_folders(paths: Iterable[str]) -> list[str]:
     """Return the headers of the shallowest include folders. src/include counts only if it is alone."""
-    folders = defaultdict(list)
-    for path in paths:
-        if (folder := include_folder(path)) and folder.count("/") < _DEEPEST:
-            folders[folder].append(path)
-    outer = [folder for folder in folders if "src" not in folder.lower().split("/")] or list(folders)
+    inside = by_name(paths, lambda path: include_folder(path) or "")
+    folders = [folder for folder in inside if folder and folder.count("/") < _DEEPEST]
+    outer = [folder for folder in folders if "src" not in folder.lower().split("/")] or folders
     depth = min((folder.count("/") for folder in outer), default=0)
-    return [path for folder in outer if folder.count("/") == depth for path in folders[folder]]
+    return [path for folder in outer if folder.count("/") == depth for path in inside[folder]]
 
 
 class SourceLayout:
@@ -118,7 +116,7 @@ class SourceLayout:
             return HeaderChoice(
                 [umbrella, *kept], rivals, f"{umbrella} is an umbrella header", is_by_names=True
             )
-        is_weak = not (umbrella or any(map(self._is_evident, loose.headers)))
+        is_weak = not (umbrella or is_evident)
         return loose._replace(rivals=loose.rivals + in_folders, is_by_names=True, is_weak=is_weak)
 
     def against_examples(self, guess: HeaderChoice) -> HeaderChoice:

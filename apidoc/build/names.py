@@ -1,7 +1,11 @@
 """Classifies paths by name: headers, templates, build files, tests and vendored code."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile", "Makefile.in")
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
@@ -10,9 +14,10 @@ HEADER_SUFFIXES = (".h", *CPLUSPLUS_SUFFIXES)
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmakein", ".cmake.in", ".meson", ".prebuilt", ".generic", ".dist")
 """The endings of a header's template, or of a copy that is configured already. The first is preferred."""
 
-_TEMPLATE = re.compile(
-    rf"(.*(?:{'|'.join(map(re.escape, HEADER_SUFFIXES))}))(?:{'|'.join(map(re.escape, TEMPLATE_SUFFIXES))})"
-)
+_SUFFIX = f"(?:{'|'.join(map(re.escape, HEADER_SUFFIXES))})"
+_TEMPLATE = re.compile(rf"(.*{_SUFFIX})(?:{'|'.join(map(re.escape, TEMPLATE_SUFFIXES))})")
+HEADER_IN_TEXT = re.compile(rf"{_SUFFIX}\b")
+"""Finds the end of a header's name in code or in a list."""
 _EXAMPLE_FOLDERS = "examples? | samples? | demos?"
 _STUB_FOLDERS = r"(?:[^/]*[_-])? (?:stubs?|mocks?) (?:[_-][^/]*)?"
 _VENDORED_FOLDERS = """
@@ -40,14 +45,7 @@ NOT_THE_LIBRARY = re.compile(
     rf"(?:^|/)(?:{_FOREIGN_FOLDERS}|{_SIDE_FOLDERS}|{_PORT_FOLDERS})/", re.IGNORECASE | re.VERBOSE
 )
 """Also matches a path among tools and ports. A header there is public only if the build installs it."""
-_BUILD_NAMES = (
-    "CMakeLists.txt",
-    "meson.build",
-    "configure.ac",
-    "BUILD",
-    "BUILD.bazel",
-    *MAKEFILES,
-)
+_BUILD_NAMES = ("CMakeLists.txt", "meson.build", "configure.ac", "BUILD", "BUILD.bazel", *MAKEFILES)
 _MANIFESTS = ("Cargo.toml", "go.mod", "pom.xml", "build.gradle", "package.json", "pyproject.toml", "setup.py")
 
 
@@ -81,6 +79,19 @@ def generated_name(path: str) -> str:
 def file_name(path: str) -> str:
     """Return the name under which a header or its template is included, without its folder."""
     return generated_name(path).rpartition("/")[2]
+
+
+def path_ending(name: str) -> str:
+    """Return how the path of an included file ends: `/k/a.h` for `../k/a.h`."""
+    return "/" + re.sub(r"^(?:\.\.?/)+", "", name)
+
+
+def by_name(items: Iterable[T], name_of: Callable[[T], str]) -> dict[str, list[T]]:
+    """Group items by their names. Looking up any other name gives an empty list."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[name_of(item)].append(item)
+    return groups
 
 
 def is_header(path: str) -> bool:

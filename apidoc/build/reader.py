@@ -15,8 +15,9 @@ from apidoc.build.recorder import Recorder
 from apidoc.sources.tree import Tree
 
 _CONFIGURE = {"configure.ac", "configure.in", "configure"}
-_BUILD_FILES = {"CMakeLists.txt", "meson.build", "Makefile.am", *MAKEFILES, *_CONFIGURE}
 _OWN_FILES = {"CMake": {"CMakeLists.txt"}, "Meson": {"meson.build"}}
+_MAKE_FILES = {"Makefile.am", *MAKEFILES, *_CONFIGURE}
+_BUILD_FILES = _MAKE_FILES.union(*_OWN_FILES.values())
 _DEEPEST = 3
 _builds: WeakKeyDictionary[Tree, Build] = WeakKeyDictionary()
 
@@ -35,9 +36,7 @@ def remember_build(tree: Tree, build: Build) -> Build:
 
 def read_into(recorder: Recorder, system: str = "") -> Build:
     """Read the build files of every build system, or of the one that is named."""
-    wanted = (
-        _OWN_FILES.get(system, _BUILD_FILES - {"CMakeLists.txt", "meson.build"}) if system else _BUILD_FILES
-    )
+    wanted = _OWN_FILES.get(system, _MAKE_FILES) if system else _BUILD_FILES
     levels: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for path in recorder.files.tree.paths:
         folder, _, name = path.rpartition("/")
@@ -81,14 +80,16 @@ def _read_project(recorder: Recorder, folder: str, names: set[str]) -> None:
 
         recorder.system = "Meson"
         read_meson(recorder, folder)
-    if names - {"CMakeLists.txt", "meson.build"}:
+    if names & _MAKE_FILES:
         from apidoc.build.make.automake import read_automake
         from apidoc.build.make.configure import read_configure
         from apidoc.build.make.recipes import Make
 
         recorder.system = "Automake" if "Makefile.am" in names else "Make"
-        has_templates = any(generated_name(path) != path for path in recorder.files.below(folder))
-        is_needed = names & _CONFIGURE and (has_templates or names & {"configure.ac", "configure.in"})
+        is_needed = names & {"configure.ac", "configure.in"} or (
+            "configure" in names
+            and any(generated_name(path) != path for path in recorder.files.below(folder))
+        )
         values = read_configure(recorder, folder) if is_needed else {}
         if "Makefile.am" in names:
             read_automake(recorder, folder, values)

@@ -11,6 +11,7 @@ _SYSTEM_HEADERS = """
     sys/un sys/wait
 """
 SYSTEM_HEADERS = frozenset(f"{name}.h" for name in _SYSTEM_HEADERS.split())
+_SYSTEM_FOLDERS = ("sys", "linux", "net", "netinet", "arpa", "bits", "asm", "mach")
 PREDEFINED_MACROS = ("__GNUC__", "__STDC__", "__STDC_VERSION__", "__linux__", "__unix__", "__x86_64__")
 OTHER_SYSTEMS = re.compile(
     r"(?:^|_)(?:WIN(?:32|64|NT|DOWS)?|W32|MINGW(?:32)?|CYGWIN|MSVC|DARWIN|APPLE|MACOSX?|OSX|IOS|ANDROID|AIX"
@@ -23,6 +24,11 @@ _OWN_FOLDER = re.compile(r"(?:^|/)(?:x86(?:[_-]64)?|amd64|x64|linux|unix|posix)(
 
 _SIZES = {"char": 1, "short": 2, "int": 4, "float": 4, "wchar_t": 4, "long double": 16, "": 4}
 _EIGHT_BYTES = ("long", "long long", "double", "size_t", "ssize_t", "off_t", "time_t", "ptrdiff_t")
+
+
+def is_system_name(name: str) -> bool:
+    """Tell whether an included name is that of a header of this system or of another."""
+    return name in SYSTEM_HEADERS or name.partition("/")[0] in _SYSTEM_FOLDERS
 
 
 def fitness(path: str) -> int:

@@ -2,14 +2,22 @@
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from apidoc import limits
 from apidoc.build import target
-from apidoc.build.includes import SYSTEM_FOLDERS
-from apidoc.build.names import EXAMPLE, FOREIGN, SOURCE_SUFFIXES, file_name, generated_name, is_header
+from apidoc.build.names import (
+    EXAMPLE,
+    FOREIGN,
+    SOURCE_SUFFIXES,
+    by_name,
+    file_name,
+    generated_name,
+    is_header,
+    path_ending,
+)
 from apidoc.build.outline import HeaderOutline
 from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
@@ -24,9 +32,7 @@ class IncludeUsage:
     def __init__(self, tree: Tree, headers: Iterable[str], outline: Callable[[str], HeaderOutline]) -> None:
         self._tree = tree
         self._outline = outline
-        self._by_name = defaultdict(list)
-        for path in headers:
-            self._by_name[file_name(path)].append(path)
+        self._by_name = by_name(headers, file_name)
 
     def in_examples(self) -> tuple[list[str], list[str]]:
         """Return the headers that a quarter or more of the examples include, and those that fewer do.
@@ -71,11 +77,11 @@ class IncludeUsage:
 
     def _header(self, name: str) -> str | None:
         """Return the one header whose path ends as the name does."""
-        name = re.sub(r"^(?:\.\.?/)+", "", name)
-        if name in target.SYSTEM_HEADERS or name.partition("/")[0] in SYSTEM_FOLDERS:
+        ending = path_ending(name)
+        if target.is_system_name(ending[1:]):
             return None
-        namesakes = self._by_name.get(posixpath.basename(name), [])
-        fitting = [path for path in namesakes if f"/{generated_name(path)}".endswith(f"/{name}")]
+        namesakes = self._by_name[posixpath.basename(name)]
+        fitting = [path for path in namesakes if f"/{generated_name(path)}".endswith(ending)]
         return fitting[0] if len(fitting) == 1 else None
 
 

@@ -10,7 +10,7 @@ from apidoc.coverage.names import name_matcher
 from apidoc.coverage.patterns import Searcher, read_pattern
 from apidoc.coverage.python.tests import PythonTests
 from apidoc.coverage.records import Record
-from apidoc.coverage.source_files import HEADER_SUFFIXES
+from apidoc.coverage.source_files import INCLUDED_SUFFIXES
 from apidoc.coverage.tables import read_table
 from apidoc.errors import ApidocError
 from apidoc.syntax.errors import UnreadableSource
@@ -77,7 +77,7 @@ class Readers:
             self._preprocessed(path, extractor.role),
             as_tuple(extractor.calls),
             declarations=extractor.role != "tested",
-            is_header=path.endswith(HEADER_SUFFIXES) and path not in self._macro_headers,
+            is_header=path.endswith(INCLUDED_SUFFIXES) and path not in self._macro_headers,
         )
 
     def _preprocess(self, path: str, role: str) -> Preprocessed:

@@ -1,13 +1,14 @@
 """Reads source files. A failure raises UnreadableSource, so that the run can go on."""
 
 from apidoc import limits
+from apidoc.build.names import HEADER_SUFFIXES
 from apidoc.errors import ApidocError
 from apidoc.sources.tree import Tree
 from apidoc.syntax.errors import UnreadableSource
 
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def")
+INCLUDED_SUFFIXES = (*HEADER_SUFFIXES, ".inc", ".inl", ".ipp", ".tpp", ".def")
 UNIT_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mlu", ".cl", ".m", ".mm")
-C_SUFFIXES = (*HEADER_SUFFIXES, *UNIT_SUFFIXES)
+C_SUFFIXES = (*INCLUDED_SUFFIXES, *UNIT_SUFFIXES)
 
 
 def read_text(tree: Tree, path: str) -> str:

@@ -18,7 +18,7 @@ from msgspec import Struct, field
 from apidoc.cache import Cache, cache_key
 from apidoc.coverage.model import State
 from apidoc.coverage.python.steps import parse
-from apidoc.coverage.source_files import C_SUFFIXES, HEADER_SUFFIXES, UNIT_SUFFIXES, read_text
+from apidoc.coverage.source_files import C_SUFFIXES, INCLUDED_SUFFIXES, UNIT_SUFFIXES, read_text
 from apidoc.graphs import reached_from
 from apidoc.model.symbols import Symbol, unqualified
 from apidoc.sources.tree import Tree
@@ -107,7 +107,7 @@ class Usage:
             use = self._uses[name]
             for path, body in macros.pop(name, ()):
                 # Files may each define a macro of this name, so only a header's is sure to be the one used.
-                self._add(path, body, "yes" if path.endswith(HEADER_SUFFIXES) else "unknown")
+                self._add(path, body, "yes" if path.endswith(INCLUDED_SUFFIXES) else "unknown")
                 pending += [*body.called, *body.named]
             for inner in wrapped[name]:
                 if inner not in self._uses:

@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from apidoc import limits
+from apidoc.build.names import HEADER_SUFFIXES
 from apidoc.errors import ApidocError
 from apidoc.sources.git_tree import GitTree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".h.in")
+HEADERS_AND_TEMPLATES = (*HEADER_SUFFIXES, ".h.in")
 _NAME = re.compile(r"(?:-D)?(\w+)", re.ASCII)
 
 
@@ -35,7 +36,7 @@ def in_headers_between(
     """Return the names that a commit after OLD, up to NEW, wrote into a header."""
     if not (names and old.commit and new.commit):
         return set()
-    patches = workspace.repository.patches_with(names, HEADER_SUFFIXES, old.commit, new.commit)
+    patches = workspace.repository.patches_with(names, HEADERS_AND_TEMPLATES, old.commit, new.commit)
     added = (line for line in patches.split("\n") if line.startswith("+"))
     return {name for line in added for name in _NAME.findall(line)}.intersection(names)
 

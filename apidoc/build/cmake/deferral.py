@@ -97,7 +97,7 @@ def later(state: CMakeState, run: Run, sketch: Sketch, is_block: bool = False) -
         with state.files.nested():
             return run(then)
 
-    return Lazy(compute, sketch.held)
+    return Lazy(compute, sketch.marked.values())
 
 
 def _put_off(state: CMakeState, run: Run, sketch: Sketch, is_block: bool) -> None:

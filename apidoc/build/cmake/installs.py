@@ -13,7 +13,7 @@ from apidoc.build.cmake.values import Handler
 from apidoc.build.cmake.variables import LATER, as_list
 from apidoc.build.files import fits_glob
 from apidoc.build.model import UNKNOWN
-from apidoc.build.names import is_header
+from apidoc.build.names import HEADER_IN_TEXT, is_header
 
 _INSTALL_KEYWORDS = """
     FILES PROGRAMS DIRECTORY TARGETS DESTINATION TYPE RENAME COMPONENT CONFIGURATIONS OPTIONAL PERMISSIONS
@@ -25,7 +25,6 @@ _COMMAND_KEYWORDS = """
     OUTPUT COMMAND DEPENDS MAIN_DEPENDENCY BYPRODUCTS WORKING_DIRECTORY COMMENT VERBATIM OUTPUT_FILE
     OUTPUT_VARIABLE RESULT_VARIABLE ERROR_VARIABLE
 """
-_FILE_IN_CODE = re.compile(r"\.(?:h|hh|hpp|hxx|cuh)\b")
 _COPY_IN_CODE = re.compile(r"\bfile\s*\(\s*(?:INSTALL|COPY)|\bconfigure_file\b|-E\s+copy", re.IGNORECASE)
 
 
@@ -47,20 +46,31 @@ def install(state: CMakeState, arguments: list[str]) -> None:
         for path, name in _folder_contents(state, groups["DIRECTORY"], arguments):
             state.recorder.install(path, folder, name)
     elif arguments[0] == "TARGETS":
-        for kind in ("PUBLIC_HEADER", *(f"HEADER_SET_{name}" for name in groups.get("FILE_SET", []))):
-            keyword = kind if kind == "PUBLIC_HEADER" else "FILE_SET"
-            after = arguments[arguments.index(keyword) :] if keyword in groups else []
-            folders = keyword_groups(after, "DESTINATION").get("DESTINATION") or [f"include{UNKNOWN}"]
-            for owner in groups["TARGETS"]:
-                state.source_folder = state.targets.get(owner, state.source_folder)
-                bases = _paths(state, [state.variables.get_property(f"{owner} {kind} BASE_DIRS") or ""])
-                for path in _paths(state, [state.variables.get_property(f"{owner} {kind}") or ""]):
-                    inner = (path.removeprefix(f"{base}/") for base in bases if path.startswith(f"{base}/"))
-                    state.recorder.install(path, folders[0], next(inner, None))
+        _install_property(state, groups["TARGETS"], "PUBLIC_HEADER", _place_of("PUBLIC_HEADER", arguments))
+        for name in groups.get("FILE_SET", []):
+            _install_property(
+                state, groups["TARGETS"], f"HEADER_SET_{name}", _place_of("FILE_SET", arguments)
+            )
     elif arguments[0] in ("CODE", "SCRIPT"):
         code = arguments[1] if arguments[0] == "CODE" else state.files.text(state.source_path(arguments[1]))
-        if _COPY_IN_CODE.search(code) and (_FILE_IN_CODE.search(code) or "/include" in code):
+        if _COPY_IN_CODE.search(code) and (HEADER_IN_TEXT.search(code) or "/include" in code):
             state.recorder.not_understood()
+
+
+def _place_of(keyword: str, arguments: list[str]) -> str:
+    """Return the DESTINATION that `install(TARGETS)` gives to one kind of file."""
+    after = arguments[arguments.index(keyword) :] if keyword in arguments else []
+    return (keyword_groups(after, "DESTINATION").get("DESTINATION") or [f"include{UNKNOWN}"])[0]
+
+
+def _install_property(state: CMakeState, targets: list[str], name: str, folder: str) -> None:
+    """Install the headers that a property of each target lists, with their paths from its base folders."""
+    for owner in targets:
+        state.source_folder = state.targets.get(owner, state.source_folder)
+        bases = _paths(state, [state.variables.get_property(f"{owner} {name} BASE_DIRS") or ""])
+        for path in _paths(state, [state.variables.get_property(f"{owner} {name}") or ""]):
+            inner = (path.removeprefix(f"{base}/") for base in bases if path.startswith(f"{base}/"))
+            state.recorder.install(path, folder, next(inner, None))
 
 
 def may_touch_header(name: str, arguments: list[str]) -> bool:
@@ -230,7 +240,7 @@ def _run_command(state: CMakeState, arguments: list[str]) -> None:
 def _add_custom_target(state: CMakeState, arguments: list[str]) -> None:
     state.targets[arguments[0]] = state.source_folder
     sources = keyword_groups(arguments, f"{_COMMAND_KEYWORDS} SOURCES").get("SOURCES", [])
-    state.variables.set(f"{arguments[0]} SOURCES", ";".join(sources), state.variables.properties)
+    state.variables.set_property(f"{arguments[0]} SOURCES", ";".join(sources))
     _run_command(state, arguments)
 
 
@@ -253,21 +263,16 @@ def _install_by_wrapper(state: CMakeState, arguments: list[str]) -> None:
     if arguments[0] in ("FILES", "DIRECTORY"):
         return
     for keyword, argument in pairwise(["", *arguments]):
+        path = state.source_path(argument)
         if is_header(argument):
-            state.recorder.install(state.source_path(argument), UNKNOWN)
-        elif posixpath.basename(argument.rstrip("/")) == "include" and keyword != "DESTINATION":
-            for path, name in state.recorder.contents(state.source_path(argument)):
-                state.recorder.install(path, UNKNOWN, name)
-        elif (
-            argument not in ("", *state.targets)
-            and keyword != "DESTINATION"
-            and _holds_header(state, argument)
-        ):
+            state.recorder.install(path, UNKNOWN)
+        elif keyword == "DESTINATION":
+            continue
+        elif posixpath.basename(argument.rstrip("/")) == "include":
+            for header, name in state.recorder.contents(path):
+                state.recorder.install(header, UNKNOWN, name)
+        elif argument and argument not in state.targets and any(state.recorder.contents(path)):
             state.recorder.not_understood()
-
-
-def _holds_header(state: CMakeState, folder: str) -> bool:
-    return any(state.recorder.contents(state.source_path(folder)))
 
 
 def deferred(handler: Handler) -> Handler:

@@ -10,19 +10,18 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from apidoc.build.cmake import deferral, installs, libraries, rocm, settings, values
+from apidoc.build.cmake import deferral, installs, libraries, rocm, settings
 from apidoc.build.cmake.conditions import Condition
 from apidoc.build.cmake.effects import Effects, effects_of
 from apidoc.build.cmake.state import CMakeState
 from apidoc.build.cmake.syntax import Command, keyword_groups, parse
 from apidoc.build.cmake.variables import LATER, UNSET, Scope
-from apidoc.build.files import SOURCE, LimitReached, absolute, relative
+from apidoc.build.files import SOURCE, LimitReached, absolute, is_foreign, relative
 from apidoc.build.lazy import Lazy
 from apidoc.build.model import UNKNOWN, Origin, When
-from apidoc.build.names import FOREIGN
 from apidoc.build.recorder import Recorder
 
-_COMMANDS = values.COMMANDS | settings.COMMANDS | installs.COMMANDS
+_COMMANDS = settings.COMMANDS | installs.COMMANDS
 _JUMPS = ("return", "break", "continue")
 _MOST_ROUNDS = 10_000
 _OPTION_STEPS = 100_000
@@ -281,7 +280,7 @@ class _CMakeInterpreter:
 
     def _add_subdirectory(self, folder: str, rest: list[str]) -> None:
         source = self.state.source_path(folder)
-        if "EXCLUDE_FROM_ALL" in rest or FOREIGN.search(f"{relative(source)}/"):
+        if "EXCLUDE_FROM_ALL" in rest or is_foreign(source):
             return
         if UNKNOWN in source:
             self._recorder.not_understood()

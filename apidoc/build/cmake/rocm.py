@@ -26,7 +26,7 @@ def _setup_version(state: CMakeState, arguments: list[str]) -> None:
 
 def _set_soversion(state: CMakeState, arguments: list[str]) -> None:
     target, version = arguments
-    state.variables.set(f"{target} SOVERSION", version.partition(".")[0], state.variables.properties)
+    state.variables.set_property(f"{target} SOVERSION", version.partition(".")[0])
 
 
 def _install(state: CMakeState, arguments: list[str]) -> None:

@@ -81,12 +81,12 @@ def _project(state: CMakeState, arguments: list[str]) -> None:
 def _add_target(state: CMakeState, arguments: list[str]) -> None:
     state.targets[arguments[0]] = state.source_folder
     sources = [word for word in arguments[1:] if word not in _KINDS_OF_TARGET]
-    state.variables.set(f"{arguments[0]} SOURCES", ";".join(sources), state.variables.properties)
+    state.variables.set_property(f"{arguments[0]} SOURCES", ";".join(sources))
     if state.recorder.wants_libraries:
         kinds = [word for word in arguments[1:] if word in _KINDS_OF_TARGET] or ["SHARED"]
         version = state.variables.get("PROJECT_VERSION") or ""
         for name, value in (("KINDS", ";".join(kinds)), ("PROJECT_VERSION", version)):
-            state.variables.set(f"{arguments[0]} {name}", value, state.variables.properties)
+            state.variables.set_property(f"{arguments[0]} {name}", value)
 
 
 def _set_target_properties(state: CMakeState, arguments: list[str]) -> None:
@@ -94,7 +94,7 @@ def _set_target_properties(state: CMakeState, arguments: list[str]) -> None:
     pairs = groups.get("PROPERTIES", [])
     for owner in groups[""]:
         for name, value in zip(pairs[::2], pairs[1::2], strict=False):
-            state.variables.set(f"{owner} {name}", value, state.variables.properties)
+            state.variables.set_property(f"{owner} {name}", value)
 
 
 def _set_property(state: CMakeState, arguments: list[str]) -> None:
@@ -104,7 +104,7 @@ def _set_property(state: CMakeState, arguments: list[str]) -> None:
         if "APPEND" in groups:
             state.variables.append(f"{owner} {name}", values, is_property=True)
         else:
-            state.variables.set(f"{owner} {name}", ";".join(values), state.variables.properties)
+            state.variables.set_property(f"{owner} {name}", ";".join(values))
 
 
 def _get_property(state: CMakeState, arguments: list[str]) -> None:
@@ -169,7 +169,6 @@ ASSIGNING: dict[str, Handler] = {
     "get_target_property": _get_target_property,
 }
 COMMANDS: dict[str, Handler] = {
-    **ASSIGNING,
     "option": _option,
     "cmake_dependent_option": _dependent_option,
     "project": _project,

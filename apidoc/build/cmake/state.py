@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from apidoc.build.cmake.syntax import Command
 from apidoc.build.cmake.variables import UNSET, Variables
-from apidoc.build.files import BINARY, SOURCE, absolute
+from apidoc.build.files import absolute, in_build_folder
 from apidoc.build.model import UNKNOWN, Origin, When
 from apidoc.build.recorder import Recorder
 
@@ -39,7 +39,7 @@ class CMakeState:
     def __init__(self, recorder: Recorder, root: str) -> None:
         self.recorder = recorder
         self.files = recorder.files
-        self.source_folder, self.binary_folder = root, root.replace(SOURCE, BINARY, 1)
+        self.source_folder, self.binary_folder = root, in_build_folder(root)
         folders = {"CMAKE_SOURCE_DIR": root, "CMAKE_BINARY_DIR": self.binary_folder}
         self.variables = Variables(self.files, _MACHINE | folders)
         self.variables.cache["CMAKE_SYSTEM_PROCESSOR"] = "x86_64"

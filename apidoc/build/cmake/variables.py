@@ -54,10 +54,6 @@ class Sketch:
     marked: dict[str, Value] = field(default_factory=dict)
     """The value that each mark stands for."""
 
-    @property
-    def held(self) -> Iterable[Value]:
-        return self.marked.values()
-
 
 class Variables:
     """Holds the scopes and the cache, and notes when a command reads a value that depends on an option."""
@@ -152,7 +148,6 @@ class Variables:
 
     def snapshot(self, names: Collection[str] | None) -> "Variables":
         """Return a copy that has only these variables, or else all."""
-
         tables = [*self.tables, self.on_request]
         self._files.spend(sum(map(len, tables)) // 4 if names is None else len(names))
         if names is None:
@@ -205,6 +200,9 @@ class Variables:
             if isinstance(value, str) and len(value) > _SHORT:
                 self._files.spend(len(value))
             scope[name] = self._marked(value)
+
+    def set_property(self, key: str, value: str) -> None:
+        self.set(key, value, self.properties)
 
     def append(self, name: str, items: list[str], is_property: bool = False) -> None:
         earlier = self.get_property(name) if is_property else self.get(name)

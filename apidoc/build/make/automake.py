@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from apidoc.build.files import absolute, relative
+from apidoc.build.files import absolute, is_foreign
 from apidoc.build.make.libraries import libtool_libraries
 from apidoc.build.make.makefile import Makefile
 from apidoc.build.make.recipes import Make
 from apidoc.build.model import UNKNOWN
-from apidoc.build.names import FOREIGN, is_header
+from apidoc.build.names import is_header
 from apidoc.build.recorder import Recorder
 
 _INSTALLED = re.compile(r"(?P<prefixes>(?:nobase_|nodist_|dist_)*)(?P<place>\w+)_(?:HEADERS|DATA)")
@@ -28,7 +28,7 @@ def read_automake(recorder: Recorder, root: str, values: Mapping[str, str]) -> N
         for hook in _HOOKS:
             make.make(makefile, hook)
         for subfolder in _subfolders(recorder, makefile):
-            if subfolder not in folders and not FOREIGN.search(f"{relative(subfolder)}/"):
+            if subfolder not in folders and not is_foreign(subfolder):
                 folders.append(subfolder)
 
 

@@ -43,10 +43,11 @@ def read_configure(recorder: Recorder, folder: str) -> dict[str, str]:
         for word in words:
             output, _, source = word.partition(":")
             source = absolute(folder, source.partition(":")[0] or f"{output}.in")
+            output = absolute(folder, output)
             if not files.exists(source):  # autoheader writes it
-                recorder.generate(absolute(folder, output))
+                recorder.generate(output)
             elif kind == "headers":
-                recorder.configure(source, absolute(folder, output), shell.variables.get, shell.defines.get)
+                recorder.configure(source, output, shell.variables.get, shell.defines.get)
             else:
-                recorder.configure(source, absolute(folder, output), shell.variables.get)
+                recorder.configure(source, output, shell.variables.get)
     return shell.variables

@@ -15,7 +15,7 @@ from apidoc.build.files import Files, absolute, relative
 from apidoc.build.lazy import Joined, Lazy, forced, is_costly
 from apidoc.build.make.expansion import MakeVariables, outside_references, split_arguments, stem_of
 from apidoc.build.model import UNKNOWN, Origin, When, for_other_platform
-from apidoc.build.names import is_header
+from apidoc.build.names import HEADER_IN_TEXT, is_header
 
 _DIRECTIVE = re.compile(
     r"(ifeq|ifneq|ifdef|ifndef|if|else|endif|define|[-s]?include)(?![\w.-])\s*+(?![:+?]?=)(.*)"
@@ -24,7 +24,6 @@ _MODIFIERS = re.compile(r"^(?:(?:export|override|private)\s+(?![:+?]?=))+")
 _SPACED = " ".join
 _LINE = re.compile(r"(?>[^\\\n]++|\\.?)*+\n?", re.DOTALL)
 _COMMENT = re.compile(r"(?<!\\)#.*", re.DOTALL)
-_HEADER_WORD = re.compile(r"\.(?:h|hh|hpp|hxx|cuh)\b")
 
 
 @dataclass
@@ -217,7 +216,7 @@ class Makefile(MakeVariables):
 
 def _with_both_headers(earlier: str, later: str, chosen: str | Lazy) -> str | Lazy:
     """Return `chosen`, or both values if both list headers, so that no branch's headers are lost."""
-    if not (_HEADER_WORD.search(earlier) and _HEADER_WORD.search(later)):
+    if not (HEADER_IN_TEXT.search(earlier) and HEADER_IN_TEXT.search(later)):
         return chosen
     return later if later.startswith(earlier) else f"{earlier} {later}"
 

@@ -9,11 +9,11 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
-from apidoc.build.files import SOURCE, absolute, fits_glob, relative
+from apidoc.build.files import SOURCE, absolute, fits_glob, is_foreign
 from apidoc.build.make.libraries import linked_libraries
 from apidoc.build.make.makefile import Makefile, MakeRule
 from apidoc.build.model import UNKNOWN
-from apidoc.build.names import FOREIGN, MAKEFILES, generated_name, is_header
+from apidoc.build.names import MAKEFILES, generated_name, is_header
 from apidoc.build.recorder import Recorder
 from apidoc.build.shell.interpreter import Shell, sed_values
 from apidoc.sources import globs
@@ -143,7 +143,7 @@ class _Recipe(Shell):
                 name = word
             elif not word.startswith("-") and "=" not in word:
                 goals.append(word)
-        if folder.startswith(SOURCE) and not FOREIGN.search(f"{relative(folder)}/"):
+        if folder.startswith(SOURCE) and not is_foreign(folder):
             for goal in filter(lambda goal: "install" in goal or is_header(goal), goals):
                 self._make.make(self._make.makefile(folder, name), goal)
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from apidoc.build.files import BINARY, MOST_STEPS, SOURCE, absolute, relative
+from apidoc.build.files import MOST_STEPS, SOURCE, absolute, in_build_folder, relative
 from apidoc.build.meson.values import (
     Configuration,
     External,
@@ -54,7 +54,7 @@ class MesonProject:
         if owner is self:
             place = self.folder if name.startswith("current_") else self._root
             if name.endswith(("_root", "_dir")):
-                return place if "source" in name else place.replace(SOURCE, BINARY, 1)
+                return place if "source" in name else in_build_folder(place)
             return self._facts.get(name, UNKNOWN)
         if isinstance(owner, Configuration) and name in ("set", "set10", "set_quoted", "merge_from"):
             if self._recorder.when >= When.BY_DEFAULT:
@@ -198,7 +198,7 @@ class MesonProject:
             name = name.replace("@PLAINNAME@", plain_name).replace(
                 "@BASENAME@", posixpath.splitext(plain_name)[0]
             )
-            outputs.append(output := self.path(name).replace(SOURCE, BINARY, 1))
+            outputs.append(output := in_build_folder(self.path(name)))
             if function == "copyfile" or keywords.get("copy") is True:
                 self._recorder.copy(inputs[0], output)
             elif inputs and function != "custom_target" and "command" not in keywords:
