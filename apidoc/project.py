@@ -312,7 +312,7 @@ class Project:
             if base is not None:
                 return check_pull_request(library, Request(base, _name(old), _name(new), release, notes_at))
             at = library.workspace.revision(notes_at) if notes_at else None
-            chosen = library.release(_name(old), _name(new), release).variant(notes_at=at)
+            chosen = library.release(_name(old), _name(new), release).copy_with(notes_at=at)
             return check_release(chosen, needs_notes=needs_notes)
 
     def comment(
@@ -397,7 +397,7 @@ class Project:
         Args:
             notes_at: The revision to read the notes at.
         """
-        from apidoc.commands.audit import check_all
+        from apidoc.commands.check_all import check_all
 
         with self._open() as workspace:
             return check_all(workspace, notes_at)

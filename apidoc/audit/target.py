@@ -44,7 +44,7 @@ def past_a_finished_section(release: Release) -> Release:
         return release
     workspace, span = release.workspace, replace(release.span, version=None, release=None)
     later = Release(workspace, span, release.is_trusted, release.compared)
-    return later.variant(notes_at=workspace.current, merge_base=release.merge_base)
+    return later.copy_with(notes_at=workspace.current, merge_base=release.merge_base)
 
 
 def _is_finished(release: Release, notes: ReleaseNotes) -> bool:

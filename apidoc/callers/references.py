@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from apidoc.callers.scan import Occurrence, ScannedFile
-from apidoc.model.symbols import TYPE_KINDS, Symbol, unqualified
+from apidoc.model.symbols import FUNCTION_KINDS, TYPE_KINDS, Symbol, unqualified
 
 
 class Reference(NamedTuple):
@@ -116,7 +116,7 @@ def _fits_scope(
         return False
     if file.opened.issuperset(omitted):
         return None if word == unqualified(symbol.id.scope) else True
-    if symbol.kind in ("function", "method") and not (written or occurrence.is_called):
+    if symbol.kind in FUNCTION_KINDS and not (written or occurrence.is_called):
         return False
     # A using-declaration, a base class or an argument's namespace may supply the rest.
     return None if anywhere.opened.issuperset(omitted) or named.issuperset(omitted) else False

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from apidoc.changes.wording import Words
 from apidoc.model.changes import Change, Comparison, History
-from apidoc.model.symbols import Diagnostic, Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, Diagnostic, Symbol
 from apidoc.render.as_json import document
 
 _SYMBOL_FIELDS = (
@@ -73,7 +73,7 @@ def change_row(change: Change) -> dict[str, object]:
         "internal": change.internal,
         "details": [Words().detail(detail) for detail in change.details],
         "replacement": change.replacement,
-        **({"inline": change.symbol.inline} if change.kind in ("function", "method") else {}),
+        **({"inline": change.symbol.inline} if change.kind in FUNCTION_KINDS else {}),
         "before": change.old.declaration if change.old else None,
         "after": change.new.declaration if change.new else None,
         "file": change.symbol.file,

@@ -12,11 +12,11 @@ from collections.abc import Container, Iterable, Sequence
 from msgspec.structs import replace
 
 from apidoc.changes.differences import Differ
-from apidoc.changes.index import FUNCTION_KINDS, Group, Index, facts_of, group_of
+from apidoc.changes.index import Group, Index, facts_of, group_of
 from apidoc.changes.tables import grown_structs, judged_as_initializer, mirrored_entries
 from apidoc.changes.type_table import element_of
 from apidoc.model.changes import Change
-from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, Symbol, SymbolId, unqualified
+from apidoc.model.symbols import FUNCTION_KINDS, LINKED_KINDS, TYPE_KINDS, Api, Symbol, SymbolId, unqualified
 from apidoc.syntax.tokens import IDENTIFIER
 
 _OF_VALUES = {"value", "value-type", "declaration"}

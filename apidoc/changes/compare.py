@@ -74,7 +74,11 @@ def _with_successors(changes: Sequence[Change], new: Api) -> Iterable[Change]:
 def _labelled(change: Change) -> Change:
     """Mark it as experimental if the old release made no promise, for the symbol or for its profile."""
     symbol = change.old or change.symbol
-    free = {form.profiles[0] for form in (*symbol.variants, *change.symbol.variants) if form.experimental}
+    free = {
+        form.profiles[0]
+        for form in (*symbol.profile_forms, *change.symbol.profile_forms)
+        if form.experimental
+    }
     is_in_free_profiles = bool(change.details) and all(detail.profile in free for detail in change.details)
     return replace(change, experimental=True) if symbol.experimental or is_in_free_profiles else change
 

@@ -5,14 +5,14 @@ from functools import cache, partial
 
 from apidoc.changes.classes import ClassPair
 from apidoc.changes.constants import constant_facts, value_facts
-from apidoc.changes.index import CLASS_KINDS, FUNCTION_KINDS, Index, facts_of, short_name
+from apidoc.changes.index import CLASS_KINDS, Index, facts_of, short_name
 from apidoc.changes.layouts import access_facts, layout_facts
 from apidoc.changes.relations import Relation, TypeComparer
 from apidoc.changes.signatures import attribute_facts, function_facts, template_facts
 from apidoc.changes.type_table import as_written
 from apidoc.changes.verdicts import Difference, judge
 from apidoc.model.changes import Detail
-from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Api, CType, Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, LINKED_KINDS, TYPE_KINDS, Api, CType, Symbol
 
 _CONSTANTS = ({"macro", "enumerator"}, {"variable", "enumerator"})
 
@@ -40,7 +40,7 @@ class Differ:
                 yield _redeclared("other-target", old, new)
         elif kinds <= TYPE_KINDS:
             yield from self._type(old, new, types)
-        elif kinds <= set(FUNCTION_KINDS):
+        elif kinds <= FUNCTION_KINDS:
             yield from function_facts(old, new, types)
             yield from _linkage(old, new)
         elif kinds == {"variable"}:

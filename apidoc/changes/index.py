@@ -8,7 +8,6 @@ from apidoc.model.cpp import CppFacts, plain
 from apidoc.model.symbols import TYPE_KINDS, Api, Symbol, unqualified
 
 CLASS_KINDS = ("class", "struct", "union")
-FUNCTION_KINDS = ("function", "method")
 _OF_C = CppFacts(implicit=frozenset({"default", "copy", "move", "copy-assign", "move-assign", "destructor"}))
 
 Group = tuple[str, str, bool]

@@ -111,10 +111,10 @@ class Matching:
         first = next(iter(new.profiles or old.profiles), None)
         may_hide_a_change = old.cpp.bases if old.cpp else self.differ.types_in(first).unreported
         details = self.differ.details(old, new, first) if may_hide_a_change or old.form != new.form else []
-        if not (old.profiles or new.profiles or old.variants or new.variants):
+        if not (old.profiles or new.profiles or old.profile_forms or new.profile_forms):
             return details
         said = {(detail.what, detail.name) for detail in details}
-        old_forms, new_forms = ({form.profiles[0]: form for form in s.variants} for s in (old, new))
+        old_forms, new_forms = ({form.profiles[0]: form for form in s.profile_forms} for s in (old, new))
         for profile in sorted(old_forms | new_forms):
             if all(profile in symbol.profiles or not symbol.profiles for symbol in (old, new)):
                 found = self.differ.details(old_forms.get(profile, old), new_forms.get(profile, new), profile)
@@ -275,7 +275,7 @@ def _without_unknowns(changes: list[Change], old: Api, new: Api) -> list[Change]
 
 def _is_untouched(old: Symbol, new: Symbol) -> bool:
     """Tell whether a symbol of C is as it was, as nearly all are. One of C++ may change through others."""
-    if old.cpp or old.profiles or new.profiles or old.variants or new.variants:
+    if old.cpp or old.profiles or new.profiles or old.profile_forms or new.profile_forms:
         return False
     return old.file == new.file and old.deprecated == new.deprecated and old.form == new.form
 
@@ -302,11 +302,11 @@ def _is_in_unread_enum(symbol: Symbol, other_side: Index) -> bool:
 
 def _deprecation(old: Symbol, new: Symbol) -> list[Difference] | None:
     """Return the conditions of a new deprecation, or None if there is no new one."""
-    if old.deprecated or not (new.deprecated or new.variants):
+    if old.deprecated or not (new.deprecated or new.profile_forms):
         return None
     if new.deprecated:
         return [Difference("warns-only-if", new.deprecated_if)] if new.deprecated_if else []
-    before, after = ({form.profiles[0] for form in s.variants if form.deprecated} for s in (old, new))
+    before, after = ({form.profiles[0] for form in s.profile_forms if form.deprecated} for s in (old, new))
     return [Difference("deprecated-in", ", ".join(sorted(after - before)))] if after - before else None
 
 

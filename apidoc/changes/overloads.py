@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from apidoc.changes.index import FUNCTION_KINDS, facts_of
+from apidoc.changes.index import facts_of
 from apidoc.changes.relations import TypeComparer
 from apidoc.changes.type_table import TypeTable, as_written
-from apidoc.model.symbols import CType, Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, CType, Symbol
 
 _LEAST_LIKENESS = 0.5
 _MOST_RIVALS = 12

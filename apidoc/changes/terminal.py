@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from apidoc.changes.followers import followers_by_leader
 from apidoc.changes.wording import Words
 from apidoc.model.changes import Change, Comparison, History, NotCompared
-from apidoc.model.symbols import Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, Symbol
 from apidoc.render.phrases import counted
 from apidoc.render.terminal import Line
 
@@ -136,7 +136,7 @@ def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Li
     if change.change == "changed":
         yield from ([(f"      {remark}", "")] for remark in remarks)
         if (
-            change.kind in ("function", "method")
+            change.kind in FUNCTION_KINDS
             and change.old
             and change.new
             and change.old.declaration != change.new.declaration

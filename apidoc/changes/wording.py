@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from apidoc.headers.deprecations import only_names
 from apidoc.model.changes import Change, Detail
-from apidoc.model.symbols import unqualified
+from apidoc.model.symbols import FUNCTION_KINDS, unqualified
 from apidoc.render import escaping
 from apidoc.render.phrases import phrase
 
@@ -15,7 +15,6 @@ _ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
     "text": (escaping.one_line, escaping.one_line),
 }
 _PLAIN_DETAILS = ("kind", "size", "alignment")
-_CALLABLE = ("function", "method")
 _MOST_NAMES = 8
 _LONGEST_DEFINITIONS = 300
 _LONGEST_BRIEF = 1000
@@ -126,8 +125,8 @@ class Words:
 
     def counts(self, changes: Sequence[Change]) -> str:
         """Return a summary such as "2 functions added, 1 function removed, 3 other symbols added"."""
-        notable = [change for change in changes if not (change.routine or change.follows)]
-        has_functions = any(change.kind in _CALLABLE for change in notable)
+        notable = [change for change in changes if change.needs_mention]
+        has_functions = any(change.kind in FUNCTION_KINDS for change in notable)
         parts = [
             self.say(key, n=count, verb=self.say(f"verb_{verb}"))
             for key, is_function in (
@@ -135,7 +134,7 @@ class Words:
                 ("count_others" if has_functions else "count_symbols", False),
             )
             for verb in ("added", "removed", "changed", "deprecated")
-            if (count := sum(c.change == verb and (c.kind in _CALLABLE) == is_function for c in notable))
+            if (count := sum(c.change == verb and (c.kind in FUNCTION_KINDS) == is_function for c in notable))
         ]
         return self.say("list_separator").join(parts)
 

@@ -9,11 +9,9 @@ from apidoc.comments import parse_doc
 from apidoc.comments.sections import SYNONYMS
 from apidoc.comments.tree import Link
 from apidoc.model.findings import Finding
-from apidoc.model.symbols import LINKED_KINDS, Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, LINKED_KINDS, Symbol
 from apidoc.release.release import Release
 from apidoc.sources.releases import parse_version
-
-_FUNCTIONS = ("function", "method")
 
 
 @rule("undocumented", "warning")
@@ -49,7 +47,7 @@ def param_mismatch(release: Release) -> Iterator[Finding]:
         declared = [param.name for param in change.symbol.params or ()]
         documented = [name for name in parse_doc(change.symbol.doc).parameters if "..." not in name]
         if (
-            change.kind not in _FUNCTIONS
+            change.kind not in FUNCTION_KINDS
             or change.symbol.params is None
             or not (documented and all(declared))
         ):
@@ -111,7 +109,7 @@ def missing_doc_section(release: Release) -> Iterator[Finding]:
     "since".
     """
     for change in release.new_or_changed:
-        if change.kind not in _FUNCTIONS or not (change.symbol.doc and _needs_comment(change.symbol)):
+        if change.kind not in FUNCTION_KINDS or not (change.symbol.doc and _needs_comment(change.symbol)):
             continue
         doc = parse_doc(change.symbol.doc)
         present = {squashed(name) for section in doc.sections for name in (section.title, section.kind)}

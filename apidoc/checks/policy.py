@@ -22,7 +22,7 @@ def removed_without_deprecation(release: Release) -> Iterator[Finding]:
     """
     problem = f"without being deprecated in {release.previous}. Deprecate it for a release first."
     for change in release.changes:
-        if change.change == "removed" and not (change.symbol.deprecated or change.follows or change.routine):
+        if change.change == "removed" and change.needs_mention and not change.symbol.deprecated:
             yield about(change, f"{change.name} was removed {problem}", f"Removed {problem}")
 
 

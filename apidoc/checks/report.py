@@ -86,7 +86,7 @@ def markdown_comment(
     from apidoc.bench.report.comment import comment_view
     from apidoc.render.templating import render
 
-    changes = [change for change in result.changes if not (change.routine or change.follows)]
+    changes = [change for change in result.changes if change.needs_mention]
     to_paste: dict[str, dict[str, None]] = {}
     for finding in result.findings:
         if finding.rule == "missing-from-notes" and finding.file and finding.suggestion:

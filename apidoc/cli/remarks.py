@@ -46,17 +46,17 @@ class Remarks:
         if self._verbose:
             console.notify_all(map(_worded, diagnostics))
             return
-        if line := _summary(detected, Counter(each.level for each in diagnostics if _is_routine(each))):
+        if line := _summary(detected, Counter(each.level for each in diagnostics if _is_for_verbose(each))):
             console.notify(line)
         for level in ("guess", "note", "unreadable"):
-            alike = [each for each in diagnostics if each.level == level and not _is_routine(each)]
+            alike = [each for each in diagnostics if each.level == level and not _is_for_verbose(each)]
             shown = alike if level == "unreadable" else alike[:_MOST_OF_A_LEVEL]
             console.notify_all(map(_worded, shown))
             if len(alike) > len(shown):
                 console.notify(f"{level}: and {len(alike) - len(shown)} more, which -v lists.")
 
 
-def _is_routine(diagnostic: Diagnostic) -> bool:
+def _is_for_verbose(diagnostic: Diagnostic) -> bool:
     """Return whether a diagnostic only tells how a header was read.
 
     Such a one can be left to `-v`: where the reading hid a difference, the answer says so itself.
@@ -64,9 +64,9 @@ def _is_routine(diagnostic: Diagnostic) -> bool:
     return diagnostic.level != "unreadable" and bool(diagnostic.file and diagnostic.revision)
 
 
-def _summary(detected: Sequence[Detected], routine: Counter[str]) -> str:
+def _summary(detected: Sequence[Detected], held_back: Counter[str]) -> str:
     finds = "; ".join(sorted({each.brief for each in detected if each.brief}))
-    amounts = [counted(routine["guess"], "guess", "guesses"), counted(routine["note"], "note")]
+    amounts = [counted(held_back["guess"], "guess", "guesses"), counted(held_back["note"], "note")]
     told = " and ".join(amount for amount in amounts if not amount.startswith("0 "))
     if not told:
         return finds and f"Found {finds}. -v says how."

@@ -57,7 +57,7 @@ def fix_release(
         chosen, outcome = judge_pull_request(library, Request(base, old, new, release))
         only = outcome.findings
     only = list(asked) if asked else only
-    if _is_read_only(chosen.variant(given_notes=None) if base else chosen):
+    if _is_read_only(chosen.copy_with(given_notes=None) if base else chosen):
         return []
     chosen = for_editing(chosen, names_release=bool(release))
     chosen.require_notes()

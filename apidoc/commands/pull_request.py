@@ -100,7 +100,7 @@ def _judge_since(
     workspace = library.workspace
     span = library.range(request.old, request.new, request.release, fork.commit)
     notes_at = workspace.revision(request.notes_at) if request.notes_at else None
-    release = library.release_over(span, is_trusted=False).variant(notes_at=notes_at)
+    release = library.release_over(span, is_trusted=False).copy_with(notes_at=notes_at)
     _ = release.comparison  # its errors are not the merge base's
     if (
         not (release.notes or workspace.settings.notes)
@@ -111,10 +111,10 @@ def _judge_since(
     require_notes_to_check(release)
     if not all(map(is_open_to_a_pull_request, release.notes)):
         workspace.notify("Notes that are written at the release are not checked in a pull request.")
-        release = release.variant(given_notes=tuple(filter(is_open_to_a_pull_request, release.notes)))
+        release = release.copy_with(given_notes=tuple(filter(is_open_to_a_pull_request, release.notes)))
     try:
         before = _at_merge_base(library, fork, release, moved)
-        pull_request = release.variant(given_notes=release.notes, merge_base=before)
+        pull_request = release.copy_with(given_notes=release.notes, merge_base=before)
         known = [] if numbers_the_release(pull_request) else judge(before).findings
     except ApidocError as error:
         workspace.notify(f"The merge base cannot be checked, so all findings are shown. {error}")
@@ -160,7 +160,7 @@ def _at_merge_base(library: Library, fork: Revision, head: Release, moved: Moved
 
     files = [at_fork(notes.file) for notes in head.notes]
     notes = tuple(sections_for(file, span, is_numbered(files, span)) for file in files)
-    before = library.release_over(span, is_trusted=False).variant(given_notes=notes)
+    before = library.release_over(span, is_trusted=False).copy_with(given_notes=notes)
     _ = before.comparison
     return before
 

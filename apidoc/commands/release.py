@@ -174,7 +174,7 @@ class _Preparation:
             workspace = release.workspace.with_settings(replace(release.settings, libraries=libraries))
             overrides = replace(workspace.overrides, libraries=libraries)
             release = self._release_of(dataclasses.replace(workspace, overrides=overrides))
-        return check_release(release.variant(is_built=is_built), needs_notes=False)
+        return check_release(release.copy_with(is_built=is_built), needs_notes=False)
 
 
 def _over(workspace: Workspace, draft: DraftTree) -> Workspace:

@@ -18,7 +18,7 @@ def read_calls(
     """Yields each call of a name that matches; with `declarations`, also its declarations and definitions."""
     wanted = name_matcher(globs)
     seen = set()
-    for tokens in source.variants:
+    for tokens in source.readings:
         for record in map(_record, find_calls(tokens, wanted, declarations)):
             if (key := (record.line, record.condition, tuple(record.numbered))) not in seen:
                 seen.add(key)
@@ -46,7 +46,7 @@ def _unexpanded_calls(
     wrappers = macros_that_reach(source.macros, wanted)
     if not wrappers:
         return
-    mentioned = {token.text for token in source.variants[0]}
+    mentioned = {token.text for token in source.readings[0]}
     used = {name for name in wrappers if name in mentioned or (is_header and name not in source.expanded)}
     inner = {word for macro in source.macros if macro.name in used for word in macro.words} & wrappers
     for macro in source.macros:

@@ -78,8 +78,8 @@ def cover_functions(
 
 def is_counted(symbol: Symbol) -> bool:
     """Tell whether coverage counts the symbol. Destructors, copies and moves are not called by name."""
-    is_routine = symbol.cpp is not None and symbol.cpp.special not in (None, "default")
-    return symbol.kind in ("function", "method") and symbol.params is not None and not is_routine
+    is_special = symbol.cpp is not None and symbol.cpp.special not in (None, "default")
+    return symbol.kind in ("function", "method") and symbol.params is not None and not is_special
 
 
 def _lacks(function: Symbol) -> tuple[str, ...]:

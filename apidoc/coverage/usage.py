@@ -237,7 +237,7 @@ def _cached_usage(tree: Tree, path: str, cache: Cache) -> _FileUsage:
 def _c_usage(text: str) -> _FileUsage:
     source = preprocess(text, {})
     usage = _FileUsage()
-    for tokens in source.variants:
+    for tokens in source.readings:
         _note_names(tokens, usage)
     for macro in source.macros:
         _note_macro(macro, usage.macros.setdefault(macro.name, _FileUsage()))

@@ -1,7 +1,7 @@
 """Merges the parses under several sets of defines into one Api.
 
 A symbol keeps the form of the first parse that has it, starting with the default. One that the default lacks
-lists its profiles. A form that differs in a later profile is kept as a variant.
+lists its profiles. A form that differs in a later profile is kept in `profile_forms`.
 """
 
 from collections import defaultdict
@@ -30,7 +30,9 @@ def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
                     experimental=known.experimental and symbol.experimental,
                 )
             if (symbol.form, symbol.deprecated) != (known.form, known.deprecated):
-                known = replace(known, variants=(*known.variants, replace(symbol, doc="", profiles=(name,))))
+                known = replace(
+                    known, profile_forms=(*known.profile_forms, replace(symbol, doc="", profiles=(name,)))
+                )
             symbols[symbol.id] = known
     parses = [default, *profiles.values()]
     included = {s.id: s for parsed in parses for s in parsed.api.included if s.id not in symbols}

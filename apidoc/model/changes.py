@@ -100,6 +100,10 @@ class Change(Struct, frozen=True):
         return self.symbol.signature
 
     @property
+    def needs_mention(self) -> bool:
+        return not (self.routine or self.follows)
+
+    @property
     def breaks(self) -> Breaks:
         """Who breaks, or who may where `breaking` is None."""
         if self.breaking is False:

@@ -20,6 +20,7 @@ Kind = Literal[
 
 TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum", "class"})
 LINKED_KINDS = frozenset({"function", "variable"})
+FUNCTION_KINDS = frozenset({"function", "method"})
 
 Compiler = Callable[[bytes, Sequence[str]], Sequence[bool | None]]
 """Given an Api's `program` and lines of C++, says of each whether it compiles, or None if that is unknown."""
@@ -154,7 +155,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     """Whether it only closes its enum, as `K_MODE_COUNT` does. None where the evidence is weak."""
     profiles: tuple[str, ...] = ()
     """The profiles that have this symbol; empty when it needs none."""
-    variants: tuple["Symbol", ...] = ()
+    profile_forms: tuple["Symbol", ...] = ()
     """How it is declared in the profiles where that differs."""
     uses: tuple[str, ...] = ()
     """The names of the other symbols that its declaration holds."""

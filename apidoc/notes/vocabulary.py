@@ -16,7 +16,7 @@ from functools import cached_property
 from apidoc.changes.features import Variants
 from apidoc.changes.features.roles import has_role, topic
 from apidoc.changes.names import squashed, without_prefix, words
-from apidoc.model.symbols import TYPE_KINDS, Api, unqualified
+from apidoc.model.symbols import FUNCTION_KINDS, TYPE_KINDS, Api, unqualified
 from apidoc.notes.abbreviations import SPELLING, expansions
 from apidoc.notes.items import Item
 from apidoc.notes.misspellings import Speller
@@ -67,10 +67,8 @@ class Vocabulary:
     ) -> None:
         self.variants = variants or Variants(old, new, configured_prefixes)
         self.symbols = {symbol.name: symbol for symbol in (*old.symbols, *new.symbols)}
-        self.old_functions = {symbol.name for symbol in old.symbols if symbol.kind in ("function", "method")}
-        self.functions = self.old_functions | {
-            s.name for s in new.symbols if s.kind in ("function", "method")
-        }
+        self.old_functions = {symbol.name for symbol in old.symbols if symbol.kind in FUNCTION_KINDS}
+        self.functions = self.old_functions | {s.name for s in new.symbols if s.kind in FUNCTION_KINDS}
         self.old_tables = {symbol.parent for symbol in old.symbols if symbol.is_entry}
         self._entries = defaultdict(set)
         for entry in (symbol for symbol in self.symbols.values() if symbol.is_entry):

@@ -30,7 +30,7 @@ class Library:
 
     def release(self, old: str | None = None, new: str | None = None, version: str | None = None) -> Release:
         """Return a release with its notes read afresh, reusing all else that was computed for it."""
-        return self.release_over(self.range(old, new, version)).variant()
+        return self.release_over(self.range(old, new, version)).copy_with()
 
     @property
     def has_coverage(self) -> bool:

@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 def _shared(work_out: Callable[["Release"], T]) -> "cached_property[T]":
-    """Make a cached property that is worked out once for a release and all of its variants."""
+    """Make a cached property that is worked out once for a release and all of its copies."""
 
     def get(release: "Release") -> T:
         return getattr(release.origin, work_out.__name__) if release.origin else work_out(release)
@@ -51,9 +51,9 @@ class Release:
     is_trusted: bool = True
     """False for a pull request, whose settings may not name a place outside the repository."""
     given_comparison: Compared | None = None
-    """A comparison made in advance. An audit compares releases in a row, to read each API once."""
+    """A comparison made in advance. `check --all` compares releases in a row, to read each API once."""
     origin: "Release | None" = None
-    """The release that a variant was made from. A variant may differ in the fields below."""
+    """The release that a copy was made from. A copy may differ in the fields below."""
     is_built: bool = True
     """Whether the libraries that the settings name are builds of NEW."""
     notes_at: Revision | None = None
@@ -64,7 +64,7 @@ class Release:
     silenced: tuple[Finding, ...] = ()
     """For a pull request, the findings that only the settings of its base would give."""
 
-    def variant(self, **fields: Any) -> "Release":
+    def copy_with(self, **fields: Any) -> "Release":
         """Return a copy with its notes read afresh, and other values in the fields after `origin`."""
         return replace(self, origin=self.origin or self, **fields)
 

@@ -2,7 +2,7 @@
 
 The file is cut into runs of code and the definitions between them, each with its `#if` condition. The runs
 are then expanded in order. Where several definitions of a macro may apply, the file is expanded again with
-the next one, and each pass gives one variant.
+the next one, and each pass gives one reading.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -61,7 +61,7 @@ _Step = list[Token] | Macro | _Undefine
 class Preprocessed:
     """One file with its macros expanded."""
 
-    variants: list[list[Token]]
+    readings: list[list[Token]]
     """The file's tokens, once for each choice among the definitions of its macros."""
     macros: list[Macro]
     """The macros that the file defines."""
@@ -82,7 +82,7 @@ def preprocess(
 ) -> Preprocessed:
     """Expand a file's macros and the `known` ones. Calls of those that `keep` accepts stay as they are."""
     steps = _steps(text)
-    variants: list[list[Token]] = []
+    readings: list[list[Token]] = []
     definitions: dict[str, tuple[Macro, ...]] = {}
     macros = [step for step in steps if isinstance(step, Macro)]
     # Macros that walk a list copy each item's text many times, so a kept call's long wrappers go last.
@@ -95,10 +95,10 @@ def preprocess(
             return None
         options = [macro for macro in definitions[token.text] if _may_apply(macro, token)]
         choices = max(choices, len(options))
-        return options[min(len(variants), len(options) - 1)] if options else None
+        return options[min(len(readings), len(options) - 1)] if options else None
 
     expanded: set[str] = set()
-    while len(variants) < choices:
+    while len(readings) < choices:
         expander = Expander(definitions, find, TOKENS_PER_FILE)
         definitions.clear()
         definitions.update(known)
@@ -108,9 +108,9 @@ def preprocess(
                 tokens += expander.expand(expander.expand(step, but=wrappers) if wrappers else step)
             else:
                 _apply(step, definitions)
-        variants.append(tokens)
+        readings.append(tokens)
         expanded |= expander.expanded
-    return Preprocessed(variants, macros, expanded)
+    return Preprocessed(readings, macros, expanded)
 
 
 def macros_that_reach(macros: Iterable[Macro], wanted: Callable[[str], object]) -> set[str]:

@@ -23,7 +23,7 @@ def with_append_only_marked(api: Api, patterns: Sequence[str]) -> Api:
         if not (symbol.layout and symbol.kind in TYPE_KINDS - {"enum", "union"} and symbol.name in named):
             return symbol
         layout = replace(symbol.layout, growth="declared")
-        return replace(symbol, layout=layout, variants=tuple(map(marked, symbol.variants)))
+        return replace(symbol, layout=layout, profile_forms=tuple(map(marked, symbol.profile_forms)))
 
     return replace(
         api,

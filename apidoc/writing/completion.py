@@ -235,13 +235,13 @@ class Completion:
         return dict(zip(map(id, entries), render_pieces(entries, words, self._templates), strict=True))
 
     def _findings(self, file: NotesFile, *rules: str) -> list[Finding]:
-        release = self.release.variant(given_notes=(self.notes_in(file),))
+        release = self.release.copy_with(given_notes=(self.notes_in(file),))
         return run_rules(release, [RULES[rule] for rule in rules]).findings
 
     def _missing(self, file: NotesFile) -> list[Change]:
         """Return the changes that the check reports, and that a maintainer would write down."""
         notes = self.notes_in(file)
-        release = self.release.variant(given_notes=(notes,))
+        release = self.release.copy_with(given_notes=(notes,))
         findings = run_rules(release, [RULES["missing-from-notes"]]).findings
         missing = {(f.symbol, f.kind, f.change) for f in findings}
         failing = set()  # in the staged notes, whatever else the work tree's have

@@ -10,6 +10,7 @@ from apidoc.bench.report.notes import OperatorResults
 from apidoc.changes.wording import Words
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
+from apidoc.model.symbols import FUNCTION_KINDS
 from apidoc.notes.layout import Heading
 from apidoc.render.escaping import one_line
 from apidoc.render.templating import Markup, TemplateSource, render, render_file
@@ -128,7 +129,7 @@ def _all_names(words: NotesWords, entry: Entry) -> str:
 def signatures(words: Words, change: Change) -> list[str]:
     """Return the lines of a code block with a function before and after; none for other changes."""
     old, new = change.old, change.new
-    if change.kind not in ("function", "method") or not (old and new) or old.declaration == new.declaration:
+    if change.kind not in FUNCTION_KINDS or not (old and new) or old.declaration == new.declaration:
         return []
     lines = []
     for key, symbol in (("before", old), ("after", new)):

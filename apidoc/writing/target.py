@@ -23,7 +23,7 @@ def for_editing(release: Release, names_release: bool) -> Release:
             f"The notes of {span.new.label} are in that commit. Check it out, and leave out NEW."
         )
     validate(workspace.settings)
-    release = release.variant(notes_at=workspace.current, given_notes=None)
+    release = release.copy_with(notes_at=workspace.current, given_notes=None)
     for notes in release.notes:
         require_no_conflict(notes.file)
     if names_release and span.version and not span.new.release:

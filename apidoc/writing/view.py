@@ -135,7 +135,7 @@ def with_entries(
 
 def summary(comparison: Comparison, dropped: Sequence[str], words: Words, announced: int = 0) -> str:
     """Count the changes, and say that nothing breaks only where that is known."""
-    own = [change for change in comparison.changes if not (change.follows or change.routine)]
+    own = [change for change in comparison.changes if change.needs_mention]
     if comparison.old is None:
         return words.say("summary_first", counts=words.counts(own)) if own else ""
     unread = list(dict.fromkeys(text.name or text.file for text in comparison.not_compared))
@@ -162,7 +162,7 @@ def summary(comparison: Comparison, dropped: Sequence[str], words: Words, announ
 
 def break_counts(changes: Iterable[Change], words: Words) -> list[str]:
     """Return the sentences that count the changes which break callers, or may."""
-    own = [change for change in changes if not (change.follows or change.routine)]
+    own = [change for change in changes if change.needs_mention]
     counts = {
         "summary_breaking": sum(bool(change.breaking) and not change.experimental for change in own),
         "summary_experimental": sum(bool(change.breaking and change.experimental) for change in own),

@@ -58,11 +58,11 @@ def test_quoting_and_comma_pasting_agree_with_gcc(uses):
     macros = {macro.name: macro for macro in map(parse_macro, DEFINITIONS)}
     for use, expected in zip(uses, by_gcc(uses), strict=True):
         assert expand_text(use, macros) == expected, use
-        assert [token.text for token in preprocess(PRELUDE + use, {}).variants[0]] == expected, use
+        assert [token.text for token in preprocess(PRELUDE + use, {}).readings[0]] == expected, use
 
 
 def test_a_comment_in_a_quoted_argument_is_one_space():
-    assert [token.text for token in preprocess(PRELUDE + "S(a/**/b\\\n+c)", {}).variants[0]] == ['"a b+c"']
+    assert [token.text for token in preprocess(PRELUDE + "S(a/**/b\\\n+c)", {}).readings[0]] == ['"a b+c"']
 
 
 def test_punctuators_and_literals_are_whole():

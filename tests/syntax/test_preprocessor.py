@@ -14,7 +14,7 @@ from apidoc.syntax.preprocessor import definitions_in, preprocess
 
 
 def expanded(text):
-    return " ".join(token.text for token in preprocess(text, {}).variants[0])
+    return " ".join(token.text for token in preprocess(text, {}).readings[0])
 
 
 def calls(text, known="", **options):

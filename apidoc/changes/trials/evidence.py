@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from apidoc.changes.index import FUNCTION_KINDS, Index, facts_of, group_of, short_name
+from apidoc.changes.index import Index, facts_of, group_of, short_name
 from apidoc.changes.trials.callers import CallerLine
 from apidoc.changes.trials.reach import Suspects, Trial
 from apidoc.changes.verdicts import Difference, judge
 from apidoc.model.changes import BINARY, Change, Detail, worst_verdict
-from apidoc.model.symbols import Api, Compiler
+from apidoc.model.symbols import FUNCTION_KINDS, Api, Compiler
 
 _OF_OTHER_OVERLOADS = frozenset({"ambiguous", "hides"})
 _TRIED = frozenset(

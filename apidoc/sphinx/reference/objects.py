@@ -14,6 +14,7 @@ from sphinx import addnodes
 from sphinx.directives import ObjectDescription
 from sphinx.util import logging
 
+from apidoc.model.symbols import FUNCTION_KINDS
 from apidoc.sphinx.domain import ApidocDomain
 from apidoc.sphinx.reference.entries import Declared, DomainName
 from apidoc.sphinx.reference.signatures import SplitDeclaration, list_items, split_declaration
@@ -135,7 +136,7 @@ def _spellings(declared: Declared, domain: str, keeps_parameters: bool) -> list[
     name = name.replace(".", "::") if domain == "cpp" and "..." not in name else name.replace("::", ".")
     before = re.sub(r"\b(?:typedef|using|extern)\b", "", parts.before)
     whole = _UNKNOWN_TO_SPHINX.sub("", f"{parts.template} {before}{name}{parts.after}")
-    if declared.kind in ("function", "method"):
+    if declared.kind in FUNCTION_KINDS:
         types = [*declared.parameter_types, *(["..."] if parts.after.endswith(", ...)") else [])]
         constness = " const" if re.search(r"\) const\b[^()]*\Z", parts.after) else ""
         unnamed = f"{parts.template} {before}{name}({', '.join(types)}){constness}"

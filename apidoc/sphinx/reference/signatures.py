@@ -11,6 +11,7 @@ from typing import NamedTuple
 from docutils import nodes
 from sphinx import addnodes
 
+from apidoc.model.symbols import FUNCTION_KINDS
 from apidoc.sphinx.reference.entries import Declared
 
 _LONGEST_MACRO = 240
@@ -43,7 +44,7 @@ def split_declaration(text: str, own_name: str, kind: str) -> SplitDeclaration |
         places = list(_OPERATOR.finditer(text, end))
     else:
         places = [name for name in _OWN_NAME.finditer(text, end) if name[0] == own_name]
-    if kind in ("function", "method"):
+    if kind in FUNCTION_KINDS:
         # The name may also stand in a `decltype(...)` before it.
         places = [
             p for p in places if text.count("(", 0, p.start()) == text.count(")", 0, p.start())
@@ -90,7 +91,7 @@ def signature_nodes(declared: Declared, linker: Linker, is_long: bool) -> list[n
     after = parts.after
     if declared.kind == "macro" and len(after) > _LONGEST_MACRO:
         after = f"{after[:_LONGEST_MACRO]} ..."
-    if declared.kind in ("function", "method") and after.startswith("(") and not parts.before.endswith("(*"):
+    if declared.kind in FUNCTION_KINDS and after.startswith("(") and not parts.before.endswith("(*"):
         written, end = list_items(after, 0)
         made.append(_parameter_list(written, linker, is_long))
         after = after[end:]

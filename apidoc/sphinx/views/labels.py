@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from apidoc.coverage.model import ANY, UNKNOWN
 from apidoc.model.changes import History
-from apidoc.model.symbols import Symbol
+from apidoc.model.symbols import FUNCTION_KINDS, Symbol
 from apidoc.sources.releases import find_releases, tag_prefix
 from apidoc.sphinx.context import Context
 
@@ -36,7 +36,7 @@ def labels_of(context: Context, symbol: Symbol, kinds: tuple[str, ...]) -> tuple
         labels.append(Label("untested", context.say("label_experimental")))
     if symbol.profiles:
         labels.append(Label("fact", context.say("only_with", names=context.listed(symbol.profiles))))
-    if is_api and "coverage" in kinds and symbol.kind in ("function", "method"):
+    if is_api and "coverage" in kinds and symbol.kind in FUNCTION_KINDS:
         labels += _coverage_labels(context, symbol.name)
     return tuple(labels)
 

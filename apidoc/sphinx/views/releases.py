@@ -132,7 +132,7 @@ def checked_view(context: Context, name: str) -> Checked:
     if name == UNRELEASED and release.span.new.release:
         return Checked()
     if release.settings.libraries and name != context.view(release_names)[0]:
-        release = release.variant(is_built=False)
+        release = release.copy_with(is_built=False)
     try:
         findings = check_release(release, needs_notes=bool(release.settings.notes)).findings
     except ApidocError as error:

@@ -17,7 +17,7 @@ from apidoc.changes.wording import Words
 from apidoc.coverage.model import Shift
 from apidoc.coverage.report.notes import places_in_words
 from apidoc.model.changes import Step
-from apidoc.model.symbols import Kind
+from apidoc.model.symbols import FUNCTION_KINDS, Kind
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.reference.signatures import list_items
 from apidoc.sphinx.views.advice import Advice
@@ -139,7 +139,7 @@ def _forms(advice: Advice, steps: Sequence[Step]) -> str:
 def _what_changed(context: Context, step: Step) -> Spans:
     words = Words("text", context.language)
     details = text_cell(words.join([words.detail(detail) for detail in step.details]), "prose")
-    is_callable = step.kind in ("function", "method")
+    is_callable = step.kind in FUNCTION_KINDS
     return (*details, *_declarations(context, step.before, step.after)) if is_callable else details
 
 

@@ -31,8 +31,8 @@ from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 
-class _Audited(Struct, frozen=True):
-    """What the audit found in one release. One that could not be checked has no outcome."""
+class _ReleaseResult(Struct, frozen=True):
+    """What the check found in one release. One that could not be checked has no outcome."""
 
     tally: CheckedRelease
     outcome: Outcome | None
@@ -48,8 +48,8 @@ def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
         releases.append(Release(workspace, span, is_built=new is revisions[-1], notes_at=at))
         require_notes_to_check(releases[-1])
         require_no_loose_text(releases[-1].notes)
-    audited = _audit(workspace, releases)
-    outcomes = [each.outcome for each in audited if each.outcome]
+    results = _check_each(workspace, releases)
+    outcomes = [each.outcome for each in results if each.outcome]
     advice = "No release needs it. Delete it, unless it is for the next one."
     # One that only the work since the last release can use is not idle.
     idle = (
@@ -60,28 +60,28 @@ def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
     unused = (unused_note(waiver, advice) for waiver in idle)
     return CheckResult(
         findings=tuple(finding for outcome in outcomes for finding in in_order(outcome.findings)),
-        releases=tuple(each.tally for each in audited),
+        releases=tuple(each.tally for each in results),
         not_run=tuple(sorted(never_run(outcomes))),
-        diagnostics=(*(diagnostic for each in audited for diagnostic in each.diagnostics), *unused),
+        diagnostics=(*(diagnostic for each in results for diagnostic in each.diagnostics), *unused),
     )
 
 
-def _audit(workspace: Workspace, releases: Sequence[Release]) -> list[_Audited]:
+def _check_each(workspace: Workspace, releases: Sequence[Release]) -> list[_ReleaseResult]:
     shared = _shared_inputs(workspace)
     keys = {release: _key(release, shared) for release in releases}
-    known = {release: workspace.cache.get(key, _Audited) for release, key in keys.items() if key}
-    audited = {release: found for release, found in known.items() if found}
-    waiting = [release for release in releases if release not in audited]
+    known = {release: workspace.cache.get(key, _ReleaseResult) for release, key in keys.items() if key}
+    results = {release: found for release, found in known.items() if found}
+    waiting = [release for release in releases if release not in results]
     comparisons = _each_comparison(workspace, [release.span for release in waiting], releases[-1].span.new)
     for release, compared in zip(waiting, comparisons, strict=True):
-        audited[release] = _judged(release, compared)
+        results[release] = _judged(release, compared)
         # A time-out or an absent blob may not happen again.
-        if (key := keys[release]) and audited[release].outcome:
-            workspace.cache.put(key, audited[release])
-    return [audited[release] for release in releases]
+        if (key := keys[release]) and results[release].outcome:
+            workspace.cache.put(key, results[release])
+    return [results[release] for release in releases]
 
 
-def _judged(release: Release, compared: Compared | ApidocError) -> _Audited:
+def _judged(release: Release, compared: Compared | ApidocError) -> _ReleaseResult:
     try:
         if isinstance(compared, ApidocError):
             raise compared
@@ -91,9 +91,9 @@ def _judged(release: Release, compared: Compared | ApidocError) -> _Audited:
     except ApidocError as error:
         label = release.span.new.label
         reason = Diagnostic("unreadable", f"Not checked: {error}", revision=label)
-        return _Audited(CheckedRelease(release.previous, label, None), None, (reason,))
+        return _ReleaseResult(CheckedRelease(release.previous, label, None), None, (reason,))
     diagnostics = release.comparison.diagnostics if release.is_built else ()
-    return _Audited(tally_of(release, outcome), outcome, diagnostics)
+    return _ReleaseResult(tally_of(release, outcome), outcome, diagnostics)
 
 
 def _shared_inputs(workspace: Workspace) -> str:
@@ -118,7 +118,7 @@ def _key(release: Release, shared: str) -> str | None:
     trees = [(side.label, side.tree.identity) for side in (span.old, span.new) if side]
     files = (file for notes in release.notes for file in (notes.file, *notes.file.siblings))
     texts = [(file.path, file.text, repr((file.as_tags, file.fragments))) for file in files]
-    return cache_key("audit", shared, trees, texts)
+    return cache_key("check", shared, trees, texts)
 
 
 def _each_comparison(
