@@ -305,12 +305,19 @@ class Project:
             notes_at: The revision to read the notes at.
             needs_notes: Whether to complain of missing or unusable notes. Ignored with `base`.
         """
-        from apidoc.commands.check import check_release
-        from apidoc.commands.pull_request import Request, check_pull_request
+        from apidoc.commands.request import Request
+        from apidoc.commands.short_answer import short_answer
 
         with self._library() as library:
-            if base is not None:
-                return check_pull_request(library, Request(base, _name(old), _name(new), release, notes_at))
+            request = None if base is None else Request(base, _name(old), _name(new), release, notes_at)
+            if request and (result := short_answer(library.workspace, request)):
+                return result
+            library.workspace.reader.expect(2)  # they get ready while the rules load
+            from apidoc.commands.check import check_release
+            from apidoc.commands.pull_request import check_pull_request
+
+            if request:
+                return check_pull_request(library, request)
             at = library.workspace.revision(notes_at) if notes_at else None
             chosen = library.release(_name(old), _name(new), release).copy_with(notes_at=at)
             return check_release(chosen, needs_notes=needs_notes)
@@ -331,7 +338,7 @@ class Project:
             results: The benchmark results of the base, and those of the pull request.
         """
         from apidoc.checks.report import markdown_comment
-        from apidoc.commands.pull_request import Request
+        from apidoc.commands.request import Request
         from apidoc.commands.touched import touched_results
 
         with self.opened() as library:
@@ -376,7 +383,7 @@ class Project:
             base: Read them at the merge base with this revision, so that a pull request cannot reword its own
                 verdict.
         """
-        from apidoc.commands.pull_request import Request, merge_base
+        from apidoc.commands.request import Request, merge_base
         from apidoc.writing.markup import own_templates
 
         with self._open() as workspace:

@@ -61,15 +61,12 @@ class Files:
         self.texts = dict(edited or {})
         """The text of each file that was read."""
         self._paths = sorted(f"{SOURCE}/{path}" for path in tree.paths)
+        self.exists = frozenset(self._paths).__contains__
         self.steps = self._depth = 0
         self._read: set[str] = set()
 
     def was_read(self, path: str) -> bool:
         return path in self._read
-
-    def exists(self, path: str) -> bool:
-        index = bisect_left(self._paths, path)
-        return self._paths[index : index + 1] == [path]
 
     def below(self, folder: str) -> list[str]:
         # "0" is the character after "/".

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from apidoc import limits
-from apidoc.build.names import FOREIGN, is_build_file
+from apidoc.build.names import FOREIGN, PKG_CONFIG, is_build_file
 from apidoc.sources.tree import Tree
 
-_PKG_CONFIG = re.compile(r"\.pc(?:\.\w+)*\Z")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _OFFER = re.compile(
     r"^Cflags:.*|INSTALL_INTERFACE:[^>]*|\bINCLUDES\s+DESTINATION(?:\s+(?![A-Z_]+\s)[^\s)]+)+", re.MULTILINE
@@ -19,7 +18,7 @@ _VARIABLE = re.compile(r"\$\{\w+\}|@\w+@")
 
 def offered_folders(tree: Tree) -> set[str]:
     """Return the folders of pkg-config and CMake's exported targets, with `*` for each variable."""
-    paths = (p for p in tree.paths if (is_build_file(p) or _PKG_CONFIG.search(p)) and not FOREIGN.search(p))
+    paths = (p for p in tree.paths if (is_build_file(p) or PKG_CONFIG.search(p)) and not FOREIGN.search(p))
     texts = (_COMMENT.sub("", tree.skim(p, limits.HEADER_BYTES).decode(errors="replace")) for p in paths)
     return {_VARIABLE.sub("*", folder).rstrip("/") for text in texts for folder in _folders_in(text)}
 

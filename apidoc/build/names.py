@@ -46,6 +46,7 @@ NOT_THE_LIBRARY = re.compile(
 )
 """Also matches a path among tools and ports. A header there is public only if the build installs it."""
 _BUILD_NAMES = ("CMakeLists.txt", "meson.build", "configure.ac", "BUILD", "BUILD.bazel", *MAKEFILES)
+PKG_CONFIG = re.compile(r"\.pc(?:\.\w+)*\Z")
 _MANIFESTS = ("Cargo.toml", "go.mod", "pom.xml", "build.gradle", "package.json", "pyproject.toml", "setup.py")
 
 

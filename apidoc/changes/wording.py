@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from apidoc.headers.deprecations import only_names
 from apidoc.model.changes import Change, Detail
 from apidoc.model.symbols import FUNCTION_KINDS, unqualified
 from apidoc.render import escaping
@@ -143,6 +142,8 @@ def advice_beyond_a_name(change: Change) -> str:
     """Return what a deprecation says of its replacement, if "Use it instead" would leave some of that out."""
     if not change.replacement:
         return ""
+    from apidoc.headers.deprecations import only_names
+
     names_it = re.compile(rf"\b{re.escape(unqualified(change.replacement))}\b", re.ASCII).search
     sentences = re.split(r"(?<=[.!])\s+(?=[A-Z])|(?<=。)", change.symbol.advice)
     start = next((index for index, sentence in enumerate(sentences) if names_it(sentence)), len(sentences))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from apidoc.changes.wording import Words
 from apidoc.model.findings import CheckResult
 from apidoc.render.as_json import document
 from apidoc.render.findings import FindingGroup, groups_of, remedy, tally
@@ -84,6 +83,7 @@ def markdown_comment(
 ) -> str:
     """Render the findings, the API change, its results and the lines to paste, shortened until it fits."""
     from apidoc.bench.report.comment import comment_view
+    from apidoc.changes.wording import Words
     from apidoc.render.templating import render
 
     changes = [change for change in result.changes if change.needs_mention]

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from apidoc.checks import report
-from apidoc.checks.engine import RULES
 from apidoc.cli import console, options
 from apidoc.cli.edits import lines_to_paste, report_edits
 from apidoc.cli.remarks import Remarks
@@ -102,7 +101,7 @@ def check(
             templates = project.templates(new, base=base) if style in _WITH_A_COMMENT else None
             touched = None
             if base and results:
-                from apidoc.commands.pull_request import Request
+                from apidoc.commands.request import Request
                 from apidoc.commands.touched import touched_results
 
                 touched = touched_results(library.workspace, Request(base, new=new), result.changes, results)
@@ -140,6 +139,7 @@ def _report(result: CheckResult, style: str, output: Path | None, comment: Calla
     if style == "terminal":
         console.emit_lines(report.check_lines(result), output)
         return
+    from apidoc.checks.engine import RULES
     from apidoc.render import ci
 
     writers: dict[str, Callable[[CheckResult], str]] = {

@@ -6,7 +6,6 @@ from pathlib import Path
 from apidoc.cli import console
 from apidoc.model.findings import Edit, Finding
 from apidoc.render.escaping import printable
-from apidoc.writing.edit_reports import edit_diff, edit_summary
 
 
 def lines_to_paste(findings: Sequence[Finding]) -> str:
@@ -26,6 +25,8 @@ def lines_to_paste(findings: Sequence[Finding]) -> str:
 
 
 def report_edits(edits: Sequence[Edit], dry_run: bool, output: Path | None) -> None:
+    from apidoc.writing.edit_reports import edit_diff, edit_summary
+
     if dry_run:
         console.emit(printable("".join(map(edit_diff, edits))), output)
     for edit in edits:

@@ -13,7 +13,7 @@ from apidoc.cli import console, options
 from apidoc.cli.edits import report_edits
 from apidoc.commands import decisions
 from apidoc.commands.fix import fix_release
-from apidoc.commands.pull_request import Request, merge_base
+from apidoc.commands.request import Request, merge_base
 from apidoc.commands.review import ReviewContext
 from apidoc.errors import ApidocError
 from apidoc.model.findings import Finding

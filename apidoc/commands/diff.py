@@ -10,6 +10,7 @@ from apidoc.workspace.workspace import Workspace
 
 def diff(workspace: Workspace, old: str | None, new: str | None, *, features: bool) -> Comparison:
     """Compare two revisions. Changes get their features, which are slow to find, only with `features`."""
+    workspace.reader.expect(2)
     sides = choose_sides(workspace, old, new)
     if not (key := workspace.key_of_apis(filter(None, sides), "diff", features)):
         return _compared(workspace, *sides, features)

@@ -12,7 +12,8 @@ from apidoc.audit.target import past_a_finished_section, takes_fragments
 from apidoc.bench.report.notes import Links
 from apidoc.changes.version_macros import stated_version
 from apidoc.commands.gathering import require_no_towncrier, spent_fragments
-from apidoc.commands.pull_request import Request, judge_pull_request
+from apidoc.commands.pull_request import judge_pull_request
+from apidoc.commands.request import Request
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.files import FileEdit, apply_edits

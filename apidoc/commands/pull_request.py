@@ -5,20 +5,18 @@ changed, the check runs again under the base's settings, to show what the change
 """
 
 import re
-import shlex
 from dataclasses import replace as replace_field
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from apidoc.audit.pull_request import numbers_the_release, own_changes, own_items, since_merge_base
 from apidoc.checks.engine import RULES, Outcome, is_needed, run_rules, validate
 from apidoc.commands.check import judge, require_notes_to_check, result_of
-from apidoc.commands.hook import is_unreleased
 from apidoc.commands.moves import MovedNotes, follow_moves
+from apidoc.commands.request import Request, merge_base
 from apidoc.config import Settings
 from apidoc.errors import ApidocError
-from apidoc.model.findings import CheckedRelease, CheckResult, Finding
+from apidoc.model.findings import CheckResult, Finding
 from apidoc.notes.document import NotesFile
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.notes.read_only import LooseText
@@ -27,27 +25,14 @@ from apidoc.notes.sources import from_one_file, is_open_to_a_pull_request
 from apidoc.release.library import Library
 from apidoc.release.ranges import range_between
 from apidoc.release.release import Release
-from apidoc.workspace.revisions import STAGED, Revision
+from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 _WEAKENED = "settings-weakened"
 _ON_FALSE_LINES = ("wrong-in-notes", "unknown-in-notes")
 
 
-class Request(NamedTuple):
-    """The arguments of a pull request's check."""
-
-    base: str
-    old: str | None = None
-    new: str | None = None
-    release: str | None = None
-    notes_at: str | None = None
-
-
 def check_pull_request(library: Library, request: Request) -> CheckResult:
-    library.workspace.reader.expect(2)
-    if request.new == STAGED and is_unreleased(library.workspace):
-        return CheckResult((), (CheckedRelease(None, library.workspace.revision(STAGED).label, 0),))
     release, outcome = judge_pull_request(library, request)
     weakened = _weakened(release, request, outcome)
     result = result_of(release, outcome._replace(findings=[*outcome.findings, *weakened]))
@@ -60,23 +45,6 @@ def check_pull_request(library: Library, request: Request) -> CheckResult:
 def _forks(workspace: Workspace, request: Request) -> list[Revision]:
     """Return the merge base, and the other parents of a merge that is being committed."""
     return [merge_base(workspace, request), *map(workspace.revision, workspace.revision(request.new).merged)]
-
-
-def merge_base(workspace: Workspace, request: Request) -> Revision:
-    repository = workspace.repository
-    base, head = repository.commit(request.base), workspace.revision(request.new).commit
-    fork = repository.merge_base(base, head) if base and head else None
-    if fork is None:
-        branch = request.base.removeprefix("origin/")
-        fetch_base = (
-            "" if base else f" && git fetch origin {shlex.quote(f'{branch}:refs/remotes/origin/{branch}')}"
-        )
-        lacks = f"the history that it shares with {request.base}" if base else f"the base {request.base!r}"
-        raise ApidocError(
-            f"This clone lacks {lacks}. Run: {repository.fetch_command}{fetch_base}\n"
-            "With actions/checkout, set `fetch-depth: 0` and name the base as origin/BRANCH."
-        )
-    return workspace.revision(fork)
 
 
 def judge_pull_request(

@@ -14,7 +14,7 @@ from apidoc.bench.owners import find_owners, owner_of, owners_by_spelling
 from apidoc.bench.report.comment import TouchedResults
 from apidoc.bench.results import compare_results, owners_of
 from apidoc.changes.names import prefixes, squashed
-from apidoc.commands.pull_request import Request, merge_base
+from apidoc.commands.request import Request, merge_base
 from apidoc.coverage.source_files import C_SUFFIXES
 from apidoc.model.changes import Change
 from apidoc.model.symbols import Api

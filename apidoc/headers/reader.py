@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from apidoc import limits
-from apidoc.build.names import is_cplusplus_header
 from apidoc.cache import Cache, cache_key
 from apidoc.children.pool import ChildError
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
-from apidoc.headers.gather import gather, public_headers
 from apidoc.headers.pool import ParserPool
-from apidoc.headers.profiles import merge_profiles
 from apidoc.headers.unit import Trials, Unit
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.render.phrases import counted
@@ -46,6 +43,8 @@ class ApiReader:
             return api
         if shortcut:
             self._pool.warm_up()
+        from apidoc.headers.gather import gather, public_headers
+
         public = public_headers(tree, settings)
         if not public:
             return Api()
@@ -75,6 +74,7 @@ class ApiReader:
     def _parse(self, unit: Unit, settings: HeaderSettings) -> Api:
         """Return the Api under all the profiles, with each twin read alone."""
         from apidoc.headers.isolation import Isolation
+        from apidoc.headers.profiles import merge_profiles
         from apidoc.headers.twins import with_twins
 
         default, *others = parses = [
@@ -91,6 +91,8 @@ class ApiReader:
 
 def _without_c(tree: Tree, public: list[str]) -> list[str]:
     """Return the C++ headers that declare nothing with C linkage, unless there are no others."""
+    from apidoc.build.names import is_cplusplus_header
+
     named = filter(is_cplusplus_header, public)
     found = [path for path in named if b'extern "C"' not in tree.skim(path, limits.HEADER_BYTES)]
     return found if len(found) < len(public) else []

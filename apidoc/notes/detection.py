@@ -16,30 +16,13 @@ from apidoc.build.names import NOT_THE_LIBRARY
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile
+from apidoc.notes.paths import NOTES_PATH, ONE_OF_A_SERIES
 from apidoc.notes.tags import Tags
 from apidoc.notes.titles import version_in_name
 from apidoc.notes.towncrier import read_towncrier
-from apidoc.notes.words import any_of, entries
 from apidoc.sources.releases import parse_version
 from apidoc.sources.tree import Tree
 
-_NOTES_PATH = re.compile(
-    rf"""(?:docs?/(?:[^/]+/){{0,2}})?                   # at the root, or not far down in docs/
-        (?:
-            (?:{"|".join(entries("file_name"))})
-            (?:[._-](?:zh|cn|en|zh[_-]cn))?             # CHANGELOG_zh
-          | release[_-]?notes/[^/.]+                    # release_notes/kernels
-        )
-        (?:\.(?:md|markdown|rst|txt|adoc|asciidoc))?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_ONE_OF_A_SERIES = re.compile(
-    rf"""(?:[^/]+/){{0,3}}
-        (?:{any_of("folder_name")}/[^/\d]* | (?:{"|".join(entries("folder_name"))})[._-]v?)
-        \d+(?:[._]\d+)+[\w-]*               # docs/relnotes/v1.2.0, or NEWS-1.2
-        (?:\.(?:md|markdown|rst|txt|adoc|asciidoc))?""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _DOCS = re.compile(r"\bdocs?/")
 _GIT_LOG = re.compile(r"^commit [0-9a-f]{7,}.*\r?\n(?:Merge: .*\n)?Author: ", re.MULTILINE)
 _GNU_CHANGE_LOG = re.compile(r"^\d{4}-\d\d-\d\d\s.*<\S+@\S+>", re.MULTILINE)
@@ -57,7 +40,7 @@ def detect_notes(tree: Tree, tags: Tags, latest: Version | None = None) -> tuple
         return (NotesSettings(path=towncrier.notes_path),)
     series = _series(tree)
     files = []
-    for path in (*(sorted(filter(_NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree)), *series):
+    for path in (*(sorted(filter(NOTES_PATH.fullmatch, tree.paths)) or _in_one_subfolder(tree)), *series):
         try:
             content = tree.read(path, limits.NOTES_BYTES)
         except ApidocError:
@@ -93,7 +76,7 @@ def _series(tree: Tree) -> dict[str, str]:
     by_glob = defaultdict(list)
     for path in tree.paths:
         named = version_in_name(path)
-        if named and _ONE_OF_A_SERIES.fullmatch(path) and not NOT_THE_LIBRARY.search(_DOCS.sub("", path)):
+        if named and ONE_OF_A_SERIES.fullmatch(path) and not NOT_THE_LIBRARY.search(_DOCS.sub("", path)):
             suffix = re.search(r"(?:\.[A-Za-z]+)?\Z", path)
             assert suffix is not None
             if version := parse_version(named[0]):
@@ -104,5 +87,5 @@ def _series(tree: Tree) -> dict[str, str]:
 def _in_one_subfolder(tree: Tree) -> list[str]:
     """Find the notes of a project that lies wholly in one subfolder."""
     nested = (path for path in tree.paths if path.count("/") == 1 and not NOT_THE_LIBRARY.search(path))
-    found = [path for path in nested if _NOTES_PATH.fullmatch(path.partition("/")[2])]
+    found = [path for path in nested if NOTES_PATH.fullmatch(path.partition("/")[2])]
     return sorted(found) if len({path.partition("/")[0] for path in found}) == 1 else []

@@ -30,6 +30,7 @@ DEFAULT_TYPES = (
     FragmentType("removal", "Deprecations and Removals"),
     FragmentType("misc", "Misc", showcontent=False),
 )
+SETTINGS_NAMES = ("towncrier.toml", "pyproject.toml")
 _DEFAULT_TEMPLATE = "towncrier:default"
 _PATTERN_SECONDS = 1
 _FIELD = re.compile(r"\{\{|\}\}|\{issue\}")
@@ -115,7 +116,7 @@ class Towncrier(Struct, frozen=True):
 
 def read_towncrier(tree: Tree, folder: str = "") -> Towncrier | None:
     """Return the settings that a folder holds, with their paths from the tree's root."""
-    own, shared = (posixpath.join(folder, name) for name in ("towncrier.toml", "pyproject.toml"))
+    own, shared = (posixpath.join(folder, name) for name in SETTINGS_NAMES)
     has_own = tree.exists(own)
     path = own if has_own else shared
     if not (has_own or (tree.exists(shared) and b"towncrier" in tree.read(shared, limits.SETTINGS_BYTES))):

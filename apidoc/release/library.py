@@ -7,15 +7,13 @@ from apidoc.errors import ApidocError
 from apidoc.model.changes import History, SymbolHistory
 from apidoc.model.symbols import Api, Symbol, SymbolId
 from apidoc.release.ranges import choose_range
-from apidoc.release.release import Release
-from apidoc.workspace.apis import read_api
-from apidoc.workspace.history import read_history
-from apidoc.workspace.internal import for_users
+from apidoc.workspace.ranges import Range
 from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from apidoc.bench.model import BenchHistory
     from apidoc.coverage.model import Coverage, FunctionCoverage
+    from apidoc.release.release import Release
 
 
 class Library:
@@ -26,9 +24,16 @@ class Library:
         self._outside_sources = outside_sources
         self.range = cache(partial(choose_range, workspace))
         # A release holds two APIs, so only a pull request's two releases are kept.
-        self.release_over = lru_cache(maxsize=2)(partial(Release, workspace))
+        self.release_over = lru_cache(maxsize=2)(self._release_over)
 
-    def release(self, old: str | None = None, new: str | None = None, version: str | None = None) -> Release:
+    def _release_over(self, span: Range, is_trusted: bool = True) -> "Release":
+        from apidoc.release.release import Release
+
+        return Release(self.workspace, span, is_trusted)
+
+    def release(
+        self, old: str | None = None, new: str | None = None, version: str | None = None
+    ) -> "Release":
         """Return a release with its notes read afresh, reusing all else that was computed for it."""
         return self.release_over(self.range(old, new, version)).copy_with()
 
@@ -43,6 +48,9 @@ class Library:
 
     @cached_property
     def api(self) -> Api:
+        from apidoc.workspace.apis import read_api
+        from apidoc.workspace.internal import for_users
+
         return for_users(read_api(self.workspace, self.workspace.current))
 
     @cached_property
@@ -61,6 +69,8 @@ class Library:
     @cached_property
     def history(self) -> History | ApidocError:
         """The API's history, or the error that prevents it: the reference can be built without one."""
+        from apidoc.workspace.history import read_history
+
         workspace = self.workspace
         if workspace.settings.releases.baseline == "none" and not workspace.releases:
             return History((), ())

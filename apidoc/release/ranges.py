@@ -9,11 +9,9 @@ from dataclasses import replace
 
 from packaging.version import Version
 
-from apidoc.changes.version_macros import find_version_macros, stated_version
 from apidoc.errors import ApidocError
 from apidoc.sources.numbering import ReleaseTag
 from apidoc.sources.releases import parse_version, releases_spelt_like, tag_family
-from apidoc.workspace.apis import find_api
 from apidoc.workspace.ranges import Range, lacks_tags
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -27,7 +25,6 @@ def choose_sides(
     merge_base: str | None = None,
 ) -> tuple[Revision | None, Revision]:
     """Return OLD and NEW. In a pull request, NEW is not taken for the release that its commit has."""
-    workspace.reader.expect(2)
     new_side = workspace.revision(new)
     if merge_base is None and release is None:
         new_side = _as_release(workspace, new_side)
@@ -55,6 +52,7 @@ def choose_range(
     release: str | None = None,
     merge_base: str | None = None,
 ) -> Range:
+    workspace.reader.expect(2)
     return range_between(
         workspace, *choose_sides(workspace, old, new, release, merge_base), release, merge_base
     )
@@ -153,6 +151,8 @@ def _as_release(workspace: Workspace, revision: Revision) -> Revision:
     release = workspace.revision(tagged[-1].tag)
     if not revision.is_work_tree:
         return release
+    from apidoc.workspace.apis import find_api
+
     unmodified = find_api(workspace, revision) == find_api(workspace, release)
     return replace(revision, label=release.label, release=release.release) if unmodified else revision
 
@@ -276,6 +276,9 @@ def _version_behind(workspace: Workspace, old: Revision) -> Version | None:
 
 
 def _stated_version(workspace: Workspace, revision: Revision) -> Version | None:
+    from apidoc.changes.version_macros import find_version_macros, stated_version
+    from apidoc.workspace.apis import find_api
+
     api = find_api(workspace, revision)
     return (
         stated_version(find_version_macros(api, workspace.settings.releases.version_macros)) if api else None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from apidoc.build.model import Build
-from apidoc.build.names import FOREIGN, is_build_file
+from apidoc.build.names import FOREIGN, PKG_CONFIG, is_build_file
 from apidoc.cache import cache_key
 from apidoc.sources.tree import Subtree, Tree
 from apidoc.workspace.revisions import Revision
@@ -41,11 +41,12 @@ def cached_for(workspace: Workspace, tree: Tree, what: object, kind: type[T], co
 
 def build_differs(old: Tree, new: Tree) -> bool:
     before, after = (
-        {
-            path: tree.content_id(path)
-            for path in tree.paths
-            if (is_build_file(path) or path.endswith(".m4")) and not FOREIGN.search(path)
-        }
-        for tree in (old, new)
+        {path: tree.content_id(path) for path in filter(bears_on_build, tree.paths)} for tree in (old, new)
     )
     return before != after
+
+
+def bears_on_build(path: str) -> bool:
+    """Tell whether the file is named as a part of the library's own build."""
+    is_part = is_build_file(path) or path.endswith(".m4") or (".pc" in path and PKG_CONFIG.search(path))
+    return bool(is_part) and not FOREIGN.search(path)

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from apidoc import limits
 from apidoc.build.model import Generated
-from apidoc.build.names import FOREIGN, ONLY_CONFIGURES, SOURCE_SUFFIXES, file_name, generated_name
+from apidoc.build.names import FOREIGN, ONLY_CONFIGURES, file_name, generated_name
 from apidoc.cache import cache_key
-from apidoc.headers.gather import included_names
 from apidoc.headers.generated_tree import GeneratedTree
 from apidoc.model.symbols import Api
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
+from apidoc.workspace.build_inputs import with_their_parts
 from apidoc.workspace.generation import GIVE_THE_FLAG, is_held_back, with_generated
 from apidoc.workspace.public_headers import discovered
 from apidoc.workspace.revisions import Revision
@@ -25,7 +25,6 @@ _ABSENT = re.compile(r"(\S+) is not in the repository")
 _RUNS_IN_A_BUILD = re.compile(r"(?:CMakeLists\.txt|[Mm]akefile[^/]*|meson\.build|\.(?:cmake|mk|py|sh|pl))$")
 _SEARCH = re.compile(rb"\b(?:find_path|find_file|check_include_file\w*|has_header)\s*\([^)]*", re.IGNORECASE)
 """Matches a search of the system for a header, which is then not one that the build writes."""
-_IMPORT = re.compile(r"^\s*(?:from|import)\s+\.?(\w+)", re.MULTILINE)
 _FIRST_WORD = re.compile(r"[^_.-]*")
 _MOST_OTHER_LETTERS = 2
 
@@ -87,7 +86,7 @@ def _ungenerated(workspace: Workspace, revision: Revision, api: Api) -> Iterator
     unknown = {each.name for each in unread if not each.sources and not ONLY_CONFIGURES.search(each.name)}
     everything = tree.content_digest() if unknown or is_held else ""
     for each in unread:
-        sources = sorted(map(tree.content_id, _with_their_parts(tree, each.sources)))
+        sources = sorted(map(tree.content_id, with_their_parts(tree, each.sources)))
         digest = cache_key(each.name, everything if each.name in unknown else sources)
         yield Ungenerated(each.name, each.file, each.line, digest)
     if is_held:
@@ -147,20 +146,3 @@ def _is_named_in_the_build(tree: Tree, name: str) -> bool:
     paths = (path for path in tree.paths if _RUNS_IN_A_BUILD.search(path) and not FOREIGN.search(path))
     texts = (tree.skim(path, limits.SOURCE_BYTES) for path in paths)
     return any(name.encode() in text and name.encode() in _SEARCH.sub(b"", text) for text in texts)
-
-
-def _with_their_parts(tree: Tree, sources: Sequence[str]) -> set[str]:
-    """Add the files beside the sources that they include or import."""
-    found, waiting = set(), list(sources)
-    while waiting:
-        path = waiting.pop()
-        if path in found or not tree.exists(path):
-            continue
-        found.add(path)
-        text = tree.skim(path, limits.UNIT_BYTES).decode(errors="replace")
-        if path.endswith(".py"):
-            names = [f"{module}.py" for module in _IMPORT.findall(text)]
-        else:
-            names = [name[1:-1] for name in included_names(text)] if path.endswith(SOURCE_SUFFIXES) else []
-        waiting += (globs.normalise(posixpath.join(posixpath.dirname(path), name)) for name in names)
-    return found

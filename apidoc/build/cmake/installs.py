@@ -188,20 +188,21 @@ def _file(state: CMakeState, arguments: list[str]) -> None:
 
 
 def _glob(state: CMakeState, arguments: list[str], is_recursive: bool) -> Iterator[str]:
-    base = None
+    base, exists = None, state.files.exists
     for before, argument in pairwise(["", *arguments]):
-        pattern = state.source_path(argument)
+        is_a_file = exists(argument)  # as the results of an earlier glob often are
+        pattern = argument if is_a_file else state.source_path(argument)
         if before == "RELATIVE":
             base = pattern
         elif UNKNOWN in pattern:
             yield UNKNOWN + posixpath.splitext(pattern)[1]
         elif before != "LIST_DIRECTORIES":
-            found = _matching(state, pattern, is_recursive)
-            yield from (posixpath.relpath(path, base) if base else path for path in found)
+            for path in [pattern] if is_a_file else _matching(state, pattern, is_recursive):
+                yield posixpath.relpath(path, base) if base else path
 
 
 def _matching(state: CMakeState, pattern: str, is_recursive: bool) -> list[str]:
-    if state.files.exists(pattern):  # as the results of an earlier glob often are
+    if state.files.exists(pattern):
         return [pattern]
     folder, name = posixpath.split(pattern)
     written = state.recorder.written_below(folder)
