@@ -4,9 +4,8 @@ At a limit, the line is named and the rules up to there are used.
 """
 
 import posixpath
-import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from apidoc import limits
@@ -68,20 +67,39 @@ class Files:
     def was_read(self, path: str) -> bool:
         return path in self._read
 
+    def is_folder(self, path: str) -> bool:
+        return bool(self._indexes_below(path))
+
     def below(self, folder: str) -> list[str]:
+        indexes = self._indexes_below(folder)
+        self.spend(len(indexes) * 10)
+        return self._paths[indexes.start : indexes.stop]
+
+    def _indexes_below(self, folder: str) -> range:
         # "0" is the character after "/".
-        found = self._paths[bisect_left(self._paths, f"{folder}/") : bisect_left(self._paths, f"{folder}0")]
-        self.spend(len(found) * 10)
-        return found
+        return range(bisect_left(self._paths, f"{folder}/"), bisect_left(self._paths, f"{folder}0"))
 
     def glob(self, pattern: str) -> list[str]:
         """Return the files and folders that match, as a shell does."""
-        if not globs.has_wildcard(pattern) or len(pattern) > _LONGEST_GLOB:
-            return [pattern] if self.exists(pattern) or self.below(pattern) else []
-        depth = pattern.count("/") + 1
-        entries = {"/".join(path.split("/")[:depth]) for path in self.below(globs.literal_start(pattern))}
-        self.spend(len(entries) * len(pattern))
-        return sorted(filter(globs.matcher([re.sub(r"\*+", "*", pattern)]), entries))
+        self.spend()
+        found = [pattern]
+        if globs.has_wildcard(pattern) and len(pattern) <= _LONGEST_GLOB:
+            first, *parts = pattern.split("/")
+            found = [first]
+            for part in parts:
+                found = [path for folder in found for path in self._entries(folder, part)]
+        return sorted({path for path in found if self.exists(path) or self.is_folder(path)})
+
+    def _entries(self, folder: str, pattern: str) -> Iterator[str]:
+        """Yield what lies directly in a folder and fits one level of a glob."""
+        start = f"{folder}/{globs.WILDCARD.split(pattern)[0]}"
+        index = bisect_left(self._paths, start)
+        while index < len(self._paths) and self._paths[index].startswith(start):
+            name, slash, _ = self._paths[index][len(folder) + 1 :].partition("/")
+            self.spend(len(pattern))
+            if fits_glob(name, pattern):
+                yield f"{folder}/{name}"
+            index = self._indexes_below(f"{folder}/{name}").stop if slash else index + 1
 
     def text(self, path: str) -> str:
         """Return a file's text with plain line ends. An absent file is empty."""

@@ -68,12 +68,10 @@ class Resolver:
         for folder in folders:
             path = globs.normalise(posixpath.join(folder, name))
             self.absent_submodules.update(s for s in self._tree.absent_submodules if path.startswith(f"{s}/"))
-            namesakes = self._by_name.get(posixpath.basename(path), ())
-            templates = [other for other in namesakes if generated_name(other) == path != other]
             if self._tree.exists(path):
                 return self._tree.real_path(path)
-            if templates:
-                if used := self._used_instead(templates, namesakes):
+            if templates := self._templates.get(path):
+                if used := self._used_instead(templates, self._by_name[posixpath.basename(path)]):
                     return used
                 return self._tree.real_path(preferred_template(self._tree, templates, self._public))
         return None
@@ -85,15 +83,15 @@ class Resolver:
         namesakes = [path for path in self._by_name.get(posixpath.basename(name), ()) if path != includer]
         by_path = [path for path in namesakes if f"/{generated_name(path)}".endswith(ending)]
         yield _nearest([path for path in by_path if path in self._public], includer)
-        build = _build_of(self._tree) if namesakes or self._has_templates else Build()
-        installed = [header.source for header in build.installed if f"/{header.destination}".endswith(ending)]
-        yield _nearest(installed, includer)
-        templates = [each.source for each in build.templates if f"/{each.output}".endswith(ending)]
-        yield _nearest(templates, includer)
+        if namesakes or self._has_templates:
+            for places in self._built:
+                made = places[posixpath.basename(name)]
+                yield _nearest([source for path, source in made if f"/{path}".endswith(ending)], includer)
         yield _nearest([path for path in by_path if self._is_own(path, name, includer)], includer)
         # <k/a.h> may be a public src/a.h, unless the build says where it goes, and that is elsewhere.
-        placed = {header.source for header in build.installed if "/" in header.destination.strip("/")}
-        yield _nearest([path for path in namesakes if path in self._public - placed], includer)
+        yield _nearest(
+            [path for path in namesakes if path in self._public and path not in self._placed], includer
+        )
 
     def _used_instead(self, templates: list[str], namesakes: Collection[str]) -> str | None:
         """Return the public template of the same name, where the build fills in none of these."""
@@ -129,6 +127,24 @@ class Resolver:
             posixpath.dirname(path) == folder or named.search(self._tree.skim(path, limits.SOURCE_BYTES))
             for path in files
         )
+
+    @cached_property
+    def _built(self) -> list[dict[str, list[tuple[str, str]]]]:
+        """The paths that the build installs, then those that it configures: by name, each with its source."""
+        build = _build_of(self._tree)
+        installed = ((header.destination, header.source) for header in build.installed)
+        configured = ((each.output, each.source) for each in build.templates)
+        return [by_name(pairs, lambda pair: posixpath.basename(pair[0])) for pairs in (installed, configured)]
+
+    @cached_property
+    def _placed(self) -> set[str]:
+        """The headers that the build installs in a known folder."""
+        return {each.source for each in _build_of(self._tree).installed if "/" in each.destination.strip("/")}
+
+    @cached_property
+    def _templates(self) -> dict[str, list[str]]:
+        """The templates, by the header that each becomes."""
+        return by_name((path for path in self._tree.paths if generated_name(path) != path), generated_name)
 
     @cached_property
     def _in_brackets(self) -> set[bytes]:

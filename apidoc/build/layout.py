@@ -75,15 +75,15 @@ class SourceLayout:
 
     def around(self, exported: list[str], reason: str) -> HeaderChoice:
         """Choose among headers with exports, as a library may also export inner functions for its tests."""
-        kept_apart = _in_include_folders(self.headers)
-        if not set(exported) & set(kept_apart):
+        kept_apart, marked = _in_include_folders(self.headers), set(exported)
+        if marked.isdisjoint(kept_apart):
             depth = min(path.count("/") for path in exported)
-            outermost = [path for path in exported if path.count("/") == depth]
+            outermost = {path for path in exported if path.count("/") == depth}
             folders = set(map(posixpath.dirname, outermost)) - self._with_sources
             if not folders:
                 return HeaderChoice(exported, kept_apart, reason, is_weak=depth > _DEEPEST)
             kept_apart = [p for p in self.headers if p in outermost or posixpath.dirname(p) in folders]
-        chosen = [path for path in kept_apart if path in exported or not self._outline(path).functions]
+        chosen = [path for path in kept_apart if path in marked or not self._outline(path).functions]
         rivals = kept_apart + [path for path in exported if self._outline(path).functions]
         is_buried = all(path.count("/") > _DEEPEST and not include_folder(path) for path in chosen)
         return HeaderChoice(chosen, rivals, reason, is_weak=is_buried)
@@ -146,17 +146,19 @@ class SourceLayout:
         else:
             return HeaderChoice([], [])
         main = max(level, key=lambda path: (self._signs(path), self.count([path])))
-        beside = [path for path in level if posixpath.dirname(path) == posixpath.dirname(main)]
-        chosen = [path for path in beside if self._style(path) == self._style(main)]
+        folder, style, signs = posixpath.dirname(main), self._style(main), self._signs(main)
+        beside = {path: self._style(path) == style for path in level if posixpath.dirname(path) == folder}
+        chosen = [path for path, is_alike in beside.items() if is_alike]
         included = {
             posixpath.basename(name[1:-1]) for path in chosen for name in self._outline(path).includes
         }
-        others = [path for path in level if path not in chosen and file_name(path) not in included]
-        equals = [path for path in others if self._signs(path) == self._signs(main)]
+        others = [path for path in level if not beside.get(path) and file_name(path) not in included]
+        equals = [path for path in others if self._signs(path) == signs]
         # Nothing tells a rival of the same signs and a like size from the main header, so both are read.
-        chosen += [path for path in equals if 2 * self.count([path]) > self.count(chosen)]
-        if (folder := posixpath.dirname(main)) not in self._with_sources:
-            equals += (path for path in others if path in beside and path not in equals)
+        size = self.count(chosen)
+        chosen += [path for path in equals if 2 * self.count([path]) > size]
+        if folder not in self._with_sources:
+            equals += (path for path in others if path in beside and self._signs(path) != signs)
             chosen += (p for p in paths if posixpath.dirname(p) == folder and self._outline(p).is_cplusplus)
         if not self._is_named(main) and file_name(main) not in self._in_readme:
             # Its depth is all that speaks for it, so a deeper header that shows every sign is read too.

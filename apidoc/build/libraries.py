@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from apidoc.build.files import MOST_STEPS, Files, relative
 from apidoc.build.model import SharedLibrary
+from apidoc.build.names import by_name
 from apidoc.build.reader import read_into
 from apidoc.build.recorder import Recorder
 from apidoc.sources.tree import Tree
@@ -50,11 +51,9 @@ class SharedLibraries:
         installed = read_into(recorder, system).installed
         self.by_target: dict[tuple[str, str], SharedLibrary] = {}
         """Each library, by its build system and its target."""
+        by_folder = by_name(installed, lambda header: posixpath.dirname(header.origin.file))
         for library in recorder.libraries:
-            beside = (
-                each.source for each in installed if posixpath.dirname(each.origin.file) == library.folder
-            )
-            near = library.near_headers or tuple(beside)
+            near = library.near_headers or tuple(header.source for header in by_folder[library.folder])
             self.by_target.setdefault((library.system, library.target), replace(library, near_headers=near))
 
     def where_written(self, library: SharedLibrary, index: int = 0) -> WrittenNumber | None:

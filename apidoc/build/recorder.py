@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from apidoc import limits
@@ -27,7 +28,7 @@ from apidoc.build.model import (
     Template,
     When,
 )
-from apidoc.build.names import FOREIGN, TEMPLATE_SUFFIXES, file_name, generated_name, is_header
+from apidoc.build.names import FOREIGN, TEMPLATE_SUFFIXES, generated_name, is_header
 
 _VARIABLE = re.compile(r"@(\w+)@|\$\{([\w.-]+)\}|#[ \t]*(?:cmakedefine(?:01)?|mesondefine|undef)[ \t]+(\w+)")
 _NOT_FOR_HEADERS = re.compile(
@@ -74,6 +75,7 @@ class Recorder:
         self._rules: list[_InstallRule] = []
         self._unresolved: list[Origin] = []
         self._outputs: dict[str, _Output] = {}
+        self._outputs_below: dict[str, list[str]] = defaultdict(list)
         self._templates: dict[str, Template] = {}
         self.ingredients = Ingredients(files)
 
@@ -119,8 +121,9 @@ class Recorder:
             yield path, path[len(folder) + 1 :]
 
     def written_below(self, folder: str) -> list[str]:
-        self.files.spend(len(self._outputs) * 10)
-        return [path for path in self._outputs if path.startswith(f"{folder}/")]
+        found = list(self._outputs_below.get(folder, ()))
+        self.files.spend(len(found) * 10)
+        return found
 
     def copy(self, source: str, output: str) -> None:
         self._write(output, _Output(self.when, source))
@@ -150,6 +153,10 @@ class Recorder:
         is_likeliest = earlier is None or output.when >= min(earlier.when, When.BY_DEFAULT)
         if not (is_header(path) and is_likeliest and output.source != path):
             return False
+        if earlier is None:
+            self.files.spend(len(path) * path.count("/") // 10)
+            for slash in re.finditer("/", path):
+                self._outputs_below[path[: slash.start()]].append(path)
         self._outputs[path] = output
         self._templates.pop(path, None)
         return True
@@ -163,24 +170,21 @@ class Recorder:
         for rule in self._rules:
             name = posixpath.basename(rule.destination)
             path = self._followed(rule.path)
-            source = self._source_of(path) or self._source_of(rule.path)
-            if rule.when > When.NEVER:
-                is_stray = self.is_copy(rule.path) and self._outputs[rule.path].when < min(
-                    rule.when, When.UNCERTAIN
-                )
-                destinations.append(
-                    Destination(rule.system, relative(source or ""), rule.destination, is_stray)
-                )
-            if source and rule.when > When.NEVER and rule.path in self.ingredients.appended_to:
-                sources = self.ingredients.of(rule.path)
-                partial[name] = Generated(name, rule.origin.file, rule.origin.line, sources)
-            if source and rule.when == When.NEVER:
+            source = self._source_of(path) or self._source_of(rule.path) or ""
+            if rule.when == When.NEVER:
                 for_other_platforms.add(relative(source))
-            elif source:
+                continue
+            is_copied = self.is_copy(rule.path)
+            is_stray = is_copied and self._outputs[rule.path].when < min(rule.when, When.UNCERTAIN)
+            destinations.append(Destination(rule.system, relative(source), rule.destination, is_stray))
+            if source:
                 is_rewritten = path in self._outputs and source != path and generated_name(source) == source
                 header = Installed(relative(source), rule.destination, rule.origin, is_rewritten)
                 installed.setdefault(header.source, header)
-            elif rule.when > When.NEVER and (path in self._outputs or rule.when >= When.BY_DEFAULT):
+                if rule.path in self.ingredients.appended_to:
+                    sources = self.ingredients.of(rule.path)
+                    partial[name] = Generated(name, rule.origin.file, rule.origin.line, sources)
+            elif path in self._outputs or rule.when >= When.BY_DEFAULT:
                 sources = self.ingredients.of(path)
                 if name not in generated or (sources and not generated[name].sources):
                     generated[name] = Generated(name, rule.origin.file, rule.origin.line, sources)
@@ -188,7 +192,7 @@ class Recorder:
         return Build(
             installed=tuple(_without_second_templates(list(installed.values()))),
             destinations=tuple(dict.fromkeys(destinations)),
-            for_other_platforms=frozenset(for_other_platforms - installed.keys()),
+            for_other_platforms=frozenset(for_other_platforms - {"", *installed}),
             not_installed=frozenset(map(relative, self.not_installed)),
             project_names=frozenset(self.project_names),
             templates=tuple(self._templates.values()),
@@ -225,21 +229,19 @@ class Recorder:
         templates = [source for source in inputs if generated_name(source) != source]
         if len(templates) == 1:
             return templates[0]
-        # A rule that was not understood copied it, or its folder is unknown.
-        namesakes = self._headers_by_name.get(posixpath.basename(path), [])
-        return max(
-            namesakes,
-            key=lambda other: (_common_ending(generated_name(other), path), target.fitness(other)),
-            default=None,
-        )
+        # A rule that was not understood copied it, or its folder is unknown. The longest ending decides.
+        found = map(self._headers_by_ending.get, _endings(path))
+        return [None, *takewhile(bool, found)][-1]
 
     @cached_property
-    def _headers_by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in sorted(filter(is_header, self.files.tree.paths), key=lambda path: (len(path), path)):
-            if not FOREIGN.search(path):
-                by_name[file_name(path)].append(f"{SOURCE}/{path}")
-        return by_name
+    def _headers_by_ending(self) -> dict[str, str]:
+        """For each ending of a header's path, the likeliest header: this machine's, and then the shortest."""
+        headers = (path for path in self.files.tree.paths if is_header(path) and not FOREIGN.search(path))
+        likeliest: dict[str, str] = {}
+        for path in sorted(headers, key=lambda path: (-target.fitness(path), len(path), path)):
+            for ending in _endings(f"{SOURCE}/{generated_name(path)}"):
+                likeliest.setdefault(ending, f"{SOURCE}/{path}")
+        return likeliest
 
 
 def _known(names: Iterable[str], lookup: Lookup) -> dict[str, str]:
@@ -251,8 +253,9 @@ def _known(names: Iterable[str], lookup: Lookup) -> dict[str, str]:
     }
 
 
-def _common_ending(first: str, second: str) -> int:
-    return len(posixpath.commonprefix([first.split("/")[::-1], second.split("/")[::-1]]))
+def _endings(path: str) -> Iterator[str]:
+    """Yield the name of a file, and then its path from each folder above it."""
+    return accumulate(reversed(path.split("/")), lambda ending, folder: f"{folder}/{ending}")
 
 
 def _without_second_templates(headers: list[Installed]) -> Iterator[Installed]:

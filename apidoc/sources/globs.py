@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import translate
 from functools import cache
 
-_WILDCARD = re.compile(r"[*?\[]")
+WILDCARD = re.compile(r"[*?\[]")
 
 
 def normalise(path: str) -> str:
@@ -19,13 +19,13 @@ def is_outside(path: str) -> bool:
 
 
 def has_wildcard(pattern: str) -> bool:
-    return bool(_WILDCARD.search(pattern))
+    return bool(WILDCARD.search(pattern))
 
 
 def literal_start(pattern: str) -> str:
     """The longest folder or file that everything the pattern matches lies in."""
     pattern = normalise(pattern)
-    wildcard = _WILDCARD.search(pattern)
+    wildcard = WILDCARD.search(pattern)
     start = pattern[: wildcard.start()].rpartition("/")[0] if wildcard else pattern
     return "" if start == "." else start
 
@@ -43,7 +43,7 @@ def reaches_into(pattern: str, folder: str) -> bool:
     for segment, part in zip(_segments(pattern), folder.split("/"), strict=False):
         if segment is None or not segment.match(part):
             return segment is None
-    return len(_segments(pattern)) > folder.count("/") + 1 or not _WILDCARD.search(pattern)
+    return len(_segments(pattern)) > folder.count("/") + 1 or not WILDCARD.search(pattern)
 
 
 @cache

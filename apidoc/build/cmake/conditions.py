@@ -138,7 +138,7 @@ class Condition:
             return text.startswith("/")
         if test in ("EXISTS", "IS_DIRECTORY"):
             path = state.source_path(text)
-            if text and (state.files.below(path) or (test == "EXISTS" and state.files.exists(path))):
+            if text and (state.files.is_folder(path) or (test == "EXISTS" and state.files.exists(path))):
                 return True
             self._variables.is_adjustable = True  # the build or the machine may have it
             return False

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -91,6 +92,7 @@ def may_touch_header(name: str, arguments: list[str]) -> bool:
 
 def _target_sources(state: CMakeState, arguments: list[str]) -> None:
     name, group, variables = None, "", state.variables
+    listed: dict[tuple[str, str], list[str]] = defaultdict(list)
     for keyword, argument in pairwise(arguments):
         if argument in ("PUBLIC", "PRIVATE", "INTERFACE", "FILE_SET", "FILES", "BASE_DIRS", "TYPE"):
             group = argument
@@ -98,10 +100,11 @@ def _target_sources(state: CMakeState, arguments: list[str]) -> None:
             name = argument
             variables.append(f"{arguments[0]} HEADER_SETS", [name], True)
         elif name and group in ("FILES", "BASE_DIRS"):
-            key = f"{arguments[0]} HEADER_SET_{name}"
-            if group == "FILES" and "BASE_DIRS" not in arguments and not variables.get_property(key):
-                variables.append(f"{key} BASE_DIRS", [state.source_folder], True)
-            variables.append(key if group == "FILES" else f"{key} BASE_DIRS", _paths(state, [argument]), True)
+            listed[f"{arguments[0]} HEADER_SET_{name}", group] += _paths(state, [argument])
+    for (key, group), paths in listed.items():
+        if group == "FILES" and "BASE_DIRS" not in arguments and not variables.get_property(key):
+            variables.append(f"{key} BASE_DIRS", [state.source_folder], True)
+        variables.append(key if group == "FILES" else f"{key} BASE_DIRS", paths, True)
     if name is None:
         sources = [word for word in arguments[1:] if word not in ("PUBLIC", "PRIVATE", "INTERFACE")]
         state.variables.append(f"{arguments[0]} SOURCES", _paths(state, sources), True)

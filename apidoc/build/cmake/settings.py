@@ -123,7 +123,7 @@ def _get_target_property(state: CMakeState, arguments: list[str]) -> None:
 
 def _find_package(state: CMakeState, arguments: list[str]) -> None:
     """Mark the package as found, as it would be on a packager's machine."""
-    state.packages.add(arguments[0].upper())
+    state.foreign_prefixes.add(f"{arguments[0].upper()}_")
     for name in (arguments[0], arguments[0].upper()):
         _cached(state, f"{name}_FOUND", "TRUE")
 

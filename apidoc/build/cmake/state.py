@@ -49,8 +49,8 @@ class CMakeState:
         """The functions and macros, by their names in lower case."""
         self.targets: dict[str, str] = {}
         """The folder that defines each target."""
-        self.packages: set[str] = set()
-        """The packages that were looked for, in upper case. Each may set variables with its prefix."""
+        self.foreign_prefixes = {"CMAKE_", "CPACK_"}
+        """The starts of the variables that CMake may set, or a package that was looked for. In upper case."""
         self.has_unread_code = False
         """Whether a command or a file from outside the tree has run, which may have set any variable."""
         self._deferred: list[tuple[Callable[[], None], Origin, When, str, bool]] = []
@@ -75,7 +75,7 @@ class CMakeState:
         variables = self.variables
         if (value := variables.get(name)) is not None or name in variables.in_doubt:
             return value
-        if name.upper().startswith(tuple(f"{owner}_" for owner in ("CMAKE", "CPACK", *self.packages))):
+        if name.upper().startswith(tuple(self.foreign_prefixes)):
             return None
         return "" if variables.is_set_on_request(name) or not self.has_unread_code else None
 

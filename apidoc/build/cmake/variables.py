@@ -274,17 +274,16 @@ class Variables:
         if is_filled and isinstance(new, Joined) and (added := self._appended(old, new)) is not None:
             if new.join is _as_one_list and when > When.NEVER:
                 return new
-            # Such an addition is dropped, whatever the value is that it was added to.
-            if all(isinstance(part, str) for part in added):
-                text = new.join(added)
-                if not (_WORD.fullmatch(text) or text.startswith(";") or any(map(is_header, as_list(text)))):
-                    return old
+            if all(isinstance(part, str) for part in added) and _is_dropped(new.join(added)):
+                return old
 
         def merged() -> str | None:
             self._files.spend(len(forced(new) or ""))
             return _merged(forced(old), forced(new), when)
 
-        return Lazy(merged, [old, new])
+        # A Joined value is known not to be empty, so later options can add to it without working it out.
+        either = Lazy(merged, [old, new])
+        return self.joined([either], is_list=False) if is_filled else either
 
     def _appended(self, old: Value, new: Joined) -> list[object] | None:
         """Return the parts that were appended to the old value, or None if the new one was made otherwise."""
@@ -367,6 +366,12 @@ def _as_one_list(parts: list[str | None]) -> str:
 def _as_one_text(parts: list[str | None], separator: str = "") -> str:
     text = separator.join(filter(None, parts))
     return _Adjustable(text) if any(part is None or type(part) is _Adjustable for part in parts) else text
+
+
+def _is_dropped(addition: str) -> bool:
+    """Tell whether `_merged` gives the old value, whatever that is, when this text was added to it."""
+    may_be_kept = _WORD.fullmatch(addition) or addition[0] == ";" or any(map(is_header, as_list(addition)))
+    return not (addition and may_be_kept)
 
 
 def _merged(old: str | None, new: str | None, when: When) -> str | None:

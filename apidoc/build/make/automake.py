@@ -19,7 +19,7 @@ _HOOKS = ("install-data-local", "install-data-hook", "install-exec-local", "inst
 def read_automake(recorder: Recorder, root: str, values: Mapping[str, str]) -> None:
     package = values.get("PACKAGE", UNKNOWN)
     make = Make(recorder, root, {**values, "pkgincludedir": f"/usr/include/{package}"})
-    folders = [root]
+    folders, seen = [root], {root}
     for folder in folders:
         makefile = make.makefile(folder, "Makefile.am")
         _install_variables(make, makefile)
@@ -28,12 +28,13 @@ def read_automake(recorder: Recorder, root: str, values: Mapping[str, str]) -> N
         for hook in _HOOKS:
             make.make(makefile, hook)
         for subfolder in _subfolders(recorder, makefile):
-            if subfolder not in folders and not is_foreign(subfolder):
+            if subfolder not in seen and not is_foreign(subfolder):
+                seen.add(subfolder)
                 folders.append(subfolder)
 
 
 def _install_variables(make: Make, makefile: Makefile) -> None:
-    recorder = make.recorder
+    recorder, files = make.recorder, make.recorder.files
     for name, origin in list(makefile.origins.items()):
         if not (variable := _INSTALLED.fullmatch(name)) or variable["place"] in ("EXTRA", "check"):
             continue
@@ -43,13 +44,11 @@ def _install_variables(make: Make, makefile: Makefile) -> None:
             continue
         for word in makefile.value(name).split():
             written = absolute(makefile.folder, word)
-            paths = recorder.files.glob(written) or [written]
+            paths = files.glob(written) or [written]
             if variable["place"] == "noinst":
                 recorder.not_installed.update(paths)
                 continue
-            is_linked_in = recorder.files.tree.absent_submodules and not recorder.files.below(
-                posixpath.dirname(written)
-            )
+            is_linked_in = files.tree.absent_submodules and not files.is_folder(posixpath.dirname(written))
             if "dist_" in variable["prefixes"].replace("nodist_", "") and is_linked_in:
                 continue  # it is shipped and not built, so it lies behind a link into a submodule
             if is_header(word):

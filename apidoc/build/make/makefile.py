@@ -50,6 +50,8 @@ class Makefile(MakeVariables):
         )
         self.folder = folder
         self.rules: dict[str, list[MakeRule]] = defaultdict(list)
+        self._patterns: list[str] = []
+        """The targets of the pattern rules."""
         self.origins: dict[str, Origin] = {}
         """Where each variable is first set."""
         self._substitutions = substitutions
@@ -194,6 +196,8 @@ class Makefile(MakeVariables):
             if text[end + 1 :].strip():
                 rule.recipe.append((text[end + 1 :], self._origin, self._when))
             if self._when > When.NEVER:
+                if "%" in name and name != "%" and name not in self.rules:
+                    self._patterns.append(name)
                 self.rules[name].append(rule)
             self._open_rules.append(rule)
 
@@ -202,10 +206,8 @@ class Makefile(MakeVariables):
         rules = self.rules.get(name, [])
         if any(rule.recipe for rule in rules) or not (is_header(name) or "install" in name):
             return rules
-        self._files.spend(len(self.rules) * 10)
-        stems = (
-            (pattern, stem_of(pattern, name)) for pattern in self.rules if "%" in pattern and pattern != "%"
-        )
+        self._files.spend(len(self._patterns) * 10)
+        stems = ((pattern, stem_of(pattern, name)) for pattern in self._patterns)
         return rules + [
             MakeRule(rule.listed, rule.recipe, stem)
             for pattern, stem in stems

@@ -160,7 +160,7 @@ class MesonProject:
                 return files.text(path) or UNKNOWN
             case "exists" | "is_file" | "is_dir" if path.startswith(SOURCE):
                 return (name != "is_dir" and files.exists(path)) or (
-                    name != "is_file" and bool(files.below(path))
+                    name != "is_file" and files.is_folder(path)
                 )
             case "name":
                 return posixpath.basename(written)

@@ -6,7 +6,8 @@ lists and dictionaries keep what was added. An expression that cannot be evaluat
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mesonbuild import mlog
@@ -35,9 +36,9 @@ class _MesonInterpreter:
         self._recorder = recorder
         self._files = recorder.files
         self._project = MesonProject(recorder, root)
-        self._variables: dict[str, Value] = dict.fromkeys(
-            ["host_machine", "build_machine", "target_machine"], External()
-        )
+        machines = ["host_machine", "build_machine", "target_machine"]
+        self._variables: ChainMap[str, Value] = ChainMap(dict.fromkeys(machines, External()))
+        """The variables, with one more map for each open branch that a default build does not take."""
         self._file = ""
         self._is_jump_adjustable = False
         self._entered: set[str] = set()
@@ -118,20 +119,20 @@ class _MesonInterpreter:
     @contextmanager
     def _reached(self, when: When) -> Iterator[None]:
         """Run statements that only these builds reach."""
-        before, outer = dict(self._variables) if when < When.BY_DEFAULT else {}, self._recorder.when
-        self._files.spend(len(before))
+        before, outer = self._variables, self._recorder.when
+        self._files.spend()
+        self._variables = before.new_child() if when < When.BY_DEFAULT else before
         self._recorder.when = min(outer, when)
         yield
-        self._restore(before, when)
-        self._recorder.when = outer
+        after, self._variables, self._recorder.when = self._variables, before, outer
+        if after is not before:
+            self._keep_additions(after.maps[0], when)
 
-    def _restore(self, before: dict[str, Value], when: When) -> None:
+    def _keep_additions(self, assigned: Mapping[str, Value], when: When) -> None:
         """After a branch that a default build does not take, keep only what it added."""
-        for name, old in before.items():
-            new = self._variables[name]
-            if new is old:
-                continue
-            if isinstance(old, list) and isinstance(new, list):
+        for name, new in assigned.items():
+            old = self._variables.get(name, new)
+            if isinstance(old, list) and isinstance(new, list) and new is not old:
                 kept = set(map(id, old))
                 added = [item for item in new if id(item) not in kept]
                 if when == When.NEVER:
