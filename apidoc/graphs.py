@@ -12,3 +12,12 @@ def reached_from(starts: list[str] | set[str], edges: Mapping[str, Iterable[str]
         reached |= further
         waiting += further
     return reached
+
+
+def reversed_edges(edges: Mapping[str, Iterable[str]]) -> dict[str, set[str]]:
+    """Return what leads to each name, such as the files that include each header."""
+    sources: dict[str, set[str]] = {}
+    for source, targets in edges.items():
+        for target in targets:
+            sources.setdefault(target, set()).add(source)
+    return sources

@@ -10,7 +10,7 @@ from apidoc.model.changes import BINARY, Change
 from apidoc.model.symbols import LINKED_KINDS, Api
 from apidoc.notes.words import has
 
-_SIZEABLE = 20
+_FEWEST_C_FUNCTIONS = 20
 _LITERAL_CONSTANT = re.compile(r"#define \w+ (?>[-+~()<|\s]|\d[\w.]*+)++")
 
 
@@ -33,7 +33,7 @@ def is_marked_internal(change: Change) -> bool:
 
 def is_a_linked_c_api(api: Api) -> bool:
     linked = sum(function.language == "c" and not function.inline for function in api.functions)
-    return linked >= max(_SIZEABLE, 0.7 * len(api.functions))
+    return linked >= max(_FEWEST_C_FUNCTIONS, 0.7 * len(api.functions))
 
 
 def is_a_convenience(change: Change, beside_linked_api: bool) -> bool:

@@ -17,7 +17,7 @@ from apidoc.notes.prose import tells_of
 from apidoc.notes.words import has
 from apidoc.release.release import Release
 
-_SIZEABLE = 50
+_FEWEST_SYMBOLS = 50
 
 
 Fact = Literal["gone", "old", "deprecated", "declared", "unmarked"]
@@ -35,13 +35,13 @@ class _ClaimAudit:
         stated = (
             claim for item in items_to_verify(release, notes) for claim in notes.file.reader.claims(item)
         )
-        claims = ((claim, name) for claim in stated if claim.verb for name in self._meant(claim))
+        claims = ((claim, name) for claim in stated if claim.verb for name in self._symbols_of(claim))
         self._claims = [(claim, name) for claim, name in claims if name not in unread]
-        self._claims += self._turned_around()
+        self._claims += self._claims_with_wrong_verb()
         self._said = {(name, claim.verb) for claim, name in self._claims}
 
-    def _meant(self, claim: Claim) -> list[str]:
-        """A short name claims its functions, and an abbreviation only what it would pass off as mentioned."""
+    def _symbols_of(self, claim: Claim) -> list[str]:
+        """Return the symbols that a claim is about. Of several that it fits, changed ones come first."""
         if claim.name in self._old or claim.name in self._new:
             return [claim.name]
         if self._release.has_unseen_changes:
@@ -58,13 +58,13 @@ class _ClaimAudit:
         changed = sorted(names & self._release.changed_names)
         if not changed and re.fullmatch(r"[\w:]+", claim.name):
             variants = self._release.variants
-            routine = {variant for name in names for variant in variants.of(name)}
-            is_plain = routine.isdisjoint(self._release.changed_names) and not claim.is_hedged
+            family = {variant for name in names for variant in variants.of(name)}
+            is_plain = family.isdisjoint(self._release.changed_names) and not claim.is_hedged
             return sorted(names & self._release.vocabulary.functions) if is_plain else []
         agreeing = [name for name in changed if (name, claim.verb) in self._happened]
         return agreeing or [name for name in changed if (name, "changed") not in self._happened] or changed
 
-    def _turned_around(self) -> list[tuple[Claim, str]]:
+    def _claims_with_wrong_verb(self) -> list[tuple[Claim, str]]:
         """Find entries such as "Removed the call for the size: k_size()" that name only new functions."""
         release, reader = self._release, self._notes.file.reader
         added = {c.name for c in release.changes if (c.change, c.kind) == ("added", "function")}
@@ -83,12 +83,16 @@ class _ClaimAudit:
         for claim, name in self._claims:
             old, new = self._old.get(name), self._new.get(name)
             symbol, fact = new or old, _contradiction(claim.verb, old, new)
-            if symbol and fact and (name, claim.verb) not in reported and not self._is_fair(claim, name):
+            if (
+                symbol
+                and fact
+                and (name, claim.verb) not in reported
+                and not self._has_true_reading(claim, name)
+            ):
                 reported.add((name, claim.verb))
                 yield claim, symbol, fact
 
-    def _is_fair(self, claim: Claim, name: str) -> bool:
-        """Say whether there is a true reading of the claim."""
+    def _has_true_reading(self, claim: Claim, name: str) -> bool:
         if (name, claim.verb) in self._happened:
             return True
         if name not in self._new and (name, "removed") not in self._happened:
@@ -114,11 +118,13 @@ class _ClaimAudit:
 
     @cached_property
     def _deprecates_in_notes_alone(self) -> bool:
-        """Say whether a sizeable API marks nothing as deprecated."""
-        return len(self._new) > _SIZEABLE and not any(symbol.deprecated for symbol in self._new.values())
+        """Whether a large API marks nothing as deprecated."""
+        return len(self._new) > _FEWEST_SYMBOLS and not any(
+            symbol.deprecated for symbol in self._new.values()
+        )
 
     def _backported(self, name: str) -> bool:
-        """What 1.2.0 added is still news there after it was backported to 1.1.1."""
+        """Say whether a patch release brought it. 1.2.0 may still list what was backported to 1.1.1."""
         earlier = self._release.before_backports
         return earlier is not None and all(symbol.name != name for symbol in earlier.symbols)
 

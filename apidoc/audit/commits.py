@@ -70,13 +70,15 @@ class Commits:
         self._found: dict[str, NotesEntry | None] = {}
 
     def entry_for(self, changes: Iterable[Change]) -> NotesEntry | None:
-        commits = self._commits if self._free_entries else ()
+        commits = self._commits if self._unnamed_entries else ()
         made = (commit for change in changes for commit in commits if commit.made(change))
         return next(filter(None, map(self._entry_of, made)), None)
 
     def _entry_of(self, commit: HeaderCommit) -> NotesEntry | None:
         if commit.id not in self._found:
-            self._found[commit.id] = next((e for e in self._free_entries if self._came_with(e, commit)), None)
+            self._found[commit.id] = next(
+                (e for e in self._unnamed_entries if self._came_with(e, commit)), None
+            )
         return self._found[commit.id]
 
     def _came_with(self, entry: NotesEntry, commit: HeaderCommit) -> bool:
@@ -90,8 +92,8 @@ class Commits:
         return any(len(start) >= _SHORTEST_LINE and squashed(text).startswith(start) for start in starts)
 
     @cached_property
-    def _free_entries(self) -> list[NotesEntry]:
-        """An entry that names changed functions announces those, and no other."""
+    def _unnamed_entries(self) -> list[NotesEntry]:
+        """The entries that name no changed function, and so may be about any change."""
         functions = {change.name for change in self._release.changes if change.kind == "function"}
         entries = (
             e for e in self._entries.all if e.item.form in ("bullet", "paragraph") and e.topic != "plan"
@@ -100,7 +102,7 @@ class Commits:
 
     @cached_property
     def _commits(self) -> list[HeaderCommit]:
-        """The merge of a long branch is left out, as it says little of any one change."""
+        """The release's commits, less the merges of long branches, which say little of any one change."""
         read = _READ.setdefault(self._release.origin or self._release, {})
         if self._path not in read:
             read[self._path] = list(self._read())

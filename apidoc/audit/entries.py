@@ -31,7 +31,7 @@ class NotesEntry:
     prose: str
     """Its text, with § for each function or constant: `k_pool_open` says nothing of `k_pool_close`."""
     verbs: frozenset[Verb]
-    """It speaks of these, or a heading above it does."""
+    """The kinds of change that it, or a heading above it, speaks of."""
     topic: Topic
     mentions: frozenset[str]
     """The symbols that it mentions, if only by a short name or a wildcard."""
@@ -95,7 +95,7 @@ class Entries:
         return [sentence for entry in self.all if entry.topic == "api" for sentence in entry.sentences]
 
     def of(self, family: Family) -> list[NotesEntry]:
-        """Return the entries that mention a routine. A mention of an old variant must tell of news."""
+        """Return the entries that mention a family. One that names only an old variant must have the verb."""
         change, variants = family.changes[0], self._vocabulary.variants
         names = [each.name for each in family.changes]
         # To name a table that was there before is to say nothing of one function in it.

@@ -40,5 +40,4 @@ SAME_COMMIT = LevelRow("same-commit", "warning", "An entry came with its commit"
 UNANNOUNCED = LevelRow("unannounced", "error", "None of these")
 
 LEVELS = tuple(row for row in list(vars().values()) if isinstance(row, LevelRow))
-OMISSIONS = LEVELS[LEVELS.index(COMPATIBLE) :]
 MINOR = (COMPATIBLE, MARKED_INTERNAL, CONVENIENCE, DETAIL)

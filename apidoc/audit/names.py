@@ -243,12 +243,12 @@ class _NameAudit:
 
 
 def _is_a_style_of(word: str, name: str) -> bool:
-    """A name may be written all in one case, or start a sentence with a capital."""
+    """Say whether the word is the name all in one case, or with the capital that starts a sentence."""
     return word[1:] == name[1:] or (word.isupper() > name.isupper()) or (word.islower() > name.islower())
 
 
 def _may_be_a_typo(word: str, name: str) -> bool:
-    """A plural or other capitals make a form of the name, and other digits or initials another word."""
+    """Say whether they have one initial, and differ in more than digits, letter case and their ending."""
     written, meant = (re.sub(r"\d", "", squashed(text)) for text in (word, name))
     return stem_of(written) != stem_of(meant) and written[:1] == meant[:1]
 

@@ -1,6 +1,6 @@
 """Works out which changes a release's notes leave out, and gives each its row of the table of levels.
 
-1. A routine is announced if an entry mentions one of its variants. A new feature is announced as a whole by
+1. A family is announced if an entry mentions one of its variants. A new feature is announced as a whole by
    its name or by its main functions, unless the notes list functions one by one.
 2. The rest goes through the rows of `levels.py`, in their order.
 
@@ -30,7 +30,7 @@ from apidoc.release.release import Release
 _MOST_FUNCTIONS_LISTED = 8
 """Even a project that lists functions announces a larger feature by its name."""
 
-Verdict = tuple[LevelRow, NotesEntry | None]
+_RowAndEntry = tuple[LevelRow, NotesEntry | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class NotesAudit:
     """Holds changes against some entries of one notes file."""
 
     def __init__(self, release: Release, notes: ReleaseNotes, whole: "NotesAudit | None" = None) -> None:
-        """With `whole`, the audit of all entries, this one reads only those that the pull request wrote."""
+        """Read all entries; or, given the audit of all as `whole`, only those of the pull request."""
         self._release, self._notes, self._whole = release, notes, whole
         items = own_items(notes, release.merge_base) if whole and release.merge_base else notes.items
         self.entries = Entries(items, notes.file, release.vocabulary)
@@ -72,7 +72,7 @@ class NotesAudit:
         return [*self._among(changes.difference(map(id, own))), *in_own_lines._among(unnamed)]
 
     def _was_named_before(self, change: Change) -> bool:
-        """An older entry must spell out the name. "`k_run` no longer leaks" announces no break of it."""
+        """Say whether an entry of the section spells out the name, and tells of any break or deprecation."""
         entries = (entry for entry in self.entries.by_name.get(change.name, ()) if change.name in entry.names)
         if change.breaking or change.change == "deprecated":
             words = ("speaks_of_deprecation", "speaks_of_removal") if change.change != "changed" else ()
@@ -86,7 +86,7 @@ class NotesAudit:
             missing = [family for family in families if not self.entries.of(family)]
             if not missing or (feature.verb == "added" and self._is_announced(feature, missing)):
                 continue
-            verdict: Verdict | None = None
+            verdict: _RowAndEntry | None = None
             for change in (c for family in missing for c in family.changes if id(c) in changes):
                 if found := self._by_the_change(change, feature):
                     yield found
@@ -95,13 +95,13 @@ class NotesAudit:
                     yield Omission(change, feature, row, entry.item if entry else None)
 
     def _is_announced(self, feature: Feature, missing: Sequence[Family]) -> bool:
-        routines = _routines(feature)
-        is_mentioned = any(map(self.entries.of, routines or feature.families))
-        if is_mentioned and set(routines).isdisjoint(missing):
+        functions = _c_functions(feature)
+        is_mentioned = any(map(self.entries.of, functions or feature.families))
+        if is_mentioned and set(functions).isdisjoint(missing):
             return True
-        if self._is_strict or (routines and self.lists_functions):
+        if self._is_strict or (functions and self.lists_functions):
             return False
-        are_implied = all(each.is_helper or "get" in each.stem.words for each in missing if each in routines)
+        are_implied = all(each.is_helper or "get" in each.stem.words for each in missing if each in functions)
         is_led = bool(self.entries.of(feature.families[0])) and not self._list_of(feature)
         return (is_mentioned and are_implied) or is_led or self._wording.naming(feature) is not None
 
@@ -127,7 +127,7 @@ class NotesAudit:
             return None
         return Omission(change, feature, row)
 
-    def _by_the_entries(self, feature: Feature, missing: Sequence[Family]) -> Verdict:
+    def _by_the_entries(self, feature: Feature, missing: Sequence[Family]) -> _RowAndEntry:
         """Apply the other rows, which are the same for all of a feature."""
         is_new = feature.verb == "added"
         if self._whole and not self._written:
@@ -161,7 +161,7 @@ class NotesAudit:
 
     def _list_of(self, feature: Feature) -> NotesEntry | None:
         """Find where the notes list a feature in part: a new one for the most part, or one by one."""
-        families = _routines(feature) if feature.verb == "added" else feature.families
+        families = _c_functions(feature) if feature.verb == "added" else feature.families
         lists = [entries for family in families if (entries := self.entries.listing(family))]
         is_a_list = (
             feature.verb != "added" or len(lists) * 2 >= len(families) or self._must_be_listed(feature)
@@ -169,14 +169,16 @@ class NotesAudit:
         return lists[0][0] if lists and is_a_list and feature.verb != "changed" else None
 
     def _must_be_listed(self, feature: Feature) -> bool:
-        return self._is_strict or (len(_routines(feature)) <= _MOST_FUNCTIONS_LISTED and self.lists_functions)
+        return self._is_strict or (
+            len(_c_functions(feature)) <= _MOST_FUNCTIONS_LISTED and self.lists_functions
+        )
 
     @cached_property
     def _adds_few_functions(self) -> bool:
         """Whether the pull request is small enough to list. A larger one counts as one large feature."""
         own = set(map(id, own_changes(self._release)))
-        routines = (each for f in self._release.features if f.verb == "added" for each in _routines(f))
-        return sum(id(each.changes[0]) in own for each in routines) <= _MOST_FUNCTIONS_LISTED
+        functions = (each for f in self._release.features if f.verb == "added" for each in _c_functions(f))
+        return sum(id(each.changes[0]) in own for each in functions) <= _MOST_FUNCTIONS_LISTED
 
     @cached_property
     def lists_functions(self) -> bool:
@@ -191,8 +193,8 @@ class NotesAudit:
         """Whether this section lists new functions one by one, for as many features as it only names."""
         if self._notes.file.settings.lists != "auto":
             return self._is_strict
-        several = [f for f in self._release.features if f.verb == "added" and len(_routines(f)) > 1]
-        listed = {f for f in several if sum(bool(self.entries.listing(each)) for each in _routines(f)) > 1}
+        several = [f for f in self._release.features if f.verb == "added" and len(_c_functions(f)) > 1]
+        listed = {f for f in several if sum(bool(self.entries.listing(each)) for each in _c_functions(f)) > 1}
         named = sum(bool(self._wording.naming(feature)) for feature in several if feature not in listed)
         has_list = bool(listed or lists_functions(self.entries, self._release.vocabulary))
         return has_list and max(len(listed), 1) >= named
@@ -215,8 +217,8 @@ class NotesAudit:
         return release.version is not None and not (own and own.is_pending and not release.span.new.release)
 
 
-def _routines(feature: Feature) -> list[Family]:
-    """Return its C functions. Its constants and C++ wrappers are never expected in a list."""
+def _c_functions(feature: Feature) -> list[Family]:
+    """Return its families of C functions. Its constants and C++ wrappers are never expected in a list."""
     return [f for f in feature.families if f.changes[0].kind == "function" and f.changes[0].language == "c"]
 
 

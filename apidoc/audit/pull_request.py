@@ -9,7 +9,7 @@ from apidoc.changes.unreadable import with_unreadable_as_unread
 from apidoc.model.changes import Change
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.items import Item
-from apidoc.notes.layout import Heading
+from apidoc.notes.layout import untitled
 from apidoc.notes.outline import Section
 from apidoc.release.release import Release
 from apidoc.workspace.internal import public_changes
@@ -71,5 +71,5 @@ def _unreleased_items(notes: ReleaseNotes) -> Iterator[Item]:
         is_released = section and section.version and notes.floor and section.version <= notes.floor
         if section is None or is_released or section in notes.sections:
             end = section.heading.start if section else len(file.raw_lines)
-            yield from file.items(Section(Heading(start - 1, "", "plain", ""), None, end))
+            yield from file.items(Section(untitled(start), None, end))
             start = section.end if section else end

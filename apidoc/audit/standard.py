@@ -23,7 +23,7 @@ def usually_lists_functions(notes: ReleaseNotes, vocabulary: Vocabulary) -> bool
 
 
 def lists_functions(entries: Entries, vocabulary: Vocabulary) -> bool | None:
-    """Say whether a section lists bare names, or helpers beside their routine; None if it adds none."""
+    """Say whether a section lists bare names, or helpers beside their main function; None if it adds none."""
     additions = [entry for entry in entries.all if entry.item.form != "heading" and "added" in entry.verbs]
     if all(vocabulary.functions.isdisjoint(entry.mentions) for entry in additions):
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from apidoc.audit.elsewhere import UNRELEASED
 from apidoc.model.symbols import Api
 from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.fragments import fragment_folder
@@ -16,10 +17,9 @@ def place_for_entries(release: Release, notes: ReleaseNotes) -> tuple[str, int]:
     """Return the words for that place, and its line in the notes file."""
     section = notes.own
     if notes.file.is_read_only:
-        is_due = release.span.new.release or section
-        return (
-            "these notes" if section else "these notes, which are empty" if is_due else "the notes"
-        ), notes.line
+        if section:
+            return "these notes", notes.line
+        return "these notes, which are empty" if release.span.new.release else "the notes", notes.line
     if section and notes.file.unreleased and _is_finished(release, notes):
         section = notes.file.unreleased[0]
     folder = fragment_folder(release.span.new.tree, notes.file.settings)
@@ -29,7 +29,7 @@ def place_for_entries(release: Release, notes: ReleaseNotes) -> tuple[str, int]:
         return f'the section "{without_markup(section.heading.title)}"', section.heading.line + 1
     if section:
         return "this file", 1
-    name = f"for {release.name}" if release.name else '"Unreleased"'
+    name = f"for {release.name}" if release.name else UNRELEASED
     return f"the notes, which have no section {name}", notes.line
 
 

@@ -1,7 +1,7 @@
 """Finds the sentence that names a feature, shares its words, or speaks of many functions at once.
 
 The score of word overlap is the share of a subject's words that a sentence and its headings have. A word
-weighs more the fewer of the API's routines have it, so that "matrix" says little in a library of matrices.
+weighs more the fewer of the API's families have it, so that "matrix" says little in a library of matrices.
 """
 
 import posixpath
@@ -143,7 +143,7 @@ class Wording:
 
     @cached_property
     def _header_sizes(self) -> Counter[str]:
-        """The main header has the library's name, which any entry may have."""
+        """The number of symbols in each header. The largest has the library's name, as any entry may."""
         return Counter(posixpath.basename(symbol.file) for symbol in self._vocabulary.symbols.values())
 
 

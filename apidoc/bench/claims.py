@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from apidoc.bench import wording
 from apidoc.bench.model import Case, Owner
-from apidoc.bench.words import any_of
+from apidoc.bench.words import pattern
 
 Lookup = Callable[[str], Owner | None]
 
@@ -96,12 +96,12 @@ def _sentences(text: str) -> list[str]:
 
 
 def _clauses(sentence: str, lookup: Lookup) -> list[_Clause]:
-    return [_clause(part, lookup) for part in any_of("notes_clause_end").split(sentence) if part.strip()]
+    return [_clause(part, lookup) for part in pattern("notes_clause_end").split(sentence) if part.strip()]
 
 
 def _clause(text: str, lookup: Lookup) -> _Clause:
-    filler = any_of("notes_filler")
-    names = _NAME.findall(any_of("notes_means").split(text)[0])
+    filler = pattern("notes_filler")
+    names = _NAME.findall(pattern("notes_means").split(text)[0])
     others = (name for name in names if not lookup(name) and not filler.fullmatch(name))
     # An unknown name, unlike a plain word, does not end a list.
     has_words = any(re.fullmatch("[A-Za-z][a-z]*", word) for word in others)

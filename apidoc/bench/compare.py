@@ -198,7 +198,7 @@ def _metrics(runs: Sequence[Measurement], but_for: Quantity) -> Metrics:
 
 
 def _undo_thread_division(before: dict[str, _CaseRuns], after: dict[str, _CaseRuns]) -> list[Diagnostic]:
-    """Where only some runs of a case were divided by its thread count, multiply those back."""
+    """Multiply back the runs that were divided by their thread count, where not all of a case were."""
     affected = [
         name
         for name in before.keys() & after.keys()

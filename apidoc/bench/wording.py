@@ -2,7 +2,7 @@
 
 import re
 
-from apidoc.bench.words import any_of
+from apidoc.bench.words import pattern
 from apidoc.model.data_types import DATA_TYPES
 
 _NEAR = 80
@@ -26,7 +26,7 @@ _TYPE_SPELLINGS = {
 
 def claims_speed(clause: str) -> bool:
     def says(words: str) -> bool:
-        return bool(any_of(f"notes_{words}").search(clause))
+        return bool(pattern(f"notes_{words}").search(clause))
 
     if says("faster") or _are_near("speed", "gain", clause) or _are_near("delay", "cut", clause):
         return True
@@ -36,31 +36,31 @@ def claims_speed(clause: str) -> bool:
 def _are_near(first: str, second: str, clause: str) -> bool:
     return any(
         max(one.start() - other.end(), other.start() - one.end()) <= _NEAR
-        for one in any_of(f"notes_{first}").finditer(clause)
-        for other in any_of(f"notes_{second}").finditer(clause)
+        for one in pattern(f"notes_{first}").finditer(clause)
+        for other in pattern(f"notes_{second}").finditer(clause)
     )
 
 
 def is_of_this_release(sentence: str) -> bool:
     """Return False for a denial, a plan, advice, or a comparison with anything but an earlier release."""
-    return not any_of("notes_not_of_this_release").search(sentence)
+    return not pattern("notes_not_of_this_release").search(sentence)
 
 
 def refers_back(clause: str) -> bool:
     """Tell whether the clause has no subject of its own, as in "and is now 2x faster"."""
     holds_a_name = re.search("_|[a-z][A-Z]", clause)
-    return bool(any_of("notes_continuation").match(clause.strip())) and not holds_a_name
+    return bool(pattern("notes_continuation").match(clause.strip())) and not holds_a_name
 
 
 def is_only_a_gain(clause: str) -> bool:
     """Tell whether it puts a figure to the clause before it, as in "性能优化，提升 2 倍"."""
-    return bool(any_of("notes_bare_gain").match(clause.strip()))
+    return bool(pattern("notes_bare_gain").match(clause.strip()))
 
 
 def least_factor(clause: str) -> float | None:
     """Return the smallest speed-up that its figures allow: 2 for "2-3x", and 1.3 for "30% faster"."""
     factors = [1 + float(n) / 100 if percent else float(n) for n, percent in _FACTOR.findall(clause)]
-    in_words = 2.0 if any_of("notes_doubled").search(clause) else None
+    in_words = 2.0 if pattern("notes_doubled").search(clause) else None
     return min((factor for factor in factors if factor > 1), default=in_words)
 
 

@@ -3,10 +3,10 @@
 from apidoc.word_lists import WordLists
 
 WORDS = WordLists(__file__)
-any_of = WORDS.pattern
+pattern = WORDS.pattern
 
 
 def list_with(word: str, prefix: str) -> str | None:
     """Name the list that holds a word, among those such as `unit_ms` that begin with a prefix."""
-    names = (name for name in WORDS.tables if name.startswith(prefix) and any_of(name).fullmatch(word))
+    names = (name for name in WORDS.tables if name.startswith(prefix) and pattern(name).fullmatch(word))
     return next((name.removeprefix(prefix) for name in names), None)

@@ -65,12 +65,12 @@ class Lister:
         entry = self.maker.entry([shown], self._domain(symbol), lists, around)
         (declared,) = entry.declared
         entry = replace(
-            entry, declared=(replace(declared, qualifier=self._seen(declared.qualifier, symbol)),)
+            entry, declared=(replace(declared, qualifier=self._as_doxygen_sees(declared.qualifier, symbol)),)
         )
         is_record = symbol.kind in RECORDS and not symbol.signature
         return replace(entry, label=self.doxygen_id(symbol.kind, symbol.name)) if is_record else entry
 
-    def _seen(self, qualifier: str, symbol: Symbol) -> str:
+    def _as_doxygen_sees(self, qualifier: str, symbol: Symbol) -> str:
         """Drop from a qualifier the namespaces that a macro opens.
 
         Doxygen misses those, and existing pages link to the names that it gave.

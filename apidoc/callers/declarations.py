@@ -44,7 +44,7 @@ class OwnName(NamedTuple):
     offset: int
 
 
-def find_claims(text: str, is_type: dict[str, bool], macros: CallerMacros) -> Iterator[OwnName]:
+def find_own_names(text: str, is_type: dict[str, bool], macros: CallerMacros) -> Iterator[OwnName]:
     """Yield the places that may declare one of the names. `is_type` says which are types in the library."""
     offsets: list[int] = []
     words: list[str] = []
@@ -56,8 +56,8 @@ def find_claims(text: str, is_type: dict[str, bool], macros: CallerMacros) -> It
             body = _start_of_body(line_offsets, line) if line[1] == "define" else len(line)
             head = zip(line[:body], line_offsets, strict=False)
             yield from (OwnName(word, offset) for word, offset in head if word in is_type)
-            yield from _claims(line_offsets[body:], line[body:], is_type, macros)
-    yield from _claims(offsets, words, is_type, macros)
+            yield from _own_names(line_offsets[body:], line[body:], is_type, macros)
+    yield from _own_names(offsets, words, is_type, macros)
 
 
 def _start_of_body(offsets: list[int], line: list[str]) -> int:
@@ -65,7 +65,7 @@ def _start_of_body(offsets: list[int], line: list[str]) -> int:
     return line.index(")") + 1 if has_parameters and ")" in line else 3
 
 
-def _claims(
+def _own_names(
     offsets: list[int], words: list[str], is_type: dict[str, bool], macros: CallerMacros
 ) -> Iterator[OwnName]:
     if places := [index for index, word in enumerate(words) if word in is_type]:

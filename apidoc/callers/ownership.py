@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from apidoc.callers.declarations import CallerMacros, find_claims
+from apidoc.callers.declarations import CallerMacros, find_own_names
 from apidoc.callers.references import Reference
 from apidoc.callers.scan import ScannedFile
 from apidoc.callers.sources import ANY_FILE, Sources
-from apidoc.graphs import reached_from
+from apidoc.graphs import reached_from, reversed_edges
 from apidoc.model.symbols import TYPE_KINDS, Api, Diagnostic
 from apidoc.syntax.macros import Macro, parse_macro
 from apidoc.syntax.preprocessor import macros_that_reach
@@ -31,26 +31,23 @@ class Ownership:
         self._files = {file.path: file for file in sources.files}
         self._sources = sources
         self._included = _included_files(sources.includes)
-        self._includers = defaultdict(set)
-        for path, included in self._included.items():
-            for other in included:
-                self._includers[other].add(path)
+        self._includers = reversed_edges(self._included)
         is_type = {
             name: reference.symbol.kind in TYPE_KINDS
             for reference, new_name in renames.items()
             for name in (reference.occurrence.name, new_name)
         }
         macros = _caller_macros(_macros(sources, library))
-        self._claims: dict[str, dict[str, str]] = defaultdict(dict)
+        self._declared_at: dict[str, dict[str, str]] = defaultdict(dict)
         """For each name and each file in which it may be declared, the place of that declaration."""
         for file in sources.files:
             text = sources.texts[file.path]
             if any(name in text for name in is_type):
-                places = {claim.name: claim.offset for claim in [*find_claims(text, is_type, macros)][::-1]}
+                places = {own.name: own.offset for own in [*find_own_names(text, is_type, macros)][::-1]}
                 for name, offset in places.items():
                     place = f"{file.path}:{text.count(chr(10), 0, offset) + 1}"
-                    self._claims[name] |= dict.fromkeys(self._compiled_with(file.path), place)
-                    self._claims[name][file.path] = place
+                    self._declared_at[name] |= dict.fromkeys(self._compiled_with(file.path), place)
+                    self._declared_at[name][file.path] = place
 
     def doubt(self, reference: Reference, new_name: str) -> Diagnostic | None:
         """Return why a use cannot be rewritten, if there is a reason."""
@@ -61,7 +58,7 @@ class Ownership:
     def _reasons(self, reference: Reference, new_name: str) -> Iterator[str]:
         names = reference.occurrence.name, new_name
         for name in names:
-            if place := self._claims[name].get(reference.path):
+            if place := self._declared_at[name].get(reference.path):
                 yield f"{name} may be a name of the caller's own at {place}"
         if not reference.occurrence.qualifier:
             yield from _rivals(self._files[reference.path], reference, names)

@@ -113,9 +113,8 @@ class Differ:
         """Compare the type, the body and the alignment of two typedefs, tags or variables."""
         facts = [relation.fact("declaration", "", old.declaration, new.declaration)] if relation else []
         if relation > Relation.COMPATIBLE and facts_of(old).template_names:
-            facts = [
-                facts[0]._replace(id="declaration:other-target")
-            ]  # for some arguments they may be one type
+            # For some arguments they may be one type.
+            facts = [facts[0]._replace(id="declaration:other-target")]
         if relation < Relation.DIFFERENT:
             facts += self._body(old, new, types)
         if all(fact.is_harmless for fact in facts) and old.alignment and new.alignment:

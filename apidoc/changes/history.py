@@ -25,20 +25,22 @@ def trace(
     compiler: Compiler | None = None,
 ) -> History:
     """Follow the releases in order. An Api of None is a release that could not be read."""
-    lives = _Lives(version_macros, compiler)
+    tracer = _Tracer(version_macros, compiler)
     tags, unreadable = [], []
     for tag, api in releases:
         tags.append(tag)
-        if api is None or newly_unreadable(api, lives.previous):
+        if api is None or newly_unreadable(api, tracer.previous):
             unreadable.append(tag)
         if api is not None:
-            lives.advance(tag, _with_unknowns_kept(lives.previous, api))
-    symbols = (_summary(lives.latest[identity], lives.events[identity]) for identity in sorted(lives.latest))
-    return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(lives.steps))
+            tracer.advance(tag, _with_unknowns_kept(tracer.previous, api))
+    symbols = (
+        _summary(tracer.latest[identity], tracer.events[identity]) for identity in sorted(tracer.latest)
+    )
+    return History(tuple(tags), tuple(symbols), tuple(unreadable), steps=tuple(tracer.steps))
 
 
-class _Lives:
-    """The history of every symbol, up to the last release that was given."""
+class _Tracer:
+    """Collects the history of every symbol, one release at a time."""
 
     def __init__(self, version_macros: Sequence[str] | None, compiler: Compiler | None) -> None:
         self._version_macros, self._compiler = version_macros, compiler
@@ -77,9 +79,9 @@ class _Lives:
         moved = [
             (new, self.latest.pop(old), self.events.pop(old, [])) for old, new in _new_ids(self.previous, api)
         ]
-        for identity, symbol, life in moved:
+        for identity, symbol, events in moved:
             self.latest[identity] = symbol
-            self.events[identity] += life
+            self.events[identity] += events
 
     def _date_newcomers(self, tag: str, api: Api, included: Sequence[Symbol]) -> None:
         """Date a new symbol from when it first appeared in an included header or in unread text."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from apidoc.build.names import file_name
 from apidoc.changes.verdicts import Difference
-from apidoc.graphs import reached_from
+from apidoc.graphs import reached_from, reversed_edges
 from apidoc.model.symbols import LINKED_KINDS, Api, Symbol
 
 
@@ -43,10 +43,7 @@ class _Includers:
     def __init__(self, api: Api) -> None:
         self._public = set(api.headers)
         self._found: dict[str, set[str]] = {}
-        self._direct = defaultdict(list)
-        for includer, included in api.includes.items():
-            for path in included:
-                self._direct[path].append(includer)
+        self._direct = reversed_edges(api.includes)
 
     def of(self, file: str) -> set[str]:
         if file not in self._found:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from apidoc.changes.followers import followers_by_leader
-from apidoc.changes.wording import Words
+from apidoc.changes.wording import Words, both_declarations
 from apidoc.model.changes import Change, Comparison, History, NotCompared
-from apidoc.model.symbols import FUNCTION_KINDS, Symbol
+from apidoc.model.symbols import Symbol
 from apidoc.render.phrases import counted
 from apidoc.render.terminal import Line
 
@@ -135,14 +135,9 @@ def _change_lines(change: Change, along: list[str], words: Words) -> Iterator[Li
     ]
     if change.change == "changed":
         yield from ([(f"      {remark}", "")] for remark in remarks)
-        if (
-            change.kind in FUNCTION_KINDS
-            and change.old
-            and change.new
-            and change.old.declaration != change.new.declaration
-        ):
-            yield [(f"      before: {change.old.declaration}", "dim")]
-            yield [(f"      after:  {change.new.declaration}", "dim")]
+        if declarations := both_declarations(change):
+            yield [(f"      before: {declarations[0]}", "dim")]
+            yield [(f"      after:  {declarations[1]}", "dim")]
         if change.affects:
             yield [("      " + words.say("affects", names=words.names(change.affects)), "dim")]
 

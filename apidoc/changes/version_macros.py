@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from apidoc.changes.names import words
+from apidoc.changes.names import squashed, words
 from apidoc.model.symbols import Api, Symbol, unqualified
 from apidoc.sources.releases import parse_version
 
@@ -80,7 +80,7 @@ def find_version_macros(
 def macros_stating(api: Api, version: Version | None, library: str) -> list[Symbol]:
     """Return the constants that hold the version's parts. Prefer those named for the library."""
     runs = [run for run in chain(named_parts(constants_of(api)), runs_of(api)) if _states(run, version)]
-    return max(runs, key=lambda run: _squeezed(run[0].name).startswith(_squeezed(library)), default=[])
+    return max(runs, key=lambda run: squashed(run[0].name).startswith(squashed(library)), default=[])
 
 
 def stated_version(macros: Sequence[Symbol]) -> Version | None:
@@ -160,16 +160,16 @@ def is_named_as_own(symbol: Symbol, api: Api, owners: Container[str] = ()) -> bo
         return True
     if "_" in owner:
         has_parts = any("MINOR" in other and owner_of(other) == owner for other in beside)
-        names_file = all(_squeezed(word) in _squeezed(symbol.file) for word in owner.split("_")[1:])
+        names_file = all(squashed(word) in squashed(symbol.file) for word in owner.split("_")[1:])
         # K_MUX_ABI_VERSION numbers a part of k's own interface, whose changes are reported for themselves.
-        prefix = _squeezed(owner.partition("_")[0] if name.endswith("_ABI_VERSION") else owner)
-        prefixed = sum(_squeezed(function.name).startswith(prefix) for function in api.functions)
+        prefix = squashed(owner.partition("_")[0] if name.endswith("_ABI_VERSION") else owner)
+        prefixed = sum(squashed(function.name).startswith(prefix) for function in api.functions)
         is_component = has_parts and names_file and not symbol.parent  # not K_ERROR_MINOR of an enum
         return is_component or 2 * prefixed > len(api.functions)
     # LIBK_VERSION goes with k_open, or with k.h.
-    stem = _squeezed(owner).removeprefix("lib") or "lib"
+    stem = squashed(owner).removeprefix("lib") or "lib"
     others = [other for other in api.symbols if other.kind != "macro" and not owner_of(other.name)]
-    return not others or any(stem in _squeezed(f"{other.name}{other.file}") for other in others)
+    return not others or any(stem in squashed(f"{other.name}{other.file}") for other in others)
 
 
 def owner_of(name: str) -> str | None:
@@ -182,7 +182,3 @@ def _as_macro(name: str) -> str:
     if "::" in name:
         name = "_".join([*name.split("::")[:-1], *words(re.sub("^k(?=[A-Z])", "", unqualified(name)))])
     return name.upper()
-
-
-def _squeezed(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", name.lower())

@@ -6,10 +6,11 @@ values. So are the constants that these are made of, and those that change only 
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from packaging.version import Version
 
+from apidoc.changes.packing import packed_forms
 from apidoc.changes.version_macros import (
     VersionEvidence,
     constants_of,
@@ -25,7 +26,6 @@ from apidoc.model.changes import Change
 from apidoc.model.symbols import Api, Symbol, unqualified
 from apidoc.syntax.tokens import IDENTIFIER
 
-BASES = (10, 16, 100, 256, 1000, 1 << 10, 1 << 12, 1 << 16)
 _BEYOND_CHANCE = 3
 """A constant that took this many values with one part of the version follows it."""
 
@@ -200,18 +200,10 @@ def _is_form(form: int, value: object, version: Version) -> bool:
 
 def _spells(value: object, version: Version) -> bool:
     """Say whether the value holds the whole version, as "k 1.2.3", 10203 and 0x010203 do."""
-    parts = parts_of(version)
     if isinstance(value, str):
         found = (tuple(map(int, text.split("."))) for text in re.findall(r"\d{1,9}(?:\.\d{1,9})+", value))
-        return any((*numbers, 0)[:3] == parts for numbers in found)
-    return value in _packed(*parts)
-
-
-@cache
-def _packed(major: int, minor: int, patch: int) -> frozenset[int]:
-    packed = {major * base + minor for base in BASES if minor < base}
-    packed |= {two * base + patch for two in packed for base in BASES if patch < base}
-    return frozenset(number * room for number in packed for room in (1, 16, 100, 256))
+        return any((*numbers, 0)[:3] == parts_of(version) for numbers in found)
+    return value in packed_forms(version)
 
 
 def _lists_parts(change: Change, versions: Sequence[Version | None]) -> bool:

@@ -1,7 +1,7 @@
 """Puts changes into words."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from apidoc.model.changes import Change, Detail
 from apidoc.model.symbols import FUNCTION_KINDS, unqualified
@@ -14,6 +14,7 @@ _ESCAPES: dict[str, tuple[Callable[[object], str], Callable[[object], str]]] = {
     "text": (escaping.one_line, escaping.one_line),
 }
 _PLAIN_DETAILS = ("kind", "size", "alignment")
+CHINESE = re.compile("[\u4e00-\u9fff]")
 _MOST_NAMES = 8
 _LONGEST_DEFINITIONS = 300
 _LONGEST_BRIEF = 1000
@@ -42,8 +43,11 @@ class Words:
     def say(self, key: str, **values: object) -> str:
         return phrase(self.language, key, **values)
 
+    def listed(self, texts: Iterable[str]) -> str:
+        return self.say("list_separator").join(texts)
+
     def names(self, names: Sequence[str]) -> str:
-        listed = self.say("list_separator").join(map(self.code, names[:_MOST_NAMES]))
+        listed = self.listed(map(self.code, names[:_MOST_NAMES]))
         return (
             self.say("and_more", names=listed, n=len(names) - _MOST_NAMES) if names[_MOST_NAMES:] else listed
         )
@@ -92,7 +96,7 @@ class Words:
         symbol = change.symbol
         sentences = [self.detail(detail) for detail in change.details]
         if change.change == "added" and described and symbol.brief.strip():
-            sentences.append(self.prose(_as_sentence(symbol.brief, symbol.name), symbol.doc))
+            sentences.append(self.prose(as_sentence(symbol.brief, symbol.name), symbol.doc))
         if change.change == "added" and symbol.profiles:
             sentences.append(
                 self.say("only_in_profiles", names=self.names(symbol.profiles), n=len(symbol.profiles))
@@ -100,7 +104,7 @@ class Words:
         if change.only_in:
             sentences.append(self.say("only_in_headers", names=self.names(change.only_in)))
         if advice := advice_beyond_a_name(change):
-            sentences.append(self.prose(_as_sentence(advice, symbol.name)))
+            sentences.append(self.prose(as_sentence(advice, symbol.name)))
         elif change.replacement:
             sentences.append(self.say("use_instead", name=self.code(change.replacement)))
         return sentences
@@ -135,7 +139,15 @@ class Words:
             for verb in ("added", "removed", "changed", "deprecated")
             if (count := sum(c.change == verb and (c.kind in FUNCTION_KINDS) == is_function for c in notable))
         ]
-        return self.say("list_separator").join(parts)
+        return self.listed(parts)
+
+
+def both_declarations(change: Change) -> tuple[str, str] | None:
+    """Return a function's declaration before and after, if they differ."""
+    old, new = change.old, change.new
+    if change.kind in FUNCTION_KINDS and old and new and old.declaration != new.declaration:
+        return old.declaration, new.declaration
+    return None
 
 
 def advice_beyond_a_name(change: Change) -> str:
@@ -145,14 +157,23 @@ def advice_beyond_a_name(change: Change) -> str:
     from apidoc.headers.deprecations import only_names
 
     names_it = re.compile(rf"\b{re.escape(unqualified(change.replacement))}\b", re.ASCII).search
-    sentences = re.split(r"(?<=[.!])\s+(?=[A-Z])|(?<=。)", change.symbol.advice)
+    sentences = sentences_of(change.symbol.advice)
     start = next((index for index, sentence in enumerate(sentences) if names_it(sentence)), len(sentences))
     advice = " ".join(sentences[start:]).strip()
     return "" if only_names(advice, change.name, change.replacement) else advice
 
 
-def _as_sentence(brief: str, name: str) -> str:
+def sentences_of(advice: str) -> list[str]:
+    return re.split(r"(?<=[.!])\s+(?=[A-Z])|(?<=。)", advice)
+
+
+def as_sentence(brief: str, name: str = "") -> str:
+    """Give a text a full stop, and a capital unless its first word is the end of the symbol's `name`."""
     first_word = brief.split()[0]
     is_a_word = first_word.isalpha() and first_word.islower() and not name.endswith(first_word)
     text = brief[0].upper() + brief[1:] if is_a_word else brief
-    return text if text.endswith((".", "。", "!", "?")) else text.rstrip(":,;") + "."
+    return (
+        text
+        if text.endswith((".", "。", "!", "?"))
+        else text.rstrip(":,;") + ("。" if CHINESE.search(text) else ".")
+    )

@@ -8,10 +8,12 @@ from apidoc.bench.claims import Lookup, bearing_on, contradicts, find_claims
 from apidoc.bench.model import Case, Owner, ReleaseResults
 from apidoc.bench.owners import owner_of, owners_by_spelling
 from apidoc.changes.names import prefixes, squashed
+from apidoc.changes.wording import CHINESE
 from apidoc.checks.rule import rule
 from apidoc.model.findings import Finding
 from apidoc.notes.vocabulary import without_markup
 from apidoc.release.release import Release
+from apidoc.render.escaping import shortened
 
 _LONGEST_QUOTE, _LONGEST_LEAD_IN = 100, 200
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}|\d")
@@ -110,19 +112,19 @@ def unsupported_claim(release: Release) -> Iterator[Finding]:
             text, lead_in = without_markup(item.text), without_markup(above)
             for claim in find_claims(text, lead_in, _lookup(f"{lead_in} {text}", exact, spellings)):
                 owner, evidence = claim.subject, cases.get(claim.subject, ())
-                if (owner, item.line) in reported or not contradicts(
+                if (owner, item) in reported or not contradicts(
                     evidence, claim, results.comparison.threshold
                 ):
                     continue
-                reported.add((owner, item.line))
+                reported.add((owner, item))
                 best = _best(bearing_on(claim, evidence))
                 yield Finding(
                     symbol=owner.name,
                     kind="function" if owner.function else None,
-                    file=notes.path,
+                    file=item.path,
                     line=item.line,
                     message=(
-                        f'The notes say "{_shortened(claim.text)}", but at best '
+                        f'The notes say "{shortened(claim.text, _LONGEST_QUOTE)}", but at best '
                         f"{_outcome(best)}. Correct the claim, or add the case that shows it."
                     ),
                 )
@@ -144,7 +146,7 @@ def _lookup(text: str, exact: Mapping[str, Owner], spellings: Mapping[str, Owner
     Otherwise "tests run faster" would be a claim about `k_run`.
     """
     marked = {*re.findall(r"`(\w+)", text), *re.findall(r"\b(\w+) (?:operator|kernel|op)s?\b", text)}
-    is_chinese = re.search("[\u4e00-\u9fff]", text)
+    is_chinese = CHINESE.search(text)
 
     def lookup(word: str) -> Owner | None:
         owner = exact.get(word) or spellings.get(squashed(word))
@@ -165,7 +167,3 @@ def _outcome(case: Case) -> str:
     if case.quantity == "cycles":
         return f"{case.name} takes {abs(ratio - 1):.1%} {'more' if ratio > 1 else 'fewer'} cycles"
     return f"{case.name} takes {abs(ratio - 1):.1%} {'more' if ratio > 1 else 'less'} time"
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

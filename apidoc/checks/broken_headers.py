@@ -1,7 +1,6 @@
 """Finds the public headers that their users can no longer compile."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -9,7 +8,7 @@ from apidoc import limits
 from apidoc.build import target
 from apidoc.build.names import file_name, is_cplusplus_header
 from apidoc.checks.rule import rule
-from apidoc.graphs import reached_from
+from apidoc.graphs import reached_from, reversed_edges
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import Api, Symbol
 from apidoc.release.release import Release
@@ -144,10 +143,7 @@ def _undeclared_types(side: RevisionApi) -> dict[tuple[str, str], Symbol]:
         if symbol.file in in_c and symbol.kind != "macro" and not (symbol.cpp or symbol.profiles):
             for name in _STANDARD_TYPE.findall(_types_text(symbol)):
                 uses.setdefault((symbol.file, name), symbol)
-    includers = defaultdict(list)
-    for includer, included in api.includes.items():
-        for path in included:
-            includers[path].append(includer)
+    includers = reversed_edges(api.includes)
 
     @cache
     def may_declare(path: str, name: str) -> bool:
@@ -159,7 +155,11 @@ def _undeclared_types(side: RevisionApi) -> dict[tuple[str, str], Symbol]:
             word == "include" and rest[:1] not in '<"' for word, rest in outline(path).directives
         )
         definition = rf"#\s*define\s+{name}\b|\btypedef\b[^#]{{0,200}}?\b{name}\s*;"
-        return is_computed or not outside <= _without(name) or bool(re.search(definition, outline(path).code))
+        return (
+            is_computed
+            or not outside <= _headers_without(name)
+            or bool(re.search(definition, outline(path).code))
+        )
 
     @cache
     def surroundings(header: str) -> set[str]:
@@ -178,7 +178,7 @@ def _undeclared_types(side: RevisionApi) -> dict[tuple[str, str], Symbol]:
 
 
 @cache
-def _without(name: str) -> frozenset[str]:
+def _headers_without(name: str) -> frozenset[str]:
     """Return the system headers that are known not to declare a type. POSIX's have most, but for `bool`."""
     known = {f"{each}.h" for each in _ISO_HEADERS.split()} | (
         target.SYSTEM_HEADERS if name == "bool" else set()

@@ -31,7 +31,7 @@ def undocumented(release: Release) -> Iterator[Finding]:
 
 
 def _needs_comment(symbol: Symbol) -> bool:
-    """Tell whether the symbol needs a comment. Special members are routine; overrides inherit one."""
+    """Tell whether the symbol needs a comment. Special members need none; overrides inherit one."""
     if symbol.cpp and (symbol.cpp.special or not symbol.cpp.specifiers.isdisjoint(("overrides", "using"))):
         return False
     return symbol.kind in (*LINKED_KINDS, "method")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from apidoc.audit import levels
 from apidoc.audit.claims import false_claims
 from apidoc.audit.names import false_names
+from apidoc.checks.rule import singular_and_plural
 from apidoc.model.findings import Finding
 from apidoc.notes.document import ReleaseNotes
 from apidoc.release.release import Release
@@ -26,16 +27,6 @@ _FACTS = {
     "declared": "the headers still declare {it}. Reword or delete {the entry}.",
     "unmarked": "the headers do not mark {it} so. Add @deprecated, or delete {the entry}.",
 }
-_NUMBERS = (
-    {"is": "is", "was": "was", "it": "it", "the entry": "the entry"},
-    {"is": "are", "was": "were", "it": "them", "the entry": "the entries"},
-)
-
-
-def _worded(predicate: str, **facts: str | None) -> tuple[str, str]:
-    """Return the predicate for one symbol, and for several."""
-    one, several = (predicate.format_map(number | facts) for number in _NUMBERS)
-    return one, several
 
 
 def name_findings(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
@@ -43,7 +34,7 @@ def name_findings(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
         word, claim = name.written.word, name.written.claim
         item, verb = (claim.item, claim.verb) if claim else (name.written.items[0], None)
         meant = " or ".join(name.meant[:_MOST_CANDIDATES])
-        one, several = _worded(_PREDICATES[name.level], meant=meant, where=name.where, verb=verb)
+        one, several = singular_and_plural(_PREDICATES[name.level], meant=meant, where=name.where, verb=verb)
         yield Finding(
             severity=name.level.severity,
             symbol=word,
@@ -60,7 +51,7 @@ def name_findings(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
 def claim_findings(release: Release, notes: ReleaseNotes) -> Iterator[Finding]:
     for claim, symbol, fact in false_claims(release, notes):
         predicate = "{is} listed as {verb}, but " + _FACTS[fact]
-        one, several = _worded(predicate, verb=claim.verb, where=release.previous)
+        one, several = singular_and_plural(predicate, verb=claim.verb, where=release.previous)
         yield Finding(
             severity=levels.CONTRADICTED.severity,
             symbol=symbol.name,

@@ -7,11 +7,11 @@ from apidoc.audit import levels
 from apidoc.audit.elsewhere import UNRELEASED
 from apidoc.audit.omissions import Omission
 from apidoc.audit.target import place_for_entries
+from apidoc.checks.rule import singular_and_plural
 from apidoc.model.findings import Finding
 from apidoc.notes.document import ReleaseNotes
 from apidoc.release.release import Release
 
-_ADJECTIVES = {"added": "new", "removed": "removed", "changed": "changed", "deprecated": "deprecated"}
 _MISSING = "{is} missing from {place}"
 _PREDICATES = {
     levels.MARKED_INTERNAL: "{is} missing from {place}, and {is} marked as internal or experimental",
@@ -26,8 +26,6 @@ _PREDICATES = {
     levels.SIMILAR_WORDS: "{is} not named, though this entry has similar words",
     levels.SAME_COMMIT: "{is} not named, though this entry came with the same commit",
 }
-_ONE = {"is": "is", "was": "was", "it": "it"}
-_SEVERAL = {"is": "are", "was": "were", "it": "them"}
 
 
 def missing_findings(
@@ -37,18 +35,15 @@ def missing_findings(
     if not omissions:
         return
     place, line = place_for_entries(release, notes)
-    words = {"place": place, "own": release.name or '"Unreleased"'}
+    words = {"place": place, "own": release.name or UNRELEASED}
     features = defaultdict(set)
     for omission in omissions:
         features[_key(omission)].add(omission.feature)
     for omission in omissions:
         change, feature, level = omission.change, omission.feature, omission.level
         item = None if level is levels.FORETOLD else omission.item
-        one, several = (
-            _predicate(omission).format_map({**words, "other": omission.other_release, **number})
-            for number in (_ONE, _SEVERAL)
-        )
-        adjective = _ADJECTIVES[change.change]
+        one, several = singular_and_plural(_predicate(omission), other=omission.other_release, **words)
+        adjective = "new" if change.change == "added" else change.change
         subject = f"{feature.name} " if feature.words and features[_key(omission)] == {feature} else ""
         cause = f"{{count}} {adjective} {subject}{{kinds}} {several}:"
         if not (notes.sections or notes.fragments) and _predicate(omission) == _MISSING:

@@ -17,7 +17,7 @@ def missing_from_notes(release: Release) -> Iterator[Finding]:
 
     It is an error for a new function, a break or a deprecation, and a warning for other changes and where an
     entry seems to cover it without its name. A pull request that writes no notes for its change fails. One
-    that writes some must name its breaks. Any mention of a routine covers its variants, and a feature's name
+    that writes some must name its breaks. A mention of a function covers its variants, and a feature's name
     covers its functions unless the notes list functions one by one.
 
     It does not run for a first release. Name the symbol in the section, let `apidoc check --fix` add it, or

@@ -79,7 +79,7 @@ def version_macro(release: Release) -> Iterator[Finding]:
     """
     macros, (_, version) = release.version_macros, _own_numbers(release)
     stated = stated_version(macros)
-    if version == release.version and stated and _stands_from_earlier(release, stated):
+    if version == release.version and stated and _is_latest_own_number(release, stated):
         return
     if stated and version and not any(_agree(stated, each) for each in (version, release.version) if each):
         name = release.name if version == release.version else version
@@ -94,7 +94,7 @@ def version_macro(release: Release) -> Iterator[Finding]:
         )
 
 
-def _stands_from_earlier(release: Release, stated: Version) -> bool:
+def _is_latest_own_number(release: Release, stated: Version) -> bool:
     """Say whether it is the library's latest own number, which a release of its suite may leave as it is."""
     earlier = [
         number

@@ -101,7 +101,8 @@ def propose_lists(tree: Tree, api: Api, notes_paths: Collection[str]) -> list[st
     documents = [path for path in sorted(tree.paths) if _DOCUMENT.fullmatch(path) and path not in notes_paths]
     shares = {}
     for path in documents if len(operators) >= 5 else ():
-        named = _named(_read(tree, path), api, vocabulary)
+        text = _read(tree, path)
+        named = _spelt_out(text, vocabulary) | _in_cells(text, api, vocabulary)
         shares[path] = sum(not named.isdisjoint(names) for names in operators.values()) / len(operators)
     is_history = re.compile("change|news|history|release|update", re.IGNORECASE).search
     return [path for path, share in shares.items() if share >= _NEARLY_ALL and not is_history(path)]
@@ -171,22 +172,24 @@ def _operators(api: Api) -> dict[str, set[str]]:
     return operators
 
 
-def _named(text: str, api: Api, vocabulary: Vocabulary) -> set[str]:
-    """Return the functions that a text names, in full or in short, or whose group it lists."""
-    named = {name for word in set(SPELLING.findall(text)) for name in vocabulary.meanings(word)}
+def _spelt_out(text: str, vocabulary: Vocabulary) -> set[str]:
+    return {name for word in set(SPELLING.findall(text)) for name in vocabulary.meanings(word)}
+
+
+def _in_cells(text: str, api: Api, vocabulary: Vocabulary) -> set[str]:
+    """Return the functions whose short name or group is a whole heading, list item or table cell."""
     cells = {squashed(cell) for cell in _CELL.findall(text)}
-    return named | {function.name for function in api.functions if cells & _short_names(function, vocabulary)}
+    return {function.name for function in api.functions if cells & _short_names(function, vocabulary)}
 
 
 def _short_names(function: Symbol, vocabulary: Vocabulary) -> set[str]:
-    return {squashed(function.group or ""), squashed(without_prefix(function.name, vocabulary.prefixes))} - {
-        ""
-    }
+    names = function.group or "", without_prefix(function.name, vocabulary.prefixes)
+    return set(map(squashed, names)) - {""}
 
 
 def _unlisted(text: str, api: Api, vocabulary: Vocabulary) -> list[str]:
-    operators, named = _operators(api), _named(text, api, vocabulary)
-    in_full = {name for word in set(SPELLING.findall(text)) for name in vocabulary.meanings(word)}
+    operators, in_full = _operators(api), _spelt_out(text, vocabulary)
+    named = in_full | _in_cells(text, api, vocabulary)
     of_listed = {name for names in operators.values() if names & named for name in names}
     if of_listed and len(of_listed & in_full) >= _NEARLY_ALL * len(of_listed):
         return sorted(name for names in operators.values() for name in names - named)

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from apidoc.bench.report.comment import TouchedResults
 
 COMMENT_CHARACTERS = 65_536
-SUMMARY_CHARACTERS = 1024 * 1024 // 4
-"""A step summary holds 1 MiB, and a character takes up to four bytes."""
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
 _WIDTH = 110
 _NOT_IN_JSON = ("cause", "after", "fingerprint", "is_read_only")
@@ -31,7 +29,7 @@ def check_lines(result: CheckResult) -> Iterator[Line]:
     if result.findings:
         yield []
     if is_audit:
-        yield from _audit_table(result)
+        yield from _release_table(result)
     yield [(tally(result), "bold")]
     if advice := remedy(result.findings):
         yield [(advice, "")]
@@ -58,7 +56,7 @@ def group_lines(group: FindingGroup, is_audit: bool) -> Iterator[Line]:
         yield [(f"    {group.also}", "")]
 
 
-def _audit_table(result: CheckResult) -> Iterator[Line]:
+def _release_table(result: CheckResult) -> Iterator[Line]:
     rows = [["Release", "Against", "Changes", "Errors", "Warnings"]]
     shown = Counter((group.first.release, group.severity) for group in groups_of(result.findings))
     for release in result.releases:

@@ -1,4 +1,4 @@
-"""The Rule type, and the decorator that makes one from a function."""
+"""The Rule type, the decorator that makes one from a function, and what rules word their findings with."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ Input = Literal[
     "notes", "version", "version_macros", "required_sections", "results", "exports", "coverage", "silenced"
 ]
 Check = Callable[[Release], Iterable[Finding]]
+_SINGULAR = {"is": "is", "was": "was", "it": "it", "the entry": "the entry"}
+_PLURAL = {"is": "are", "was": "were", "it": "them", "the entry": "the entries"}
 
 
 @dataclass(frozen=True)
@@ -54,3 +56,8 @@ def about(change: Change, message: str, cause: str | None = None, suggestion: st
         cause=cause,
         suggestion=suggestion,
     )
+
+
+def singular_and_plural(predicate: str, **facts: str | None) -> tuple[str, str]:
+    """Fill in a predicate such as "{is} missing from {place}" for one symbol, and for several."""
+    return predicate.format_map(_SINGULAR | facts), predicate.format_map(_PLURAL | facts)

@@ -41,8 +41,7 @@ def soname(release: Release) -> Iterator[Finding]:
     One that follows the release's version may move freely. Waive the finding if a change of behaviour, which
     the headers do not show, called for the new soname.
     """
-    old, floor = release.span.old, release.span.floor
-    if old is None or (floor and floor.is_prerelease):
+    if (old := _final_release_before(release)) is None:
         return
     breaks = [c for c in release.changes if c.breaking and _breaks_binaries(c) and not c.experimental]
     if breaks or (build_differs(old.tree, release.span.new.tree) and _shows_every_change(release)):
@@ -62,12 +61,17 @@ class LibraryChange(NamedTuple):
 
 def library_changes(release: Release, unwaived: Container[str | None]) -> list[LibraryChange]:
     """Return each library that both revisions build. Only the breaks of the `unwaived` symbols count."""
-    old, floor = release.span.old, release.span.floor
-    if old is None or (floor and floor.is_prerelease):
+    if (old := _final_release_before(release)) is None:
         return []
     breaks = [c for c in release.changes if c.breaking and _breaks_binaries(c) and c.name in unwaived]
     added = [c for c in release.changes if c.change == "added" and c.kind in LINKED_KINDS]
     return list(_Sonames(release, old).effects(breaks, [c for c in added if not c.symbol.inline]))
+
+
+def _final_release_before(release: Release) -> Revision | None:
+    """Return OLD, unless it is a release candidate, whose soname promises nothing."""
+    floor = release.span.floor
+    return None if floor and floor.is_prerelease else release.span.old
 
 
 def _shows_every_change(release: Release) -> bool:

@@ -18,7 +18,7 @@ from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.files import FileEdit, apply_edits
 from apidoc.model.findings import Edit, Finding
-from apidoc.notes.document import NotesFile, ReleaseNotes
+from apidoc.notes.document import NotesFile, ReleaseNotes, is_named_by
 from apidoc.notes.files import notes_settings
 from apidoc.notes.fragments import fragment_folder
 from apidoc.notes.sections import is_numbered, require_sections, sections_for
@@ -58,7 +58,7 @@ def fix_release(
         chosen, outcome = judge_pull_request(library, Request(base, old, new, release))
         only = outcome.findings
     only = list(asked) if asked else only
-    if _is_read_only(chosen.copy_with(given_notes=None) if base else chosen):
+    if has_read_only_notes(chosen.copy_with(given_notes=None) if base else chosen):
         return []
     chosen = for_editing(chosen, names_release=bool(release))
     chosen.require_notes()
@@ -95,7 +95,7 @@ def fix_release(
     return edits
 
 
-def _is_read_only(release: Release) -> bool:
+def has_read_only_notes(release: Release) -> bool:
     return bool(release.notes) and all(notes.file.is_read_only for notes in release.notes)
 
 
@@ -113,7 +113,7 @@ def write_notes(
 
     With `planned`, the edits are added to that list, for the caller to apply.
     """
-    if _is_read_only(release):
+    if has_read_only_notes(release):
         raise ApidocError(
             f"apidoc does not edit {release.notes[0].path}, so nothing was changed. Leave out --write to "
             "print the notes."
@@ -175,14 +175,12 @@ def _files_to_write(release: Release, language: Language | None) -> list[NotesFi
     for notes in release.notes:
         require_sections(workspace, release.span, notes)
     for settings in notes_settings(workspace, workspace.current) or (NotesSettings(path="CHANGELOG.md"),):
-        matches = globs.matcher([settings.path])
-        read = (notes.file for notes in release.notes if notes.path == settings.path or matches(notes.path))
+        read = (notes.file for notes in release.notes if is_named_by(notes.path, settings.path))
         file = next(read, None) or NotesFile(settings, "")
         if file.is_read_only or not settings.is_a_document:
             continue
-        if not (
-            file.settings.language or file.outline.sections or file.siblings
-        ):  # it has no language of its own yet
+        has_a_language = file.settings.language or file.outline.sections or file.siblings
+        if not has_a_language:
             fresh = NotesFile(replace(file.settings, language=language), file.text, file.tags, file.content)
             file = fresh.among(file.siblings, file.fragments)
         files.append(file)

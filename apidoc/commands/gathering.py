@@ -7,7 +7,7 @@ from msgspec import structs
 
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
-from apidoc.notes.document import NotesFile
+from apidoc.notes.document import NotesFile, is_named_by
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.notes.fragments import Fragment, FragmentFolder, fragment_folder
 from apidoc.sources import globs
@@ -77,5 +77,5 @@ def _other_notes(workspace: Workspace, written: Sequence[NotesFile]) -> Iterator
         if folder.is_towncriers and tree.exists(folder.rules.filename):
             known.setdefault(folder.rules.filename, NotesSettings(path=folder.rules.filename))
     for path, settings in known.items():
-        if not any(file.path == path or globs.matcher([path])(file.path) for file in written):
+        if not any(is_named_by(file.path, path) for file in written):
             yield settings

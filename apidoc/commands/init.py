@@ -83,7 +83,7 @@ def initialise(workspace: Workspace) -> Path:
         has_releases=bool(releases),
         version_macros=[macro.name for macro in macros],
         version_files=[] if own_version else _version_files(workspace),
-        lists=_own(
+        lists=_in_library_folder(
             workspace, propose_lists(tree, api, tree.glob([file.path for file in notes.value if file.path]))
         ),
         notes=notes,
@@ -142,7 +142,7 @@ def _own_version(workspace: Workspace, notes: Sequence[NotesSettings]) -> Versio
     numbers: set[Version] = set()
     for settings in notes:
         with suppress(ApidocError):  # `check` says what is wrong with it
-            if _own(workspace, [settings.path]) and (
+            if _in_library_folder(workspace, [settings.path]) and (
                 file := open_notes(workspace, settings, workspace.current)
             ):
                 numbers |= set(file.as_tags) or own_numbers(workspace, file)
@@ -158,7 +158,7 @@ def _version_files(workspace: Workspace) -> list[str]:
     return [posixpath.join(folder, path) for path in paths]
 
 
-def _own(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+def _in_library_folder(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     folder = workspace.library_folder
     return [path for path in paths if not folder or path.startswith(f"{folder}/")]
 
@@ -199,7 +199,9 @@ def _notes(workspace: Workspace, api: Api) -> Proposal[tuple[NotesSettings, ...]
 
     chosen = notes_settings(workspace, workspace.current)
     if not workspace.settings.notes and not any(map(named_in, chosen)):
-        documents = (path for path in _own(workspace, sorted(tree.paths)) if _is_a_document(path))
+        documents = (
+            path for path in _in_library_folder(workspace, sorted(tree.paths)) if _is_a_document(path)
+        )
         candidates = (NotesSettings(path=path) for path in documents)
         with_releases = [notes for notes in candidates if named_in(notes) and _has_releases(workspace, notes)]
         chosen = (max(with_releases, key=named_in),) if with_releases else chosen
@@ -265,12 +267,15 @@ def _has_releases(workspace: Workspace, notes: NotesSettings) -> bool:
         return False
     versions = {section.version for section in file.outline.sections} if file else set()
     covered = [release for release in workspace.releases if release.version in versions]
-    return len(covered) >= min(2, len(workspace.releases)) and covered[-1:] == workspace.releases[-1:] != []
+    has_latest = bool(covered) and covered[-1] == workspace.releases[-1]
+    return has_latest and len(covered) >= min(2, len(workspace.releases))
 
 
 def _tests(workspace: Workspace, api: Api) -> Proposal[Sequence[str]]:
     tree, functions = workspace.current.tree, {function.name for function in api.functions}
-    patterns = workspace.settings.coverage.tests or _own(workspace, detect_tests(tree, functions))
+    patterns = workspace.settings.coverage.tests or _in_library_folder(
+        workspace, detect_tests(tree, functions)
+    )
     sources = [path for path in tree.glob(patterns) if path.endswith(C_SUFFIXES)]
     used = names_used(tree, sources, functions)
     evidence = f"{counted(len(sources), 'source')} there name {len(used)} of the {len(functions)} functions."
@@ -291,7 +296,7 @@ def _earlier_places(workspace: Workspace, patterns: Sequence[str]) -> list[str]:
             moved = map(generated_name, with_moved(found, absent))
             namesakes = [path for path in moved if posixpath.basename(path) in absent]
             # Before the library's folder existed, the headers that are found are its neighbours'.
-            is_own = bool(_own(workspace, found.headers))
+            is_own = bool(_in_library_folder(workspace, found.headers))
             is_another_layout = is_own and absent == names and (found.roots or not namesakes)
             places.update(map(generated_name, found.headers) if is_another_layout else namesakes)
             advance()

@@ -16,7 +16,7 @@ from apidoc.bench.results import release_folder
 from apidoc.changes.version_macros import constants_of, stated_version
 from apidoc.checks.release_files import own_statements, propose_version_files
 from apidoc.commands.check import check_release
-from apidoc.commands.fix import write_notes
+from apidoc.commands.fix import has_read_only_notes, write_notes
 from apidoc.commands.release_files import with_version
 from apidoc.commands.release_macros import wanted_values, with_value
 from apidoc.commands.release_soname import with_sonames
@@ -133,17 +133,17 @@ class _Preparation:
                 n for n, (_, value) in wanted.items() if n not in constants or constants[n].value != value
             }
 
-        # A template is filled from one of the other files that state the version. A trial shows which.
+        # A template is filled from one of the other files that state the version. Editing each shows which.
         tree, prefix = build_tree(release.workspace, release.span.new)
         others = {
             prefix + path for each in earlier if each != version for path in propose_version_files(tree, each)
         }
         for path in sorted(others - {*listed, *release.new.headers, *(s.file for s, _ in wanted.values())}):
-            trial = draft.with_text(
+            edited = draft.with_text(
                 path, with_version(draft.text(path), version, earlier) or draft.text(path)
             )
-            if unset(draft) and unset(trial) < unset(draft):
-                draft = trial
+            if unset(draft) and unset(edited) < unset(draft):
+                draft = edited
             else:
                 self._workspace.notify(
                     f"warning: {path} states the previous version. To have it set, add it to "
@@ -155,7 +155,7 @@ class _Preparation:
 
     def with_notes(self, draft: DraftTree) -> DraftTree:
         release, planned = self.release_in(draft), list[FileEdit]()
-        if release.notes and all(notes.file.is_read_only for notes in release.notes):
+        if has_read_only_notes(release):
             return draft
         write_notes(
             release,

@@ -32,12 +32,12 @@ def measure(
 def _libraries_in(workspace: Workspace, build: Path) -> list[Path]:
     """Return those that the settings name, or else all that one of the build systems declares."""
     if named := workspace.settings.libraries:
-        places = {path: build / path for path in named}
-        for path in (path for path, place in places.items() if not place.is_file()):
+        if absent := [path for path in named if not (build / path).is_file()]:
             raise ApidocError(
-                f"[bench] build made no {path}, so nothing was changed. Build it, or correct `libraries`."
+                f"[bench] build made no {absent[0]}, so nothing was changed. "
+                "Build it, or correct `libraries`."
             )
-        return list(places.values())
+        return [build / path for path in named]
     declared = SharedLibraries(build_tree(workspace, workspace.current)[0]).by_target.values()
     built = {path.name: path for path in sorted(build.rglob("*.so*"), reverse=True) if path.is_file()}
     for system in sorted({library.system for library in declared}):

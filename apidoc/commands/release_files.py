@@ -9,7 +9,7 @@ from apidoc.changes.version_macros import parts_of
 from apidoc.checks.release_files import IN_PARTS, NUMBER, own_statements
 from apidoc.commands.release_packages import DEBIAN_ENTRY, RPM_LOG, with_debian_entry, with_rpm_entry
 
-Splice = tuple[int, int, str]
+Replacement = tuple[int, int, str]
 """The start and end of some text, and what takes its place."""
 
 _OF_ANOTHER = re.compile(
@@ -34,30 +34,30 @@ def with_version(text: str, version: Version, earlier: Collection[Version]) -> s
 def _with_own_version(text: str, version: Version, earlier: Collection[Version]) -> str | None:
     known = {version, *earlier}
     stated = [found for found in own_statements(text) if not _is_of_another(text, found.start("number"))]
-    splices: list[Splice] = []
+    replacements: list[Replacement] = []
     if own := next((found for found in stated if Version(found["number"]) in known), None):
-        splices += _with_twin(text, own, stated, version)
+        replacements += _with_its_pair(text, own, stated, version)
     for parts in IN_PARTS.finditer(text):
         numbers = list(filter(None, parts.groups()))
         is_known = any(parts_of(each)[: len(numbers)] == tuple(map(int, numbers)) for each in known)
         if is_known and not _is_of_another(text, parts.start(1)):
-            splices += [(*parts.span(n + 1), str(parts_of(version)[n])) for n in range(len(numbers))]
+            replacements += [(*parts.span(n + 1), str(parts_of(version)[n])) for n in range(len(numbers))]
             break
-    if splices:
-        return spliced(text, splices)
+    if replacements:
+        return with_replacements(text, replacements)
     loose = [
         found
         for found in NUMBER.finditer(text)
         if Version(found[0]) in known and not _is_of_another(text, found.start())
     ]
     if len(loose) == 1:
-        return spliced(text, [respelt(text, *loose[0].span(), version)])
+        return with_replacements(text, [respelt(text, *loose[0].span(), version)])
     return text if loose and all(Version(found[0]) == version for found in loose) else None
 
 
-def _with_twin(
+def _with_its_pair(
     text: str, own: re.Match[str], stated: Iterable[re.Match[str]], version: Version
-) -> list[Splice]:
+) -> list[Replacement]:
     """Edit a statement, or both halves of Sphinx's pair: `version = "1.2"` and `release = "1.2.3"`."""
     for other in stated:
         start, end = sorted((own.start(), other.start()))
@@ -78,7 +78,7 @@ def _is_of_another(text: str, offset: int) -> bool:
     return bool(_OF_ANOTHER.search(re.sub(r"<\w+>$", "", before)))
 
 
-def respelt(text: str, start: int, end: int, version: Version) -> Splice:
+def respelt(text: str, start: int, end: int, version: Version) -> Replacement:
     """Replace a dotted number, keeping its zeros. A final release loses a mark such as `-dev`."""
     old = text[start:end].split(".")
     parts = [*version.release, *[0] * (min(len(old), 3) - len(version.release))]
@@ -90,7 +90,7 @@ def respelt(text: str, start: int, end: int, version: Version) -> Splice:
     return start, mark.end() if mark else end, spelling
 
 
-def spliced(text: str, splices: Iterable[Splice]) -> str:
-    for start, end, new in sorted(set(splices), reverse=True):
+def with_replacements(text: str, replacements: Iterable[Replacement]) -> str:
+    for start, end, new in sorted(set(replacements), reverse=True):
         text = text[:start] + new + text[end:]
     return text

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import product
 
 from packaging.version import Version
 
+from apidoc.changes.packing import BASES, pack, packed_forms, packings
 from apidoc.changes.version_macros import (
     constants_of,
     is_named_as_own,
     named_parts,
     owner_of,
-    parts_of,
     stated_version,
 )
-from apidoc.changes.versions import BASES
 from apidoc.checks.release_files import NUMBER
-from apidoc.commands.release_files import respelt, spliced
+from apidoc.commands.release_files import respelt, with_replacements
 from apidoc.model.symbols import Symbol, unqualified
 from apidoc.release.release import Release
 from apidoc.sources.draft import DraftTree
@@ -27,9 +25,6 @@ _LITERAL = r"""\b(?:\[\])?(?:[ \t=({]|\\\r?\n)+
     (?= [ \t)}]* (?: [,;] | /[/*] | \r?$ ) )"""
 _OF_AN_INTERFACE = re.compile(r"(?:^|_)(?:API|ABI|SO|SOVERSION|INTERFACE|MIN|MINIMUM|REQUIRED)(?:_|$)")
 _RELEASES_COMPARED = 4
-
-Packing = tuple[int, int, int]
-"""What the major, minor and patch numbers are each multiplied by."""
 
 
 def wanted_values(
@@ -77,7 +72,10 @@ def wanted_values(
         else:
             text = str(model)
             numbers = (found for found in NUMBER.finditer(text) if Version(found[0]) == now)
-            yield symbol, spliced(text, (respelt(text, *found.span(), version) for found in numbers))
+            yield (
+                symbol,
+                with_replacements(text, (respelt(text, *found.span(), version) for found in numbers)),
+            )
 
 
 def _is_fourth_part(symbol: Symbol, patch: Symbol) -> bool:
@@ -99,35 +97,21 @@ def with_value(draft: DraftTree, symbol: Symbol, value: int | str) -> DraftTree:
         return draft
     if (old := found["integer"]) and isinstance(value, int):
         digits = format(value, "X" if re.search("[A-F]", old) else "x").zfill(len(old) - 2)
-        splice = (*found.span("integer"), old[:2] + digits if old[1:2] in ("x", "X") else str(value))
+        replacement = (*found.span("integer"), old[:2] + digits if old[1:2] in ("x", "X") else str(value))
     elif found["text"] and found["text"].strip('"') == str(symbol.value):
-        splice = (*found.span("text"), found["text"].replace(str(symbol.value), str(value)))
+        replacement = (*found.span("text"), found["text"].replace(str(symbol.value), str(value)))
     else:
         return draft
-    return draft.with_text(symbol.file, spliced(text, [splice]))
+    return draft.with_text(symbol.file, with_replacements(text, [replacement]))
 
 
 def _states(value: object, version: Version) -> bool:
     if isinstance(value, int):
-        return value >= BASES[0] and any(_pack(version, each) == value for each in _packings())
+        return value >= BASES[0] and value in packed_forms(version)
     return any(Version(number) == version for number in NUMBER.findall(str(value)))
-
-
-def _packings() -> Iterator[Packing]:
-    """Yield the ways to pack a version, the usual ones first: one base, and no room left at the end."""
-    pairs = sorted(product(BASES, BASES), key=lambda pair: pair[0] != pair[1])
-    for room in (1, 16, 100, 256):
-        yield from ((high * low * room, low * room, room) for high, low in pairs)
-        yield from ((base * room, room, 0) for base in BASES)
-
-
-def _pack(version: Version, packing: Packing) -> int | None:
-    """Pack the version into one number. Return None if a part overflows into the one before it."""
-    major, minor, patch = (part * unit for part, unit in zip(parts_of(version), packing, strict=True))
-    return major + minor + patch if minor < packing[0] and patch < packing[1] else None
 
 
 def _packed_like(known: Mapping[Version, object], version: Version) -> int | None:
     """Pack the version in the way that explains the most of the constant's known values."""
-    best = max(_packings(), key=lambda way: sum(_pack(each, way) == value for each, value in known.items()))
-    return _pack(version, best)
+    best = max(packings(), key=lambda way: sum(pack(each, way) == value for each, value in known.items()))
+    return pack(version, best)

@@ -11,7 +11,8 @@ from apidoc.build.libraries import SharedLibraries
 from apidoc.build.model import SharedLibrary
 from apidoc.checks.engine import RULES, run_rules
 from apidoc.checks.soname import LibraryChange, library_changes
-from apidoc.commands.release_files import spliced
+from apidoc.commands.release_files import with_replacements
+from apidoc.notes.layout import split_lines
 from apidoc.release.release import Release
 from apidoc.sources.draft import DraftTree
 from apidoc.sources.tree import Subtree
@@ -77,10 +78,8 @@ def _numbers(library: SharedLibrary) -> list[int]:
 def _wanted(change: LibraryChange, now: SharedLibrary) -> list[int] | None:
     """Return the setting's numbers for the release, or None if it has moved far enough."""
     old, numbers = change.old, _numbers(change.old)
-    if not (numbers and old.is_known and now.is_known) or (old.soname, old.setting) != (
-        now.soname,
-        now.setting,
-    ):
+    is_as_it_was = (old.soname, old.setting) == (now.soname, now.setting)
+    if not (numbers and old.is_known and now.is_known and is_as_it_was):
         return None
     if now.setting != _LIBTOOL:
         return [numbers[0] + 1, *numbers[1:]]
@@ -111,10 +110,10 @@ def _moved(
         if place is None or int(place.text) + step < 0 or (prefix + place.file, place.line) in macros:
             return None
         text = draft.text(prefix + place.file)
-        lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)", text)[: place.line - 1]
+        lines = split_lines(text)[: place.line - 1]
         start = sum(map(len, lines)) + place.column + (place.line == 1 and text.startswith("\ufeff"))
-        splice = start, start + len(place.text), str(int(place.text) + step)
-        draft = draft.with_text(prefix + place.file, spliced(text, [splice]))
+        replacement = start, start + len(place.text), str(int(place.text) + step)
+        draft = draft.with_text(prefix + place.file, with_replacements(text, [replacement]))
         build = _read(draft, prefix)
         after = build.by_target.get(key)
         if not after or after.project_version != library.project_version or len(_numbers(after)) != len(now):

@@ -8,6 +8,7 @@ from apidoc.model.findings import Finding
 from apidoc.notes.items import Item
 from apidoc.notes.prose import terms_of
 from apidoc.release.release import Release
+from apidoc.render.escaping import shortened
 from apidoc.render.terminal import Line
 
 _MOST_DECLARATIONS = 4
@@ -21,7 +22,7 @@ class ReviewContext:
         self._symbols = release.vocabulary.symbols
         self._changes = release.changes
         self._prefixes = terms_of(" ".join(release.vocabulary.prefixes))
-        self._items = [(notes.path, item) for notes in release.notes for item in notes.items]
+        self._entries = [item for notes in release.notes for item in notes.items if item.form != "heading"]
 
     def declared(self, findings: Sequence[Finding]) -> list[str]:
         """Return the findings' names that the headers declare."""
@@ -35,8 +36,8 @@ class ReviewContext:
         if rest := names[_MOST_DECLARATIONS:]:
             yield [(f"  and {len(rest)} more, which [s] shows one by one", "dim")]
         if nearest := self._nearest(findings):
-            yield [(f"  Nearest entry, {nearest[0]}:{nearest[1].line}", "dim")]
-            yield [(f"    {_cut(nearest[1].text)}", "")]
+            yield [(f"  Nearest entry, {nearest.path}:{nearest.line}", "dim")]
+            yield [(f"    {_cut(nearest.text)}", "")]
         elif findings[0].rule == "missing-from-notes":
             yield [("  No entry has similar words.", "dim")]
         if suggestions := list(dict.fromkeys(f.suggestion for f in findings if f.suggestion)):
@@ -51,18 +52,16 @@ class ReviewContext:
         for detail in (detail for change in changes for detail in change.details):
             yield [(f"      {Words().detail(detail)}", "yellow")]
 
-    def _nearest(self, findings: Sequence[Finding]) -> tuple[str, Item] | None:
+    def _nearest(self, findings: Sequence[Finding]) -> Item | None:
         """Find the entry that a finding points at, or else the one with most of its symbols' words."""
-        entries = [(path, item) for path, item in self._items if item.form != "heading"]
-        places = {(finding.file, finding.line) for finding in findings}
-        if pointed := next((each for each in entries if (each[0], each[1].line) in places), None):
+        entries, places = self._entries, {(finding.file, finding.line) for finding in findings}
+        if pointed := next((each for each in entries if (each.path, each.line) in places), None):
             return pointed
         own = {word for finding in findings for word in words(finding.symbol or "") if len(word) > 2}
         terms = {term for word in own for term in terms_of(word, abbreviated=False)} - self._prefixes
-        shared = [len(terms & terms_of(item.text, abbreviated=False)) for _, item in entries]
+        shared = [len(terms & terms_of(item.text, abbreviated=False)) for item in entries]
         return entries[shared.index(max(shared))] if any(shared) else None
 
 
 def _cut(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+    return shortened(" ".join(text.split()), _LONGEST_TEXT)

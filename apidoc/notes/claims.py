@@ -112,9 +112,8 @@ class ClaimReader:
         if not (own_verb or is_aside) and (predicate := self._trailing_verb(rest)):
             return [Claim(name, predicate, item, "", is_scoped) for name in names]
         if own_verb == "deprecated" and self._trailing_verb(rest) == "removed":
-            return [
-                Claim(name, "removed", item, "", is_scoped) for name in names
-            ]  # "The deprecated k_old went"
+            # "The deprecated k_old is gone"
+            return [Claim(name, "removed", item, "", is_scoped) for name in names]
         rest = _after(_RESTATES.get(verb), rest)
         is_explicit = (
             own_verb == "added" and (has("symbol_noun", start) or noun) and not _ADDED_TO.match(rest)
@@ -125,9 +124,8 @@ class ClaimReader:
         if not is_whole and not ((own_verb or verb == "added") and _SAYS_WHAT_IT_DOES.match(rest)):
             return []  # "k_run support", "k_run's limit"
         remark = " ".join([rest, *(child.text for child in item.children[:3])]).strip(" .。")
-        is_scoped |= (
-            not own_verb and rest.strip() in (":", "：") and bool(item.children)
-        )  # it heads its own news
+        heads_a_list = rest.strip() in (":", "：") and bool(item.children)
+        is_scoped |= heads_a_list and not own_verb
         if is_declaration and not remark:
             remark = "with this signature"  # which may be all that came or went
         return [Claim(name, verb, item, remark, is_scoped or not is_whole, is_explicit) for name in names]

@@ -25,7 +25,7 @@ _FOOTER = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BULLET = re.compile(r"^[ \t]*+[-*] ", re.MULTILINE)
-_SKIP_CI = re.compile(r" ?\[(?:(?:skip|no)[ -]ci|ci[ -]skip)\]", re.IGNORECASE)
+SKIP_CI = re.compile(r" ?\[(?:(?:skip|no)[ -]ci|ci[ -]skip)\]", re.IGNORECASE)
 
 
 class CommitSubject(NamedTuple):
@@ -42,7 +42,7 @@ class CommitSubject(NamedTuple):
 
 
 def read_subject(subject: str) -> CommitSubject:
-    text = _SKIP_CI.sub("", subject).strip()
+    text = SKIP_CI.sub("", subject).strip()
     types: list[str] = []
     scopes: list[str] = []
     breaks = False

@@ -14,15 +14,15 @@ from packaging.version import Version
 from apidoc.config import Language, NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.model.findings import names_a_file
-from apidoc.notes.claims import Claim, ClaimReader
+from apidoc.notes.claims import ClaimReader
 from apidoc.notes.items import Item, items_of
 from apidoc.notes.layout import BYTE_ORDER_MARK, split_lines
 from apidoc.notes.outline import Outline, Section
 from apidoc.notes.tags import NO_TAGS, Tags
 from apidoc.notes.titles import version_in_name
-from apidoc.notes.vocabulary import Vocabulary
 from apidoc.notes.words import entries
 from apidoc.render.escaping import FileMarkup
+from apidoc.sources import globs
 from apidoc.sources.releases import parse_version
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -172,6 +172,11 @@ class NotesFile:
         return [section for section in self.outline.sections if section.version is None]
 
 
+def is_named_by(path: str, pattern: str) -> bool:
+    """Say whether a `path` of the settings, which may be a glob, names the file."""
+    return path == pattern or globs.matcher([pattern])(path)
+
+
 def _markup_of(path: str) -> FileMarkup:
     return "markdown" if path.endswith(_MARKDOWN_SUFFIXES) else "rst" if path.endswith(".rst") else "text"
 
@@ -222,14 +227,6 @@ class ReleaseNotes:
     def earlier_text(self) -> str:
         parts = (file.outline.lines[s.heading.end : s.end] for file, s in self.earlier_sections())
         return "\n".join(line for lines in parts for line in lines)
-
-    def mentioned(self, vocabulary: Vocabulary) -> set[str]:
-        by_group = self.file.settings.lists == "groups"
-        return {name for item in self.items for name in vocabulary.mentioned(item, by_group)}
-
-    @cached_property
-    def claims(self) -> list[Claim]:
-        return [claim for item in self.items for claim in self.file.reader.claims(item)]
 
     @property
     def own_numbers(self) -> tuple[Version | None, Version] | None:

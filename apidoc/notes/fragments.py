@@ -18,9 +18,9 @@ from msgspec.structs import replace
 from apidoc import limits
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
-from apidoc.notes.document import NotesFile
+from apidoc.notes.document import NotesFile, is_named_by
 from apidoc.notes.items import Item
-from apidoc.notes.layout import Heading
+from apidoc.notes.layout import untitled
 from apidoc.notes.outline import Section
 from apidoc.notes.towncrier import DEFAULT_TYPES, FragmentType, Towncrier, read_towncrier
 from apidoc.sources import globs
@@ -200,7 +200,7 @@ def fragment_folder(tree: Tree, settings: NotesSettings) -> FragmentFolder | Non
 
 def _overlap(one: str, other: str) -> bool:
     """Return whether two paths or globs name the same notes."""
-    return one == other or globs.matcher([one])(other) or globs.matcher([other])(one)
+    return is_named_by(one, other) or is_named_by(other, one)
 
 
 def fragment_items(tree: Tree, settings: NotesSettings) -> tuple[Item, ...]:
@@ -212,7 +212,7 @@ def fragment_items(tree: Tree, settings: NotesSettings) -> tuple[Item, ...]:
 def items_in(fragment: Fragment) -> list[Item]:
     """Read a fragment as the list item that it will become."""
     file = fragment.file
-    whole = Section(Heading(-1, "", "plain", ""), None, len(file.raw_lines))
+    whole = Section(untitled(), None, len(file.raw_lines))
     title = Item(1, fragment.type.name, "heading", path=fragment.path)
     items = file.items(whole) if fragment.shows_text else []
     for item in items:

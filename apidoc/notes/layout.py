@@ -48,6 +48,11 @@ class Heading:
         return self.line + 1 + (self.form == "underlined")
 
 
+def untitled(start: int = 0) -> Heading:
+    """Return a heading that takes no line, for text that begins at the index `start` with no title."""
+    return Heading(start - 1, "", "plain", "")
+
+
 class NotesLayout:
     """A file's lines, classified. `lines` have no ends, and are empty where nothing is published."""
 

@@ -2,6 +2,7 @@
 
 import re
 
+from apidoc.notes.commit_messages import SKIP_CI
 from apidoc.workspace.workspace import Workspace
 
 _SIGNATURE = re.compile(
@@ -10,8 +11,7 @@ _SIGNATURE = re.compile(
 # Git's own idea of a trailer would take in entries such as "Add: bf16 kernels".
 _NO_NOTES = re.compile(
     r"""^(?:[a-z]+(?:-[a-z]+)*-by|Change-Id|Cc|Reviewed-on|[a-z]+-RevId):[ ].*
-      | ^\(cherry[ ]picked[ ]from[ ]commit[ ]\w+\)
-      | [ ]?\[(?:skip[ ]ci|ci[ ]skip|no[ ]ci)\]""",
+      | ^\(cherry[ ]picked[ ]from[ ]commit[ ]\w+\)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
@@ -26,4 +26,4 @@ def messages_by_tag(workspace: Workspace, *, of_commits: bool) -> dict[str, str]
 
 def _notes_in(message: str) -> str:
     """Drop the signature and the trailers. The other lines keep their numbers."""
-    return _NO_NOTES.sub("", _SIGNATURE.sub("", message)).rstrip()
+    return _NO_NOTES.sub("", SKIP_CI.sub("", _SIGNATURE.sub("", message))).rstrip()

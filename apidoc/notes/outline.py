@@ -17,7 +17,7 @@ from itertools import takewhile
 from packaging.version import Version
 
 from apidoc.notes.dates import find_date
-from apidoc.notes.layout import BULLET, Heading, NotesLayout, indent_of
+from apidoc.notes.layout import BULLET, Heading, NotesLayout, indent_of, untitled
 from apidoc.notes.recurring import recurring_titles
 from apidoc.notes.tags import Tags
 from apidoc.notes.titles import NO_DATE_YET, UNRELEASED, TitleReader, is_pending_title
@@ -68,7 +68,7 @@ class Outline(NotesLayout):
             return sections  # NEWS-1.2 has 1.2.0 and 1.2.1
         first = own[0].heading if own else next(iter(self.headings.values()), None)
         is_title = first is not None and (own or not any(self.lines[: first.start]))
-        heading = first if first and is_title else Heading(-1, "", "plain", "")
+        heading = first if first and is_title else untitled()
         return [Section(heading, own[0].version if own else only, len(self.lines))]
 
     def renumber(self, as_tags: Mapping[Version, Version | None]) -> None:

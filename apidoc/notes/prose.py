@@ -1,4 +1,4 @@
-"""Reads what a piece of prose speaks of: its kinds of change, and its words as names might have them."""
+"""Finds the kinds of change that prose speaks of, and the terms by which it is matched with names."""
 
 import re
 

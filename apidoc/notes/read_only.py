@@ -4,7 +4,7 @@ from packaging.version import Version
 
 from apidoc.config import NotesSettings
 from apidoc.notes.document import NotesFile
-from apidoc.notes.layout import Heading
+from apidoc.notes.layout import Heading, untitled
 from apidoc.notes.outline import Section
 from apidoc.notes.tags import Tags
 from apidoc.render.escaping import FileMarkup
@@ -38,7 +38,7 @@ class ReleaseText(ReadOnlyNotes):
         named = outline.titles.version(first.title)
         is_own = named and self.version and named.base_version == self.version.base_version
         is_title = is_own and outline.titles.is_bare(first.title, may_have_name=True)
-        return first if is_title else Heading(-1, "", "plain", "")
+        return first if is_title else untitled()
 
     def with_lines(self, lines: list[str]) -> NotesFile:
         edited = ReleaseText(self.settings, "".join(lines), self.tags, self.markup, self.version)

@@ -15,13 +15,12 @@ from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.model.notices import Detected
 from apidoc.notes.detection import is_commit_log
-from apidoc.notes.document import NotesFile, ReleaseNotes
+from apidoc.notes.document import NotesFile, ReleaseNotes, is_named_by
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.notes.numbering import numbered_by_macros, tagged_versions
 from apidoc.notes.read_only import ReleaseText
 from apidoc.notes.sources import from_one_file, from_outside, holds_one_release, part_of_texts
 from apidoc.notes.titles import version_in_name
-from apidoc.sources import globs
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -40,7 +39,7 @@ def release_notes(workspace: Workspace, span: Range, at: Revision | None = None)
     if configured and not workspace.settings.notes:
         paths = ", ".join(notes.path for notes in configured)
         workspace.notify(Detected(f"No notes are configured; using {paths}.", f"notes in {paths}"))
-    read = [notes for settings in configured if (notes := _best(workspace, settings, span, at))]
+    read = [notes for settings in configured if (notes := _read_part(workspace, settings, span, at))]
     numbered = is_numbered([notes.file for notes in read if not notes.file.is_read_only], span)
     return [sections_for(notes.file, span, numbered) for notes in read] if numbered else read
 
@@ -55,9 +54,7 @@ def require_notes(
         return
     places = _places(workspace, span, at)
     for settings in _configured(workspace, places):
-        if settings.is_a_document and not any(
-            notes.path == settings.path or globs.matcher([settings.path])(notes.path) for notes in read
-        ):
+        if settings.is_a_document and not any(is_named_by(notes.path, settings.path) for notes in read):
             raise ApidocError(
                 f"The notes file {settings.path} does not exist at {places[0].label}. Create it, or correct "
                 "its path (--notes, or `path` in [[notes]]); paths start at the repository's root."
@@ -112,7 +109,7 @@ def is_numbered(files: Iterable[NotesFile], span: Range) -> bool:
     )
 
 
-def _best(
+def _read_part(
     workspace: Workspace, settings: NotesSettings, span: Range, at: Revision | None
 ) -> ReleaseNotes | None:
     if not settings.is_a_document:

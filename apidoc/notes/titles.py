@@ -132,9 +132,9 @@ class TitleReader:
         """Find `34` or `2_7_1`. A short number may be a count, so it needs a tag, or a title to itself."""
         if not (self._as_tags and self._as_tags.search(title)):
             return None
-        visible = _LINK_TARGET.sub(lambda target: " " * len(target[0]), title)
+        visible = _LINK_TARGET.sub(_blanks, title)
         if (day := find_date(visible)) and not self._as_tags.fullmatch(day[0]):
-            visible = visible.replace(day[0], " " * len(day[0]))
+            visible = visible.replace(day[0], _blanks(day))
         found = self._as_tags.search(visible)
         if found is None or VERSION.search(visible, 0, found.start()):
             return None
@@ -179,14 +179,19 @@ def _opens_a_remark(before: str) -> bool:
 def _dotted_versions(title: str) -> list[re.Match[str]]:
     if not re.search(r"\d\.\d", title):
         return []
-    visible = _without_range_start(_LINK_TARGET.sub(lambda target: " " * len(target[0]), title))
+    visible = _without_range_start(_LINK_TARGET.sub(_blanks, title))
     if debian := DEBIAN.fullmatch(title):  # the package's name and revision have numbers too
         visible = " " * debian.start("upstream") + debian["upstream"]
     if day := find_date(visible):
-        undated = visible.replace(day[0], " " * len(day[0]))
+        undated = visible.replace(day[0], _blanks(day))
         is_calendar_version = re.fullmatch(r"[\d.]+", day[0]) and not VERSION.search(undated)
         visible = visible if is_calendar_version else undated
     return [found for found in VERSION.finditer(visible) if not re.search(r"\.[xyz]$", found[0])]
+
+
+def _blanks(found: re.Match[str]) -> str:
+    """Return the spaces that hide a match, and keep the offsets of what follows it."""
+    return " " * len(found[0])
 
 
 def _is_after_since(version: re.Match[str]) -> bool:
@@ -198,7 +203,7 @@ def _without_range_start(title: str) -> str:
     found = _RANGE_START.search(title)
     if found is None or (found["link"].lower() == "and" and not found[0].lower().startswith("between")):
         return title
-    return title.replace(found[0], " " * len(found[0]), 1)
+    return title.replace(found[0], _blanks(found), 1)
 
 
 def is_pending_title(title: str, released: str = "") -> bool:

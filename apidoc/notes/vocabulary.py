@@ -2,7 +2,7 @@
 
 Markup is removed, and each word is expanded as an abbreviation. A result names a symbol exactly, by a
 wildcard or by the last parts of a qualified name. One that looks like code may also differ in letter case or
-lack the library's prefix. The name of a routine stands for all its variants.
+lack the library's prefix. The name of a family stands for all its variants.
 """
 
 import posixpath
@@ -157,17 +157,17 @@ class Vocabulary:
         if is_code or (LOOKS_LIKE_CODE.search(word) and word not in self._parameters):
             return (
                 self._by_lower_case.get(word.lower())
-                or self._by_short_name.get(squashed(word), set()) | self._routine(word)
+                or self._by_short_name.get(squashed(word), set()) | self._family(word)
                 or ({f"{word}_t"} & self.symbols.keys())
             )
-        return set() if squashed(word) in self._by_short_name else self._routine(word)
+        return set() if squashed(word) in self._by_short_name else self._family(word)
 
-    def _routine(self, word: str) -> set[str]:
-        """Return a routine's variants: `k_sgemv` and `k_dgemv` for `gemv`, or `k_sgemv_64` for `gemv_64`."""
-        return self._routines.get(squashed(without_prefix(word, self.prefixes)), set())
+    def _family(self, word: str) -> set[str]:
+        """Return a family's variants: `k_sgemv` and `k_dgemv` for `gemv`, or `k_sgemv_64` for `gemv_64`."""
+        return self._families.get(squashed(without_prefix(word, self.prefixes)), set())
 
     @cached_property
-    def _routines(self) -> dict[str, set[str]]:
+    def _families(self) -> dict[str, set[str]]:
         by_stem, exact = defaultdict(set), defaultdict(set)
         for name in self.functions:
             if len(self.variants.of(name)) > 1:

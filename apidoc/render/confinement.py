@@ -25,7 +25,7 @@ def run_confined(name: str, job: Callable[[], str]) -> str:
 
 
 def start_rendering(_: Handler) -> Handler:
-    """In the child: return what runs a job."""
+    """Return the handler that runs each job in the child."""
 
     def render(request: tuple[str, Callable[[], str]]) -> bytes:
         name, job = request

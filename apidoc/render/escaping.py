@@ -1,7 +1,8 @@
-"""Escapes users' text, so that a terminal, Markdown and reST show it as plain text."""
+"""Escapes and measures users' text, so that a terminal, Markdown and reST show it as plain text."""
 
 import re
 from typing import Literal
+from unicodedata import combining, east_asian_width
 
 FileMarkup = Literal["markdown", "rst", "text"]
 
@@ -52,3 +53,12 @@ def rst_code(text: object, in_table: bool = False) -> str:
     if "`" in content or content.endswith("\\"):
         return ":literal:`" + re.sub(r"[\\`]", r"\\\g<0>", content) + "`"
     return f"``{content}``" if content else ""
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
+def title_width(title: str) -> int:
+    """Count the columns that a title takes, as docutils does for the underline of reST."""
+    return sum((2 if east_asian_width(each) in "WF" else 1) - bool(combining(each)) for each in title)

@@ -16,14 +16,23 @@ Markup = Literal["markdown", "rst"]
 TemplateSource = Mapping[str, str]
 """The texts of a project's own templates, by name."""
 
-_SUFFIXES: dict[Markup, str] = {"markdown": "md", "rst": "rst"}
+_SUFFIXES = {"markdown": "md", "rst": "rst", "text": "txt"}
+
+
+def template_file(name: str, markup: escaping.FileMarkup) -> str:
+    return f"{name}.{_SUFFIXES[markup]}.j2"
 
 
 def render(
-    name: str, markup: Markup, language: str = "en", own: TemplateSource | None = None, /, **variables: object
+    name: str,
+    markup: escaping.FileMarkup,
+    language: str = "en",
+    own: TemplateSource | None = None,
+    /,
+    **variables: object,
 ) -> str:
-    """Render `NAME.md.j2` or `NAME.rst.j2`."""
-    return render_file(f"{name}.{_SUFFIXES[markup]}.j2", language, own, **variables)
+    """Render a markup's form of a template, such as `NAME.md.j2`."""
+    return render_file(template_file(name, markup), language, own, **variables)
 
 
 def render_file(
@@ -70,13 +79,6 @@ def _environment(suffix: str, language: str, *first: jinja2.BaseLoader) -> jinja
     is_rst = suffix == "rst.j2"
     environment.filters["text"] = escaping.rst if is_rst else escaping.markdown
     environment.filters["code"] = escaping.rst_code if is_rst else escaping.markdown_code
-    environment.filters["width"] = _width
+    environment.filters["width"] = escaping.title_width
     environment.globals.update(say=partial(phrase, language), language=language)
     return environment
-
-
-def _width(text: str) -> int:
-    """Count the columns that a title takes, which reST's underline must match."""
-    from docutils.utils import column_width
-
-    return column_width(text)

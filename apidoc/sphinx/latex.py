@@ -44,7 +44,7 @@ def adapt(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         elif "apidoc-findings" in classes:
             _enclose(node, _UNHYPHENATED)
     if ApidocDomain.of(app.env).pages:
-        _see_to_characters(app, doctree)
+        _check_characters(app, doctree)
 
 
 def _enclose(node: nodes.Element, opening: str, *before: nodes.Node) -> None:
@@ -62,9 +62,8 @@ def _fit(table: nodes.table) -> None:
     columns = [list(column) for column in zip(*rows, strict=True)]
     if "apidoc-matrix" in table["classes"]:
         for column in columns:
-            if all(
-                len(entry.astext()) <= len("✓*") for entry in column[1:]
-            ):  # its title is turned on its side
+            has_only_marks = all(len(entry.astext()) <= len("✓*") for entry in column[1:])
+            if has_only_marks:  # its title is turned on its side
                 title = next(column.pop(0).findall(nodes.paragraph))
                 title[:] = [_raw(r"\rotatebox{90}{"), *title.children, _raw("}")]
     widths = _widths(columns)
@@ -101,7 +100,7 @@ def _allow_breaks(text: nodes.Text) -> None:
     text.parent.replace(text, broken[1:])
 
 
-def _see_to_characters(app: Sphinx, doctree: nodes.document) -> None:
+def _check_characters(app: Sphinx, doctree: nodes.document) -> None:
     config = app.config
     for text in list(doctree.findall(nodes.Text)):
         if "−" in text and config.latex_engine == "pdflatex":  # it stops at the minus sign of a speed-up

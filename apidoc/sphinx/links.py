@@ -1,6 +1,7 @@
 """Makes links. A link whose target no page shows stays plain text, with no warning."""
 
-from collections.abc import Container
+import re
+from collections.abc import Callable, Container
 from typing import Literal
 
 from docutils import nodes
@@ -35,6 +36,19 @@ def code(text: str, known: Container[str]) -> nodes.Element:
     """Make inline code, which links to the symbol if it is a known name."""
     literal, name = nodes.literal("", text), text.removesuffix("()")
     return link("symbol", name, literal) if name in known else literal
+
+
+def with_links(
+    text: str, words: re.Pattern[str], linker: Callable[[str], nodes.Node | None]
+) -> list[nodes.Node]:
+    """Make plain text, in which each match of `words` is replaced by the link that `linker` has for it."""
+    made: list[nodes.Node] = []
+    start = 0
+    for word in words.finditer(text):
+        if (linked := linker(word[0])) is not None:
+            made += [nodes.Text(text[start : word.start()]), linked]
+            start = word.end()
+    return [node for node in (*made, nodes.Text(text[start:])) if not isinstance(node, str) or node]
 
 
 def web_link(address: str, *content: nodes.Node) -> list[nodes.Node]:

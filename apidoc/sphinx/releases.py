@@ -5,6 +5,7 @@ from itertools import pairwise
 from docutils import nodes
 from sphinx import addnodes
 
+from apidoc.notes.layout import indent_of
 from apidoc.sphinx.authorship import GENERATED, generated, mark_generated, text_blocks
 from apidoc.sphinx.findings import distinct, finding_nodes
 from apidoc.sphinx.markup.markdown import markdown_nodes
@@ -95,7 +96,7 @@ def _plain(written: Written, known: frozenset[str], checked: Checked) -> list[no
     for section in (s for s in checked.sections if (s.path, s.version) == (written.path, written.version)):
         for line in filter(None, map(section.line_of, checked.findings)):
             at = min(line, len(lines)) - 1
-            ends = (n for n in range(at + 1, len(lines)) if _indent(lines[n]) <= _indent(lines[at]))
+            ends = (n for n in range(at + 1, len(lines)) if indent_of(lines[n]) <= indent_of(lines[at]))
             cuts.add(next(ends, len(lines)))
     blocks: list[nodes.Element] = []
     for start, end in pairwise(sorted(cuts)):
@@ -104,10 +105,6 @@ def _plain(written: Written, known: frozenset[str], checked: Checked) -> list[no
         blocks.append(nodes.literal_block(written.path, "", *content, classes=["apidoc-plain"]))
         blocks[-1].line = start + 1
     return blocks
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _message(title: str, text: str) -> nodes.admonition:

@@ -22,7 +22,7 @@ class NetChange(Change, frozen=True):
     is_rename: bool = False
     """It is alike, and stated to be the same thing, so a caller need only change the name."""
     family: str = ""
-    """The routine that it is a variant of."""
+    """The name of the family that it is a variant in."""
 
 
 class CallerUse(Struct, frozen=True):

@@ -14,6 +14,7 @@ from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.model.symbols import unqualified
 from apidoc.render.as_json import document
 from apidoc.render.escaping import FileMarkup
+from apidoc.render.templating import render
 from apidoc.upgrade.model import CallerUse, NetChange, Upgrade
 from apidoc.writing.entries import renaming
 from apidoc.writing.markup import signatures
@@ -21,7 +22,6 @@ from apidoc.writing.short_names import short_forms
 from apidoc.writing.view import break_counts
 
 _USE_FIELDS = ("name", "file", "line", "change", "breaking", "release", "replacement")
-_SUFFIXES = {"markdown": "md", "rst": "rst", "text": "txt"}
 _PARTS = ("breaking", "may_break", "deprecated", "changed", "added")
 _USE_PARTS = {True: "uses_breaking", None: "uses_possible", False: "uses_other"}
 
@@ -70,12 +70,11 @@ def guide_text(
     *,
     title: bool = True,
 ) -> str:
-    from apidoc.render.templating import render_file
-
     words = Words(markup, language)
     parts = [*_use_parts(guide, words), *_change_parts(guide, words)]
-    text = render_file(
-        f"upgrade.{_SUFFIXES[markup]}.j2",
+    text = render(
+        "upgrade",
+        markup,
         language,
         own,
         title=words.say("upgrade_title", old=words.text(guide.old), new=words.text(guide.new))
@@ -92,8 +91,8 @@ def _summary(guide: Upgrade, words: Words) -> Iterator[str]:
     if counts := words.counts(guide.changes):
         yield say("upgrade_counts", counts=counts)
     yield from (breaks := break_counts(guide.changes, words))
-    follows = any(change.breaking is not False and not change.routine for change in guide.changes)
-    if not (breaks or follows or guide.not_compared or _dropped(guide, words)):
+    may_break = any(change.breaking is not False and not change.routine for change in guide.changes)
+    if not (breaks or may_break or guide.not_compared or _dropped(guide, words)):
         yield say("summary_compatible")
     if guide.not_compared:
         yield say("upgrade_incomplete")
@@ -178,7 +177,7 @@ def _what_is_said(change: NetChange, words: Words) -> object:
 
 
 def _listed(names: Sequence[str], words: Words) -> str:
-    return words.say("list_separator").join(map(words.code, short_forms(names)))
+    return words.listed(map(words.code, short_forms(names)))
 
 
 def _sentences(changes: Sequence[NetChange], words: Words) -> list[str]:

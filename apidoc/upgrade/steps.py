@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from apidoc.changes.wording import sentences_of
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change, History, Step
 from apidoc.model.symbols import Kind
@@ -96,7 +97,7 @@ def useful_advice(advice: str, name: str, gone: Container[str]) -> str:
     """Keep the sentences that help: not that it is deprecated, nor to use what has since gone too."""
     kept = (
         sentence
-        for sentence in re.split(r"(?<=[.!])\s+(?=[A-Z])|(?<=。)", advice)
+        for sentence in sentences_of(advice)
         if (_WORDS.has("advice", sentence) or not _WORDS.has("warning", sentence))
         and not any(word != name and word in gone for word in _NAME.findall(sentence))
     )

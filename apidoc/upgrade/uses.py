@@ -124,9 +124,7 @@ def _not_compared(guide: Upgrade, references: Sequence[Reference]) -> Iterator[C
 
 
 def _breaks(change: NetChange, occurrence: Occurrence, is_certain: bool) -> bool | None:
-    """Tell whether the change breaks this use, or None if it may. A caller is recompiled, so only source
-    breaks count.
-    """
+    """Tell whether the change stops this use from compiling, or return None if it may."""
     if "source" not in change.breaks:
         return None if change.change == "removed" else False  # its calls now reach another overload
     if change.new and change.new.kind in TYPE_KINDS:
@@ -157,7 +155,7 @@ def _lost_fields(change: NetChange) -> set[str]:
 
 
 def _one_for_each_line(uses: Iterable[CallerUse]) -> tuple[CallerUse, ...]:
-    """Of one line's uses of a symbol, keep the worst."""
+    """Keep the worst of each line's uses of a symbol."""
     ranked = sorted(uses, key=lambda use: (False, None, True).index(use.breaking))
     worst = {(use.file, use.line, use.name, use.change): use for use in ranked}
     return tuple(worst[key] for key in sorted(worst))

@@ -25,14 +25,14 @@ from apidoc.notes.fragments import Fragment, FragmentFolder, items_in
 from apidoc.notes.sections import sections_for
 from apidoc.notes.towncrier import FragmentType
 from apidoc.release.release import Release
-from apidoc.render.templating import TemplateSource
+from apidoc.render.templating import TemplateSource, template_file
 from apidoc.writing.document import notes_view
 from apidoc.writing.edits.editor import OwnBlocks, SectionEditor
 from apidoc.writing.edits.headings import Naming, release_style, styles_below
 from apidoc.writing.edits.sections import is_debian, require_no_unread_section, section_of, with_section
 from apidoc.writing.edits.splices import OpenText, Splice
 from apidoc.writing.entries import Entry, by_topic, entries_of
-from apidoc.writing.markup import SUFFIXES, own_templates, render_notes, render_pieces
+from apidoc.writing.markup import own_templates, render_notes, render_pieces
 from apidoc.writing.view import NotesView, with_entries
 from apidoc.writing.wording import NotesWords
 from apidoc.writing.words import topics_of
@@ -224,12 +224,12 @@ class Completion:
         return own_templates(self.release.workspace) or {}
 
     def _has_own_layout(self, file: NotesFile) -> bool:
-        names = {"parts.j2", f"notes.{SUFFIXES.get(file.markup)}.j2"}
+        names = {"parts.j2", template_file("notes", file.markup)}
         return has_room_for_headings(file) and not names.isdisjoint(self._templates)
 
     def _own_blocks(self, file: NotesFile, entries: Sequence[Entry]) -> OwnBlocks:
         """Word the entries by the project's template for them, if it has one."""
-        if f"entries.{SUFFIXES.get(file.markup)}.j2" not in self._templates:
+        if file.markup == "text" or template_file("entries", file.markup) not in self._templates:
             return {}
         words = NotesWords(file.markup, file.language, translated=True, abridges=False)
         return dict(zip(map(id, entries), render_pieces(entries, words, self._templates), strict=True))

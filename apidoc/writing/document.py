@@ -135,7 +135,7 @@ def notes_view(
     original = "\n\n".join(notes.text for notes in sections)
     # `notes --write` rendered this section, and its summary shows that nothing has changed since.
     entries = [] if view.summary and squashed(view.summary) in squashed(original) else entries
-    view = _less(replace(view, written=original), original, language) if sections else view
+    view = _without_written(replace(view, written=original), original, language) if sections else view
     measured = view.results.operators if view.results else {}
     # The shipped templates read only the digest.
     needs_all = any("notes" in text or "written" in text for text in (templates or {}).values())
@@ -165,7 +165,7 @@ def _sections(notes: ReleaseNotes, every: bool) -> list[ReleaseNotes]:
     return [notes, *others] if notes.own and (others or notes.text.strip()) else others
 
 
-def _less(view: NotesView, written: str, language: str) -> NotesView:
+def _without_written(view: NotesView, written: str, language: str) -> NotesView:
     """Leave out the sentences, results and commits that `notes --write` has put in the section."""
     text, titles = squashed(written), set(map(squashed, written.splitlines()))
     has_results = (

@@ -25,7 +25,7 @@ from apidoc.writing.words import pattern
 T = TypeVar("T")
 _SMALLEST_SWEEP = 4
 LARGEST_FEATURE = 12
-"""The most routines of a feature that has a main one. A larger one keeps an entry of its own."""
+"""The most families of a feature that has a main one. A larger one keeps an entry of its own."""
 MOST_ENTRIES = 12
 """The most entries that people read in one list. Past that, the least notable are folded."""
 

@@ -7,13 +7,12 @@ from functools import partial
 
 from apidoc import limits
 from apidoc.bench.report.notes import OperatorResults
-from apidoc.changes.wording import Words
+from apidoc.changes.wording import Words, both_declarations
 from apidoc.errors import ApidocError
 from apidoc.model.changes import Change
-from apidoc.model.symbols import FUNCTION_KINDS
 from apidoc.notes.layout import Heading
 from apidoc.render.escaping import one_line
-from apidoc.render.templating import Markup, TemplateSource, render, render_file
+from apidoc.render.templating import Markup, TemplateSource, render
 from apidoc.sources import globs
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -22,7 +21,6 @@ from apidoc.writing.entries import Entry
 from apidoc.writing.view import NotesView
 from apidoc.writing.wording import NotesWords, group_title, names_of
 
-SUFFIXES = {"markdown": "md", "rst": "rst"}
 _WIDTH = 88
 _TITLES: dict[Markup, Heading] = {
     "markdown": Heading(0, "", "hashes", "##", 2),
@@ -63,9 +61,8 @@ def render_pieces(
         return []
     if words.markup == "text":
         return [_in_plain_text(piece, words) for piece in pieces if isinstance(piece, Entry)]
-    suffix = SUFFIXES[words.markup]
-    text = render_file(
-        f"notes_pieces.{suffix}.j2", words.language, own_templates, pieces=pieces, **_functions(words)
+    text = render(
+        "notes_pieces", words.markup, words.language, own_templates, pieces=pieces, **_functions(words)
     )
     rendered = []
     for piece, lines in zip(pieces, text.split("\f"), strict=False):
@@ -123,18 +120,15 @@ def _label(words: NotesWords, functions: Container[str], name: str) -> str:
 
 
 def _all_names(words: NotesWords, entry: Entry) -> str:
-    return words.say("list_separator").join(map(words.code, names_of(entry.families)))
+    return words.listed(map(words.code, names_of(entry.families)))
 
 
 def signatures(words: Words, change: Change) -> list[str]:
     """Return the lines of a code block with a function before and after; none for other changes."""
-    old, new = change.old, change.new
-    if change.kind not in FUNCTION_KINDS or not (old and new) or old.declaration == new.declaration:
-        return []
     lines = []
-    for key, symbol in (("before", old), ("after", new)):
+    for key, declaration in zip(("before", "after"), both_declarations(change) or (), strict=False):
         # Break only between parameters.
-        pieces = re.sub(r"(?<!,) ", "\0", one_line(symbol.declaration).replace("`", "'"))
+        pieces = re.sub(r"(?<!,) ", "\0", one_line(declaration).replace("`", "'"))
         wrapped = textwrap.wrap(
             pieces, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
         )

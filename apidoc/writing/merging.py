@@ -97,7 +97,7 @@ def _with_lacking(
     """Add each entry to its operator's list, or to its verb's if that is not parted by operator."""
     placed: list[Entry] = []
     for topic, listed in by_topic(lacking, MOST_ENTRIES).items():
-        is_among_breaks = topic == "removed" and not editor.routes.has_list_for(topic)
+        is_among_breaks = topic == "removed" and not editor.routes.own_titles(topic)
         wanted = "breaking" if is_among_breaks else topic
         if not _WrittenSection(editor).has_open_list_for(wanted):
             listed = [entry for entry in listed if editor.list_of_feature(wanted, entry)]
@@ -134,7 +134,7 @@ class _WrittenSection:
     def has_open_list_for(self, topic: str) -> bool:
         """Return whether the section has a list for any such change, and not for those of some operators."""
         editor, parts = self.editor, self._parts
-        if not editor.routes.has_list_for(topic) or editor.labels(topic):
+        if not editor.routes.own_titles(topic) or editor.labels(topic):
             return False
         titles = {title.text for title in editor.routes.to(topic).titles}
         above = (title for title in parts.titles(parts.own) if title.text in titles)
@@ -200,7 +200,7 @@ class _WrittenSection:
             can_continue = self._can_grow(item) and item.form != "heading"
             can_continue = can_continue and not item.text.endswith((":", "："))
             remarks = [
-                each.sentence(words, not can_continue or not self._is_only(item)) for each in errata[item]
+                each.sentence(words, not can_continue or not self._is_one_name(item)) for each in errata[item]
             ]
             if not can_continue:
                 apart, remarks = [*apart, *remarks], []
@@ -214,10 +214,8 @@ class _WrittenSection:
                 yield self._continued(item, words.join(remarks), words)
             yield from (self.below(item, block) for block in blocks if block)
         if apart:
-            end, indent = (
-                self._parts.text.end(self.editor.section),
-                min(i.indent for i in self._items or [item]),
-            )
+            end = self._parts.text.end(self.editor.section)
+            indent = min(item.indent for item in self._items or errata)
             yield Splice(end, end, ["", " " * indent + words.join(apart), ""])
 
     def _is_subject(self, item: Item, entry: Entry) -> bool:
@@ -226,25 +224,24 @@ class _WrittenSection:
         starts = [text.find(change.name) for change in entry.variants if change.name in text]
         return not starts or not re.search(r"[^\W_]", _SAYS_NOTHING.sub("", text[: min(starts)]))
 
-    def _is_only(self, item: Item) -> bool:
-        """Return whether an item is one name and no more."""
+    def _is_one_name(self, item: Item) -> bool:
         return bool(SPELLING.fullmatch(without_markup(item.text).strip("`*(),;. ")))
 
     def _is_described(self, item: Item, entry: Entry, description: str) -> bool:
         """Return whether the author's words above or below a bare name tell what it does.
 
-        A lead-in describes the routines below it, but not each function of an operator.
+        A lead-in describes the families below it, but not each function of an operator.
         """
         parent = item.parent
         is_led_in = parent and parent.form != "heading" and not self._parts.is_standard(parent)
         above = [parent] if parent and is_led_in else []
-        is_a_routine = not any(change.name in without_markup(item.text) for change in entry.variants)
+        names_a_family = not any(change.name in without_markup(item.text) for change in entry.variants)
         following = self._items[self._items.index(item) + 1 :]
         below = takewhile(lambda each: each.indent > item.indent or item in each.ancestors, following)
         prose = [each for each in (*below, *above) if " " in each.text and not self._is_bare(each)]
         terms = terms_of(description, abbreviated=False)
         return any(squashed(description) in squashed(other.text) for other in self._items) or any(
-            is_a_routine or each is not parent or 2 * len(terms & terms_of(each.text)) > len(terms)
+            names_a_family or each is not parent or 2 * len(terms & terms_of(each.text)) > len(terms)
             for each in prose
         )
 
@@ -262,7 +259,7 @@ class _WrittenSection:
         line = self.editor.file.raw_lines[item.last_line - 1].rstrip()
         if line.endswith((".", "。", "!")):
             line = words.join([line, text])
-        elif self._is_bare(item) or self._is_only(item):
+        elif self._is_bare(item) or self._is_one_name(item):
             line = line.rstrip(",;，；") + words.say("colon") + text
         else:
             line = words.join([line + words.say("full_stop"), text])
@@ -292,6 +289,5 @@ class _WrittenSection:
         return first
 
     def without_date(self) -> Iterable[Splice]:
-        """Yield the splices that remove the date line, since the title gives the date."""
-        for item in filter(is_date_line, self._parts.own[:2]):
-            yield Splice(item.line - 1, item.last_line + blanks_from(self.editor.file, item.last_line), [])
+        """Return the splices that remove the date line, since the title gives the date."""
+        return map(self._parts.removal, filter(is_date_line, self._parts.own[:2]))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from apidoc.notes.items import Item
 from apidoc.writing.edits.editor import SectionEditor
-from apidoc.writing.edits.splices import Splice, blanks_from
 from apidoc.writing.entries import Entry
 from apidoc.writing.words import SPECIFIC_TOPICS, placeholder_subject, topics_of
 
@@ -18,9 +17,7 @@ def without_placeholders(editor: SectionEditor, entries: Sequence[Entry]) -> Sec
         is_emptied = item.children and all(child in gone for child in item.children)
         if (is_emptied and parts.is_standard(item)) or (not item.children and _denies(item, happened)):
             gone.append(item)
-    ends = ((item, item.last_line + blanks_from(editor.file, item.last_line)) for item in gone)
-    splices = [Splice(parts.start(item), min(end, editor.section.end), []) for item, end in ends]
-    return editor.spliced(splices) if splices else editor
+    return editor.spliced(map(parts.removal, gone)) if gone else editor
 
 
 def _denies(item: Item, happened: set[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Writes the names of a routine's variants in a short form, such as `k_{s,d}geqrf{,_64}`.
+"""Writes the names of a family's variants in a short form, such as `k_{s,d}geqrf{,_64}`.
 
 The names are cut at their shared start and at a stem that all of them hold. The parts before the stem that
 take the same endings share one form.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from apidoc.changes.names import squashed
-from apidoc.changes.wording import Words, advice_beyond_a_name
+from apidoc.changes.wording import CHINESE, Words, advice_beyond_a_name, as_sentence
 from apidoc.config import LeadIns
 from apidoc.model.changes import BINARY, Change
 from apidoc.model.symbols import unqualified
@@ -16,7 +16,6 @@ from apidoc.writing.short_names import shared_start, short_forms
 from apidoc.writing.words import pattern
 
 _LINKS = {"markdown": "[{}]({})", "rst": "`{} <{}>`__", "text": "{}"}
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 _END_OF_SENTENCE = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\betc)(?<!\bvs)\. (?=[A-Z])")
 _ONLY_A_NAME = re.compile(rf"(?:\W|{pattern('around_a_replacement').pattern})*", re.IGNORECASE)
 _MOST_DETAILS = 3
@@ -48,12 +47,12 @@ class NotesWords(Words):
         """Write "a, b and c"."""
         if len(texts) < 2:
             return "".join(texts)
-        return self.say("series", most=self.say("list_separator").join(texts[:-1]), last=texts[-1])
+        return self.say("series", most=self.listed(texts[:-1]), last=texts[-1])
 
     def description(self, entry: Entry) -> str:
         """Return the first sentence of a new symbol's comment, less the name that it may start with."""
         symbol = entry.change.symbol
-        if not has_a_head(entry) or not self._is_readable(symbol.brief):
+        if not has_a_lead(entry) or not self._is_readable(symbol.brief):
             return ""
         text = _END_OF_SENTENCE.split(" ".join(symbol.brief.split()))[0]
         first, _, rest = text.partition(" ")
@@ -65,14 +64,10 @@ class NotesWords(Words):
         return self._sentence(text, symbol.doc) if _says_something(text, symbol.name) else ""
 
     def _sentence(self, text: str, comment: str = "") -> str:
-        first = text.split()[0]
-        text = text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
-        if not text.endswith((".", "。", "!", "?")):
-            text = text.rstrip(":,;") + ("。" if _CHINESE.search(text) else ".")
-        return self.prose(text, comment)
+        return self.prose(as_sentence(text), comment)
 
     def _is_readable(self, text: str) -> bool:
-        return bool(text.strip()) and (not self._needs_chinese or bool(_CHINESE.search(text)))
+        return bool(text.strip()) and (not self._needs_chinese or bool(CHINESE.search(text)))
 
     def facts(self, entry: Entry) -> list[str]:
         """Return all that there is to say of an entry, besides its names and its description."""
@@ -83,7 +78,7 @@ class NotesWords(Words):
             sentences += self._details(change)
         elif is_renumbered(change):
             sentences.append(self.say("are_renumbered", name=self.code(change.symbol.parent)))
-        if others := short_forms([variant.name for variant in _in_own_types(entry)]):
+        if others := short_forms([variant.name for variant in _with_other_types(entry)]):
             sentences.append(self.say("likewise", names=self.series(list(map(self.code, others)))))
         if change.change == "added" and (profiles := change.symbol.profiles):
             sentences.append(self.say("only_in_profiles", names=self.names(profiles), n=len(profiles)))
@@ -128,12 +123,12 @@ class NotesWords(Words):
             else self.code(entry.feature if entry.others else entry.family)
             for entry in entries
         ]
-        listed = self.say("list_separator").join(dict.fromkeys(texts))
+        listed = self.listed(dict.fromkeys(texts))
         return self.say("and_others", names=listed) if more else listed
 
     def describe(self, entry: Entry, along: bool = True) -> str:
         """Return an entry's names and all that there is to say of them, for rendered notes."""
-        names = self.subject(entry, named_first(entry, has_a_head(entry)))
+        names = self.subject(entry, named_first(entry, has_a_lead(entry)))
         remarks = self.remarks_on(entry, along)
         return names + (self.say("colon") + self.join(remarks) if remarks else "")
 
@@ -148,13 +143,11 @@ class NotesWords(Words):
             and change.kind == "enumerator"
         ):
             remarks.append(self.say("all_in_enum" if entry.others else "in_enum", name=self.code(parent)))
-        with_it = names_of(entry.others) if has_a_head(entry) else []
+        with_it = names_of(entry.others) if has_a_lead(entry) else []
         types = [name for family in entry.families for name in family.along]
         types = types if along and change.change != "changed" else []
         if (with_it or types) and not (self._abridges and is_abridged(entry)):
-            listed = self.say("list_separator").join(
-                [*map(self.code, with_it), self.names(types)][: None if types else -1]
-            )
+            listed = self.listed([*map(self.code, with_it), *([self.names(types)] if types else [])])
             remarks.append(
                 self.say("goes_with" if change.change == "removed" else "comes_with", names=listed)
             )
@@ -168,7 +161,7 @@ class NotesWords(Words):
         """Name these families, or where they are many, count them."""
         names = names_of(families)
         if len(names) <= MOST_NAMES or not self._abridges:
-            return self.say("list_separator").join(map(self.code, names))
+            return self.listed(map(self.code, names))
         return self.say(
             "such_as", count=self.count(entry), names=self.series(list(map(self.code, names[:2])))
         )
@@ -206,7 +199,7 @@ def spelt(change: Change) -> str:
     return change.name + change.symbol.signature if has_signature else change.name
 
 
-def has_a_head(entry: Entry) -> bool:
+def has_a_lead(entry: Entry) -> bool:
     """Return whether an entry is about one new symbol, which the rest only comes with."""
     is_constant = entry.change.kind in ("enumerator", "macro")
     is_large = len(entry.families) > LARGEST_FEATURE
@@ -218,20 +211,20 @@ def has_a_head(entry: Entry) -> bool:
 def _says_something(text: str, name: str) -> bool:
     """Return whether a comment describes anything, as "32" and "[Opaque]" do not."""
     return squashed(text) != squashed(name) and bool(
-        re.search(r"[^\W\d]\S* +\S", text) or _CHINESE.search(text) or re.fullmatch(r"[A-Z][a-z]+\.?", text)
+        re.search(r"[^\W\d]\S* +\S", text) or CHINESE.search(text) or re.fullmatch(r"[A-Z][a-z]+\.?", text)
     )
 
 
 def named_first(entry: Entry, is_described: bool) -> list[Entry]:
     """Return the families that an entry's first sentence is true of."""
-    if _in_own_types(entry):
+    if _with_other_types(entry):
         return [Entry(entry.change)]
     if is_described or entry.change.kind == "function":
         return [entry] if is_described else entry.families
     return sorted(entry.families, key=lambda family: (family.change.symbol.file, family.change.symbol.line))
 
 
-def _in_own_types(entry: Entry) -> list[Change]:
+def _with_other_types(entry: Entry) -> list[Change]:
     """Return the variants that changed like the first one, if the types in their details are not the same."""
     differs = any(variant.details != entry.change.details for variant in entry.alike)
     return list(entry.alike) if differs and not entry.others else []
@@ -239,7 +232,7 @@ def _in_own_types(entry: Entry) -> list[Change]:
 
 def is_abridged(entry: Entry) -> bool:
     """Return whether an entry has more names than its sentence can hold."""
-    return len(names_of(entry.others if has_a_head(entry) else entry.families)) > MOST_NAMES
+    return len(names_of(entry.others if has_a_lead(entry) else entry.families)) > MOST_NAMES
 
 
 def group_title(group: str) -> str:

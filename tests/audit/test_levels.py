@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from apidoc import Project
-from apidoc.audit.levels import LEVELS, OMISSIONS
+from apidoc.audit.levels import COMPATIBLE, LEVELS
 
 FIRST = "## 1.0.0\n\n- First.\n"
 SETTINGS = '[[notes]]\npath = "CHANGELOG.md"\n'
@@ -149,7 +149,7 @@ def test_one_omission_in_three_files_is_one_message(library):
 
 def test_each_row_is_tried_here_and_stands_in_the_manual():
     tried = Path(__file__).read_text()
-    assert [row.why for row in OMISSIONS if f'"{row.why}"' not in tried] == []
+    assert [row.why for row in LEVELS[LEVELS.index(COMPATIBLE) :] if f'"{row.why}"' not in tried] == []
     manual = (Path(__file__).parents[2] / "docs/check.md").read_text()
     shown = re.findall(r"^\| `([a-z-]+)` \| (error|warning) \| (.*) \|$", manual, re.MULTILINE)
     assert sorted(shown) == sorted((row.why, row.severity, row.when) for row in LEVELS)

@@ -42,3 +42,11 @@ def rst_warnings(text):
     stream = StringIO()
     publish_doctree(text, settings_overrides={"warning_stream": stream, "syntax_highlight": "none"})
     return stream.getvalue()
+
+
+def mentioned(notes, known):
+    return {name for item in notes.items for name in known.mentioned(item)}
+
+
+def claims(notes):
+    return [claim for item in notes.items for claim in notes.file.reader.claims(item)]

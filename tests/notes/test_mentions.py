@@ -8,7 +8,7 @@ from apidoc.config import LeadIns
 from apidoc.model.symbols import Api, Param, Symbol
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.vocabulary import Vocabulary
-from tests.notes.samples import first_section, function, vocabulary
+from tests.notes.samples import claims, first_section, function, mentioned, vocabulary
 
 SNAKE = vocabulary(
     *"k_run k_run_v2 k_getname k_setname k_get_title k_set_title k_free k_free_all".split(),  # noqa: SIM905
@@ -75,7 +75,7 @@ def test_a_parameter_does_not_mention_the_function_of_its_name():
     run = replace(function("k_start"), params=(Param("thread_count", "int"),))
     api = Api((function("k_thread_count"), run))
     for text, names in (("`int k_run(int thread_count)`", set()), ("thread_count()", {"k_thread_count"})):
-        assert first_section(f"## 1.0\n- {text}\n").mentioned(Vocabulary(api, api)) == names
+        assert mentioned(first_section(f"## 1.0\n- {text}\n"), Vocabulary(api, api)) == names
 
 
 def test_a_project_may_list_by_group():
@@ -92,7 +92,7 @@ def test_the_speller_finds_what_comparing_each_name_would(names, word, edits):
 
 
 def claims(body, path="CHANGELOG.md", **settings):
-    found = first_section(f"1.0\n===\n\n{body}\n", path, **settings).claims
+    found = claims(first_section(f"1.0\n===\n\n{body}\n", path, **settings))
     return [f"{c.verb}{'?' * c.is_hedged} {c.name}" for c in found if c.verb and "k_" in c.name]
 
 

@@ -3,7 +3,7 @@ import pytest
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile
-from tests.notes.samples import first_section, notes_file, vocabulary
+from tests.notes.samples import claims, first_section, mentioned, notes_file, vocabulary
 
 
 def versions(text, path="CHANGELOG.md", tag_prefix="v", tagged=("1.0.0", "1.1.0", "1.2.0")):
@@ -132,7 +132,7 @@ def test_other_versions_begin_no_section(path, text):
 )
 def test_only_published_text_of_the_section_mentions(path, body, counts):
     heading = "## 1.0.0" if path == "a.md" else "1.0.0\n====="
-    assert bool(first_section(f"{heading}\n\n{body}\n", path).mentioned(vocabulary("k_run"))) == counts
+    assert bool(mentioned(first_section(f"{heading}\n\n{body}\n", path), vocabulary("k_run"))) == counts
 
 
 @pytest.mark.parametrize(
@@ -173,8 +173,8 @@ def test_limits_are_named(body, refusal):
 def test_long_runs_do_not_backtrack(piece):
     """Each took minutes, or would with a careless pattern."""
     notes = first_section(f"## 1.0\n- {piece * 60_000}!\n  - k_run\n\n{piece * 60_000}!\n")
-    assert notes.mentioned(vocabulary("k_run")) == {"k_run"}
-    assert all(claim.verb is None for claim in notes.claims)
+    assert mentioned(notes, vocabulary("k_run")) == {"k_run"}
+    assert all(claim.verb is None for claim in claims(notes))
 
 
 def test_a_file_that_keeps_only_its_latest_sections_is_numbered_as_the_tags(repo):

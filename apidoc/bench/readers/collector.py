@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from apidoc.bench.model import EMPTY, Measurement, Metric, Naming, Quantity, Run, Summary
 from apidoc.bench.timings import pool, summarise
-from apidoc.bench.words import any_of
+from apidoc.bench.words import pattern
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
@@ -140,7 +140,7 @@ class Collector:
 
     def status(self, name: str, word: str) -> None:
         """Record a status other than success, as a skip or a failure."""
-        (self.skip if any_of("cell_skipped").fullmatch(word) else self.fail)(name, word)
+        (self.skip if pattern("cell_skipped").fullmatch(word) else self.fail)(name, word)
 
     def require_at_most(self, count: int, limit: int, things: str) -> None:
         """Refuse a file past a limit. Parsed, small things take a hundred times the memory of their text."""

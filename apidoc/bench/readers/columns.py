@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple, cast
 
 from apidoc.bench.model import RATES, Metric, Quantity
-from apidoc.bench.words import any_of, list_with
+from apidoc.bench.words import list_with, pattern
 from apidoc.config.bench import TableLayout
 from apidoc.config.coverage import as_tuple
 
@@ -113,7 +113,7 @@ def find_columns(
     times = tuple(column for _, column in ranked if column.measure == "time") or (ranked[0][1],)
 
     def all_of(kind: str) -> list[int]:
-        return [at for at, title in words.items() if any_of(f"title_{kind}").fullmatch(title)]
+        return [at for at, title in words.items() if pattern(f"title_{kind}").fullmatch(title)]
 
     single = {
         kind: next(iter(all_of(kind)), None)
@@ -148,7 +148,7 @@ def find_columns(
 def _holds_a_figure(cell: str) -> bool:
     """Tell whether a cell holds a result such as `18 ms`, which makes its line a log's and no header."""
     words = map(_words, _NUMBER_AND_WORD.findall(cell))
-    return any(unit_named(word) or _metric(word) or any_of("title_cycles").search(word) for word in words)
+    return any(unit_named(word) or _metric(word) or pattern("title_cycles").search(word) for word in words)
 
 
 def _stand_ins(
@@ -163,7 +163,7 @@ def _stand_ins(
     ranked += [
         ((True, title != "cycles"), TimeColumn(at, None, title, False, "cycles"))
         for at, title in words.items()
-        if any_of("title_cycles").search(title) and not _is_spread(title)
+        if pattern("title_cycles").search(title) and not _is_spread(title)
     ]
     return sorted(ranked, key=lambda pair: pair[0])
 
@@ -210,7 +210,7 @@ def _time_columns(
 @lru_cache(maxsize=1024)
 def _read_time_title(title: str) -> tuple[str | None, str, bool | None]:
     """Return the unit, the quantity, and whether it is a total, as far as the title tells."""
-    stem, is_per_iteration = any_of("title_per_iteration").subn("", title)
+    stem, is_per_iteration = pattern("title_per_iteration").subn("", title)
     *words, last = stem.split() or [""]
     unit = unit_named(last)
     kinds = [list_with(word, "quantity_") or word for word in words]
@@ -231,18 +231,18 @@ def _says_time(title: str) -> bool:
 
 
 def _is_spread(title: str) -> bool:
-    return bool(any_of("title_spread").search(title))
+    return bool(pattern("title_spread").search(title))
 
 
 def _is_measured(title: str) -> bool:
-    return bool(_is_spread(title) or any_of("title_measured").search(title) or _read_time_title(title)[0])
+    return bool(_is_spread(title) or pattern("title_measured").search(title) or _read_time_title(title)[0])
 
 
 @lru_cache(maxsize=1024)
 def _metric(title: str) -> tuple[Metric, float] | None:
     if title.startswith("cpu "):  # the reference that a GPU harness checks against
         return None
-    for metric, pattern in _METRICS.items():
-        if found := re.search(pattern, title):
+    for metric, spelling in _METRICS.items():
+        if found := re.search(spelling, title):
             return metric, _SCALES.get(found["scale"], 1.0)
     return None

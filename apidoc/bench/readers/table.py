@@ -12,7 +12,7 @@ from apidoc.bench.readers.columns import TimeColumn, unit_named
 from apidoc.bench.readers.grid import Block, Grid
 from apidoc.bench.readers.numbers import NumberParser, number_parser
 from apidoc.bench.readers.paths import case_names
-from apidoc.bench.words import any_of
+from apidoc.bench.words import pattern
 from apidoc.config.bench import TableLayout
 from apidoc.render.delimited import DelimitedRow
 
@@ -121,9 +121,9 @@ class _BlockReader:
         columns, collector = self.block.columns, self.collector
         cell, flag, fault = map(row.cell, (columns.time.position, columns.success_flag, columns.fault))
         statuses = [*map(row.cell, columns.statuses), "failed" if flag == "0" else flag]
-        if status := next((each for each in statuses if not any_of("cell_succeeded").fullmatch(each)), None):
+        if status := next((each for each in statuses if not pattern("cell_succeeded").fullmatch(each)), None):
             collector.status(name, status)
-        elif not any_of("cell_no_fault").fullmatch(fault):
+        elif not pattern("cell_no_fault").fullmatch(fault):
             collector.fail(name, fault if len(fault) > len("true") else "failed")
         elif self.number(_split_time(cell)[0]) is not None:
             for column in columns.times:
@@ -138,9 +138,9 @@ class _BlockReader:
                     name, {self.block.header.cells[at]: row.cell(at) if error is None else error}
                 )
             collector.hardware = row.cell(columns.hardware) or collector.hardware
-        elif any_of("cell_skipped").fullmatch(cell):
+        elif pattern("cell_skipped").fullmatch(cell):
             collector.skip(name, "no time")
-        elif any_of("cell_failed").fullmatch(cell):
+        elif pattern("cell_failed").fullmatch(cell):
             collector.fail(name, cell)
         else:
             raise collector.error(
@@ -184,7 +184,7 @@ def _per_iteration(quantity: str) -> str:
 
 def _is_total(row: DelimitedRow, others: Iterable[DelimitedRow]) -> bool:
     label = next(filter(None, row.cells))
-    return bool(any_of("cell_total").fullmatch(label)) and not any(label in other.cells for other in others)
+    return bool(pattern("cell_total").fullmatch(label)) and not any(label in other.cells for other in others)
 
 
 def _has_samples_for_each_value(column: int, keys: list[int], rows: Iterable[DelimitedRow]) -> bool:

@@ -44,7 +44,7 @@ def comment_view(touched: TouchedResults, most: int) -> CommentResults:
         return CommentTable(figures.table(shown, comparison, "en"), len(cases) - len(shown))
 
     own = {name: cases for name, cases in by_operator.items() if name and name in touched.operators}
-    names = sorted(own, key=lambda name: min(map(figures.worth, own[name])))[:most]
+    names = sorted(own, key=lambda name: min(map(figures.importance, own[name])))[:most]
     rest = (case for name, cases in by_operator.items() if name not in own for case in cases)
     others = [case for case in rest if figures.is_clear(case) or case.newly_failed or case.less_accurate]
     return CommentResults(

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from apidoc.bench.compare import mean_ratio
 from apidoc.bench.model import RATES, Accelerator, BenchComparison, Case, Metric, Verdict
+from apidoc.render.escaping import shortened
 from apidoc.render.phrases import phrase
 
 ABSENT = "–"
@@ -30,7 +31,7 @@ class CaseRow(Struct, frozen=True, gc=False):
 
 
 class CaseTable(Struct, frozen=True):
-    """Rows of cases, and which of their columns are worth showing."""
+    """Rows of cases, and which of their columns are importance showing."""
 
     old: str | None
     """The title of the old side's column. None where no row has an old time, so that it is left out."""
@@ -53,12 +54,12 @@ def is_clear(case: Case) -> bool:
 
 
 def most_telling(cases: Sequence[Case], most: int) -> list[Case]:
-    """Keep the first `most` cases by `worth`, in their original order."""
-    kept = {case.name for case in sorted(cases, key=worth)[:most]}
+    """Keep the first `most` cases by `importance`, in their original order."""
+    kept = {case.name for case in sorted(cases, key=importance)[:most]}
     return [case for case in cases if case.name in kept]
 
 
-def worth(case: Case) -> tuple[bool, bool, float]:
+def importance(case: Case) -> tuple[bool, bool, float]:
     """Return a key that sorts what broke first, then the largest clear losses, then such gains."""
     is_broken = case.newly_failed or bool(case.less_accurate)
     return not is_broken, case.verdict != "slower", -_factor(case) if is_clear(case) else 0
@@ -200,7 +201,7 @@ def _verdict(case: Case, language: str) -> str:
         word = phrase(language, key)
         if case.failure.lower() in ("failed", "fail", "skipped", "skip"):
             return word
-        reason = case.failure[:_LONGEST_REASON] + "…" * (len(case.failure) > _LONGEST_REASON)
+        reason = shortened(case.failure, _LONGEST_REASON)
         return phrase(language, "bench_reason", word=word, reason=reason)
     if is_clear(case) and (factor := _factor(case)) >= _NOTABLE_FACTOR:
         return phrase(language, f"bench_times_{case.verdict}", factor=_figure(factor))

@@ -1,6 +1,6 @@
 """Gathers the changes that share a verb and a subject into features.
 
-The variants of one routine form a family. Families are grouped by their enum, by a header or Doxygen group
+The variants of one function form a family. Families are grouped by their enum, by a header or Doxygen group
 whose functions all changed, or else by the shortest start of their name that no untouched symbol has. A C++
 wrapper then joins the group of the C function that it calls.
 """
@@ -23,7 +23,7 @@ from apidoc.model.symbols import Api, Symbol
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """One routine in all the variants that changed. A lone symbol is a family of one."""
+    """The variants of one function that changed. A lone symbol is a family of one."""
 
     name: str
     """What the variants share, such as "geqrf", or a lone symbol's name."""
@@ -49,7 +49,7 @@ class Feature:
     """What its names share, as the API spells it, or a lone symbol's name."""
     verb: Verb
     families: tuple[Family, ...]
-    """The main routine comes first."""
+    """The main family comes first."""
     followers: tuple[Change, ...] = ()
     """The changes that came or went with it, and need no entry."""
     words: Words = ()
@@ -124,11 +124,11 @@ def _untouched(verb: Verb, changes: list[Change], old: Api, new: Api) -> list[Sy
 
 
 def _families(changes: list[Change], variants: Variants) -> list[Family]:
-    routines = defaultdict(list)
+    by_first_variant = defaultdict(list)
     for change in changes:
-        routines[variants.of(change.name)[0]].append(change)
+        by_first_variant[variants.of(change.name)[0]].append(change)
     families = []
-    for members in routines.values():
+    for members in by_first_variant.values():
         members.sort(key=lambda change: (len(change.name), change.name))
         plainest = members[0].name
         stem = min(
@@ -251,7 +251,7 @@ def _feature(verb: Verb, families: list[Family], followers: list[Change]) -> Fea
 def _as_spelt(subject: Name, members: Sequence[Change]) -> str:
     """Return the words as the first member spells them: "ThreadName" for `kThreadGetName`.
 
-    What every member has between two of the words stays, as without it the name may be another routine's.
+    What every member has between two of the words stays, as without it the name may be another function's.
     """
     name, spelt = members[0].name, ""
     prefix = re.match(r"[\W_]*".join(("", *map(re.escape, subject.prefix))), name, re.IGNORECASE)

@@ -1,7 +1,7 @@
-"""Learns from an API's own names which functions are variants of one routine.
+"""Learns from an API's own names which functions are variants of each other, and so form a family.
 
 Two functions are variants if their names differ in one place, they take much the same parameters, and the
-API makes that difference in other routines too. The place is a letter (`k_sgemv`, `k_dgemv`), the library's
+API makes that difference in other families too. The place is a letter (`k_sgemv`, `k_dgemv`), the library's
 prefix (`fftw_`, `fftwf_`), a word for a type (`_f16`, `_double`), or an optional word (`_batched`, `_64`).
 """
 
@@ -35,7 +35,7 @@ class Name(NamedTuple):
 
 
 class Variants:
-    """Sorts the functions of two releases into routines, each with all of its variants."""
+    """Sorts the functions of two releases into families of variants."""
 
     def __init__(self, old: Api, new: Api, configured_prefixes: Sequence[str] = ()) -> None:
         self.prefixes = tuple(
@@ -44,7 +44,7 @@ class Variants:
         self._functions = {function.name: function for function in (*old.functions, *new.functions)}
         self._names = {name: self.split(name) for name in self._functions}
         self._spelt = {parts: name for name, parts in self._names.items() if len(parts.words) <= _MOST_WORDS}
-        self._routines = {name: [name] for name in self._functions}
+        self._families = {name: [name] for name in self._functions}
         self._stems = {name: list(parts.words) for name, parts in self._names.items()}
         self._join_by_prefix()
         self._join_by_letter()
@@ -64,7 +64,7 @@ class Variants:
 
     def of(self, name: str) -> list[str]:
         """Return all the variants of a function, with itself."""
-        return self._routines.get(name, [name])
+        return self._families.get(name, [name])
 
     def stem(self, name: str) -> Name:
         """Return what a name has in common with its variants: gemv, for `rocblas_sgemv_64`."""
@@ -86,10 +86,10 @@ class Variants:
         return {word for word, left in zip(parts, self._stems.get(name, ()), strict=True) if not left}
 
     def _join(self, first: str, second: str) -> None:
-        smaller, larger = sorted((self._routines[first], self._routines[second]), key=len)
+        smaller, larger = sorted((self._families[first], self._families[second]), key=len)
         if smaller is not larger:
             larger += smaller
-            self._routines.update(dict.fromkeys(smaller, larger))
+            self._families.update(dict.fromkeys(smaller, larger))
 
     def _join_by_prefix(self) -> None:
         """Join the functions of two prefixes that are a letter or two apart, if most names come with both."""

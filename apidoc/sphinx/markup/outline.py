@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docutils import nodes
 
-from apidoc.sphinx.links import code
+from apidoc.sphinx.links import code, with_links
 
 DEEPEST = 12
 """Lists and quotes nested deeper are flattened, because Sphinx walks them by recursion."""
@@ -64,10 +64,6 @@ def formula_node(formula: str, is_block: bool = False) -> nodes.Element:
 
 def prose(text: str, known: Container[str]) -> list[nodes.Node]:
     """Make plain text, in which the library's names become links."""
-    made: list[nodes.Node] = []
-    start = 0
-    for word in _NAME_LIKE.finditer(text):
-        if word[0].removesuffix("()") in known:
-            made += [nodes.Text(text[start : word.start()]), code(word[0], known)]
-            start = word.end()
-    return [node for node in (*made, nodes.Text(text[start:])) if node.astext()]
+    return with_links(
+        text, _NAME_LIKE, lambda word: code(word, known) if word.removesuffix("()") in known else None
+    )

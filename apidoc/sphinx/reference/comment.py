@@ -15,7 +15,7 @@ from sphinx.util.nodes import nested_parse_with_titles
 
 from apidoc.comments import tree
 from apidoc.render.escaping import printable
-from apidoc.sphinx.links import link, web_link
+from apidoc.sphinx.links import link, web_link, with_links
 from apidoc.sphinx.markup.outline import SectionTitle, code_block, formula_node
 from apidoc.sphinx.markup.rst import rst_nodes
 from apidoc.sphinx.reference.entries import PlacedDoc
@@ -87,7 +87,9 @@ class CommentWriter:
     def _inline(self, inline: tree.Inline) -> list[nodes.Node]:
         match inline:
             case str():
-                return self._prose(inline)
+                return (
+                    with_links(inline, _WORD, self._link_in_prose) if self.doc.links else [nodes.Text(inline)]
+                )
             case tree.Code():
                 return [self.code(inline.text)]
             case tree.Styled():
@@ -107,17 +109,10 @@ class CommentWriter:
             case tree.EmbeddedRst():
                 return [node for paragraph in self._rst(inline.text) for node in paragraph.children]
 
-    def _prose(self, text: str) -> list[nodes.Node]:
-        made: list[nodes.Node] = []
-        start = 0
-        for word in _WORD.finditer(text) if self.doc.links else ():
-            is_class = word[0] in self.doc.links and word[0][0].isupper() and "::" in self.doc.links[word[0]]
-            if (self.links_every_name or is_class or _NAME_LIKE.search(word[0])) and (
-                linked := self.linked(word[0], nodes.literal("", word[0]))
-            ):
-                made += [nodes.Text(text[start : word.start()]), linked]
-                start = word.end()
-        return [node for node in (*made, nodes.Text(text[start:])) if not isinstance(node, str) or node]
+    def _link_in_prose(self, word: str) -> nodes.Node | None:
+        is_class = word[0].isupper() and "::" in self.doc.links.get(word, "")
+        is_a_name = self.links_every_name or is_class or _NAME_LIKE.search(word)
+        return self.linked(word, nodes.literal("", word)) if is_a_name else None
 
     def _link(self, written: tree.Link) -> nodes.Node:
         title = written.title or self.doc.titles.get(written.name)

@@ -147,10 +147,10 @@ class Describer:
         ]
 
 
-def _label_lines(family: Sequence[Declared]) -> Iterator[nodes.paragraph]:
-    """Make one line if the whole family has the same labels, else one for each part of it."""
+def _label_lines(declarations: Sequence[Declared]) -> Iterator[nodes.paragraph]:
+    """Make one line if all the declarations have the same labels, else one for each set of labels."""
     names_by_labels: dict[tuple[Label, ...], list[str]] = {}
-    for declared in family:
+    for declared in declarations:
         names_by_labels.setdefault(declared.labels, []).append(declared.name)
     for labels, names in names_by_labels.items():
         line = nodes.paragraph(classes=["apidoc-labels"])

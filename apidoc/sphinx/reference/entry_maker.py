@@ -38,24 +38,24 @@ class EntryMaker:
 
     def entry(
         self,
-        family: Sequence[Symbol],
+        symbols: Sequence[Symbol],
         domain: DomainName,
         members: Iterable[MemberList] = (),
         around: Symbol | str = "",
     ) -> ReferenceEntry:
         """Make the entry of symbols that share a comment, inside the type or namespace `around`."""
-        first = family[0]
-        functions = [symbol.name for symbol in family if symbol.kind == "function"]
+        first = symbols[0]
+        functions = [symbol.name for symbol in symbols if symbol.kind == "function"]
         results = function_results(self.context, functions if "benchmarks" in self.extras.labels else [])
         doc = self.placed(
             first.doc,
             first.file,
             first.line,
             scope=first.name if first.kind in TYPE_KINDS else scope_name(first),
-            code=" ".join([first.replacement or "", *(symbol.declaration for symbol in family)]),
-            parameters={parameter.name for symbol in family for parameter in symbol.params or ()},
+            code=" ".join([first.replacement or "", *(symbol.declaration for symbol in symbols)]),
+            parameters={parameter.name for symbol in symbols for parameter in symbol.params or ()},
         )
-        declared = tuple(self._declared(symbol, domain, around) for symbol in family)
+        declared = tuple(self._declared(symbol, domain, around) for symbol in symbols)
         return ReferenceEntry(declared, doc, domain, tuple(members), first.replacement, *results)
 
     def _declared(self, symbol: Symbol, domain: DomainName, around: Symbol | str) -> Declared:

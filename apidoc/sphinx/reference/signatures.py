@@ -12,6 +12,7 @@ from docutils import nodes
 from sphinx import addnodes
 
 from apidoc.model.symbols import FUNCTION_KINDS
+from apidoc.sphinx.links import with_links
 from apidoc.sphinx.reference.entries import Declared
 
 _LONGEST_MACRO = 240
@@ -108,10 +109,4 @@ def _parameter_list(written: list[str], linker: Linker, is_long: bool) -> nodes.
 
 
 def _linked(text: str, linker: Linker) -> list[nodes.Node]:
-    made: list[nodes.Node] = []
-    start = 0
-    for word in _WRITTEN_NAME.finditer(text):
-        if (linked := linker(word[0])) is not None:
-            made += [nodes.Text(text[start : word.start()]), linked]
-            start = word.end()
-    return [node for node in (*made, nodes.Text(text[start:])) if not isinstance(node, str) or node]
+    return with_links(text, _WRITTEN_NAME, linker)

@@ -84,10 +84,10 @@ def _build(workspace: Workspace, output: Path) -> Built:
             f"Could not build the site: {error}. It is built in apidoc's cache and then copied to "
             f"{output}, so both need room; APIDOC_CACHE_DIR moves the cache."
         ) from error
-    return Built(output, len(pages), rebuilt, [*warnings, *_told(checked)])
+    return Built(output, len(pages), rebuilt, [*warnings, *_check_summary(checked)])
 
 
-def _told(checked: dict[str, Checked]) -> Iterator[str]:
+def _check_summary(checked: dict[str, Checked]) -> Iterator[str]:
     for failure in dict.fromkeys(result.failure for result in checked.values() if result.failure):
         names = (name for name, result in checked.items() if result.failure == failure)
         yield f"{', '.join(names)} could not be checked: {failure}"

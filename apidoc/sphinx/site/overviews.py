@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from apidoc.changes.names import squashed
 from apidoc.model.changes import History
 from apidoc.model.symbols import Symbol
 from apidoc.sphinx.context import UNRELEASED, Context
@@ -71,12 +72,12 @@ def chapters_view(context: Context) -> tuple[Part, ...]:
 
 def _about(context: Context, symbols: Sequence[Symbol]) -> str:
     """Return the brief of a group's main function, if it has one; else the names of its first symbols."""
-    group = "".join(filter(str.isalnum, (symbols[0].group or "").lower()))
+    group = squashed(symbols[0].group or "")
     functions = [symbol for symbol in symbols if symbol.kind == "function"]
     named = [
         function
         for function in functions
-        if group and function.name.lower().replace("_", "").removesuffix("forward").endswith(group)
+        if group and squashed(function.name).removesuffix("forward").endswith(group)
     ]
     main = min(named or (functions if len(functions) == 1 else []), key=lambda f: len(f.name), default=None)
     if main and main.brief:

@@ -83,23 +83,23 @@ def _entries(
     maker: EntryMaker, symbols: Iterable[Symbol], around: Symbol | str
 ) -> tuple[ReferenceEntry, ...]:
     """Return the symbols' entries. Consecutive declarations with the same comment share one."""
-    families: list[list[Symbol]] = []
+    runs: list[list[Symbol]] = []
     for symbol in symbols:
-        if families and _is_one_family(families[-1][-1], symbol):
-            families[-1].append(symbol)
+        if runs and _share_an_entry(runs[-1][-1], symbol):
+            runs[-1].append(symbol)
         else:
-            families.append([symbol])
-    return tuple(_entry(maker, family, around) for family in families)
+            runs.append([symbol])
+    return tuple(_entry(maker, run, around) for run in runs)
 
 
-def _entry(maker: EntryMaker, family: Sequence[Symbol], around: Symbol | str) -> ReferenceEntry:
-    first = family[0]
+def _entry(maker: EntryMaker, run: Sequence[Symbol], around: Symbol | str) -> ReferenceEntry:
+    first = run[0]
     members = MemberList(_entries(maker, maker.catalog.members_of(first), first))
-    return maker.entry(family, "cpp" if first.cpp else "c", [members], around)
+    return maker.entry(run, "cpp" if first.cpp else "c", [members], around)
 
 
-def _is_one_family(first: Symbol, second: Symbol) -> bool:
-    """Tell whether two symbols can share an entry, to which Sphinx gives one object type and one scope."""
+def _share_an_entry(first: Symbol, second: Symbol) -> bool:
+    """Tell whether two symbols fit one entry, to which Sphinx gives one object type and one scope."""
     return (
         bool(first.doc)
         and first.kind in ("function", "method", "macro", "variable", "typedef")

@@ -1,4 +1,4 @@
-"""Writes the blocks and runs of Markdown or reST."""
+"""Writes the blocks and the styled text of Markdown or reST."""
 
 import re
 import textwrap

@@ -8,7 +8,6 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from packaging.version import Version
 
@@ -18,6 +17,7 @@ from apidoc.notes.document import NotesFile
 from apidoc.notes.layout import Heading
 from apidoc.notes.outline import Section
 from apidoc.notes.titles import DEBIAN, NO_DATE_YET, UNRELEASED, VERSION
+from apidoc.render.escaping import title_width
 from apidoc.sources.releases import parse_version
 from apidoc.writing.edits.remarks import UNSEEN
 from apidoc.writing.edits.splices import text_of
@@ -51,7 +51,7 @@ class Naming(NamedTuple):
 
 def heading_lines(style: Heading, title: str) -> list[str]:
     if style.form == "underlined":
-        rule = style.mark[0] * max(4, _width(title))
+        rule = style.mark[0] * max(4, title_width(title))
         return [rule, title, rule] if len(style.mark) == 2 else [title, rule]
     return [f"{style.mark} {title}".lstrip()]
 
@@ -61,16 +61,12 @@ def retitled(file: NotesFile, heading: Heading, title: str) -> list[str]:
     lines, position = text_of(file, heading.start, heading.end), heading.line - heading.start
     if heading.title not in lines[position]:  # a comment stands in it
         return heading_lines(heading, title)
-    fitted = abs(len(lines[-1]) - _width(heading.title)) < 2
-    length = max(4, _width(title), 0 if fitted else len(lines[-1]))
+    fitted = abs(len(lines[-1]) - title_width(heading.title)) < 2
+    length = max(4, title_width(title), 0 if fitted else len(lines[-1]))
     return [
         line.replace(heading.title, title, 1) if index == position else line[0] * length
         for index, line in enumerate(lines)
     ]
-
-
-def _width(title: str) -> int:
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in title)
 
 
 def release_style(file: NotesFile) -> Heading:
@@ -161,7 +157,7 @@ def release_title(file: NotesFile, naming: Naming, unreleased: str) -> str:
             f"The headings of {file.path} have the library's own number, and not the tag's, so nothing was "
             "changed. Run `apidoc notes --write` with --own-version."
         )
-    if samples and (title := _like(file, samples, naming)):
+    if samples and (title := _title_like(file, samples, naming)):
         return title
     is_bracketed = any(section.heading.title.startswith("[") for section in file.unreleased)
     number = f"[{naming.version}]" if is_bracketed else str(naming.version)
@@ -190,7 +186,7 @@ def final_title(file: NotesFile, section: Section, naming: Naming) -> str:
     return title.replace(blank[0], redated(dated[0], naming.day, samples) if dated else str(naming.day), 1)
 
 
-def _like(file: NotesFile, samples: list[Section], naming: Naming) -> str | None:
+def _title_like(file: NotesFile, samples: list[Section], naming: Naming) -> str | None:
     """Return a title like the first sample's, or None if that would not be read as the new version."""
     titles, new_versions = [s.heading.title for s in samples], successors(samples, naming.version)
     if debian := DEBIAN.fullmatch(titles[0]):

@@ -13,7 +13,7 @@ from apidoc.notes.items import Item
 from apidoc.notes.outline import Section
 from apidoc.notes.titles import VERSION
 from apidoc.writing.edits.headings import newest_first, retitled
-from apidoc.writing.edits.splices import OpenText, blanks_before, blanks_from, text_of
+from apidoc.writing.edits.splices import OpenText, Splice, blanks_before, blanks_from, text_of
 from apidoc.writing.words import is_placeholder, pattern, topics_of
 
 _RECENT_SECTIONS = 6
@@ -155,6 +155,10 @@ class Parts:
     def start(self, item: Item) -> int:
         """Return the index of an item's first line, which may be its overline."""
         return self.file.outline.headings[item.line - 1].start if item.form == "heading" else item.line - 1
+
+    def removal(self, item: Item) -> Splice:
+        """Return the splice that takes out an item's own lines, and the blank ones after them."""
+        return Splice(self.start(item), item.last_line + blanks_from(self.file, item.last_line), [])
 
     @cached_property
     def gap_below_heading(self) -> int:

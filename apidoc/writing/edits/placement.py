@@ -40,7 +40,7 @@ class Placement:
             body = [*(_shifted(line, shift) for line in title.lines), *[""] * title.below, *body]
         starts_a_part = bool(missing) and missing[0].form == "heading"
         for item in children[-1:] if starts_a_part else existing:
-            if item in existing and self._is_a_blank(item):
+            if item in existing and self._is_placeholder(item):
                 return self._in_place_of(item, body)
         return self._into(parent, missing[0] if missing else None, route, body)
 
@@ -48,7 +48,7 @@ class Placement:
         """Add to a list of this section, or take the place of its "None."."""
         last = entries[-1]
         marker = last.marker or " " * last.indent
-        if self._is_a_blank(last):
+        if self._is_placeholder(last):
             return self._in_place_of(last, self._layout.lines(marker, blocks, entries))
         index = self._parts.text.after(last, self._parts.section)
         is_nested_rst = self._file.markup == "rst" and bool(last.children or blocks[0][1:])
@@ -56,7 +56,7 @@ class Placement:
         gap = [""] * max(self._layout.gap_between(entries), is_nested_rst, follows_html)
         return Splice(index, index, [*gap, *self._layout.lines(numbered(marker, 1), blocks, entries)])
 
-    def _is_a_blank(self, item: Item) -> bool:
+    def _is_placeholder(self, item: Item) -> bool:
         """Return whether an entry is only a placeholder. "No ABI changes" says something of its own."""
         file, subject = self._file, placeholder_subject(item.text)
         own = "\n".join(text_of(file, item.line - 1, item.last_line))

@@ -28,8 +28,8 @@ class Spelling(NamedTuple):
 
     opening: str
     call: str = ""
-    form: Literal["full", "routine", "operator"] = "full"
-    """A routine is written as GEQRF, for all of its variants; an operator as `roi_align`."""
+    form: Literal["full", "family", "operator"] = "full"
+    """A family is written as GEQRF, for all of its variants; an operator as `roi_align`."""
 
 
 class Precedents:
@@ -48,7 +48,7 @@ class Precedents:
                 found += [Spelling(opening, call)] * (1 if name.isupper() else 2)  # functions count more
             elif position == 0 and (meant := self.vocabulary.meanings(name, is_code=True)):
                 if name.isupper() and len(meant) > 1:
-                    found.append(Spelling(opening, call, "routine"))
+                    found.append(Spelling(opening, call, "family"))
                 elif name.islower() and word.end() >= len(text) - 2:
                     found.append(Spelling(opening, call, "operator"))
         return found

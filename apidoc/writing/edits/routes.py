@@ -45,12 +45,9 @@ class Routes:
 
     def to(self, topic: str) -> Route:
         """Return the route for one of SPECIFIC_TOPICS, or for "other"."""
-        parts, verb = self.parts, "changed" if topic == "breaking" else topic
+        verb = "changed" if topic == "breaking" else topic
         precedents = self.precedents.of(topic)
-        own = [
-            item for item in parts.titles(parts.own) if topic == "breaking" and topic in topics_of(item.text)
-        ]
-        if own := own or [item for item in parts.titles(parts.own) if self.is_list_of(item, verb)]:
+        if own := self.own_titles(topic) or self.own_titles(verb):
             return self._below(max(own, key=lambda item: self._fit(item, topic)), precedents)
         fitting = self._title_for(topic, topic) or self._title_for(_NEXT_BEST.get(topic, topic), topic)
         if precedents and not (fitting and self._has_replaced(fitting, precedents[0])):
@@ -92,12 +89,12 @@ class Routes:
         label = text + self._say("colon").rstrip()
         return Route((Title(label, (" " * indent + label,), "paragraph", indent),))
 
-    def has_list_for(self, topic: str) -> bool:
-        """Return whether this section has a list of just such changes already."""
+    def own_titles(self, topic: str) -> list[Item]:
+        """Return the titles of this section's lists of just such changes."""
         titles = self.parts.titles(self.parts.own)
         if topic == "breaking":
-            return any(topic in topics_of(title.text) for title in titles)
-        return any(self.is_list_of(title, topic) for title in titles)
+            return [title for title in titles if topic in topics_of(title.text)]
+        return [title for title in titles if self.is_list_of(title, topic)]
 
     def is_list_of(self, title: Item, topic: str) -> bool:
         """Return whether a title such as "Removed" announces just this topic, for all below it."""

@@ -98,22 +98,22 @@ def with_release_named(file: NotesFile, section: Section, naming: Naming) -> Not
     if not (remark := remark_in(heading.title, title, numbers)):
         return plain
     remarked = _named(file, section, naming, f"{title} {remark}", remark)
-    if _readings(remarked) == _readings(plain):
+    if _outline_of(remarked) == _outline_of(plain):
         return remarked
     named = next((each for each in plain.outline.sections if each.version == naming.version), section)
     below = named.heading.end
     return spliced(plain, [Splice(below, below, ["", remark, *([] if blanks_from(plain, below) else [""])])])
 
 
-def _readings(file: NotesFile) -> list[tuple[int, Version | None, Version | None, bool]]:
+def _outline_of(file: NotesFile) -> list[tuple[int, Version | None, Version | None, bool]]:
     return [(s.heading.line, s.version, s.own_version, s.is_pending) for s in file.outline.sections]
 
 
 def _named(file: NotesFile, section: Section, naming: Naming, title: str, remark: str = "") -> NotesFile:
     heading, parts = section.heading, Parts(file, section)
     empty, splices = _empty_titles(parts), list[Splice]()
-    is_a_fixture = section.version is None and (empty or defines_link(file, heading.title))
-    again = _pending_again(parts, bool(empty), remark) if is_a_fixture else []
+    is_always_kept = section.version is None and (empty or defines_link(file, heading.title))
+    again = _pending_again(parts, bool(empty), remark) if is_always_kept else []
     again = [] if headings.is_oldest_first(file) else again
     if again:  # which keeps its comments and anchors
         lines = [UNSEEN.sub("", line).rstrip() for line in retitled(file, heading, title)]
@@ -125,14 +125,14 @@ def _named(file: NotesFile, section: Section, naming: Naming, title: str, remark
         lines = lines if label_above(file, section) else [*skeleton.label(), *lines]
         splices += _dated(parts, skeleton)
         if not _empty_titles(skeleton.parts):
-            splices += [_removal(parts, each) for each in empty if _is_a_form(parts, each, again)]
+            splices += [parts.removal(each) for each in empty if _is_boilerplate(parts, each, again)]
     splices.insert(0, Splice(heading.start, heading.end, [*again, *lines]))
     edited = headings.renumbered(spliced(file, splices), naming)
     return with_links(_evenly_spaced(edited, naming.version) if empty else edited, naming.version)
 
 
-def _is_a_form(parts: Parts, title: Item, again: Sequence[str]) -> bool:
-    """Return whether an empty heading is only a blank to fill in: one word, or a line found elsewhere."""
+def _is_boilerplate(parts: Parts, title: Item, again: Sequence[str]) -> bool:
+    """Return whether an empty heading only waits for entries: one word, or a line found elsewhere."""
     file = parts.file
     line = file.raw_lines[title.line - 1].rstrip()
     elsewhere = [*again, *text_of(file, parts.section.end, len(file.raw_lines))]
@@ -167,12 +167,8 @@ def _empty_titles(parts: Parts) -> list[Item]:
     ]
 
 
-def _removal(parts: Parts, title: Item) -> Splice:
-    return Splice(parts.start(title), title.last_line + blanks_from(parts.file, title.last_line), [])
-
-
 def _evenly_spaced(file: NotesFile, version: Version | None) -> NotesFile:
-    """Space a section that was a form to fill in as the release before it is spaced."""
+    """Give a section that lost its empty headings the blank lines of the release before it."""
     section = next((s for s in file.outline.sections if s.version == version), None)
     samples = samples_for(file, version)
     if section is None or not samples:

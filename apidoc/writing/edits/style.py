@@ -109,8 +109,8 @@ class EntryStyle:
 
     def _names_of(self, family: Entry) -> list[str]:
         change, form = family.change, self._spelling.form
-        if form == "routine" and change.change == "added" and (routine := self._as_routine(family)):
-            return [routine]
+        if form == "family" and change.change == "added" and (name := self._as_family(family)):
+            return [name]
         if form == "operator" and change.kind == "function":
             return [self._spelt(self._operator(change.name), change)]
         return [self._spelt(name, change) for name in names_of([family])]
@@ -135,7 +135,7 @@ class EntryStyle:
     def _escapes_underscores(self) -> bool:
         return _most("\\_" in item.text for item in self._named if "_" in item.text)
 
-    def _as_routine(self, family: Entry) -> str | None:
+    def _as_family(self, family: Entry) -> str | None:
         """Write "GEQRF_64 (with batched and strided_batched versions)"."""
         stem = family.family.lower()
         ends = [change.name.lower().partition(stem)[2] for change in family.variants]
@@ -219,9 +219,8 @@ class EntryStyle:
     @cached_property
     def _has_verbs(self) -> bool:
         """Whether entries start with a verb even where their title says it. Only some verbs are known."""
-        texts = [without_scope(item.text) for item in self._neighbours]
-        verbs = [t for t in texts if pattern("past_verb").match(t) or pattern("imperative_verb").match(t)]
-        return len(verbs) * 2 >= len(texts) > 0
+        verbs = [_opening_verb(without_scope(item.text)) for item in self._neighbours]
+        return sum(map(bool, verbs)) * 2 >= len(verbs) > 0
 
     @cached_property
     def _openings(self) -> list[str]:
@@ -237,8 +236,7 @@ class EntryStyle:
 
     @cached_property
     def _is_lower_case(self) -> bool:
-        verbs = (pattern("past_verb").match(t) or pattern("imperative_verb").match(t) for t in self._openings)
-        return _most(verb[0].islower() for verb in verbs if verb)
+        return _most(verb[0].islower() for verb in map(_opening_verb, self._openings) if verb)
 
     @cached_property
     def _scope(self) -> str:
@@ -247,6 +245,10 @@ class EntryStyle:
         every = (SCOPE.match(item.text) for item in self._recent)
         general = (s[0] for s in every if s and pattern("general_scope").fullmatch(s["scope"]))
         return next(general, "") if _most(scopes) else ""
+
+
+def _opening_verb(text: str) -> re.Match[str] | None:
+    return pattern("past_verb").match(text) or pattern("imperative_verb").match(text)
 
 
 def _most(answers: Iterable[object]) -> bool:
