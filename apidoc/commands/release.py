@@ -27,6 +27,7 @@ from apidoc.model.findings import CheckResult, Edit, PreparedRelease
 from apidoc.release.ranges import choose_range, choose_sides, range_between
 from apidoc.release.release import Release
 from apidoc.sources.draft import DraftTree
+from apidoc.sources.forge import forge_of
 from apidoc.sources.releases import parse_version
 from apidoc.sources.tree import FolderTree
 from apidoc.workspace.builds import build_tree
@@ -247,11 +248,11 @@ def _committing(release: Release, draft: DraftTree, tag: str) -> Iterable[str]:
 
 
 def _publishing(workspace: Workspace, tag: str) -> tuple[str, ...]:
-    name, url = shlex.quote(tag), workspace.repository.remote_url() or ""
+    name, forge = shlex.quote(tag), forge_of(workspace.repository.remote_url())
     notes = f"apidoc notes {name} --format markdown"
-    if "github" in url:
+    if forge and not forge.is_gitlab:
         notes += f" | gh release create {name} --verify-tag --notes-file -"
-    elif "gitlab" in url:
+    elif forge:
         notes += f" | glab release create {name} --notes-file -"
     return f"git push --atomic origin HEAD {name}", notes
 

@@ -12,13 +12,12 @@ from packaging.version import Version
 
 from apidoc.changes.version_macros import constants_of, stated_version
 from apidoc.errors import ApidocError
+from apidoc.release.next_version import BUMPS, RECENT_TAGS, next_version
 from apidoc.release.release import Release
-from apidoc.sources.numbering import ReleaseTag, is_calendar
+from apidoc.sources.numbering import ReleaseTag
 from apidoc.sources.releases import parse_version, split_version
 
 _NUMBERS = re.compile(r"\d+(?:([._-])\d+(?:\1\d+)*)?")
-_RECENT = 20
-_PLACE = {"major": 0, "minor": 1, "patch": 2}
 
 
 def choose_version(release: Release) -> Version:
@@ -41,46 +40,9 @@ def choose_version(release: Release) -> Version:
     before = constants_of(release.old)
     was = stated_version([before[macro.name] for macro in release.version_macros if macro.name in before])
     # Macros that were raised by one step name the next release. Others, such as 1.2.99, mark work on it.
-    steps = (next_version(floor, each, earlier, date.today()) for each in _PLACE)
+    steps = (next_version(floor, each, earlier, date.today()) for each in BUMPS)
     raised = [step for step in (*steps, Version(str(floor.major + 1))) if was == floor and step == stated]
     return max(filter(None, (fitting, *raised[:1], release.version)))
-
-
-def next_version(floor: Version, bump: str, earlier: Sequence[ReleaseTag], today: date) -> Version:
-    """Return the lowest version after `floor` that allows the bump, in as many parts as the tags have."""
-    if floor.is_prerelease:
-        return Version(floor.base_version)
-    recent = [*(tag.version for tag in earlier[-_RECENT:] if not tag.version.is_prerelease), floor]
-    most = max(len(version.release) for version in recent)
-    parts = [*floor.release, 0, 0][: max(most, 1)]
-    place = min(_PLACE[bump] + (floor.major == 0), 2, most - 1)
-    if is_calendar(floor, earlier):
-        stamp = _date_stamp(floor, earlier, today)
-        if stamp > parts[: len(stamp)]:
-            place, parts = len(stamp) - 1, stamp
-        else:
-            place = min(max(place, len(stamp)), most - 1)
-            parts[place] += 1
-    else:
-        parts[place] += 1
-    # Some write 1.3 and then 1.3.1.
-    alike = [version for version in recent if not any(version.release[place + 1 :])]
-    round_ones = [version for version in alike if not any(version.release[2:])] if place < 2 else []
-    length = max(len((round_ones or [floor])[-1].release), place + 1)
-    return Version(".".join(map(str, [*parts[: place + 1], *[0] * length][:length])))
-
-
-def _date_stamp(floor: Version, earlier: Sequence[ReleaseTag], today: date) -> list[int]:
-    """Return today's year, with the month and the day where the tags have those."""
-    stamp = [today.year if floor.major >= 1000 else today.year % 100]
-    dated = [(tag.version, date.fromisoformat(tag.date)) for tag in earlier[-_RECENT:] if tag.date]
-    if 2 * sum(version.minor == day.month for version, day in dated) > len(dated):
-        stamp.append(today.month)
-        if all(version.micro == day.day for version, day in dated):
-            stamp.append(today.day)
-    elif stamp[0] > floor.major and len(floor.release) > 1:
-        stamp.append(min(1, *(version.minor for version, _ in dated), floor.minor))
-    return stamp
 
 
 def tag_for(text: str, earlier: Sequence[ReleaseTag]) -> str:
@@ -99,7 +61,7 @@ def tag_for(text: str, earlier: Sequence[ReleaseTag]) -> str:
     old = _NUMBERS.match(last, len(prefix))
     padded = {
         place: len(number)
-        for tag in earlier[-_RECENT:]
+        for tag in earlier[-RECENT_TAGS:]
         if (numbers := _NUMBERS.match(tag.tag, len(prefix)))
         for place, number in enumerate(re.findall(r"\d+", numbers[0]))
         if len(number) > 1 and number.startswith("0")

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from apidoc.notes.commit_messages import CommitSubject, announced_breaks, is_beside_the_library, read_subject
+from apidoc.sources.forge import forge_of
 
 _REFERENCES = re.compile(r"(?: ?\([#!]\d+\))+\.?\Z")
 _REQUEST_NUMBER = re.compile(r"\AMerge pull request #(\d+)|\([#!]([1-9]\d*)\)\.?\Z")
@@ -20,14 +21,6 @@ _MERGE_REQUEST = re.compile(r"^See merge request [^\s!]*+!(\d+)", re.MULTILINE)
 _PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{7,64})")
 _REVERTED_ID = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 _REVERTED_SUBJECT = re.compile(r'(?:revert!?:?|\[revert\]:?|reapply) *"?(.+?)"?', re.IGNORECASE)
-_REMOTE = re.compile(
-    r"""(?:(?P<web>https?://)|\w+://)?
-        (?:[^@/]*@)?                    # a user, and perhaps a password
-        (?P<host>[\w.-]*(?:github|gitlab)[\w.-]*)
-        (?P<port>:\d+)?
-        [:/](?P<path>[\w./-]+?)(?:\.git)?/?""",
-    re.ASCII | re.VERBOSE,
-)
 _LONGEST_SUBJECT = 500
 
 
@@ -206,12 +199,11 @@ def _own_number(commit: LoggedCommit) -> str | None:
 
 
 def _link(number: str | None, remote: str | None) -> tuple[str | None, str | None]:
-    site = _REMOTE.fullmatch(remote or "")
-    if number is None or site is None:
+    forge = forge_of(remote)
+    if number is None or forge is None:
         return number and f"#{number}", None
-    sign, route = ("!", "-/merge_requests") if "gitlab" in site["host"] else ("#", "pull")
-    port = (site["web"] and site["port"]) or ""
-    return sign + number, f"https://{site['host']}{port}/{site['path']}/{route}/{number}"
+    sign, route = ("!", "-/merge_requests") if forge.is_gitlab else ("#", "pull")
+    return sign + number, forge.home and f"{forge.home}/{route}/{number}"
 
 
 def _without_references(subject: str) -> str:

@@ -7,6 +7,7 @@ If all attempts fail, nothing is changed.
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -24,6 +25,7 @@ from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.fragments import Fragment, FragmentFolder, items_in
 from apidoc.notes.sections import sections_for
 from apidoc.notes.towncrier import FragmentType
+from apidoc.release.next_version import next_version
 from apidoc.release.release import Release
 from apidoc.render.templating import TemplateSource, template_file
 from apidoc.writing.document import notes_view
@@ -203,12 +205,8 @@ class Completion:
     def _next_version(self, file: NotesFile) -> Version:
         """Return the lowest version that the changes allow."""
         last = max(section.version for section in file.outline.sections if section.version)
-        following = {
-            "major": (last.major + 1, 0, 0),
-            "minor": (last.major, last.minor + 1, 0),
-            "patch": (last.major, last.minor, last.micro + 1),
-        }
-        return Version(".".join(map(str, following[self.release.comparison.bump or "patch"])))
+        earlier = [tag for tag in self.release.workspace.releases if tag.version <= last]
+        return next_version(last, self.release.comparison.bump or "patch", earlier, date.today())
 
     def _rendered(self, file: NotesFile, view: NotesView) -> list[str]:
         assert file.markup != "text"

@@ -5,7 +5,7 @@ import json
 from apidoc.changes import as_json, terminal
 from apidoc.changes.compare import smallest_bump
 from apidoc.changes.history import trace
-from apidoc.changes.wording import Words
+from apidoc.changes.wording import Words, as_sentence
 from apidoc.model.changes import Comparison, NotCompared
 
 OLD = """
@@ -187,3 +187,8 @@ def test_long_lists_and_definitions_are_cut_short(changes):
         words.sentence(change)
         == "Changed `k`: It has the new field `int b`. Its size changed from 4 to 8 bytes."
     )
+
+
+def test_a_chinese_brief_ends_in_a_chinese_full_stop():
+    assert as_sentence("运行计划") == "运行计划。"
+    assert as_sentence("runs a plan:") == "Runs a plan."

@@ -64,6 +64,17 @@ def test_the_finding_cites_a_case_of_the_claimed_data_type(repo):
     assert "at best k_run/float32 is 2.5x as fast" in finding["message"]
 
 
+def test_a_claim_in_a_fragment_is_reported_there(repo):
+    settings = '[[notes]]\npath = "CHANGELOG.md"\nfragments = "changes"\n'
+    results = table({"k_run": 100})
+    files = {"include/k.h": HEADER, "CHANGELOG.md": "## 1.0.0\n\n- First.\n", "apidoc.toml": settings}
+    repo.commit(files | {"benchmarks/v1.0.0/run.csv": results}, tag="v1.0.0")
+    fragments = {f"changes/{number}.changed.md": f"`k_run` is {number}x faster.\n" for number in (2, 3)}
+    repo.commit(fragments | {"benchmarks/v1.1.0/run.csv": results})
+    found = repo.json("check", "--release", "v1.1.0")["findings"]
+    assert [each["file"] for each in found if each["rule"] == "unsupported-claim"] == list(fragments)
+
+
 def test_results_from_different_hardware_prove_nothing(repo):
     release(repo, "- `k_run` is 2x faster.", {"k_run/8": 130})
     assert findings(repo, "slower") and findings(repo, "unsupported-claim")

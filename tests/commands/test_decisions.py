@@ -209,6 +209,14 @@ def test_review_does_not_offer_to_write_a_tags_message(library):
     assert "[w]" not in screen
 
 
+def test_review_names_the_fragment_that_holds_the_nearest_entry(library):
+    settings = '[[notes]]\npath = "CHANGELOG.md"\nfragments = "changes"\n'
+    files = {"apidoc.toml": settings, "changes/7.fixed.md": "The zoom no longer flickers.\n"}
+    library.commit(header("k_run", "k_stop", "k_zoom") | files)
+    _, screen = review(library, "q")
+    assert "Nearest entry, changes/7.fixed.md:1" in screen
+
+
 def test_review_settles_each_finding_with_one_key(library):
     constants = "".join(f"#define K_{name} 1\n" for name in ("ALPHA", "BETA", "DELTA", "GAMMA", "OMEGA"))
     library.commit(header("k_run", "k_stop", more=constants))

@@ -9,7 +9,8 @@ from packaging.version import Version
 
 from apidoc import Project
 from apidoc.commands.release_files import with_version
-from apidoc.commands.release_version import next_version, tag_for
+from apidoc.commands.release_version import tag_for
+from apidoc.release.next_version import next_version
 from apidoc.sources.numbering import ReleaseTag
 from apidoc.sources.releases import parse_version
 

@@ -45,8 +45,9 @@ def rst_warnings(text):
 
 
 def mentioned(notes, known):
-    return {name for item in notes.items for name in known.mentioned(item)}
+    by_group = notes.file.settings.lists == "groups"
+    return {name for item in notes.items for name in known.mentioned(item, by_group)}
 
 
-def claims(notes):
+def claims_in(notes):
     return [claim for item in notes.items for claim in notes.file.reader.claims(item)]

@@ -8,7 +8,7 @@ from apidoc.config import LeadIns
 from apidoc.model.symbols import Api, Param, Symbol
 from apidoc.notes.misspellings import Speller
 from apidoc.notes.vocabulary import Vocabulary
-from tests.notes.samples import claims, first_section, function, mentioned, vocabulary
+from tests.notes.samples import claims_in, first_section, function, mentioned, vocabulary
 
 SNAKE = vocabulary(
     *"k_run k_run_v2 k_getname k_setname k_get_title k_set_title k_free k_free_all".split(),  # noqa: SIM905
@@ -53,7 +53,7 @@ CAMEL = vocabulary(
     ],
 )
 def test_mentions(text, names):
-    assert first_section(f"## 1.0\n- {text}\n").mentioned(SNAKE) == set(names.split())
+    assert mentioned(first_section(f"## 1.0\n- {text}\n"), SNAKE) == set(names.split())
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_mentions(text, names):
     ],
 )
 def test_operator_names(text, names):
-    assert first_section(f"## 1.0\n- {text}\n").mentioned(CAMEL) == set(names.split())
+    assert mentioned(first_section(f"## 1.0\n- {text}\n"), CAMEL) == set(names.split())
 
 
 def test_a_parameter_does_not_mention_the_function_of_its_name():
@@ -79,8 +79,8 @@ def test_a_parameter_does_not_mention_the_function_of_its_name():
 
 
 def test_a_project_may_list_by_group():
-    mentioned = first_section("## 1.0\n- ``border_align``\n", lists="groups").mentioned(CAMEL)
-    assert mentioned == {"kBorderAlignForward", "kGetBorderAlignWorkspaceSize"}
+    names = mentioned(first_section("## 1.0\n- ``border_align``\n", lists="groups"), CAMEL)
+    assert names == {"kBorderAlignForward", "kGetBorderAlignWorkspaceSize"}
 
 
 @given(st.lists(st.text("abc", max_size=6), min_size=10), st.text("abc", max_size=6), st.integers(0, 2))
@@ -92,7 +92,7 @@ def test_the_speller_finds_what_comparing_each_name_would(names, word, edits):
 
 
 def claims(body, path="CHANGELOG.md", **settings):
-    found = claims(first_section(f"1.0\n===\n\n{body}\n", path, **settings))
+    found = claims_in(first_section(f"1.0\n===\n\n{body}\n", path, **settings))
     return [f"{c.verb}{'?' * c.is_hedged} {c.name}" for c in found if c.verb and "k_" in c.name]
 
 

@@ -3,7 +3,7 @@ import pytest
 from apidoc.config import NotesSettings
 from apidoc.errors import ApidocError
 from apidoc.notes.document import NotesFile
-from tests.notes.samples import claims, first_section, mentioned, notes_file, vocabulary
+from tests.notes.samples import claims_in, first_section, mentioned, notes_file, vocabulary
 
 
 def versions(text, path="CHANGELOG.md", tag_prefix="v", tagged=("1.0.0", "1.1.0", "1.2.0")):
@@ -174,7 +174,7 @@ def test_long_runs_do_not_backtrack(piece):
     """Each took minutes, or would with a careless pattern."""
     notes = first_section(f"## 1.0\n- {piece * 60_000}!\n  - k_run\n\n{piece * 60_000}!\n")
     assert mentioned(notes, vocabulary("k_run")) == {"k_run"}
-    assert all(claim.verb is None for claim in claims(notes))
+    assert all(claim.verb is None for claim in claims_in(notes))
 
 
 def test_a_file_that_keeps_only_its_latest_sections_is_numbered_as_the_tags(repo):

@@ -472,6 +472,13 @@ def test_a_debian_entry_parses_before_and_after_its_release(library, monkeypatch
     assert "K Project" in parsed() and "* Added k_peel" in parsed() and "* Removed k_old" in parsed()
 
 
+def test_a_pending_debian_entry_stays_below_one_as_a_release_would(repo):
+    repo.commit({HEADER: KEPT + PEEL, "debian/changelog": DEBIAN.replace("1.0.0", "0.4.0")}, tag="v0.4.0")
+    repo.commit({HEADER: KEPT})
+    repo.run("check", "--fix", "--notes", "debian/changelog")
+    assert repo.read("debian/changelog").startswith("libk (0.5.0-1) UNRELEASED;")
+
+
 def test_a_release_with_no_changes_says_so(library):
     library.commit({"CHANGELOG.md": "## 1.0.0 - 2026-01-02\n\n- First.\n"})
     library.run("notes", "--write", "--release", "1.0.1")

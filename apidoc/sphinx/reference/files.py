@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from apidoc import limits
 from apidoc.comments.doxyfile import Doxyfile
+from apidoc.sources.forge import forge_of
 from apidoc.workspace.generation import with_generated
 from apidoc.workspace.workspace import Workspace
 
@@ -20,12 +21,6 @@ _DOXYFILE = re.compile(
 _UNKNOWN_START = re.compile(r"\A(?:.*[@})]/)?(?:\.*/)*")
 """A leading variable of the build, such as `@top_srcdir@/`, and steps up from an unknown folder."""
 _FOREIGN = re.compile(r"(?:^|/)(?:(?:third|3rd)[_-]?party|vendor|externals?|extern|deps|subprojects)/", re.I)
-_FORGE = re.compile(
-    r"""(?:\w+://)? (?:[^/@]*@)?                # a user and a password are left out
-    (?P<host>(?P<forge>github|gitlab)\.[\w.-]+) (?::\d+(?=/))? [:/]
-    (?P<project>[\w.-]+(?:/[\w.-]+?)+) (?:\.git)? /?""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 class RepositoryFiles:
@@ -82,12 +77,12 @@ class RepositoryFiles:
     @cached_property
     def _on_the_web(self) -> tuple[str, set[str]]:
         repository, commit = self._workspace.found_repository, self._workspace.current.commit
-        if not (repository and commit and (origin := _FORGE.fullmatch(repository.remote_url() or ""))):
+        if not (repository and commit and (forge := forge_of(repository.remote_url())) and forge.home):
             return "", set()
-        blob = "blob" if origin["forge"].lower() == "github" else "-/blob"
+        blob = "-/blob" if forge.is_gitlab else "blob"
         # ls-tree leaves out the files of submodules, which have no page there.
         committed = repository.run("ls-tree", "-rz", "--name-only", commit).split("\0")
-        return f"https://{origin['host']}/{origin['project']}/{blob}/{commit}", set(committed)
+        return f"{forge.home}/{blob}/{commit}", set(committed)
 
 
 def shared_depth(path: str, other: str) -> int:
