@@ -77,7 +77,7 @@ def test_it_fires_when_gcc_refuses_the_header(repo, text, is_cplusplus):
 
 def test_no_header_is_said_to_lack_a_type_that_gcc_finds_in_it():
     for name, declarers in broken_headers._DECLARED_BY.items():
-        others = "".join(f"#include <{header}>\n" for header in sorted(broken_headers._without(name)))
+        others = "".join(f"#include <{header}>\n" for header in sorted(broken_headers._headers_without(name)))
         assert not compiles(f"{others}{name} *a;"), name
         assert compiles(f"#include <{declarers.split()[0]}.h>\n{name} *a;"), name
 
