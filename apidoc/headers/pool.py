@@ -5,13 +5,16 @@ import os
 import sys
 
 import msgspec
+from msgspec.structs import replace
 
 from apidoc import limits
 from apidoc.cache import decode
 from apidoc.children.pool import ChildError, ChildPool
 from apidoc.children.serving import Handler
 from apidoc.errors import ApidocError
+from apidoc.headers.parts import PackedApi, Packer
 from apidoc.headers.unit import Parsed, Trials, Unit
+from apidoc.model.symbols import Api
 
 _REMEDY = "Fix the header, or name it in headers.exclude."
 _SUBJECTS = {"refusal": "", "crash": "the parser "}
@@ -32,15 +35,17 @@ class ParserPool(ChildPool):
 
     def __init__(self) -> None:
         super().__init__(start_parser, limits.PARSE_MEMORY_BYTES)
+        self.packer = Packer()
 
     def parse(self, unit: Unit, seconds: float) -> Parsed:
         try:
-            return decode(self.call(msgspec.msgpack.encode(unit), seconds), Parsed)
+            parsed, api = decode(self.call(msgspec.msgpack.encode(unit), seconds), tuple[Parsed, PackedApi])
         except ChildError as error:
             cause = _SUBJECTS.get(error.kind, "parsing ") + str(error)
             if error.kind == "clock":
                 raise ApidocError(f"Could not read {unit.public[0]}: {cause}") from None
             raise ParseError(unit, cause, is_time_out=error.kind == "time") from None
+        return replace(parsed, api=self.packer.unpack(api))
 
     def compiles(self, trials: Trials) -> list[bool | None]:
         return decode(self.call(msgspec.msgpack.encode(trials), limits.PARSE_SECONDS), list[bool | None])
@@ -59,7 +64,8 @@ def start_parser(_: Handler) -> Handler:
                 from apidoc.headers.cpp.trials import try_lines
 
                 return msgspec.msgpack.encode(try_lines(job.program, job.lines))
-            return msgspec.msgpack.encode(Parser(job).parse())
+            parsed = Parser(job).parse()
+            return msgspec.msgpack.encode((replace(parsed, api=Api()), Packer().pack(parsed.api)))
         except (MemoryError, RecursionError):
             raise ApidocError("they pass the limits on memory or nesting") from None
 

@@ -9,6 +9,7 @@ from apidoc.cache import Cache, cache_key
 from apidoc.children.pool import ChildError
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
+from apidoc.headers.parts import PackedApi
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.unit import Trials, Unit
 from apidoc.model.symbols import Api, Diagnostic
@@ -39,7 +40,7 @@ class ApiReader:
         # A commit fixes the content of every file, so a known one need not be listed or read again.
         shortcut = tree.identity and cache_key("commit", tree.identity, settings, list(settings.profiles))
         known_key = self._cache.get(shortcut, str) if shortcut else None
-        if known_key and (api := self._cache.get(known_key, Api)):
+        if known_key and (api := self._cached(known_key)):
             return api
         if shortcut:
             self._pool.warm_up()
@@ -52,9 +53,9 @@ class ApiReader:
         unit = gather(tree, [path for path in public if path not in left_out], settings)
         unit = replace(unit, languages=settings.languages)
         key = cache_key("api", unit, left_out, list(settings.profiles.items()))
-        if (api := self._cache.get(key, Api)) is None:
+        if (api := self._cached(key)) is None:
             api = _lacking(self._parse(unit, settings), unit.absent_submodules, left_out)
-            self._cache.put(key, api)
+            self._cache.put(key, self._pool.packer.pack(api))
         if shortcut:
             self._cache.put(shortcut, key)
         return api
@@ -70,6 +71,10 @@ class ApiReader:
                 return [None] * len(lines)
             self._cache.put(key, answers)
         return answers
+
+    def _cached(self, key: str) -> Api | None:
+        packed = self._cache.get(key, PackedApi)
+        return self._pool.packer.unpack(packed) if packed else None
 
     def _parse(self, unit: Unit, settings: HeaderSettings) -> Api:
         """Return the Api under all the profiles, with each twin read alone."""

@@ -1,0 +1,71 @@
+"""Packs an Api in parts, one for each header, to pass it between processes and to cache it.
+
+Most headers give the same symbols in two releases. Such a part is unpacked once, and both Apis hold the same
+objects. They then take half the memory, and a comparison sees at a glance that they are equal.
+"""
+
+import threading
+import zlib
+from itertools import groupby
+from operator import attrgetter, is_
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from apidoc.cache import decode
+from apidoc.model.symbols import Api, Symbol
+
+_LEAST_TO_COMPRESS = 10_000
+"""Symbols. For fewer, the time that it takes matters more than the memory that it saves."""
+_Symbols = tuple[Symbol, ...]
+_Parts = list[tuple[str, bytes]]
+"""The path of each header, with its symbols."""
+
+
+class PackedApi(Struct, frozen=True):
+    """An Api whose symbols are packed."""
+
+    rest: Api
+    symbols: _Parts
+    included: _Parts
+
+
+class Packer:
+    """Packs and unpacks Apis, and remembers the last part that it unpacked for each header."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[str, str], tuple[bytes, _Symbols]] = {}
+        self._lock = threading.Lock()
+
+    def pack(self, api: Api) -> PackedApi:
+        level = int(len(api.symbols) + len(api.included) >= _LEAST_TO_COMPRESS)
+        return PackedApi(
+            replace(api, symbols=(), included=()),
+            self._packed("symbols", api.symbols, level),
+            self._packed("included", api.included, level),
+        )
+
+    def unpack(self, packed: PackedApi) -> Api:
+        with self._lock:  # or two threads would each unpack what they could share
+            symbols = self._unpacked("symbols", packed.symbols)
+            return replace(packed.rest, symbols=symbols, included=self._unpacked("included", packed.included))
+
+    def _packed(self, field: str, symbols: _Symbols, level: int) -> _Parts:
+        parts = []
+        for path, own in ((path, tuple(own)) for path, own in groupby(symbols, attrgetter("file"))):
+            part, known = self._latest.get((field, path), (b"", ()))
+            if len(own) != len(known) or not all(map(is_, own, known)):  # `==` would take -0.0 for 0.0
+                part = zlib.compress(msgspec.msgpack.encode(own, order="deterministic"), level)
+            parts.append((path, part))
+        return parts
+
+    def _unpacked(self, field: str, parts: _Parts) -> _Symbols:
+        symbols: list[Symbol] = []
+        for path, part in parts:
+            known, own = self._latest.get((field, path), (b"", ()))
+            if part != known:
+                own = decode(zlib.decompress(part), _Symbols)
+                self._latest[field, path] = part, own
+            symbols += own
+        return tuple(symbols)

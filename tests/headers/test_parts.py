@@ -1,0 +1,35 @@
+import pytest
+
+from apidoc.headers import parts
+from apidoc.headers.parts import Packer
+from apidoc.model.symbols import Api, Symbol
+
+KEPT = "namespace k { struct Kept { int run(int n); }; }\n"
+
+
+def test_two_releases_share_the_symbols_of_a_header_that_reads_the_same(parse_cpp):
+    old = parse_cpp({"kept.hpp": KEPT, "edited.hpp": "namespace k { void a(); }"})
+    new = parse_cpp({"kept.hpp": KEPT, "edited.hpp": "namespace k { void b(); }"})
+    shared = set(map(id, old.symbols))
+    assert [s.name for s in new.symbols if id(s) in shared] == ["k::Kept", "k::Kept::run"]
+
+
+def test_an_unchanged_header_is_not_shared_if_what_it_includes_changes_its_meaning(compare_cpp):
+    user = '#include "base.hpp"\nnamespace k { constexpr double origin = K_ZERO; }\n'
+    old, new = ({"base.hpp": f"#define K_ZERO {zero}\n", "k.hpp": user} for zero in ("0.0", "-0.0"))
+    assert "k::origin" in [change.name for change in compare_cpp(old, new, paths=("k.hpp",))]
+
+
+@pytest.mark.parametrize("least", [0, 10_000])
+def test_an_api_comes_back_whole_whether_or_not_it_is_compressed(parse_cpp, monkeypatch, least):
+    monkeypatch.setattr(parts, "_LEAST_TO_COMPRESS", least)
+    api = parse_cpp({"kept.hpp": KEPT, "other.hpp": "namespace k::detail { void a(); }\nvoid b();"})
+    assert api.included
+    assert Packer().unpack(Packer().pack(api)) == api
+
+
+def test_a_part_is_not_reused_for_symbols_that_only_compare_equal():
+    old, new = (Api((Symbol("k_origin", "variable", "", "k.h", 1, value=zero),)) for zero in (0.0, -0.0))
+    packer = Packer()
+    packer.unpack(packer.pack(old))
+    assert repr(Packer().unpack(packer.pack(new)).symbols[0].value) == "-0.0"
