@@ -8,7 +8,9 @@ its advice names. The result is sorted by file and position.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -32,50 +34,45 @@ _ADVICE = re.compile(
 _CIRCUMSTANCE = re.compile(rf"{WORDS.any_of('circumstance')}|[.;](?:\s|$)|。", re.IGNORECASE)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ADVICE_REACH = 60
+_PLACE = attrgetter("symbol.file", "offset")
 
 
 def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Symbol]:
     by_id: dict[SymbolId, Found] = {}
     families = defaultdict(list)
     for found in declarations:
-        earlier = by_id.get(found.symbol.id)
-        by_id[found.symbol.id] = _merged(earlier, found) if earlier else found
+        earlier = by_id.get(identity := found.symbol.id)
+        by_id[identity] = _merged(earlier, found) if earlier else found
         if found.family is not None and found.symbol.kind == "function":
             families[found.symbol.file, found.family].append(found.symbol.name)
-    lender = Lender((found.symbol for found in by_id.values()), topics)
-    by_id = {identity: _with_borrowed_docs(found, lender) for identity, found in by_id.items()}
-    group_titles = titles_of_groups(topics)
-    names = {found.symbol.name for found in by_id.values()}
-    by_role = defaultdict(set)
-    for found in by_id.values():
-        by_role[_role(found.symbol)].add(found.symbol.name)
-    behind_typedef = {
-        name for f in by_id.values() if f.symbol.kind == "typedef" for name in _pointed_at(f.symbol.ctype)
-    }
-    entries = [found.symbol for found in by_id.values() if found.symbol.is_entry]
+    plain = [found.symbol for found in by_id.values()]
+    lender, group_titles = Lender(plain, topics), titles_of_groups(topics)
+    names = {symbol.name for symbol in plain}
+    with_role = cache(lambda role: {symbol.name for symbol in plain if _role(symbol) == role})
+    behind_typedef = {name for s in plain if s.kind == "typedef" and s.ctype for name in _pointed_at(s.ctype)}
+    entries = [symbol for symbol in plain if symbol.is_entry]
     symbols = []
-    for symbol, _, family, attribute in sorted(
-        by_id.values(), key=lambda found: (found.symbol.file, found.offset)
-    ):
+    for symbol, _, family, attribute in sorted(by_id.values(), key=_PLACE):
         if (
             symbol.kind in _TAG_KINDS
-            and symbol.layout is None
-            and symbol.ctype is None
+            and not (symbol.layout or symbol.ctype)
             and symbol.name in behind_typedef
         ):
             continue  # an opaque tag is known by its typedef
+        if lender.may_lend_to(symbol):
+            doc = lender.doc_of(symbol)
+            symbol = lender.with_member_docs(
+                symbol if doc == symbol.doc else with_doc(symbol, doc, attribute)
+            )
         group = group_titles.get(symbol.group, symbol.group) if symbol.group else None
+        if not group and family is not None:
+            group = _family_name(families[symbol.file, family])
         if symbol.deprecated:
-            visible, rivals = _entries_seen_from(symbol, entries), by_role[_role(symbol)]
+            visible, rivals = _entries_seen_from(symbol, entries), with_role(_role(symbol))
             advised = advised_replacement(symbol, attribute, rivals.union(visible) if visible else rivals)
             symbol = with_replacement(symbol, visible.get(advised or "", advised), attribute)
-        symbols.append(
-            replace(
-                symbol,
-                group=group or (_family_name(families[symbol.file, family]) if family is not None else None),
-                uses=tuple(name for name in symbol.uses if name in names and name != symbol.name),
-            )
-        )
+        uses = symbol.uses and tuple([name for name in symbol.uses if name in names and name != symbol.name])
+        symbols.append(replace(symbol, group=group, uses=uses))
     return symbols
 
 
@@ -85,12 +82,6 @@ def _entries_seen_from(symbol: Symbol, entries: Sequence[Symbol]) -> dict[str, s
     written = set(re.findall(r"\w+::\w+", symbol.advice))
     qualified = [entry for entry in entries if entry.name in written]
     return {entry.id.name: entry.name for entry in (*near, *qualified) if entry.name != symbol.name}
-
-
-def _with_borrowed_docs(found: Found, lender: Lender) -> Found:
-    symbol, doc = found.symbol, lender.doc_of(found.symbol)
-    symbol = lender.with_member_docs(symbol if doc == symbol.doc else with_doc(symbol, doc, found.attribute))
-    return found if symbol is found.symbol else found._replace(symbol=symbol)
 
 
 def _merged(earlier: Found, later: Found) -> Found:

@@ -7,6 +7,7 @@ A comment before the declaration is preferred, then one that trails it, then the
 
 import re
 from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
 from apidoc.comments.banners import is_banner
@@ -16,6 +17,7 @@ from apidoc.headers.comment_parameters import parameter_commands
 from apidoc.headers.source import Directive
 from apidoc.model.symbols import unqualified
 
+_START = attrgetter("start")
 _TRAILING_COMMENT_REACH = 200
 _MEMBER_END = re.compile(r";[\s;]*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
@@ -29,6 +31,9 @@ class Attached(NamedTuple):
     group: str | None
     family: int | None = None
     """Shared by the declarations that one comment documents through `@{ ... @}`."""
+
+
+_NOTHING = Attached("", None)
 
 
 class Comments(CommentOutline):
@@ -51,6 +56,16 @@ class Comments(CommentOutline):
             group=next(iter(named[-1:] or groups_named(doc)), scope.group),
             family=comment.start if comment and comment is scope.shared else None,
         )
+
+    def if_uncommented(self, floor: int, end: int) -> Attached | None:
+        """Return what `attached` would for a statement with no comment of its own, or None if it has one."""
+        index = bisect_left(self._starts, floor)
+        if index < len(self.comments) and (self._starts[index] < end or self.comments[index].trails):
+            return None
+        group, shared, _ = self._scopes[index]
+        if shared:
+            return Attached(shared.text.strip(), next(iter(groups_named(shared.text)), group), shared.start)
+        return Attached("", group) if group else _NOTHING
 
     def attached_to_macro(self, directive: Directive) -> Attached:
         source = self.source
@@ -96,7 +111,7 @@ class Comments(CommentOutline):
         It crosses conditionals, but no other directive.
         """
         directives = self.source.directives
-        for index in range(bisect_left(directives, start, key=lambda directive: directive.start) - 1, -1, -1):
+        for index in range(bisect_left(directives, start, key=_START) - 1, -1, -1):
             directive = directives[index]
             if directive.start < floor:
                 break

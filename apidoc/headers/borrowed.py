@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -16,11 +16,19 @@ from apidoc.model.symbols import Symbol
 class Lender:
     """Finds the comments that a symbol takes from other symbols and from detached comments."""
 
-    def __init__(self, symbols: Iterable[Symbol], topics: Iterable[Topic]) -> None:
+    def __init__(self, symbols: Sequence[Symbol], topics: Iterable[Topic]) -> None:
         self._detached = {t.name: t.doc for t in topics if t.command in SYMBOL_COMMANDS}
-        self._named: dict[str, list[Symbol]] = defaultdict(list)
-        for symbol in symbols:
-            self._named[symbol.name].append(symbol)
+        self._symbols = symbols
+
+    @cached_property
+    def _named(self) -> dict[str, list[Symbol]]:
+        named = defaultdict(list)
+        for symbol in self._symbols:
+            named[symbol.name].append(symbol)
+        return named
+
+    def may_lend_to(self, symbol: Symbol) -> bool:
+        return bool(self._detached) or "copy" in symbol.doc
 
     def doc_of(self, symbol: Symbol) -> str:
         doc = symbol.doc or self._detached.get(symbol.name, "")

@@ -13,12 +13,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from copy import copy
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from string import ascii_lowercase, digits
 
 from apidoc.errors import ApidocError
 from apidoc.graphs import reached_from
 from apidoc.headers import libclang, standard_headers
+from apidoc.headers.cpp import using_types
 from apidoc.headers.cpp.detection import without_scope_operators
 from apidoc.headers.libclang import Cursor, CursorKind, TranslationUnit
 from apidoc.headers.reading_order import reading_order
@@ -31,6 +32,8 @@ _ROOT = os.path.abspath("/apidoc")  # noqa: PTH100 (no such folder exists)
 MAIN, GUESSES, PROBES = (os.path.join(_ROOT, name) for name in ("main", "guesses", "probes"))  # noqa: PTH118
 PROBE_PREFIX = "__apidoc_value_"
 DEFINED_PREFIX = "__apidoc_defined_"
+_AS_C = ("-xc", "-std=gnu17")
+_AS_CPLUSPLUS = ("-xc++", "-std=gnu++20", "-fno-access-control", using_types.DEFINITION)
 _QUOTED_NAME = re.compile(r'<[^<>\n]{3,}>|"[^"\n]{3,}"')
 
 
@@ -49,11 +52,15 @@ class Compilation:
         short_names = map("".join, product(digits + ascii_lowercase, repeat=3))
         self._short_names = dict(zip([*standard, *self.sources], short_names, strict=False))
         everything = standard | self.sources
-        self._by_file = {os.path.join(_ROOT, self._short_names[p]): s for p, s in everything.items()}  # noqa: PTH118
+        self._by_file = {self.file_of(source): source for source in everything.values()}
         self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
         self._code = {path: self._with_short_includes(source) for path, source in everything.items()}
-        if not cplusplus:
-            self._code = {path: without_scope_operators(code) for path, code in self._code.items()}
+        # Clang is given only the files that an include may lead to.
+        needed = reached_from(
+            [*standard, *self.public], {path: self.included_by(path) for path in everything}
+        )
+        adapted = using_types.with_typedefs if cplusplus else without_scope_operators
+        self._code = {path: adapted(code) for path, code in self._code.items() if path in needed}
         self.order = reading_order(self.public, self.sources, self._reached)
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []
@@ -75,6 +82,10 @@ class Compilation:
         """Return the file of the tree that clang knows by this name."""
         source = self._by_file.get(file)
         return source if source is not None and source.path in self.sources else None
+
+    def file_of(self, source: Source) -> str:
+        """Return clang's name for a file."""
+        return os.path.join(_ROOT, self._short_names[source.path])  # noqa: PTH118
 
     def include_line(self, path: str) -> str:
         return f'#include "{self._short_names[path]}"'
@@ -151,7 +162,7 @@ class Compilation:
                 file, offset = trial.parsed.place(cursor)
                 if source := self.source_of(file):
                     by_name[libclang.name_of(cursor)].append((source, source.statement_at(offset)))
-            errors = [(self.source_of(file), offset) for (file, offset), _ in trial.parsed.errors()]
+            errors = [(self.source_of(file), offset) for (file, offset), _ in trial.parsed.errors]
         includes = {path: self.included_by(path) for path in self._reached}
         reach = cache(lambda source: reached_from([source.path], includes))
         valid = {
@@ -167,10 +178,13 @@ class Compilation:
         for path in self.order:
             lines += [f"#ifndef {self._marker(path)}", self.include_line(path), "#endif"]
         texts = {MAIN: "\n".join([*lines, '#include "probes"', ""]), GUESSES: guesses, PROBES: self._probes}
-        for file, source in self._by_file.items():
-            texts[file] = f"{self._code[source.path]}\n\n#define {self._marker(source.path)}\n"
+        headers = (
+            (file, f"{self._code[source.path]}\n\n#define {self._marker(source.path)}\n")
+            for file, source in self._by_file.items()
+            if source.path in self._code
+        )
         # One byte for each character, so that clang's offsets are those of the text.
-        files = {name: text.encode("ascii", errors="replace") for name, text in texts.items()}
+        files = {name: text.encode("ascii", errors="replace") for name, text in chain(texts.items(), headers)}
         self.inputs = files, self._arguments()
         try:
             self._parsed = TranslationUnit(MAIN, *self.inputs)
@@ -203,7 +217,7 @@ class Compilation:
 
     def _arguments(self) -> list[str]:
         return [
-            *(("-xc++", "-std=gnu++20", "-fno-access-control") if self.cplusplus else ("-xc", "-std=gnu17")),
+            *(_AS_CPLUSPLUS if self.cplusplus else _AS_C),
             *("-nostdinc", "-ivfsoverlay", str(standard_headers.EMPTY_FILE_SYSTEM)),
             *(f"--sysroot={_ROOT}", f"--gcc-toolchain={_ROOT}"),  # or each parse looks for the machine's gcc
             *("-w", "-ferror-limit=0", "-fdeclspec", "-fno-builtin"),

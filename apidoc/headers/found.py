@@ -29,7 +29,9 @@ def documented(
     symbol = replace(symbol, file=source.path, line=source.line_at(offset), group=attached.group)
     if is_in_experimental_region(source, offset):
         symbol = replace(symbol, experimental=True)
-    return Found(with_doc(symbol, attached.doc, attribute), offset, attached.family, attribute)
+    if attached.doc or symbol.doc or attribute is not None or symbol.deprecated:
+        symbol = with_doc(symbol, attached.doc, attribute)
+    return Found(symbol, offset, attached.family, attribute)
 
 
 def with_doc(symbol: Symbol, doc: str, attribute: str | None) -> Symbol:

@@ -47,15 +47,18 @@ class Scanned(NamedTuple):
     digest: str
 
 
-def hidden_declarations(source: Source, macros: Container[str]) -> Iterator[HiddenDeclaration]:
+def hidden_declarations(
+    source: Source, macros: Container[str], only_macros: bool
+) -> Iterator[HiddenDeclaration]:
     """Yield what the skipped regions declare, each with the macros that its conditions test."""
     if not source.skipped:
         return
-    code, dead = _live_code(source)
-    definitions, regions = _api_macros(source, dead), _Regions(source, code, macros)
+    dead = _dead_regions(source)
+    definitions = _api_macros(source, dead)
+    regions = None if only_macros else _Regions(source, _live_code(source, dead), macros)
     for start, end in source.skipped:
         first, last = (bisect_left(definitions, offset, key=lambda w: w.span[0]) for offset in (start, end))
-        for scanned in (*regions.declarations(start, end), *definitions[first:last]):
+        for scanned in (*(regions.declarations(start, end) if regions else ()), *definitions[first:last]):
             tests = skipping_tests(source, start, scanned.span[0])
             if tests and "__cplusplus" not in tests[0].rest and (tested := _tested_macros(tests)):
                 yield _hidden(source, scanned, tested, tests)
@@ -63,14 +66,16 @@ def hidden_declarations(source: Source, macros: Container[str]) -> Iterator[Hidd
 
 def all_declarations(source: Source) -> Iterator[HiddenDeclaration]:
     """Yield all that a header declares, for one that was not read at all."""
-    code, dead = _live_code(source)
-    for scanned in (*_statements(code, (0, len(code)), ()), *_api_macros(source, dead)):
+    dead = _dead_regions(source)
+    code = _live_code(source, dead)
+    for scanned in (*_scanned(code, split_statements(code), ()), *_api_macros(source, dead)):
         yield _hidden(source, scanned, (), source.conditions_at(scanned.span[0] - 1))
 
 
 def read_declarations(source: Source, macros: Container[str]) -> Iterator[Scanned]:
     """Yield the C declarations and the macros that the preprocessor did not skip."""
-    yield from _statements(source.active, (0, len(source.active)), macros, only_c=True)
+    statements = (statement for statement in source.uncut_statements if statement.scope != "C++")
+    yield from (each for each in _scanned(source.active, statements, macros) if each.kind != "member")
     undefined = {directive.rest for directive in source.directives if directive.name == "undef"}
     live = (d for d in source.directives if d.name == "define" and not source.is_skipped(d.start))
     yield from (scanned for scanned in map(_definition, live) if scanned.name not in undefined)
@@ -98,15 +103,19 @@ def _tested_macros(tests: list[Directive]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if name not in ("defined", "__cplusplus")))
 
 
-def _live_code(source: Source) -> tuple[str, list[Span]]:
-    """Return the code without its directives and `#if 0` regions, and where those regions are."""
+def _live_code(source: Source, dead: list[Span]) -> str:
+    return blanked(source.code, source.with_directives(dead))
+
+
+def _dead_regions(source: Source) -> list[Span]:
+    """Return the regions under `#if 0`."""
     dead: list[Span] = []
     branches = Branches(None, _ruled_out_by)
     for directive in source.directives:
         before, after = branches.state, branches.follow(directive.name, directive)
         if before and not after:
             dead.append((before.start, directive.start))
-    return blanked(source.code, source.with_directives(dead)), dead
+    return dead
 
 
 def _ruled_out_by(outer: Directive | None, test: Directive) -> tuple[Directive | None, Directive | None]:
@@ -124,7 +133,7 @@ class _Regions:
     def declarations(self, start: int, end: int) -> Iterator[Scanned]:
         statement = self._source.statement_at(start)
         if statement is None or self._depth(statement, start) <= 0:
-            yield from _statements(self._code, (start, end), self._macros)
+            yield from _scanned(self._code, split_statements(self._code[start:end]), self._macros, start)
             return
         name, is_enum, body_start = self._around(statement)
         text = self._code[start:end].lstrip()
@@ -150,19 +159,21 @@ class _Regions:
         return declared_name(text, self._macros), bool(_ENUM_BODY.search(text)), body_start
 
 
-def _statements(code: str, region: Span, macros: Container[str], only_c: bool = False) -> Iterator[Scanned]:
-    offset, limit = region
-    for statement in split_statements(code[offset:limit]):
+def _scanned(
+    code: str, statements: Iterable[Statement], macros: Container[str], offset: int = 0
+) -> Iterator[Scanned]:
+    """Yield what the statements declare. Their offsets count from `offset` in the code."""
+    for statement in statements:
         text = code[offset + statement.start : offset + statement.end].lstrip()
         end = offset + statement.end
         span = (end - len(text), end)
         if text.endswith("}"):
             text = text.partition("{")[0]  # a function's body is no part of its API
-        if _DECLARES_NOTHING.fullmatch("".join(text.split())) or (only_c and statement.scope == "C++"):
+        if _DECLARES_NOTHING.fullmatch("".join(text.split())):
             continue
         name = declared_name(text, macros) if statement.scope != "C++" else None
         yield Scanned(name, "declaration", span, digest(text))
-        if not only_c and (body := _ENUM_BODY.search(text)):
+        if body := _ENUM_BODY.search(text):
             yield from _enumerators(body[1], span)
 
 

@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_longlong, c_uint, c_ulong, c_void_p
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from apidoc.cache import libclang_file
@@ -80,7 +81,7 @@ class Type(Structure):
 class _String(Structure):
     """A CXString."""
 
-    _fields_ = (("data", c_void_p), ("flags", c_uint))
+    _fields_ = (("data", c_char_p), ("flags", c_uint))
 
 
 class _Location(Structure):
@@ -120,6 +121,7 @@ _FieldVisitor = ctypes.CFUNCTYPE(c_int, Cursor, c_void_p)
 _InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
 _CONTINUE, _ERROR, _DEPRECATED = 1, 3, 1
 _INTEGER, _FLOAT = 1, 2
+_IN_A_BUFFER = 2  # any other CXString points straight at its text
 _FLOAT_KINDS = (23, 30)  # long double and __float128
 # Record the preprocessor's work, skip function bodies, keep going after a fatal error.
 _PARSE_OPTIONS = 0x01 | 0x40 | 0x200
@@ -140,9 +142,11 @@ def bind_text(name: str, *arguments: Any) -> Any:
 
     def text(*values: Any) -> str:
         string = function(*values)
-        content: bytes = _string_bytes(string) or b""
-        _dispose_string(string)
-        return content.decode(errors="replace")
+        owner = string.flags
+        content: bytes | None = _string_bytes(string) if owner == _IN_A_BUFFER else string.data
+        if owner:
+            _dispose_string(string)
+        return content.decode("utf-8", "replace") if content else ""
 
     return text
 
@@ -216,15 +220,22 @@ _result_float = bind("EvalResult_getAsDouble", c_double, c_void_p)
 _dispose_result = bind("EvalResult_dispose", None, c_void_p)
 
 
+_visited: list[Cursor] = []
+
+
+def _visit(child: Cursor, _parent: Cursor, _data: None) -> int:
+    if child.kind != CursorKind.MACRO_USE:
+        _visited.append(child)
+    return _CONTINUE
+
+
+_VISIT = _Visitor(_visit)
+
+
 def children(parent: Cursor) -> list[Cursor]:
-    found: list[Cursor] = []
-
-    def visit(child: Cursor, _parent: Cursor, _data: None) -> int:
-        if child.kind != CursorKind.MACRO_USE:
-            found.append(child)
-        return _CONTINUE
-
-    _visit_children(parent, _Visitor(visit), None)
+    _visit_children(parent, _VISIT, None)
+    found = _visited.copy()
+    _visited.clear()
     return found
 
 
@@ -304,6 +315,7 @@ class TranslationUnit:
             raise RuntimeError("libclang crashed")
         self._names: dict[int | None, str] = {None: ""}
         self._file, self._offset = c_void_p(), c_uint()
+        self._answers = byref(self._file), None, None, byref(self._offset)
         self.cursors = children(_unit_cursor(self._unit))
 
     def close(self) -> None:
@@ -318,14 +330,15 @@ class TranslationUnit:
         _expansion_location(_cursor_location(cursor), None, None, None, byref(self._offset))
         return self._offset.value
 
+    @cached_property
     def error_diagnostics(self) -> list[int]:
         diagnostics = (_diagnostic(self._unit, index) for index in range(_diagnostic_count(self._unit)))
         return [diagnostic for diagnostic in diagnostics if _severity(diagnostic) >= _ERROR]
 
+    @cached_property
     def errors(self) -> list[tuple[FileOffset, str]]:
         return [
-            (self.locate(diagnostic_location(each)), diagnostic_text(each))
-            for each in self.error_diagnostics()
+            (self.locate(diagnostic_location(each)), diagnostic_text(each)) for each in self.error_diagnostics
         ]
 
     def skipped_regions(self) -> dict[str, list[tuple[int, int]]]:
@@ -344,7 +357,7 @@ class TranslationUnit:
         }
 
     def locate(self, location: _Location) -> FileOffset:
-        _file_location(location, byref(self._file), None, None, byref(self._offset))
+        _file_location(location, *self._answers)
         file = self._file.value
         if file not in self._names:
             self._names[file] = _file_name(file)

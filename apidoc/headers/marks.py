@@ -120,11 +120,11 @@ def notes_on_inactive_deprecations(symbols: Iterable[Symbol]) -> Iterator[Diagno
 
 def is_in_experimental_region(source: Source, offset: int) -> bool:
     """Say whether an offset is read only if K_EXPERIMENTAL is on, K_NO_EXPERIMENTAL is off, or the like."""
-    return any(
-        wants_it_on != source.is_skipped(test.end + 1)
-        for test in source.conditions_at(offset)
-        for wants_it_on in _experimental_tests(test)
-    )
+    for test in source.conditions_at(offset):
+        for wants_it_on in _experimental_tests(test):
+            if wants_it_on != source.is_skipped(test.end + 1):
+                return True
+    return False
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,12 @@ from apidoc.headers.abi import Site
 from apidoc.headers.assembly import assemble
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.compilation import Compilation
-from apidoc.headers.cpp.detection import cplusplus_headers, cplusplus_regions, members_for_cplusplus
+from apidoc.headers.cpp.detection import (
+    cplusplus_headers,
+    cplusplus_regions,
+    has_cplusplus,
+    members_for_cplusplus,
+)
 from apidoc.headers.declarations import Declarations
 from apidoc.headers.fixers import Fixers
 from apidoc.headers.found import Found
@@ -58,7 +63,7 @@ class Parser:
         self._hidden: list[HiddenDeclaration] = []
         self._declarers = Declarers()
         self._includes: dict[str, tuple[str, ...]] = {}
-        self._words: set[str] = set()
+        self._as_last_parsed = self._sources
         self._assumed: set[str] = set()
         self._typedefs: dict[str, CType] = {}
 
@@ -80,6 +85,7 @@ class Parser:
         # Where two headers each have their own typedef of one name, a use of it may mean either.
         for name in self._typedefs.keys() & {text.name for text in seconds if text.name}:
             self._typedefs[name] = CType("unknown", name)
+        words = {word for source in self._as_last_parsed.values() for word in source.words}
         api = Api(
             symbols=tuple(everything),
             included=tuple(included),
@@ -89,7 +95,7 @@ class Parser:
             cplusplus_headers=tuple(sorted(cplusplus)),
             includes=self._includes,
             unread=(*seconds, *self._unread),
-            other_names=tuple(sorted(self._words - c_names)),
+            other_names=tuple(sorted(words - c_names)),
             assumed=frozenset(self._assumed),
             unreadable=without_conflicts(self._unreadable, seconds),
             diagnostics=tuple(self._diagnostics),
@@ -149,12 +155,13 @@ class Parser:
         self._diagnostics += (diagnostic for diagnostic in guessed if diagnostic.file in fresh)
         reportable = fresh.keys() - set(self._unit.excluded)
         self._unreadable += (text for text in recovery.triage.unreadable if text.file in reportable)
+        self._as_last_parsed = compilation.sources
         for source in compilation.sources.values():
-            self._words |= source.words
             self._includes[source.path] = tuple(sorted(compilation.included_by(source.path)))
         for path in compilation.public:
             if path in fresh:
-                self._hidden += hidden_declarations(fresh[path], recovery.decorations.macros)
+                is_cpp = compilation.cplusplus and has_cplusplus(fresh[path])  # `CppReader` names the rest
+                self._hidden += hidden_declarations(fresh[path], recovery.decorations.macros, is_cpp)
                 if len(self._unit.public) > 1:
                     self._declarers.add(fresh[path], recovery.decorations.macros)
             elif path not in self._files_read:

@@ -6,6 +6,7 @@ lists its profiles. A form that differs in a later profile is kept in `profile_f
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -42,7 +43,7 @@ def merge_profiles(default: Parsed, profiles: Mapping[str, Parsed]) -> Api:
     diagnostics = (d for parsed in parses for d in parsed.api.diagnostics)
     was_read = {symbol.file for symbol in symbols.values()}
     return Api(
-        symbols=tuple(sorted(symbols.values(), key=lambda symbol: (symbol.file, symbol.line))),
+        symbols=tuple(sorted(symbols.values(), key=attrgetter("file", "line"))),
         included=tuple(included.values()),
         typedefs=default.api.typedefs,
         profile_typedefs={

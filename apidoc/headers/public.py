@@ -1,7 +1,7 @@
 """Picks the API from all the symbols of a parse, C and C++ alike."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from apidoc.headers.unit import Unit
 from apidoc.model.symbols import LINKED_KINDS, TYPE_KINDS, Symbol
@@ -26,17 +26,24 @@ def may_be_api(symbol: Symbol, unit: Unit) -> bool:
 def public_part(symbols: Sequence[Symbol], unit: Unit) -> tuple[list[Symbol], list[Symbol]]:
     """Split off the API: what its files declare, and the types that it uses, with their members."""
     candidates = [symbol for symbol in symbols if may_be_api(symbol, unit)]
+    files = {language: api_files(symbols, unit, language) for language in ("c", "c++")}
+    waiting = [symbol for symbol in candidates if symbol.file in files[symbol.language]]
+    public = set(map(id, waiting))
+    if len(waiting) < len(candidates):
+        along = _along_with_names(symbol for symbol in candidates if id(symbol) not in public)
+        for symbol in waiting:
+            for name in symbol.uses:
+                reached = [other for other in along.pop(name, ()) if id(other) not in public]
+                public.update(map(id, reached))
+                waiting += reached
+    return [s for s in symbols if id(s) in public], [s for s in symbols if id(s) not in public]
+
+
+def _along_with_names(symbols: Iterable[Symbol]) -> dict[str | None, list[Symbol]]:
+    """Return what comes along with each name: the type of that name, and its members."""
     along = defaultdict(list)
-    for symbol in candidates:
+    for symbol in symbols:
         along[symbol.parent].append(symbol)
         if symbol.kind in TYPE_KINDS:
             along[symbol.name].append(symbol)
-    files = {language: api_files(symbols, unit, language) for language in ("c", "c++")}
-    waiting = [symbol for symbol in candidates if symbol.file in files[symbol.language]]
-    public = {symbol.id for symbol in waiting}
-    for symbol in waiting:
-        for name in symbol.uses:
-            reached = [other for other in along.pop(name, ()) if other.id not in public]
-            public.update(other.id for other in reached)
-            waiting += reached
-    return [s for s in symbols if s.id in public], [s for s in symbols if s.id not in public]
+    return along

@@ -1,7 +1,7 @@
 """Splits a header's text into comments, directives and statements without a compiler."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -60,6 +60,11 @@ class Source:
             self.statements = split_statements(_with_semicolons(self.active, self._cuts))
             self.__dict__.pop("active_words", None)
 
+    @property
+    def uncut_statements(self) -> list[Statement]:
+        """The statements as the text alone gives them, without the ends that recovery has added."""
+        return split_statements(self.active) if self._cuts else self.statements
+
     def leading_calls(self, statement: Statement) -> Statement | None:
         """Return the macro calls that open a statement, if an empty line sets them apart from the rest."""
         position, end = statement.start, None
@@ -107,7 +112,8 @@ class Source:
 
     def code_between(self, start: int, end: int) -> str:
         """Return the code of a region, skipped or not, without its directives."""
-        inside = ((d.start - start, d.end - start) for d in self.directives if start <= d.start < end)
+        first, last = (bisect_left(self.directives, offset, key=_START) for offset in (start, end))
+        inside = ((d.start - start, d.end - start) for d in self.directives[first:last])
         return blanked(self.code[start:end], inside)
 
     def is_unbalanced(self, statement: Statement) -> bool:

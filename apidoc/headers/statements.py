@@ -14,9 +14,10 @@ from apidoc.syntax.tokens import LITERAL, tokens_of
 
 Expand = Callable[[str], list[str]]
 
+# With one character at the start of each branch, `re` skips quickly to the next of them.
 _MARK = re.compile(rf"; | \{{ | \}} | {LITERAL}", re.VERBOSE | re.DOTALL)
-_PARENTHESIS = re.compile(rf"[()] | {LITERAL}", re.VERBOSE | re.DOTALL)
-_BRACE = re.compile(rf"[{{}}] | {LITERAL}", re.VERBOSE | re.DOTALL)
+_PARENTHESIS = re.compile(rf"\( | \) | {LITERAL}", re.VERBOSE | re.DOTALL)
+_BRACE = re.compile(rf"\{{ | \}} | {LITERAL}", re.VERBOSE | re.DOTALL)
 _SCOPE = re.compile(r'(?:\bextern\s*"(C(?:\+\+)?)"|\bnamespace\b[\w\s:\[\]]*)\s*\Z')
 _FUNCTION_HEAD = re.compile(r"\)[\w\s]*\Z")
 PARENTHESES = r"\( (?> [^()] | \( (?> [^()] | \( [^()]* \) )*+ \) )*+ \)"  # three levels deep

@@ -50,7 +50,7 @@ class Triage:
         """Return the errors of the last parse, by statement."""
         faults: Faults = defaultdict(list)
         tried = set(self._called)
-        for (file, offset), message in self._compilation.parsed.errors():
+        for (file, offset), message in self._compilation.parsed.errors:
             if (source := self._compilation.source_of(file)) is None:
                 continue
             _refuse_past_limits(message, f"{source.path}:{source.line_at(offset)}")

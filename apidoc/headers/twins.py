@@ -6,6 +6,7 @@ No caller includes both, and in one parse the first hides the second, by its gua
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from apidoc.graphs import reached_from
 from apidoc.headers.pool import ParseError
 from apidoc.headers.source import Source
 from apidoc.headers.unit import Unit
-from apidoc.model.symbols import Api
+from apidoc.model.symbols import Api, not_among
 
 
 def sharing_a_guard(sources: Iterable[Source]) -> Iterator[list[str]]:
@@ -60,7 +61,6 @@ def _with_twin(api: Api, path: str, alone: Api) -> Api:
     own = tuple(symbol for symbol in alone.symbols if symbol.file == path)
     names = {symbol.name for symbol in own}
     is_all_hidden = all(symbol.file != path for symbol in api.symbols)
-    known = {symbol.id for symbol in (*api.symbols, *api.included)}
     faulty_lines = {part.line for part in alone.unreadable if part.file == path}
 
     def is_replaced(file: str, name: str | None) -> bool:
@@ -71,10 +71,10 @@ def _with_twin(api: Api, path: str, alone: Api) -> Api:
         *(p for p in alone.unreadable if p.file == path and is_all_hidden),
     ]
     others = (*alone.included, *(symbol for symbol in alone.symbols if symbol.file != path))
-    symbols = (*api.symbols, *(symbol for symbol in own if symbol.id not in known))
+    symbols = (*api.symbols, *not_among(own, (*api.symbols, *api.included)))
     return replace(
         api,
-        symbols=tuple(sorted(symbols, key=lambda symbol: (symbol.file, symbol.line))),
+        symbols=tuple(sorted(symbols, key=attrgetter("file", "line"))),
         typedefs=api.typedefs | {name: t for name, t in alone.typedefs.items() if name not in api.typedefs},
         other_names=tuple(name for name in api.other_names if name not in names),
         hidden={name: macros for name, macros in api.hidden.items() if name not in names},

@@ -34,13 +34,13 @@ class TypeTrees(ABC):
         self._described: dict[int, CType] = {}
 
     def describe(self, clang_type: Type) -> CType:
-        if clang_type.node not in self._described:
-            plain = self._describe(clang_type)
-            const, volatile = bool(libclang.is_const(clang_type)), bool(libclang.is_volatile(clang_type))
-            self._described[clang_type.node] = (
-                replace(plain, const=const, volatile=volatile) if const or volatile else plain
-            )
-        return self._described[clang_type.node]
+        if (described := self._described.get(clang_type.node)) is None:
+            described = self._describe(clang_type)
+            const, volatile = libclang.is_const(clang_type), libclang.is_volatile(clang_type)
+            if const or volatile:
+                described = replace(described, const=bool(const), volatile=bool(volatile))
+            self._described[clang_type.node] = described
+        return described
 
     def _describe(self, clang_type: Type) -> CType:
         kind = clang_type.kind

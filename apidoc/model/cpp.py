@@ -11,6 +11,8 @@ from apidoc.model.types import CType, Param
 
 SpecialMember = Literal["default", "copy", "move", "copy-assign", "move-assign", "destructor"]
 
+_WORD = re.compile(r"(?<![\w:.-])(\w+)")
+
 EXECUTION_SPACES = (
     *("__host__", "__device__", "__global__"),
     *("__mlu_host__", "__mlu_device__", "__mlu_func__", "__mlu_global__", "__mlu_entry__"),
@@ -86,11 +88,13 @@ class CppFacts(Struct, frozen=True, omit_defaults=True, gc=False):
     """The C functions that its body calls."""
 
 
+@lru_cache(maxsize=4096)  # the members of a template have the same few types
 def numbered(text: str, template_names: tuple[tuple[str, ...], ...]) -> str:
     """Write each template parameter as clang's canonical types do, so that its name makes no difference."""
-    if not (numbers := _numbers(template_names)):
+    numbers = _numbers(template_names)
+    if not any(map(text.__contains__, numbers)):
         return text
-    parts = re.split(r"(?<![\w:.-])(\w+)", text)
+    parts = _WORD.split(text)
     parts[1::2] = map(numbers.get, parts[1::2], parts[1::2])
     return "".join(parts)
 
@@ -106,7 +110,12 @@ def _numbers(template_names: tuple[tuple[str, ...], ...]) -> dict[str, str]:
 
 def plain(text: str, scope: str, template_names: tuple[tuple[str, ...], ...]) -> str:
     """Number the template parameters, and drop the qualifiers that name a scope around the text."""
-    text = numbered(text, template_names)
-    if scope and "::" in text:
-        text = re.sub(rf"(?<![\w:])(?:::)?(?:(?:{re.escape(scope).replace('::', '|')})::)+", "", text)
+    text = numbered(text, template_names) if template_names else text
+    if scope and "::" in text and (around := [name for name in scope.split("::") if f"{name}::" in text]):
+        text = _qualifiers(*around).sub("", text)
     return text
+
+
+@lru_cache(maxsize=1024)
+def _qualifiers(*scopes: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w:])(?:::)?(?:(?:{'|'.join(map(re.escape, scopes))})::)+")

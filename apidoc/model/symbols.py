@@ -1,7 +1,6 @@
 """The values that describe what a library's headers declare."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -57,9 +56,6 @@ class SymbolId(Struct, frozen=True, order=True, gc=False):
 def unqualified(name: str) -> str:
     """Return `resize` for `k::Tensor::resize`."""
     return name.rpartition("::")[2]
-
-
-_identity = lru_cache(maxsize=1 << 14)(SymbolId.of)  # a comparison asks many times for each
 
 
 class Diagnostic(Struct, frozen=True):
@@ -185,7 +181,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def id(self) -> SymbolId:
-        return _identity(self.name, self.kind, self.signature)
+        scope, _, name = self.name.rpartition("::")
+        return SymbolId(scope, name, "tag" if self.kind in TYPE_KINDS else "ordinary", self.signature)
 
     @property
     def brief(self) -> str:
@@ -202,6 +199,15 @@ class Symbol(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def language(self) -> Literal["c", "c++"]:
         return "c++" if self.cpp else "c"
+
+
+def not_among(symbols: Iterable[Symbol], others: Sequence[Symbol]) -> list[Symbol]:
+    """Return the symbols whose id none of the others has. Two releases share most of theirs as objects."""
+    shared = set(map(id, others))
+    rest = [symbol for symbol in symbols if id(symbol) not in shared]
+    names = {symbol.name for symbol in rest}
+    ids = {other.id for other in others if other.name in names} if rest else set()
+    return [symbol for symbol in rest if symbol.id not in ids]
 
 
 class Unreadable(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The type tree of C and C++, and the parameters, fields and layouts that hold types."""
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ Growth = Literal["table", "size", "declared"]
 TypeKind = Literal[
     "builtin", "pointer", "reference", "array", "function", "record", "enum", "typedef", "generic", "unknown"
 ]
+_IS_UNCERTAIN = attrgetter("is_uncertain")
 
 
 class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -39,7 +41,12 @@ class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     @property
     def is_uncertain(self) -> bool:
         """Whether it may be another spelling of some other type."""
-        return self.kind == "unknown" or any(part.is_uncertain for part in self.parts)
+        return self.kind == "unknown" or any(map(_IS_UNCERTAIN, self.parts))
+
+    @property
+    def has_stand_in(self) -> bool:
+        """Whether a guess or the stand-in for the standard library is part of it."""
+        return self.is_uncertain or any("std::" in name for name in self.names)
 
     @property
     def names(self) -> list[str]:

@@ -28,7 +28,7 @@ def absent_macros(words: list[str], declared: Container[str]) -> Iterator[tuple[
 
     `words` runs to the statement's first brace or semicolon, with the known macros expanded.
     """
-    types = {word for word in words if word in declared and is_macro_spelling(word)}
+    types = {word for word in words if is_macro_spelling(word) and word in declared}
     # A macro that is not spelt as one must stand where nothing else can: `DllExport int`, `public slots:`.
     sure = {word for word, after in pairwise(words) if after in _AFTER_A_MACRO}
     sure.update(words[: max((_after_label(words, at) for at in range(len(words))), default=0)])
@@ -38,7 +38,7 @@ def absent_macros(words: list[str], declared: Container[str]) -> Iterator[tuple[
             reading.read(tokens)
         for word, role in reading.roles.items():
             is_spelt_so = (word.isupper() and len(word) > 2) or re.match("_[_A-Z]", word)
-            if role != "type" and is_name(word) and word not in declared and (is_spelt_so or word in sure):
+            if role != "type" and is_name(word) and (is_spelt_so or word in sure) and word not in declared:
                 yield word, role
 
 
@@ -79,7 +79,7 @@ def _as_c(words: list[str], declared: Container[str]) -> Iterator[list[str]]:
             is_called = (
                 is_outer and words[end : end + 1] == ["("] and words[end + 1 : end + 2] not in (["*"], ["&"])
             )
-            has_no_result = is_called and (name in declared or name == "~") and _lacks_a_type(part, declared)
+            has_no_result = is_called and _lacks_a_type(part, declared) and (name == "~" or name in declared)
             is_compound = end > index + 1 and (is_called or TAGS.isdisjoint(part[-2:]))
             part += (
                 ["void", "f"] if has_no_result else ["f" if is_called else "int"] if is_compound else [name]

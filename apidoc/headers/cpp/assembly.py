@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, lru_cache, reduce
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -11,22 +12,25 @@ from apidoc.headers.assembly import advised_replacement, assemble
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.deprecations import with_replacement
 from apidoc.headers.found import Found, with_doc
-from apidoc.model.symbols import LINKED_KINDS, Param, Symbol, SymbolId, unqualified
+from apidoc.model.symbols import LINKED_KINDS, CType, Param, Symbol, unqualified
 
 _QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
 
 
 def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -> list[Symbol]:
-    merged, seen = [], Counter[SymbolId]()
+    merged, seen = [], Counter[tuple[str, str]]()
     for same in declarations:
-        found = reduce(_merged, same)
-        symbol = replace(found.symbol, uses=_uses(found.symbol))
-        seen[symbol.id] += 1
-        if seen[symbol.id] > 1 and symbol.kind in ("function", "method"):
-            # Overloads may differ only in their result, a constraint or the device that they run on.
-            symbol = replace(symbol, signature=f"{symbol.signature} #{seen[symbol.id]}")
-        merged.append(found._replace(symbol=symbol, family=None))
+        symbol, offset, _, attribute = reduce(_merged, same)
+        symbol = replace(symbol, uses=_uses(symbol))
+        if symbol.kind in ("function", "method"):
+            seen[overload := (symbol.name, symbol.signature)] += 1
+            if seen[overload] > 1:
+                # Overloads may differ only in their result, a constraint or the device that they run on.
+                symbol = replace(symbol, signature=f"{symbol.signature} #{seen[overload]}")
+        merged.append(Found(symbol, offset, None, attribute))
     symbols = list(_through_using(_with_instances(assemble(merged, topics))))
+    if not any(symbol.deprecated for symbol in symbols):
+        return symbols
     attributes = {found.symbol.id: found.attribute for found in merged if found.symbol.deprecated}
     names = {
         symbol.name for symbol in symbols if symbol.cpp and not symbol.cpp.internal and not symbol.deprecated
@@ -37,6 +41,8 @@ def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -
 def _with_instances(symbols: list[Symbol]) -> list[Symbol]:
     """Mark the methods that an explicit instantiation of their class puts in the library."""
     owners = {(s.name, s.cpp.specialization) for s in symbols if s.cpp and s.cpp.instances}
+    if not owners:
+        return symbols
     return [
         replace(s, cpp=replace(s.cpp, specifiers=s.cpp.specifiers | {"instantiated"}))
         if s.cpp
@@ -54,7 +60,7 @@ def _through_using(symbols: list[Symbol]) -> Iterator[Symbol]:
     for symbol in symbols:
         if symbol.cpp and symbol.cpp.internal and symbol.kind in LINKED_KINDS and not symbol.parent:
             hidden[symbol.name].append(symbol)
-    taken = {symbol.id for symbol in symbols}
+    taken = cache(lambda: {symbol.id for symbol in symbols})
     for symbol in symbols:
         facts = symbol.cpp
         if not facts or facts.internal or "using" not in facts.specifiers or facts.target not in hidden:
@@ -64,8 +70,8 @@ def _through_using(symbols: list[Symbol]) -> Iterator[Symbol]:
             assert each.cpp
             own = replace(each.cpp, scope=facts.scope, internal="deleted" in each.cpp.specifiers)
             place = {"file": symbol.file, "line": symbol.line, "doc": symbol.doc or each.doc}
-            if (public := replace(each, name=symbol.name, cpp=own, **place)).id not in taken:
-                taken.add(public.id)
+            if (public := replace(each, name=symbol.name, cpp=own, **place)).id not in taken():
+                taken().add(public.id)
                 yield public
 
 
@@ -107,9 +113,19 @@ def _uses(symbol: Symbol) -> tuple[str, ...]:
     facts = symbol.cpp
     assert facts
     fields = (*symbol.layout.fields, *symbol.layout.private_fields) if symbol.layout else ()
-    types = [symbol.ctype, *(base.ctype for base in facts.bases), *(field.ctype for field in fields)]
-    names = _QUALIFIED_NAME.findall(" ".join(name for each in types if each for name in each.names))
-    return tuple(dict.fromkeys([*names, *(base.name for base in facts.bases), facts.target]))
+    names = list(_names_in(symbol.ctype)) if symbol.ctype else []
+    if facts.bases or fields:
+        names += chain(
+            *(_names_in(base.ctype) for base in facts.bases), *(_names_in(f.ctype) for f in fields)
+        )
+        names += (base.name for base in facts.bases)
+    return tuple(dict.fromkeys([*names, facts.target]))
+
+
+@lru_cache(maxsize=4096)
+def _names_in(ctype: CType) -> tuple[str, ...]:
+    own = _QUALIFIED_NAME.findall(ctype.name) if ctype.kind in ("record", "enum", "unknown") else ()
+    return tuple(dict.fromkeys(chain(own, *map(_names_in, ctype.parts))))
 
 
 def _with_replacement(symbol: Symbol, attribute: str | None, names: Container[str]) -> Symbol:

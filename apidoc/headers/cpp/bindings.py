@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from ctypes import POINTER, byref, c_char_p, c_int, c_longlong, c_uint, c_void_p
-from enum import IntEnum
 
 from apidoc.headers import libclang
 from apidoc.headers.libclang import Cursor, FileOffset, TranslationUnit, Type, bind, bind_text
 from apidoc.model.cpp import Access
 
 
-class Node(IntEnum):
+class Node:
     """The values of CXCursorKind that the C++ reader tests for."""
 
     UNEXPOSED = 1
@@ -109,9 +108,12 @@ def access_of(cursor: Cursor) -> Access:
 def extent_of(parsed: TranslationUnit, cursor: Cursor) -> tuple[int, int]:
     """Return the offsets at which a cursor's text starts and ends."""
     extent = _extent(cursor)
-    return parsed.locate(libclang.range_start(extent)).offset, parsed.locate(
-        libclang.range_end(extent)
-    ).offset
+    start, end = libclang.range_start(extent), libclang.range_end(extent)
+    return parsed.locate(start).offset, parsed.locate(end).offset
+
+
+def start_of(parsed: TranslationUnit, cursor: Cursor) -> int:
+    return parsed.locate(libclang.range_start(_extent(cursor))).offset
 
 
 def overrides(method: Cursor) -> bool:
@@ -132,11 +134,13 @@ def terse_policy(any_cursor: Cursor) -> int:
 
 def errors_at_use(parsed: TranslationUnit) -> Iterator[tuple[FileOffset, str]]:
     """Yield each error. One inside a template's instantiation is placed at the use that caused it."""
-    for diagnostic in parsed.error_diagnostics():
-        blamed, notes = diagnostic, _notes_of(diagnostic)
+    for diagnostic, (place, message) in zip(parsed.error_diagnostics, parsed.errors, strict=True):
+        use, notes = None, _notes_of(diagnostic)
         for index in range(_note_count(notes)):
             text = libclang.diagnostic_text(_note(notes, index))
             if text.startswith(("in instantiation of", "while substituting", "while checking")):
-                blamed = _note(notes, index)
-        message = "in an instantiation: " * (blamed != diagnostic) + libclang.diagnostic_text(diagnostic)
-        yield parsed.locate(libclang.diagnostic_location(blamed)), message
+                use = _note(notes, index)
+        if use is None:
+            yield place, message
+        else:
+            yield parsed.locate(libclang.diagnostic_location(use)), f"in an instantiation: {message}"

@@ -1,14 +1,13 @@
 """Reads a class, struct or union into a symbol: its bases, fields, layout and virtual table."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from apidoc.headers import libclang
-from apidoc.headers.attachment import Comments
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.absent_names import UNKNOWN_SIZE
 from apidoc.headers.cpp.bindings import Node
@@ -18,7 +17,6 @@ from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import CppPrinter, written
 from apidoc.headers.libclang import Cursor, Type, TypeKind
 from apidoc.headers.private_fields import is_private, section_after
-from apidoc.headers.source import Source
 from apidoc.headers.types import with_unknown_extent
 from apidoc.model.cpp import Access, BaseClass, CppFacts, SpecialMember
 from apidoc.model.symbols import CType, Field, Kind, Layout, Symbol
@@ -47,10 +45,9 @@ class ClassReader:
         scopes: Scopes,
         site_of: Callable[[Cursor], CppSite | None],
         doc_of: Callable[[CppSite], str],
-        comments: Mapping[Source, Comments],
     ) -> None:
         self._printer, self._scopes = printer, scopes
-        self._site_of, self._doc_of, self._comments = site_of, doc_of, comments
+        self._site_of, self._doc_of = site_of, doc_of
         self._traits: dict[int, _Traits] = {}
 
     def read(self, site: CppSite, children: list[Cursor], is_whole: bool) -> Symbol:
@@ -115,7 +112,7 @@ class ClassReader:
                 site = self._site_of(child)
                 # A class that has access labels needs no comments for them.
                 if site and site.source is owner.source and not has_labels:
-                    comments = self._comments[site.source].between(previous, site.offset)
+                    comments = site.file.comments.between(previous, site.offset)
                     previous, is_in_private_section = (
                         site.offset,
                         section_after(comments, is_in_private_section),

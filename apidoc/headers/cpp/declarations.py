@@ -7,17 +7,18 @@ place of clang's types. `Gaps` is told of each statement that is read, so that i
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from apidoc.headers import libclang
-from apidoc.headers.attachment import Attached, Comments
+from apidoc.headers.attachment import Attached
 from apidoc.headers.counters import with_counters
 from apidoc.headers.cpp import bindings, values
 from apidoc.headers.cpp.absent_names import UNKNOWN_SIZE
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.classes import ClassReader
+from apidoc.headers.cpp.files import CppFile
 from apidoc.headers.cpp.functions import as_specialization, constraint, read_function
 from apidoc.headers.cpp.gaps import Gaps
 from apidoc.headers.cpp.recovery import CppRecovery
@@ -33,65 +34,58 @@ from apidoc.model.symbols import Symbol
 from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
 _ALIASES = (Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE, Node.NAMESPACE_ALIAS, Node.USING_DIRECTIVE)
+_BLOCKS = (Node.NAMESPACE, Node.LINKAGE)
 _DECLARATIONS = frozenset(
     {*bindings.CLASSES, *bindings.FUNCTIONS, *_ALIASES, Node.ENUM, Node.VARIABLE, Node.FIELD, Node.USING}
     | {Node.NAMESPACE, Node.LINKAGE, Node.UNEXPOSED, Node.CONCEPT, Node.FRIEND, Node.ACCESS_LABEL}
 )
-_INSTANTIATION = re.compile(r"\btemplate\s+(?:class|struct|union)\b")
+_INSTANTIATION = re.compile(r"template(?<!\wtemplate)\s+(?:class|struct|union)\b")
 _WORD = re.compile(r"\S")
 
 
 class CppDeclarations:
     """The C++ declarations of one parse, each with its redeclarations."""
 
-    def __init__(
-        self,
-        recovery: CppRecovery,
-        comments: Mapping[Source, Comments],
-        is_wanted: Callable[[CppSite], bool],
-        c_functions: Container[str],
-    ) -> None:
-        """Read the declarations of the files in `comments`, and of no others."""
-        self._recovery, self._comments = recovery, comments
-        self._is_wanted, self._c_functions = is_wanted, c_functions
+    def __init__(self, recovery: CppRecovery, files: Mapping[Source, CppFile], marks: Marks) -> None:
+        """Read the declarations of these files, and of no others."""
+        self._recovery, self._marks = recovery, marks
+        self._files = {recovery.compilation.file_of(source): file for source, file in files.items()}
         self._parsed = recovery.compilation.parsed
         self._printer = CppPrinter(recovery)
-        self._marks = Marks(recovery.compilation.read, recovery.decorations)
         self._scopes = Scopes(self._is_hidden)
-        self._classes = ClassReader(self._printer, self._scopes, self._site, self._field_doc, comments)
+        self._classes = ClassReader(self._printer, self._scopes, self._site, self._field_doc)
         self.gaps = Gaps(recovery)
         self.found: dict[int, list[Found]] = defaultdict(list)
         self._walk(self._parsed.cursors, CppScope())
 
     def _site(self, cursor: Cursor) -> CppSite | None:
-        file, offset = self._parsed.place(cursor)
-        source = self._recovery.compilation.source_of(file)
-        if source is None or source not in self._comments:
+        name, offset = self._parsed.place(cursor)
+        if (file := self._files.get(name)) is None:
             return None
-        statement = self._recovery.statements_of(source).at(offset)
-        errors = self._recovery.errors.get((source, statement), [])
-        return CppSite(cursor, source, offset, statement, self._scopes.around(cursor), errors)
+        statement = file.statements.at(offset)
+        errors = file.errors.get(statement, ()) if file.errors else ()
+        return CppSite(cursor, file, file.source, offset, statement, self._scopes.around(cursor), errors)
 
     def _is_hidden(self, cursor: Cursor) -> bool:
-        site = self._site(cursor)
-        return site is not None and self._comments[site.source].is_hidden(site.offset)
+        name, offset = self._parsed.place(cursor)
+        return name in self._files and self._files[name].comments.is_hidden(offset)
 
     def _walk(self, cursors: Iterable[Cursor], here: CppScope) -> None:
         for cursor in cursors:
-            if cursor.kind not in _DECLARATIONS:
+            if (kind := cursor.kind) not in _DECLARATIONS:
                 continue
             site = self._site(cursor)
-            if cursor.kind in (Node.NAMESPACE, Node.LINKAGE):
+            if kind in _BLOCKS:
                 self._enter(site, libclang.children(cursor), self._scopes.inside(cursor), here)
             elif site is None:
                 continue
-            elif cursor.kind == Node.ACCESS_LABEL:
+            elif kind == Node.ACCESS_LABEL:
                 here = replace(here, access=bindings.access_of(cursor))
                 self.gaps.mark(site.source, site.offset, here)
-            elif cursor.kind == Node.FRIEND:
+            elif kind == Node.FRIEND:
                 self.gaps.account(site)
                 self._read_friend(cursor)
-            elif cursor.kind in bindings.CLASSES:
+            elif kind in bindings.CLASSES:
                 self._read_class(site, here)
             else:
                 self._read(site)
@@ -108,8 +102,8 @@ class CppDeclarations:
         """Read a friend that the class defines, or a friend operator, as a function of the namespace."""
         for cursor in libclang.children(friend):
             site = self._site(cursor) if cursor.kind in (Node.FUNCTION, Node.FUNCTION_TEMPLATE) else None
-            if site and not site.scope.is_class and (site.body or "operator" in site.head):
-                self._read(site._replace(scope=self._as_friend(site.scope, self._scopes.around(friend))))
+            if site and not site.scope.is_class and (site.has_body or "operator" in site.head):
+                self._read(replace(site, scope=self._as_friend(site.scope, self._scopes.around(friend))))
 
     def _as_friend(self, namespace: CppScope, befriending: CppScope) -> CppScope:
         internal = namespace.internal or befriending.internal
@@ -132,18 +126,17 @@ class CppDeclarations:
             return
         children = libclang.children(cursor)
         is_named = libclang.name_of(cursor).isidentifier()
-        if is_named and self._is_wanted(site):
+        inside = self._scopes.inside(cursor, children)
+        if is_named and _is_wanted(site):
             is_whole = not self.gaps.has_lost_text(site, children)
             symbol = self._classes.read(site, children, is_whole)
             assert symbol.cpp
-            facts = replace(symbol.cpp, constraint=constraint(site, children, self._recovery))
-            self._add(site, replace(symbol, cpp=facts), self._scopes.inside(cursor))
+            if clauses := constraint(site, children, self._recovery):
+                symbol = replace(symbol, cpp=replace(symbol.cpp, constraint=clauses))
+            self._add(site, symbol, inside)
         if is_defined:
             is_private = Node.CLASS in (cursor.kind, bindings.templated_kind(cursor))
-            inner = replace(
-                self._scopes.inside(cursor),
-                access="private" if is_private else "public",
-            )
+            inner = replace(inside, access="private" if is_private else "public")
             self._enter(site, children, inner if is_named else replace(inner, internal=True), here)
         else:
             self.gaps.account(site)
@@ -165,8 +158,10 @@ class CppDeclarations:
     def _read(self, site: CppSite) -> None:
         self.gaps.account(site)
         kind = site.cursor.kind
-        if kind == Node.FIELD or not self._is_wanted(site):
+        if kind == Node.FIELD or not _is_wanted(site):
             return
+        if kind == Node.TYPEDEF and site.head.lstrip().startswith("using "):
+            return  # using_types.py added it
         symbol: Symbol | None
         if kind in bindings.FUNCTIONS:
             symbol = read_function(site, self._printer, self._recovery)
@@ -188,7 +183,7 @@ class CppDeclarations:
             symbol
             and symbol.cpp
             and symbol.name[:1] not in "("
-            and symbol.cpp.target != site.scope.qualified(symbol.name)
+            and not (symbol.cpp.target and symbol.cpp.target == site.scope.qualified(symbol.name))
         ):
             self._add(site, symbol, site.scope)
 
@@ -203,7 +198,7 @@ class CppDeclarations:
         floors, ceilings = [site.statement.head_end, *offsets], [*offsets[1:], site.statement.end - 1]
         whole = self._placed(site, enum, site.scope)
         assert whole.cpp
-        comments, group = self._comments[site.source], self._attached(site).group
+        comments, group = site.file.comments, self._attached(site).group
         scope = whole.name if "scoped" in enum.cpp.specifiers else site.scope.name
         parent = whole.name if enum.name.isidentifier() else whole.parent
         docs = map(comments.member_doc, floors, offsets, ceilings)
@@ -230,50 +225,46 @@ class CppDeclarations:
 
     def _add(self, site: CppSite, symbol: Symbol, own: CppScope) -> None:
         """Record a declaration. `own` is the scope whose specialization and template parameters it has."""
+        cursor, is_class = site.cursor, site.cursor.kind in bindings.CLASSES
         symbol = self._placed(site, symbol, own)
-        assert symbol.cpp
-        is_class = site.cursor.kind in bindings.CLASSES
-        damage = site.damage()
-        if not (damage or is_class) and bindings.is_invalid(site.cursor) and not site.has_errors_in_values():
+        damage = site.damage() if site.errors else None
+        if not (damage or is_class) and bindings.is_invalid(cursor) and not site.has_errors_in_values():
             damage = "it uses a declaration that has an error"
-        names = self.gaps.add_damaged(site, damage, symbol) if damage else set()
+        if damage:
+            if (unread := self._damaged(site, symbol, own, damage)) is None:
+                return
+            symbol = unread
+        decorations = site.file.marking_macros(site.statement.start, site.statement.head_end)
+        # Clang does not say so of a class template.
+        warns = libclang.is_deprecated(cursor) or (is_class and "deprecated" in self._expanded(site))
+        attribute = None
+        if decorations or warns or own.experimental:
+            marked = self._marks.read(decorations, warns)
+            marked = marked._replace(experimental=marked.experimental or own.experimental)
+            symbol = replace(symbol, **marked._asdict())
+            if marked.deprecated:
+                words = [*self._expanded(site), *tokens_of(site.head)]
+                attribute = next((word for word in words if word.startswith('"') and word != '"C"'), "")
+        key = bindings.first_declaration(cursor).node
+        self.found[key].append(documented(symbol, site.source, site.offset, self._attached(site), attribute))
+
+    def _damaged(self, site: CppSite, symbol: Symbol, own: CppScope, damage: str) -> Symbol | None:
+        """Return a symbol that has an error with its text in place of clang's types, or None to drop it."""
+        assert symbol.cpp
+        names = self.gaps.add_damaged(site, damage, symbol)
         # All the errors in what one macro gives have one place, so there clang's own verdict decides.
         is_made_by_macro = site.word in self._recovery.decorations.macros
-        if damage and (not is_made_by_macro or any(map(bindings.is_invalid, _with_parameters(site.cursor)))):
-            if symbol.name not in names:
-                return  # clang misread even its name
-            words = self._recovery.words_of(site.head)
-            text = written(words[2:] if words[1:2] == [":"] else words)
-            facts = replace(symbol.cpp, is_read=False)
-            if is_class or symbol.kind == "enum":
-                symbol = replace(symbol, declaration=text, cpp=facts)
-            else:
-                signature = (
-                    own.arguments + text[text.find("(") :] if symbol.params is not None else own.arguments
-                )
-                symbol = replace(
-                    symbol,
-                    declaration=text,
-                    returns=None,
-                    params=None,
-                    ctype=None,
-                    signature=signature,
-                    cpp=facts,
-                )
-        macros = self._recovery.decorations.macros
-        decorations = [word for word in IDENTIFIER.findall(site.head) if word in macros]
-        # Clang does not say so of a class template.
-        warns = libclang.is_deprecated(site.cursor) or (is_class and "deprecated" in self._expanded(site))
-        marked = self._marks.read(decorations, warns)
-        symbol = replace(
-            symbol, **marked._replace(experimental=marked.experimental or own.experimental)._asdict()
-        )
-        attribute = None
-        if marked.deprecated:
-            words = [*self._expanded(site), *tokens_of(site.head)]
-            attribute = next((word for word in words if word.startswith('"') and word != '"C"'), "")
-        key = bindings.first_declaration(site.cursor).node
-        self.found[key].append(documented(symbol, site.source, site.offset, self._attached(site), attribute))
+        if is_made_by_macro and not any(map(bindings.is_invalid, _with_parameters(site.cursor))):
+            return symbol
+        if symbol.name not in names:
+            return None  # clang misread even its name
+        words = self._recovery.words_of(site.head)
+        text = written(words[2:] if words[1:2] == [":"] else words)
+        symbol = replace(symbol, declaration=text, cpp=replace(symbol.cpp, is_read=False))
+        if site.cursor.kind in bindings.CLASSES or symbol.kind == "enum":
+            return symbol
+        signature = own.arguments + (text[text.find("(") :] if symbol.params is not None else "")
+        return replace(symbol, returns=None, params=None, ctype=None, signature=signature)
 
     def _expanded(self, site: CppSite) -> list[str]:
         return self._recovery.decorations.expanded(site.head) if "deprecat" in site.head.lower() else []
@@ -285,10 +276,7 @@ class CppDeclarations:
         names = own.template_names
         if facts.template is not None and own is scope:
             names = (*names, tuple(parameter.name for parameter in facts.template))
-        is_hidden = (
-            self._comments[site.source].is_hidden(site.offset) or site.cursor.kind == Node.USING_DIRECTIVE
-        )
-        called = IDENTIFIER.findall(site.source.active, site.offset, site.statement.end) if site.body else []
+        is_hidden = site.file.comments.is_hidden(site.offset) or site.cursor.kind == Node.USING_DIRECTIVE
         facts = replace(
             facts,
             scope=scope.name,
@@ -298,7 +286,7 @@ class CppDeclarations:
             specialization=own.specialization,
             inline_namespace=scope.inline_namespace,
             friend_of=scope.friend_of,
-            wraps=tuple(dict.fromkeys(name for name in called if name in self._c_functions)),
+            wraps=_c_calls(site) if site.file.c_functions and site.has_body else (),
         )
         parent = scope.name if scope.is_class else None
         name = scope.qualified(symbol.name)
@@ -307,20 +295,31 @@ class CppDeclarations:
         )
 
     def _attached(self, site: CppSite) -> Attached:
-        source, statement = site.source, site.statement
-        start = bindings.extent_of(self._parsed, site.cursor)[0]
+        comments, statement = site.file.comments, site.statement
+        if attached := comments.if_uncommented(statement.start, statement.end):
+            return attached
+        start = bindings.start_of(self._parsed, site.cursor)
         start = start if statement.start <= start <= site.offset else site.offset
-        return self._comments[source].attached(statement.start, start, statement.end, self._ceiling(site))
+        return comments.attached(statement.start, start, statement.end, self._ceiling(site))
 
     def _field_doc(self, site: CppSite) -> str:
         # A type that is defined in place is a statement of its own, before that of the name.
-        start = min(bindings.extent_of(self._parsed, site.cursor)[0], site.offset)
+        start = min(bindings.start_of(self._parsed, site.cursor), site.offset)
         first = site.source.statement_at(start) or site.statement
-        return self._comments[site.source].field_doc(site.offset, first.start, self._ceiling(site))
+        return site.file.comments.field_doc(site.offset, first.start, self._ceiling(site))
 
     def _ceiling(self, site: CppSite) -> int:
         following = _WORD.search(site.source.active, site.statement.end)
         return following.start() if following else len(site.source.text)
+
+
+def _is_wanted(site: CppSite) -> bool:
+    return site.file.is_wanted is None or site.file.is_wanted(site.offset)
+
+
+def _c_calls(site: CppSite) -> tuple[str, ...]:
+    called = IDENTIFIER.findall(site.source.active, site.offset, site.statement.end)
+    return tuple(dict.fromkeys(name for name in called if name in site.file.c_functions))
 
 
 def _with_parameters(cursor: Cursor) -> list[Cursor]:

@@ -33,6 +33,7 @@ _CPLUSPLUS_PARAMETER = r"""
     | [(,]\ (?:\w+\ )+\(\ &\ \w*\ ?\)\ \[            # a reference to an array
     | \w\ \(\ [^(){};]*\w\ \*?\ ?\w+\ =\             # a default argument
     """
+_CPLUSPLUS_WORD = r"\b(?:class|namespace|template)\b|::"
 _DECLARES = re.compile(
     r"\b(?:class|namespace|template|operator|using|constexpr)\b|\w\s+\w+\s*\([^;{]*\)\s*[;{]"
 )
@@ -47,6 +48,11 @@ def cplusplus_headers(unit: Unit, sources: Mapping[str, Source]) -> set[str]:
     # In a library that is mostly C++, an `#if` shields C only if it tests for C++.
     wider = _spread(unit, sources, _is_open_to_c) if found else found
     return wider if 2 * len(wider) > len(unit.public) else found
+
+
+def has_cplusplus(source: Source) -> bool:
+    """Say whether a header has the suffix of C++, or a word of C++ anywhere in its code."""
+    return is_cplusplus_header(source.path) or bool(re.search(_CPLUSPLUS_WORD, source.code))
 
 
 def _spread(unit: Unit, sources: Mapping[str, Source], counts: Callable[[Source, int], bool]) -> set[str]:

@@ -14,6 +14,7 @@ from apidoc.headers.cpp.absent_macros import absent_macros
 from apidoc.headers.cpp.keywords import is_name
 from apidoc.headers.cpp.missing import DeclaredNames, Missing, misjudged_arguments, missing_names
 from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.written_names import TYPE_DECLARATION, VALUE_DECLARATION, WrittenNames
 from apidoc.headers.positions import is_macro_spelling
 from apidoc.headers.recovery import Stage
 from apidoc.headers.source import Source
@@ -21,20 +22,9 @@ from apidoc.headers.statements import Statement
 from apidoc.headers.triage import Faulty
 
 _MOST_ROUNDS = 10
-_TYPE_DECLARATION = re.compile(
-    r"""
-      \b(?:class|struct|union|enum|using|namespace|typename)\b
-      (?: \s*+ \w++ \s*+ \( [^()]* \) | \s++ \w++ ){0,3}?  # attributes
-      \s++ (\w++) \s*+ (?:final\s*+)? (?: [;{=,>] | :(?!:) )
-    | \btypedef\b [^;{(]* \b(\w++) \s*+ ;""",
-    re.VERBOSE,
-)
 _INCOMPLETE_STRUCT = re.compile(r"has incomplete type '(?:const )?struct (\w+)'")
 _NAME_AND_BODY = re.compile(r"\w+\s*(?:final\b|[{:])")
-_USING_DECLARATION = re.compile(r"\busing (?:::)?(\w+(?:::\w+)+) ?;")
-_VALUE_DECLARATION = re.compile(
-    r"\b(?:bool|int|long|unsigned|auto|\w*(?:size|int\d+)_t)\s*(?:\.\.\.)?\s+(\w+)\s*[=,>]"
-)
+_USING_DECLARATION = re.compile(r"using(?<!\wusing)\s+(?:::)?(\w+(?:::\w+)+)\s*;")
 
 
 class CppFixers:
@@ -142,7 +132,11 @@ class CppFixers:
             and (origin := self._used_names.get(name))
             and (not scope or declared.has_namespace(scope))
         ):
-            is_of_class = origin[0] in self._type_names - {"std"} and not declared.has_namespace(origin[:1])
+            is_of_class = (
+                origin[0] != "std"
+                and not declared.has_namespace(origin[:1])
+                and origin[0] in self._type_names
+            )
             scope = scope if is_of_class else origin  # a using-declaration brings it from there
         is_in_library = not scope or (not is_in_class and declared.has_namespace(scope))
         if (is_in_class and not self._recovery.absent.has(scope)) or declared.is_in_inline_namespace(scope):
@@ -164,21 +158,18 @@ class CppFixers:
                     )
 
     @cached_property
-    def _type_names(self) -> set[str]:
-        return {"".join(names) for names in self._find_all(_TYPE_DECLARATION)}
+    def _type_names(self) -> WrittenNames:
+        return WrittenNames(self._recovery.compilation.read, TYPE_DECLARATION)
 
     @cached_property
-    def _value_names(self) -> set[str]:
-        return set(self._find_all(_VALUE_DECLARATION)) - self._type_names
+    def _value_names(self) -> WrittenNames:
+        return WrittenNames(self._recovery.compilation.read, VALUE_DECLARATION, but=self._type_names)
 
     @cached_property
     def _used_names(self) -> dict[str, list[str]]:
-        paths = (path.split("::") for path in self._find_all(_USING_DECLARATION))
+        texts = (source.active for source in self._recovery.compilation.read)
+        paths = (path.split("::") for text in texts for path in _USING_DECLARATION.findall(text))
         return {path[-1]: path[:-1] for path in paths}
-
-    def _find_all(self, pattern: re.Pattern[str]) -> Iterator[str]:
-        for source in self._recovery.compilation.read:
-            yield from pattern.findall(" ".join(source.active.split()))
 
 
 def _without_initializers(words: list[str]) -> list[str]:

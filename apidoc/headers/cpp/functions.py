@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,15 +10,19 @@ from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
 from apidoc.headers.cpp.recovery import CppRecovery
+from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, NOEXCEPT, CppPrinter, within_template, written
 from apidoc.headers.cpp.statements import after_template_heads, split_arguments
-from apidoc.headers.libclang import Cursor
+from apidoc.headers.libclang import Cursor, Type
 from apidoc.model.cpp import EXECUTION_SPACES, CppFacts, SpecialMember
 from apidoc.model.symbols import CType, Param, Symbol
 from apidoc.syntax.tokens import closing, tokens_of
 
+T = TypeVar("T")
 _NO_RESULT = (Node.CONSTRUCTOR, Node.DESTRUCTOR, Node.CONVERSION)
+_LEADING = ("static", "explicit", "constexpr", "consteval")
+_LEADING_WORD = re.compile(rf"\b(?:{'|'.join(_LEADING)})\b")
 _SPECIAL_TESTS: dict[int, dict[SpecialMember, Callable[[Cursor], int]]] = {
     Node.CONSTRUCTOR: {
         "default": bindings.is_default_constructor,
@@ -31,9 +36,10 @@ _SPECIAL_TESTS: dict[int, dict[SpecialMember, Callable[[Cursor], int]]] = {
 def special_member(method: Cursor) -> SpecialMember | None:
     if method.kind == Node.DESTRUCTOR:
         return "destructor"
-    return next(
-        (special for special, test in _SPECIAL_TESTS.get(method.kind, {}).items() if test(method)), None
-    )
+    for special, test in _SPECIAL_TESTS.get(method.kind, {}).items():
+        if test(method):
+            return special
+    return None
 
 
 def function_name(site: CppSite) -> str:
@@ -58,30 +64,32 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     count = libclang.parameter_count(libclang.canonical(function_type))
     # Those of a function pointer that it returns come first.
     cursors = [child for child in children if child.kind == Node.PARAMETER][-count:] if count > 0 else []
-    parameters = tuple(_parameters(site, cursors, " = " in printed, printer, recovery))
+    types = list(map(libclang.type_of, cursors))
+    spelled = _for_each_type(types, printer.spelled, scope)
+    defaults = _defaults(site, cursors, printed, printer, recovery)
+    parameters = tuple(map(Param, map(libclang.name_of, cursors), spelled, defaults))
     if BROKEN_EXPRESSION in printed:
         words = recovery.words_of(site.head)
         printed = written(words[2:] if words[1:2] == [":"] else words)
     specifiers = frozenset(_specifiers(cursor, children, printed, scope.is_class))
     result = libclang.result_type(function_type)
-    parts = tuple(printer.describe(each, inside) for each in (result, *map(libclang.type_of, cursors)))
+    parts = printer.describe(result, inside), *_for_each_type(types, printer.describe, inside)
     convention = libclang.calling_convention(function_type)
     ctype = CType("function", "..." * ("variadic" in specifiers), parts, abi=convention)
     is_inline = bool(
         is_template
         or scope.template_names
-        or site.body
+        or site.has_body
         or libclang.is_inline(cursor)
         or printed.endswith("= default")
         or not specifiers.isdisjoint(("deleted", "constexpr"))
         or ("static" in specifiers and not scope.is_class)
     )
     # The mangled name of a stand-in is not the real one, and clang may crash on it.
-    has_stand_in = ctype.is_uncertain or any("std::" in name for name in ctype.names)
     can_mangle = not (
-        is_inline or has_stand_in or scope.specialization or site.errors or bindings.is_invalid(cursor)
+        is_inline or scope.specialization or site.errors or bindings.is_invalid(cursor) or ctype.has_stand_in
     )
-    listed = [*(parameter.type for parameter in parameters), *["..."] * ("variadic" in specifiers)]
+    listed = [*spelled, "..."] if "variadic" in specifiers else spelled
     qualifiers = "".join(f" {word}" for word in ("const", "volatile", "&", "&&") if word in specifiers)
     return Symbol(
         function_name(site),
@@ -132,18 +140,30 @@ def _plain_kind(cursor: Cursor) -> int:
     return kind
 
 
-def _parameters(
-    site: CppSite, cursors: list[Cursor], has_defaults: bool, printer: CppPrinter, recovery: CppRecovery
-) -> Iterator[Param]:
-    for index, cursor in enumerate(cursors):
-        default = printer.printed(cursor, site.scope).partition(" = ")[2] if has_defaults else ""
+def _for_each_type(types: list[Type], read: Callable[[Type, CppScope], T], scope: CppScope) -> list[T]:
+    """Read each distinct type once. A kernel may have a hundred parameters of one type."""
+    nodes = [each.node for each in types]
+    results = {node: read(each, scope) for node, each in dict(zip(nodes, types, strict=True)).items()}
+    return list(map(results.__getitem__, nodes))
+
+
+def _defaults(
+    site: CppSite, cursors: list[Cursor], printed: str, printer: CppPrinter, recovery: CppRecovery
+) -> list[str | None]:
+    """Return each parameter's default. They are looked for from the end, until `printed` shows no more."""
+    defaults: list[str | None] = [None] * len(cursors)
+    signs = printed.count(" = ")
+    for index in reversed(range(len(cursors))):
+        if signs <= 0:
+            break
+        parameter = printer.printed(cursors[index], site.scope)
+        signs -= parameter.count(" = ")
+        default = parameter.partition(" = ")[2]
         if BROKEN_EXPRESSION in default:
-            default = _written_default(
-                recovery.words_of(site.source.active[site.offset : site.statement.end]), index
-            )
-        yield Param(
-            libclang.name_of(cursor), printer.spelled(libclang.type_of(cursor), site.scope), default or None
-        )
+            words = recovery.words_of(site.source.active[site.offset : site.statement.end])
+            default = _written_default(words, index)
+        defaults[index] = default or None
+    return defaults
 
 
 def _written_default(words: list[str], index: int) -> str:
@@ -157,11 +177,13 @@ def _written_default(words: list[str], index: int) -> str:
 def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member: bool) -> Iterator[str]:
     function_type = libclang.type_of(cursor)
     leading = printed
-    if printed.startswith("template"):
+    if not any(map(printed.__contains__, _LEADING)):
+        leading = ""
+    elif printed.startswith("template"):
         words = tokens_of(printed)
         leading = " ".join(words[after_template_heads(words) :])
     leading = leading.partition("(")[0].replace("consteval", "consteval constexpr")
-    yield from re.findall(r"\b(?:static|explicit|constexpr|consteval)\b", leading)
+    yield from _LEADING_WORD.findall(leading)
     exceptions = bindings.exception_specification(function_type)
     is_implied = cursor.kind == Node.DESTRUCTOR or printed.endswith("= default")
     facts = {
@@ -173,7 +195,7 @@ def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member:
         is_virtual, reference = bindings.is_virtual(cursor), bindings.ref_qualifier(function_type)
         facts |= {
             "const": bindings.is_const_method(cursor),
-            "volatile": re.search(r"\)(?: const)? volatile\b[^)]*$", printed),
+            "volatile": "volatile" in printed and re.search(r"\)(?: const)? volatile\b[^)]*$", printed),
             "&" * reference: reference,
             "virtual": is_virtual,
             "pure": is_virtual and bindings.is_pure(cursor),

@@ -38,7 +38,7 @@ class Gaps:
 
     def __init__(self, recovery: CppRecovery) -> None:
         self._recovery = recovery
-        self._faulty = {source for source, _ in recovery.errors}
+        self._faulty = recovery.errors_in
         self._accounted: set[tuple[Source, Statement]] = set()
         self._marks: dict[Source, list[tuple[int, CppScope]]] = defaultdict(list)
         self._damaged: dict[tuple[Source, Statement, str], list[UnreadText]] = {}
@@ -48,21 +48,24 @@ class Gaps:
         insort(self._marks[source], (offset, scope), key=_OFFSET)
 
     def account(self, site: CppSite) -> None:
-        self._accounted.add((site.source, site.statement))
+        if site.source in self._faulty:
+            self._accounted.add((site.source, site.statement))
 
     def account_extent(self, site: CppSite) -> None:
         self._accounted.update((site.source, statement) for statement in self._statements_in(site))
 
     def has_lost_text(self, site: CppSite, children: list[Cursor]) -> bool:
         """Say whether an error in a class may have cost it a base or a field."""
-        if site.source not in self._faulty:
+        if not (errors := self._faulty.get(site.source)):
             return False
-        parsed, statements = self._recovery.compilation.parsed, self._recovery.statements_of(site.source)
-        not_fields = {
+        if site.statement in errors:
+            return True
+        parsed, statements = self._recovery.compilation.parsed, site.file.statements
+        not_fields = (
             statements.at(parsed.place(child).offset) for child in children if child.kind != Node.FIELD
-        }
-        suspects = {*self._statements_in(site)} - not_fields | {site.statement}
-        return any((site.source, statement) in self._recovery.errors for statement in suspects)
+        )
+        faulty = errors.keys() & self._statements_in(site)
+        return bool(faulty and faulty.difference(not_fields))
 
     def add_damaged(self, site: CppSite, error: str, symbol: Symbol) -> set[str | None]:
         """Record a declaration that has an error, and return the names that its text declares."""
@@ -86,9 +89,8 @@ class Gaps:
         yield from self._absent_macro_calls(source)
 
     def _statements_in(self, site: CppSite) -> list[Statement]:
-        statements = self._recovery.statements_of(site.source)
         end = bindings.extent_of(self._recovery.compilation.parsed, site.cursor)[1]
-        return statements.between(site.statement.start, end)
+        return site.file.statements.between(site.statement.start, end)
 
     def _scope_at(self, source: Source, offset: int) -> CppScope | None:
         """Return the scope at an offset, or None if it is internal."""
@@ -103,11 +105,10 @@ class Gaps:
             error = next(
                 (message for _, message in self._recovery.errors.get((source, statement), ())), error
             )
-            label = _LABEL.search(source.active, statement.start, statement.head_end)
-            scope = self._scope_at(source, statement.head_end) if label and error else None
-            if (
-                error and scope and scope.access == "private"
-            ):  # clang lost the label, and takes the rest for private
+            label = error and _LABEL.search(source.active, statement.start, statement.head_end)
+            scope = self._scope_at(source, statement.head_end) if label else None
+            # Clang lost the label, and takes the rest for private.
+            if error and scope and scope.access == "private":
                 end = next(
                     (
                         at
@@ -155,19 +156,21 @@ class Gaps:
         )
         if not macros or source.guards.issuperset(macros):
             return
-        text = source.code_between(start, end)
         around = self._recovery.statements_of(source).at(start)
         head = source.active[around.start : min(start, around.head_end)]
-        is_in_enum = start > around.head_end and re.search(r"\benum\b[^(]*$", head)
+        is_in_enum = start > around.head_end and "enum" in head and re.search(r"\benum\b[^(]*$", head)
+        if start > around.head_end and not is_in_enum:
+            return  # it is in a function's body
+        text = source.code_between(start, end)
         found: list[tuple[str | None, int, str]] = []
-        if is_in_enum or (start <= around.head_end and head.count("(") > head.count(")")):
+        if is_in_enum or head.count("(") > head.count(")"):
             # It holds some enumerators or parameters, so the declaration around it stands for it.
             code = source.active[around.start : around.head_end] + "{" + text + "};"
             scope = self._scope_at(source, start)
             names = TextReader().declarations(self._recovery.words_of(code), scope) if scope else ()
             condition = condition_at(source, tests, start + len(text) - len(text.lstrip()))
             found = [(name, source.line_at(start), digest(text + condition)) for name, _ in names]
-        elif start <= around.head_end:  # and so not in a function's body
+        else:
             reader = TextReader()
             for statement in Statements(text, self._recovery.words_of).all:
                 offset = start + statement.head_end

@@ -27,20 +27,21 @@ class CForms:
 
     def __init__(self, recovery: CppRecovery) -> None:
         self._recovery = recovery
-        self._taken: set[tuple[Source, Statement | None]] = set()
+        self.taken: dict[Source, set[Statement]] = {}
 
     def take(self, site: Site) -> bool:
         cursor, source, statement, offset = site
+        if not _has_c_form(cursor, source, statement):
+            return False
         own = self._recovery.statements_of(source).at(offset)
-        is_whole = (
-            self._recovery.is_c(Faulty(source, statement)) or (source, own) not in self._recovery.errors
-        )
-        if is_c := is_whole and _has_c_form(cursor, source, statement):
-            self._taken.add((source, statement))
+        if is_c := (source, own) not in self._recovery.errors or self._recovery.is_c(
+            Faulty(source, statement)
+        ):
+            self.taken.setdefault(source, set()).add(statement)
         return is_c
 
     def was_taken(self, source: Source, offset: int) -> bool:
-        return (source, source.statement_at(offset)) in self._taken
+        return source.statement_at(offset) in self.taken.get(source, ())
 
 
 def _has_c_form(cursor: Cursor, source: Source, statement: Statement) -> bool:

@@ -1,25 +1,25 @@
 """Adds the C++ API of a finished parse to the symbols that were read as C."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from apidoc.build.names import is_cplusplus_header
 from apidoc.headers.attachment import Comments
 from apidoc.headers.comment_outline import Topic
 from apidoc.headers.cpp.assembly import assemble_cpp
 from apidoc.headers.cpp.declarations import CppDeclarations
+from apidoc.headers.cpp.detection import has_cplusplus
+from apidoc.headers.cpp.files import CppFile
 from apidoc.headers.cpp.linkage import CForms
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.trials import program_of
 from apidoc.headers.found import Found
+from apidoc.headers.marks import Marks
 from apidoc.headers.source import Source, Span
 from apidoc.headers.unit import HiddenDeclaration
 from apidoc.model.symbols import TYPE_KINDS, Symbol, UnreadText, unqualified
 
-_CPLUSPLUS_TEXT = re.compile(r"\b(?:class|namespace|template)\b|::")
 _REDEFINED = re.compile(r"redefinition of (?:enumerator )?'(\w+)'")
 _DECORATION = re.compile(
     r"""(?: (?: inline | static | extern | constexpr | consteval | explicit | override | final | \} )[ ]
@@ -45,16 +45,15 @@ class CppReader:
         self._recovery, self._c_forms, self._left_by_c = recovery, c_forms, left_by_c
         comments = {source: each for source, each in comments.items() if self._regions_of(source)}
         c_functions = {found.symbol.name for found in c if found.symbol.kind == "function"}
-        declarations = CppDeclarations(recovery, comments, self._is_wanted, c_functions)
+        marks = Marks(recovery.compilation.read, recovery.decorations)
+        files = {
+            source: CppFile(source, each, recovery, marks, c_functions, self._wanted_in(source))
+            for source, each in comments.items()
+        }
+        declarations = CppDeclarations(recovery, files, marks)
         self._found = list(declarations.found.values())
         with_symbols = {found.symbol.file for same in self._found for found in same}
-        self._cpp_files = [
-            source
-            for source in comments
-            if source.path in with_symbols
-            or is_cplusplus_header(source.path)
-            or _CPLUSPLUS_TEXT.search(source.code)
-        ]
+        self._cpp_files = [s for s in comments if s.path in with_symbols or has_cplusplus(s)]
         self._used_in_cpp = {word for source in self._cpp_files for word in source.active_words}
         self._gaps = declarations.gaps
         self.program = program_of(recovery.compilation) if self._found else b""
@@ -84,10 +83,11 @@ class CppReader:
     def _is_left(self, source: Source, offset: int) -> bool:
         return any(start <= offset < end for start, end in self._regions_of(source))
 
-    def _is_wanted(self, site: CppSite) -> bool:
-        return self._is_left(site.source, site.offset) and not self._c_forms.was_taken(
-            site.source, site.offset
-        )
+    def _wanted_in(self, source: Source) -> Callable[[int], bool] | None:
+        """Return what tells the offsets that C's rules have not read, or None if they have read none."""
+        if source.path not in self._left_by_c and source not in self._c_forms.taken:
+            return None
+        return lambda offset: self._is_left(source, offset) and not self._c_forms.was_taken(source, offset)
 
     def _only_decorates(self, macro: str) -> bool:
         """Say whether C++ declarations use a macro that gives only keywords, attributes or a namespace."""

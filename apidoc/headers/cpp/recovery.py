@@ -49,11 +49,19 @@ class CppRecovery(Recovery):
                 errors[source, self.statements_of(source).at(offset)].append((offset, message))
         return dict(errors)
 
+    @cached_property
+    def errors_in(self) -> dict[Source, dict[Statement, list[tuple[int, str]]]]:
+        """The errors by file. It is for a recovery that has ended."""
+        errors: dict[Source, dict[Statement, list[tuple[int, str]]]] = {}
+        for (source, statement), found in self.errors.items():
+            errors.setdefault(source, {})[statement] = found
+        return errors
+
     @property
     def ends_in_braces(self) -> bool:
         return any(
             message == "expected '}'" and not self.compilation.source_of(file)
-            for (file, _), message in self.compilation.parsed.errors()
+            for (file, _), message in self.compilation.parsed.errors
         )
 
     def is_c(self, fault: Faulty) -> bool:

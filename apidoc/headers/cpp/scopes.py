@@ -13,6 +13,7 @@ from apidoc.headers.libclang import Cursor
 from apidoc.headers.words import names_experimental
 from apidoc.model.cpp import Access, numbered
 
+_NUMBER = re.compile(r"type-parameter-(\d+)-(\d+)\b")
 _INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)
 
 
@@ -56,7 +57,7 @@ class CppScope(Struct, frozen=True):
         return text
 
     def as_written(self, text: str) -> str:
-        text = self.shortened(text)
+        text = self.shortened(text) if "<" in text else text
         return _named(text, self.template_names) if "type-parameter" in text else text
 
 
@@ -66,32 +67,38 @@ class Scopes:
     def __init__(self, is_hidden: Callable[[Cursor], bool]) -> None:
         self._is_hidden = is_hidden
         self._inside: dict[int, CppScope] = {}
+        self._names: dict[int, str] = {}
 
     def around(self, cursor: Cursor) -> CppScope:
         return self.inside(bindings.semantic_parent(cursor))
 
-    def inside(self, cursor: Cursor) -> CppScope:
-        if cursor.node not in self._inside:
-            self._inside[cursor.node] = self._scope(cursor)
-        return self._inside[cursor.node]
+    def inside(self, cursor: Cursor, children: list[Cursor] | None = None) -> CppScope:
+        if (scope := self._inside.get(cursor.node)) is None:
+            scope = self._inside[cursor.node] = self._scope(cursor, children)
+        return scope
 
     def name_of(self, declaration: Cursor) -> str:
-        return self.around(declaration).qualified(libclang.name_of(declaration))
+        if (name := self._names.get(declaration.node)) is None:
+            name = self.around(declaration).qualified(libclang.name_of(declaration))
+            self._names[declaration.node] = name
+        return name
 
-    def _scope(self, cursor: Cursor) -> CppScope:
+    def _scope(self, cursor: Cursor, children: list[Cursor] | None) -> CppScope:
         if cursor.kind == Node.NAMESPACE:
             is_inline = bool(bindings.is_inline_namespace(cursor))
             return self.around(cursor).namespace(libclang.name_of(cursor), is_inline)
         if cursor.kind in bindings.CLASSES:
-            return self._class(cursor, self.around(cursor))
+            return self._class(cursor, children, self.around(cursor))
         return self.around(cursor) if cursor.kind in (Node.LINKAGE, Node.UNEXPOSED) else CppScope()
 
-    def _class(self, cursor: Cursor, outer: CppScope) -> CppScope:
+    def _class(self, cursor: Cursor, children: list[Cursor] | None, outer: CppScope) -> CppScope:
         name = libclang.name_of(cursor)
         names, long_names, arguments = outer.template_names, outer.long_names, ""
         if cursor.kind in (Node.CLASS_TEMPLATE, Node.PARTIAL_SPECIALIZATION):
-            names = (*names, tuple(map(libclang.name_of, _parameters(cursor))))
-            long_names += tuple((spelling, name) for spelling in _long_names(cursor, names))
+            parameters = _parameters(libclang.children(cursor) if children is None else children)
+            names = (*names, tuple(map(libclang.name_of, parameters)))
+            spellings = dict.fromkeys(_long_names(cursor, name, parameters, names))
+            long_names += tuple((spelling, name) for spelling in spellings)
         if cursor.kind != Node.CLASS_TEMPLATE:
             arguments = bindings.display_name(cursor).removeprefix(name)
         return replace(
@@ -106,21 +113,25 @@ class Scopes:
         )
 
 
-def _parameters(template: Cursor) -> list[Cursor]:
-    return [child for child in libclang.children(template) if child.kind in bindings.TEMPLATE_PARAMETERS]
+def _parameters(children: list[Cursor]) -> list[Cursor]:
+    return [child for child in children if child.kind in bindings.TEMPLATE_PARAMETERS]
 
 
-def _long_names(template: Cursor, names: tuple[tuple[str, ...], ...]) -> Iterator[str]:
+def _long_names(
+    template: Cursor, name: str, parameters: list[Cursor], names: tuple[tuple[str, ...], ...]
+) -> Iterator[str]:
     """Yield the ways in which clang prints a template's own name inside it."""
-    name = libclang.name_of(template)
     if template.kind == Node.PARTIAL_SPECIALIZATION:
         canonical = libclang.spelling_of(libclang.canonical(libclang.type_of(template)))
         displayed = bindings.display_name(template)
         yield from (displayed, _named(displayed, names), *re.findall(rf"\b{name}<.*", canonical))
         return
-    for declaration in (template, bindings.first_declaration(template)):
+    first = bindings.first_declaration(template)
+    for declared in (
+        [parameters] if first.node == template.node else [parameters, _parameters(libclang.children(first))]
+    ):
         arguments = []
-        for index, parameter in enumerate(_parameters(declaration)):
+        for index, parameter in enumerate(declared):
             is_pack = "..." in libclang.pretty_printed(parameter, None).partition(" = ")[0].rpartition(">")[2]
             own = libclang.name_of(parameter) or f"type-parameter-{len(names) - 1}-{index}"
             arguments.append(own + "..." * is_pack)
@@ -129,8 +140,9 @@ def _long_names(template: Cursor, names: tuple[tuple[str, ...], ...]) -> Iterato
 
 def _named(text: str, names: tuple[tuple[str, ...], ...]) -> str:
     """Put back the names of the template parameters that clang prints as numbers."""
-    for depth, level in enumerate(names):
-        for index, name in enumerate(level):
-            if name and (number := f"type-parameter-{depth}-{index}") in text:
-                text = re.sub(rf"{number}\b", name, text)
-    return text
+
+    def name_of(number: re.Match[str]) -> str:
+        depth, index = int(number[1]), int(number[2])
+        return (depth < len(names) and index < len(names[depth]) and names[depth][index]) or number[0]
+
+    return _NUMBER.sub(name_of, text)

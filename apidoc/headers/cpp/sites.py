@@ -1,8 +1,11 @@
 """Pairs a C++ cursor with its text, scope and errors, and decides whether the errors damaged it."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from msgspec import Struct
+
+from apidoc.headers.cpp.files import CppFile
 from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.statements import after_template_heads
 from apidoc.headers.libclang import Cursor
@@ -20,15 +23,16 @@ _HARMLESS = re.compile(
 )
 
 
-class CppSite(NamedTuple):
+class CppSite(Struct, frozen=True, gc=False):
     """A C++ declaration's cursor, with its position, statement, scope and errors."""
 
     cursor: Cursor
+    file: CppFile
     source: Source
     offset: int
     statement: Statement
     scope: CppScope
-    errors: list[tuple[int, str]]
+    errors: Sequence[tuple[int, str]]
 
     @property
     def head(self) -> str:
@@ -38,6 +42,11 @@ class CppSite(NamedTuple):
     @property
     def body(self) -> str:
         return self.source.active[self.statement.head_end : self.statement.end].removeprefix(";")
+
+    @property
+    def has_body(self) -> bool:
+        head_end, end = self.statement.head_end, self.statement.end
+        return end > head_end + self.source.active.startswith(";", head_end)
 
     @property
     def word(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -18,49 +19,63 @@ from apidoc.syntax.tokens import IDENTIFIER
 
 # Clang names an unnamed type by its path and line, which are no part of the API.
 _UNNAMED = re.compile(r"(?:\w+::)*\((?:unnamed|anonymous|lambda)[^()]* at [^()]*\)")
-_COMPUTED = re.compile(r"\b(?:typename|decltype|auto)\b")
+_COMPUTED = frozenset({"typename", "decltype", "auto"})
 _OWN_QUALIFIERS = re.compile(r"\A(?:const |volatile )+|(?<=\*)(?:const ?|volatile)+\Z")
 _GENERIC = re.compile(r"type-parameter-\d+-\d+")
+_NAMED_LENGTH = re.compile(r"\[(?!\d*\])")
+_TYPE_KEYWORD = re.compile(r"\b(?:class|typename)\b(?: \w+)?")
 _BUILTINS = range(TypeKind.VOID, TypeKind.POINTER)
 BROKEN_EXPRESSION = "<recovery-expr>"
 NOEXCEPT = (1, 4, 5)  # throw(), noexcept and noexcept(expression)
 
 
+class _TypeTexts(dict[int, str]):
+    """Clang's spelling of each type that has been asked for, by its node."""
+
+    def of(self, clang_type: Type) -> str:
+        if (text := self.get(clang_type.node)) is None:
+            text = self[clang_type.node] = _without_places(libclang.spelling_of(clang_type))
+        return text
+
+
 class _CppTypes(TypeTrees):
     """Describes the types of one scope, with the parameters of its templates as numbers."""
 
-    def __init__(self, scope: CppScope, guessed: Set[str], unknown: Set[str]) -> None:
+    def __init__(self, scope: CppScope, spellings: _TypeTexts, guessed: Set[str], unknown: Set[str]) -> None:
         super().__init__()
-        self._scope, self._guessed, self._unknown = scope, guessed, unknown
+        self._scope, self._spellings, self._guessed, self._unknown = scope, spellings, guessed, unknown
 
     def _named(self, clang_type: Type) -> CType:
         canonical, scope = libclang.canonical(clang_type), self._scope
-        if canonical.node == clang_type.node and canonical.kind in _BUILTINS:
+        is_canonical = canonical.node == clang_type.node
+        if is_canonical and canonical.kind in _BUILTINS:
             return self._builtin(canonical)
-        spelt = _spelling(clang_type)
+        spelt = self._spellings.of(clang_type)
         if libclang.is_const(clang_type) or libclang.is_volatile(clang_type):
             spelt = _OWN_QUALIFIERS.sub("", spelt)
-        shown = plain(scope.as_written(spelt), scope.name, ())
-        words = IDENTIFIER.findall(spelt)
-        has_guess = not self._guessed.isdisjoint(words)
-        if not self._unknown.isdisjoint(words):
-            return CType("typedef", shown, (self._as_unknown(shown),))
-        if canonical.node != clang_type.node:
+        words = _words_in(spelt)
+        has_guess = not words.isdisjoint(self._guessed)
+        if not words.isdisjoint(self._unknown):
+            return CType("typedef", self._shown(spelt), (self._as_unknown(spelt),))
+        if not is_canonical:
             target = self.describe(canonical)
             if has_guess and not target.is_uncertain:
-                target = CType("unknown", _spelling(canonical))
-            return target if "{ ... }" in spelt else CType("typedef", shown, (target,))
-        if has_guess or _COMPUTED.search(spelt):
-            return self._as_unknown(shown)
-        name = "" if spelt == "{ ... }" else plain(scope.shortened(spelt), "", scope.template_names)
+                target = CType("unknown", self._spellings.of(canonical))
+            return target if "{ ... }" in spelt else CType("typedef", self._shown(spelt), (target,))
+        if has_guess or not words.isdisjoint(_COMPUTED):
+            return self._as_unknown(spelt)
+        name = "" if spelt == "{ ... }" else numbered(scope.shortened(spelt), scope.template_names)
         if canonical.kind == TypeKind.ENUM:
             return replace(self._enum(name, libclang.declaration_of(canonical)), abi="distinct")
         if not name:
             return self._unnamed_record(canonical)
         return CType("generic" if _GENERIC.fullmatch(name) else "record", name)
 
-    def _as_unknown(self, shown: str) -> CType:
-        return CType("unknown", numbered(shown, self._scope.template_names))
+    def _shown(self, spelt: str) -> str:
+        return plain(self._scope.as_written(spelt), self._scope.name, ())
+
+    def _as_unknown(self, spelt: str) -> CType:
+        return CType("unknown", numbered(self._shown(spelt), self._scope.template_names))
 
     def _function(self, function: Type) -> CType:
         described = super()._function(function)
@@ -76,20 +91,36 @@ class CppPrinter:
         self._guessed_types = recovery.absent.names
         self._unknown = {*recovery.absent.values, *recovery.guesses.by_name}
         self._types: dict[tuple[object, ...], _CppTypes] = {}
+        self._spellings = _TypeTexts()
+        self._in_any_scope: dict[int, CType] = {}
 
     def printed(self, cursor: Cursor, scope: CppScope) -> str:
         text: str = libclang.pretty_printed(cursor, self._policy)
-        return scope.as_written(" ".join(_without_places(text).split()))
+        text = _without_places(text)
+        is_spaced = "\n" in text or "  " in text or "\t" in text
+        return scope.as_written(" ".join(text.split()) if is_spaced else text.strip())
 
     def spelled(self, clang_type: Type, scope: CppScope) -> str:
-        return scope.as_written(_spelling(clang_type))
+        return scope.as_written(self._spellings.of(clang_type))
 
     def describe(self, clang_type: Type, scope: CppScope) -> CType:
         """Return a type as a CType. `scope` must have the parameter names of every template around it."""
+        if known := self._in_any_scope.get(clang_type.node):
+            return known
         key = scope.name, scope.template_names, scope.long_names
-        if key not in self._types:
-            self._types[key] = _CppTypes(scope, self._guessed_types, self._unknown)
-        return self._types[key].describe(clang_type)
+        if (types := self._types.get(key)) is None:
+            types = self._types[key] = _CppTypes(scope, self._spellings, self._guessed_types, self._unknown)
+        described = types.describe(clang_type)
+        if not self._depends_on_scope(clang_type) and not described.is_uncertain:
+            self._in_any_scope[clang_type.node] = described
+        return described
+
+    def _depends_on_scope(self, clang_type: Type) -> bool:
+        spelt = self._spellings.of(clang_type)
+        if "::" in spelt or "<" in spelt:
+            return True
+        canonical = self._spellings.of(libclang.canonical(clang_type))
+        return "<" in canonical or "type-parameter" in canonical or bool(_NAMED_LENGTH.search(canonical))
 
     def template_parameters(self, children: list[Cursor], scope: CppScope) -> tuple[Param, ...]:
         """Return a template's parameters. `scope` is the one inside the template."""
@@ -98,8 +129,9 @@ class CppPrinter:
             name = libclang.name_of(cursor)
             head, has_default, default = self.printed(cursor, scope).partition(" = ")
             written = head.removesuffix(name).strip()
-            ctype = CType("generic", re.sub(r"\b(?:class|typename)\b(?: \w+)?", "class", written))
-            if cursor.kind == Node.VALUE_PARAMETER:
+            if cursor.kind != Node.VALUE_PARAMETER:
+                ctype = _generic(written)
+            else:
                 is_pack, written = written.endswith("..."), self.spelled(libclang.type_of(cursor), scope)
                 ctype = self.describe(libclang.type_of(cursor), scope)
                 if is_pack and not written.endswith("..."):
@@ -121,8 +153,14 @@ def within_template(scope: CppScope, children: list[Cursor]) -> CppScope:
     return replace(scope, template_names=(*scope.template_names, names))
 
 
-def _spelling(clang_type: Type) -> str:
-    return _without_places(libclang.spelling_of(clang_type))
+@lru_cache(maxsize=256)
+def _generic(written: str) -> CType:
+    return CType("generic", _TYPE_KEYWORD.sub("class", written))
+
+
+@lru_cache(maxsize=4096)
+def _words_in(spelt: str) -> frozenset[str]:
+    return frozenset(IDENTIFIER.findall(spelt))
 
 
 def _without_places(text: str) -> str:

@@ -18,7 +18,8 @@ from apidoc.model.cpp import CppFacts, plain
 from apidoc.model.symbols import CType, Kind, Layout, Param, Symbol, unqualified
 from apidoc.syntax.tokens import tokens_of
 
-_TYPES = bindings.CLASSES | {Node.ENUM, Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
+_TAGS = bindings.CLASSES | {Node.ENUM}
+_TYPES = _TAGS | {Node.TYPEDEF, Node.TYPE_ALIAS, Node.ALIAS_TEMPLATE}
 
 
 def read_enum(site: CppSite, printer: CppPrinter) -> Symbol:
@@ -75,9 +76,14 @@ def read_variable(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     is_static = libclang.storage_class(cursor) == libclang.STATIC and not site.scope.is_class
     is_inline = bool(initializer or is_static or site.scope.template_names or libclang.is_definition(cursor))
     clang_type = libclang.type_of(cursor)
-    ctype = _declared_type(site, printer, clang_type, site.scope)
-    has_stand_in = ctype.is_uncertain or "std::" in " ".join([*ctype.names, site.scope.specialization])
-    can_mangle = not (is_inline or has_stand_in or site.errors or bindings.is_invalid(cursor))
+    ctype = _declared_type(site, name, printer, clang_type, site.scope)
+    can_mangle = not (
+        is_inline
+        or site.errors
+        or ctype.has_stand_in
+        or "std::" in site.scope.specialization
+        or bindings.is_invalid(cursor)
+    )
     return Symbol(
         name,
         "variable",
@@ -97,8 +103,7 @@ def read_variable(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     )
 
 
-def _declared_type(site: CppSite, printer: CppPrinter, clang_type: Type, scope: CppScope) -> CType:
-    name = libclang.name_of(site.cursor)
+def _declared_type(site: CppSite, name: str, printer: CppPrinter, clang_type: Type, scope: CppScope) -> CType:
     if extent := unknown_extent(site.source.active, site.offset, name, printer.is_unknown):
         return CType("unknown", printer.spelled(clang_type, scope).partition("[")[0] + extent)
     return printer.describe(clang_type, scope)
@@ -164,18 +169,14 @@ def read_alias(site: CppSite, printer: CppPrinter, scopes: Scopes) -> Symbol:
         scope = within_template(scope, children)
         template = printer.template_parameters(children, scope)
         cursor = next(child for child in children if child.kind == Node.TYPE_ALIAS)
-    aliased = libclang.typedef_target(cursor)
+    name, aliased = libclang.name_of(cursor), libclang.typedef_target(cursor)
     declaration = libclang.declaration_of(libclang.canonical(aliased))
-    is_class = declaration.kind in bindings.CLASSES or declaration.kind == Node.ENUM
     facts = CppFacts(
-        template=template,
-        target=scopes.name_of(declaration) if is_class else "",
+        template=template, target=scopes.name_of(declaration) if declaration.kind in _TAGS else ""
     )
-    ctype = _declared_type(site, printer, aliased, scope)
-    alignment = _alignment(site, ctype, libclang.type_of(cursor), aliased) if template is None else None
-    return Symbol(
-        libclang.name_of(cursor), "typedef", printed, "", 0, ctype=ctype, alignment=alignment, cpp=facts
-    )
+    ctype = _declared_type(site, name, printer, aliased, scope)
+    alignment = None if scope.template_names else _alignment(site, ctype, libclang.type_of(cursor), aliased)
+    return Symbol(name, "typedef", printed, "", 0, ctype=ctype, alignment=alignment, cpp=facts)
 
 
 def read_using(site: CppSite, printer: CppPrinter, scopes: Scopes) -> Symbol:
