@@ -16,7 +16,16 @@ from apidoc.changes.index import Group, Index, facts_of, group_of
 from apidoc.changes.tables import grown_structs, judged_as_initializer, mirrored_entries
 from apidoc.changes.type_table import element_of
 from apidoc.model.changes import Change
-from apidoc.model.symbols import FUNCTION_KINDS, LINKED_KINDS, TYPE_KINDS, Api, Symbol, SymbolId, unqualified
+from apidoc.model.symbols import (
+    FUNCTION_KINDS,
+    LINKED_KINDS,
+    TYPE_KINDS,
+    Api,
+    Symbol,
+    SymbolId,
+    not_among,
+    unqualified,
+)
 from apidoc.syntax.tokens import IDENTIFIER
 
 _OF_VALUES = {"value", "value-type", "declaration"}
@@ -62,10 +71,13 @@ def attribute_causes(changes: Sequence[Change], differ: Differ) -> list[Change]:
 
 
 def _users(old: Api, new: Api) -> Users:
-    kept = {symbol.id for symbol in old.symbols}
+    added = set(map(id, not_among(new.symbols, old.symbols)))
     go_betweens = (symbol for symbol in new.included if symbol.kind == "macro")
     users = defaultdict(list)
-    for symbol in (*(symbol for symbol in new.symbols if symbol.id in kept), *go_betweens):
+    for symbol in (
+        *(symbol for symbol in new.symbols if symbol.uses and id(symbol) not in added),
+        *go_betweens,
+    ):
         for name in symbol.uses:
             users[name].append(symbol)
     return users

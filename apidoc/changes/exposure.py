@@ -8,6 +8,24 @@ from apidoc.changes.verdicts import Difference
 from apidoc.model.symbols import Symbol
 
 
+def depends_on_others(symbol: Symbol, index: Index) -> bool:
+    """Say whether a symbol of C++ that stays the same can still change, through a base or a hidden class."""
+    if symbol.kind in CLASS_KINDS:
+        return bool(facts_of(symbol).bases)
+    if symbol.kind == "typedef" and symbol.parent:
+        return any(facts_of(each).internal for each in _held_classes(symbol, index))
+    return symbol.kind == "typedef" or not symbol.inline
+
+
+def _held_classes(symbol: Symbol, index: Index) -> Iterator[Symbol]:
+    """Yield the classes that a symbol is, takes or returns by value."""
+    if ctype := symbol.ctype:
+        for part in ctype.parts if symbol.params is not None else (ctype,):
+            part = part.parts[0] if part.kind == "typedef" else part
+            if part.kind == "record" and (found := index.type_named(part.name)):
+                yield found
+
+
 def exposed_facts(old: Symbol, new: Symbol, differ: Differ) -> Iterator[Difference]:
     if not (old.cpp and new.cpp):
         return
@@ -52,19 +70,18 @@ def _linked(old: Symbol, new: Symbol, differ: Differ) -> Iterator[Difference]:
     """Yield the binary changes of a symbol that is declared as before: its link name, or a type's size."""
     assert old.ctype and old.cpp and new.cpp
     parts = old.ctype.parts if old.params is not None else (old.ctype,)
-    for part in (each.parts[0] if each.kind == "typedef" else each for each in parts):
-        if part.kind == "record" and (both := _in_both(part.name, part.name, differ)):
-            before, after = (each.layout and each.layout.size for each in both)
-            if facts_of(both[0]).internal and before and after and before != after:
-                yield Difference("instance-size", part.name, str(before), str(after))
+    for held in _held_classes(old, differ.old):
+        if facts_of(held).internal and (now := differ.new.type_named(held.name)):
+            before, after = (each.layout and each.layout.size for each in (held, now))
+            if before and after and before != after:
+                yield Difference("instance-size", held.name, str(before), str(after))
     if old.cpp.inline_namespace != new.cpp.inline_namespace or old.link_name == old.id.name:
         return  # the first is reported once for the whole namespace
     for name in (name for part in parts[1:] for name in part.names):
-        was, now = (facts_of(each).inline_namespace for each in _in_both(name, name, differ) or (old, new))
-        if was != now:
-            yield Difference(
-                "type-namespace", name, was or name.rpartition("::")[0], now or name.rpartition("::")[0]
-            )
+        had, has = (facts_of(each).inline_namespace for each in _in_both(name, name, differ) or (old, new))
+        if had != has:
+            around = name.rpartition("::")[0]
+            yield Difference("type-namespace", name, had or around, has or around)
             return
     is_alike = old.signature == new.signature and new.link_name not in (None, new.id.name)
     if is_alike and old.link_name and old.link_name != new.link_name:

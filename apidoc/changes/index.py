@@ -55,16 +55,18 @@ class Index:
         self._found: dict[tuple[object, ...], list[Symbol]] = {}
 
     @cached_property
-    def _members(self) -> dict[str | None, list[Symbol]]:
+    def _members(self) -> dict[tuple[str | None, str], list[Symbol]]:
+        """The symbols by their parent and its specialization."""
         members = defaultdict(list)
-        for symbol in (symbol for group in self.groups.values() for symbol in group):
-            members[symbol.parent].append(symbol)
+        for (_, specialization, _), symbols in self.groups.items():
+            for symbol in symbols:
+                members[symbol.parent, specialization].append(symbol)
         return members
 
     @cached_property
     def _namespace_aliases(self) -> list[Symbol]:
         return [
-            symbol for symbol in self._members.get(None, ()) if "namespace" in facts_of(symbol).specifiers
+            each for each in self._members.get((None, ""), ()) if "namespace" in facts_of(each).specifiers
         ]
 
     def is_public(self, symbol: Symbol) -> bool:
@@ -78,12 +80,7 @@ class Index:
         return self.type_named(symbol.parent, facts_of(symbol).specialization) if symbol.parent else None
 
     def members_of(self, owner: Symbol) -> list[Symbol]:
-        specialization = facts_of(owner).specialization
-        return [
-            each
-            for each in self._members.get(owner.name, ())
-            if facts_of(each).specialization == specialization
-        ]
+        return list(self._members.get((owner.name, facts_of(owner).specialization), ()))
 
     def lineage(self, owner: Symbol) -> list[Symbol]:
         """Return a class, and then the classes whose members it has too: its bases, or an alias's target."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from apidoc.changes.differences import Differ
-from apidoc.changes.exposure import exposed_facts
+from apidoc.changes.exposure import depends_on_others, exposed_facts
 from apidoc.changes.index import CLASS_KINDS, Group, Index, facts_of, group_of, is_usable, short_name
 from apidoc.changes.moves import Moves
 from apidoc.changes.overloads import Calls, Pairing, pair_overloads, shares_a_call, signature_of
@@ -45,11 +45,22 @@ class Matching:
             ):
                 del groups[group], groups[other]
                 yield Pairing([(olds[group][0], news[other][0])], [], [])
-        may_skip = not self._types.unreported
         for group in groups:
             before, after = olds.get(group, []), news.get(group, [])
-            if not (may_skip and len(before) == len(after) == 1 and _is_untouched(before[0], after[0])):
+            if len(before) != len(after) or not all(map(self._is_untouched, before, after)):
                 yield pair_overloads(before, after, self._types)
+
+    def _is_untouched(self, old: Symbol, new: Symbol) -> bool:
+        """Tell whether a symbol is as it was, as nearly all are, and cannot have changed through others."""
+        if old.profiles or new.profiles or old.profile_forms or new.profile_forms:
+            return False
+        if self._old.is_public(old) != self._new.is_public(new):
+            return False
+        if old.cpp:
+            is_same = old is new or (old == new and old.form == new.form)
+            return is_same and not depends_on_others(old, self._old)
+        is_alike = old.file == new.file and old.deprecated == new.deprecated
+        return is_alike and not self._types.unreported and (old is new or old.form == new.form)
 
     def new_ids(self) -> list[tuple[SymbolId, SymbolId]]:
         """Return both identities of each public symbol whose signature differs."""
@@ -271,13 +282,6 @@ def _without_unknowns(changes: list[Change], old: Api, new: Api) -> list[Change]
             )
         ]
     return changes
-
-
-def _is_untouched(old: Symbol, new: Symbol) -> bool:
-    """Tell whether a symbol of C is as it was, as nearly all are. One of C++ may change through others."""
-    if old.cpp or old.profiles or new.profiles or old.profile_forms or new.profile_forms:
-        return False
-    return old.file == new.file and old.deprecated == new.deprecated and old.form == new.form
 
 
 def _keeps_calls(detail: Detail) -> bool:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.type_table import TAGGED, TypeTable
 from apidoc.changes.verdicts import Difference
-from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol, SymbolId, unqualified
+from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol, unqualified
 from apidoc.syntax.tokens import IDENTIFIER
 
 _INDIRECT = ("pointer", "reference")
@@ -53,9 +53,9 @@ class TypeComparer:
     def __init__(self, old: Api, new: Api, profile: str | None = None) -> None:
         self.old, self.new = TypeTable(old, profile), TypeTable(new, profile)
         self._old_api, self._new_api = old, new
-        public = {symbol.name for symbol in (*old.symbols, *new.symbols) if symbol.kind in TYPE_KINDS}
         shared = self.old.targets.keys() & self.new.targets.keys()
-        self._reported = shared & public
+        public = {s.name for s in (*old.symbols, *new.symbols) if s.name in shared and s.kind in TYPE_KINDS}
+        self._reported = public
         self.unreported = {
             name for name in shared - public if self.old.targets[name] != self.new.targets[name]
         }
@@ -245,12 +245,12 @@ class TypeComparer:
 
     def _is_now_alias(self, old: CType, new: CType) -> bool:
         """Tell whether the old name of a type of C++ now stands for the new type."""
-        alias = self.new.symbols.get(SymbolId.of_type(old.name))
+        alias = self.new.named(old.name)
         return bool(alias and alias.cpp and alias.ctype and self.new.resolved(alias.ctype).name == new.name)
 
     def _is_only_renamed(self, old: CType, new: CType) -> bool:
         """Say whether one type went and the other came, with the same size, fields and offsets."""
-        if SymbolId.of_type(old.name) in self.new.symbols or SymbolId.of_type(new.name) in self.old.symbols:
+        if self.new.named(old.name) or self.old.named(new.name):
             return False
         before, after = self.old.layout_of(old), self.new.layout_of(new)
         return before is not None and after is not None and _outline(before) == _outline(after)
@@ -260,10 +260,16 @@ class TypeComparer:
         """Return the aliases and constants that changed and are no API, for which their users must answer."""
         before = {s.id: s for s in self._old_api.included if s.cpp and s.kind in ("typedef", "variable")}
         # The typedefs that C's rules list go by their last name, also those of a namespace.
-        words = self.unreported - {unqualified(s.name) for s in self._old_api.symbols if s.kind == "typedef"}
+        typedefs = (s for s in self._old_api.symbols if s.kind == "typedef") if self.unreported else ()
+        words = self.unreported - {unqualified(typedef.name) for typedef in typedefs}
+        names = {symbol.name for symbol in before.values()}
         for new in (*self._new_api.included, *self._new_api.symbols) if before else ():
-            old = before.get(new.id)
-            if old and (old.value != new.value or _canonical(self.old, old) != _canonical(self.new, new)):
+            old = before.get(new.id) if new.name in names else None
+            if (
+                old
+                and old is not new
+                and (old.value != new.value or _canonical(self.old, old) != _canonical(self.new, new))
+            ):
                 words.add(unqualified(new.name))
         return words
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -16,14 +17,19 @@ def with_twin_changes(
     changes: Sequence[Change], old: Api, new: Api, compare: Callable[[Api, Api], Sequence[Change]]
 ) -> list[Change]:
     """Add what changed in one twin. Where the other changed in the same way, it is listed once."""
-    before, after = _declarers(old), _declarers(new)
-    # Without a header that has it on both sides, a name has come, gone or moved as a whole.
-    shared = {n for n, files in before.items() if files & after[n] and len(files | after[n]) > 1}
     paths = (old.twins.keys() | new.twins.keys()) & set(old.headers) & set(new.headers)
-    own = []
+    alone = {}
     for path in sorted(paths):
         views = _view(old, path), _view(new, path)
-        for change in compare(with_unreadable_as_unread(*views), with_unreadable_as_unread(*views[::-1])):
+        alone[path] = compare(with_unreadable_as_unread(*views), with_unreadable_as_unread(*views[::-1]))
+    every = [*changes, *chain(*alone.values())]
+    names = {each.name for change in every for each in (change, change.old, change.new) if each}
+    before, after = _declarers(old, names), _declarers(new, names)
+    # Without a header that has it on both sides, a name has come, gone or moved as a whole.
+    shared = {n for n, files in before.items() if files & after[n] and len(files | after[n]) > 1}
+    own = []
+    for path, found_alone in alone.items():
+        for change in found_alone:
             side, files = (new, after) if change.change == "removed" else (old, before)
             is_elsewhere = not (change.old and change.new) and _come_together(side, path, files[change.name])
             if change.name in shared and not is_elsewhere:
@@ -48,7 +54,7 @@ def with_twin_changes(
             places[_gist(change)].add(change.symbol.file)
     found = [change for change in found if change.name not in shared]
     # Overloads and specializations share a name, and are no copies of each other.
-    had, has = (_declarers(api, attrgetter("id")) for api in (old, new))
+    had, has = (_declarers(api, names, attrgetter("id")) for api in (old, new))
     for gist, change in by_gist.items():
         ids = {symbol.id for symbol in (change.old, change.new) if symbol}
         holders = {file for each in ids for file in had[each] | has[each]}
@@ -57,10 +63,14 @@ def with_twin_changes(
     return found
 
 
-def _declarers(api: Api, key: Callable[[Symbol], object] = attrgetter("name")) -> dict[object, set[str]]:
+def _declarers(
+    api: Api, names: set[str], key: Callable[[Symbol], object] = attrgetter("name")
+) -> dict[object, set[str]]:
+    """Return the files that declare each of these names."""
     files = defaultdict(set)
-    for symbol in (symbol for each in (api, *api.twins.values()) for symbol in each.symbols):
-        files[key(symbol)].add(symbol.file)
+    for each in (api, *api.twins.values()):
+        for symbol in [symbol for symbol in each.symbols if symbol.name in names]:
+            files[key(symbol)].add(symbol.file)
     return files
 
 

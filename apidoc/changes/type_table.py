@@ -1,10 +1,11 @@
 """Resolves the typedefs of one release."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, SymbolId
+from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol, SymbolId
 
 TAGGED = ("record", "enum")
 
@@ -14,8 +15,19 @@ class TypeTable:
 
     def __init__(self, api: Api, profile: str | None) -> None:
         self.targets = api.typedefs | api.profile_typedefs.get(profile or "", {})
-        self.symbols = {s.id: s for s in (*api.included, *api.symbols) if s.kind in TYPE_KINDS}
-        self.macros = {s.name for s in (*api.included, *api.symbols) if s.kind == "macro"}
+        self._all = (*api.included, *api.symbols)
+
+    @cached_property
+    def _types(self) -> dict[str, Symbol]:
+        return {s.name: s for s in self._all if not s.signature and s.kind in TYPE_KINDS}
+
+    @cached_property
+    def macros(self) -> set[str]:
+        return {symbol.name for symbol in self._all if symbol.kind == "macro"}
+
+    def named(self, name: str) -> Symbol | None:
+        """Return the type of this name, and not a specialization of it."""
+        return self._types.get(name)
 
     def aliases(self, ctype: CType) -> Iterator[CType]:
         """List the type, and each that its typedefs lead to in turn, with the qualifiers gathered so far."""
@@ -64,12 +76,12 @@ class TypeTable:
         return ctype
 
     def layout_of(self, ctype: CType) -> Layout | None:
-        symbol = self.symbols.get(SymbolId.of_type(ctype.name)) if ctype.kind in TAGGED else None
+        symbol = self.named(ctype.name) if ctype.kind in TAGGED else None
         return symbol.layout if symbol else None
 
     def has_tag(self, name: str) -> bool:
         """Say whether a type of its own has this tag. An alias macro only lends one."""
-        symbol = self.symbols.get(SymbolId.of_type(name))
+        symbol = self.named(name)
         if symbol and symbol.cpp:
             return symbol.kind != "typedef"
         return symbol is not None and symbol.has_tag and not symbol.declaration.startswith("#define")
@@ -90,7 +102,7 @@ def element_of(ctype: CType) -> CType:
 def with_alias_macros(api: Api, other: Api) -> Api:
     """Take `#define k_old k_new` for a typedef, where `k_old` is a type in the other release."""
     macros = {symbol.name for symbol in api.symbols if symbol.kind == "macro"}
-    other_types = {s.id: s for s in other.symbols if s.name in macros and s.kind in TYPE_KINDS and not s.cpp}
+    other_types = {s.id: s for s in other.symbols if not s.cpp and s.name in macros and s.kind in TYPE_KINDS}
     if not other_types:
         return api
     types = {symbol.id: symbol for symbol in api.symbols if symbol.kind in TYPE_KINDS and not symbol.cpp}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from apidoc.model.symbols import Api, Symbol, Unreadable, UnreadText, unqualified
+from apidoc.model.symbols import Api, Symbol, Unreadable, UnreadText, not_among, unqualified
 from apidoc.syntax.tokens import IDENTIFIER
 
 _OPENING_CALLS = re.compile(r"(?>[A-Z_][A-Z0-9_]*+\b ?+(?>\((?>[^()]|\([^()]*+\))*+\) ?+)?+)++")
@@ -47,8 +47,7 @@ def held_symbols(
     """Yield each part with the symbols that only the other side has, and that the part may declare."""
     if not parts:
         return
-    present = {symbol.id for symbol in (*api.symbols, *api.included)}
-    absent = [symbol for symbol in other.symbols if symbol.id not in present]
+    absent = not_among(other.symbols, (*api.symbols, *api.included))
     words = [set(IDENTIFIER.findall(part.text)) for part in parts]
     held = [
         {

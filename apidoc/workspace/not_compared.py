@@ -15,7 +15,7 @@ from apidoc.build.names import NOT_THE_LIBRARY, file_name
 from apidoc.cache import cache_key
 from apidoc.limits import TooLargeError
 from apidoc.model.changes import Change, NotCompared
-from apidoc.model.symbols import LINKED_KINDS, Api, UnreadText
+from apidoc.model.symbols import LINKED_KINDS, Api, UnreadText, not_among
 from apidoc.sources import globs
 from apidoc.sources.tree import FETCH_SUBMODULES, Tree
 from apidoc.workspace.public_headers import discovered
@@ -79,10 +79,10 @@ def not_compared(old: RevisionApi, new: RevisionApi, changes: Sequence[Change]) 
 
 def _no_longer_read(api: Api, other: Api, changes: Sequence[Change]) -> set[str]:
     """Return the names of the symbols that the other side has no counterpart of."""
-    kept = {symbol.id for symbol in (*other.symbols, *other.included)}
     # A C++ function has another id once its parameters change.
-    kept.update(s.id for c in changes if c.old and c.new and c.old.id != c.new.id for s in (c.old, c.new))
-    return {symbol.name for symbol in api.symbols if symbol.id not in kept}
+    paired = {s.id for c in changes if c.old and c.new and c.old.id != c.new.id for s in (c.old, c.new)}
+    lost = not_among(api.symbols, (*other.symbols, *other.included))
+    return {symbol.name for symbol in lost if symbol.id not in paired}
 
 
 def _stands_for_all(change: Change) -> bool:
@@ -117,10 +117,8 @@ def _entry(text: UnreadText, difference: str) -> NotCompared:
 def _included(workspace: Workspace, api: Api, other: Api) -> Iterator[UnreadText]:
     """Yield the functions that callers get through a public header, from one that is not named as public."""
     is_excluded = globs.matcher(workspace.settings.headers.exclude)
-    compared = {symbol.id for symbol in other.symbols} if api.included else set()
-    for symbol in api.included:
-        if symbol.id in compared or is_excluded(symbol.file) or (symbol.cpp and symbol.cpp.internal):
-            continue
+    included = (s for s in api.included if not (s.cpp and s.cpp.internal) and not is_excluded(s.file))
+    for symbol in not_among(included, other.symbols) if api.included else ():
         if symbol.kind in (*LINKED_KINDS, "method"):
             reason = f"A public header includes its header. {_NAME_IT}"
             yield UnreadText(symbol.name, symbol.file, symbol.line, symbol.declaration, reason)
@@ -177,9 +175,8 @@ def _generated(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> I
             if header.name
             else their_names - set(map(file_name, side.revision.tree.paths))
         )
-        read = {symbol.id for symbol in side.api.symbols} if names else ()
-        for symbol in other.api.symbols if names else ():
-            if file_name(symbol.file) in names and symbol.id not in read:
+        for symbol in not_among(other.api.symbols, side.api.symbols) if names else ():
+            if file_name(symbol.file) in names:
                 yield UnreadText(
                     symbol.name, header.file, header.line, "", why_unread(workspace, [header.name])
                 )
@@ -190,7 +187,6 @@ def _submodules(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> 
     is_detected = workspace.settings.headers.paths is None
     if not (side.api.absent_submodules or is_detected):
         return
-    read = {symbol.id for symbol in side.api.symbols}
     is_excluded = globs.matcher(workspace.settings.headers.exclude)
     for path, commit in side.revision.tree.absent_submodules.items():
         if other.revision.tree.absent_submodules.get(path) == commit or is_excluded(f"{path}/any.h"):
@@ -198,8 +194,8 @@ def _submodules(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> 
         if path in side.api.absent_submodules or any(h.startswith(f"{path}/") for h in other.api.headers):
             reason = f"Headers lie in the submodule {path}, which this clone lacks. Run: {FETCH_SUBMODULES}"
             yield UnreadText(None, path, 1, commit, reason)
-            for symbol in other.api.symbols:
-                if symbol.file.startswith(f"{path}/") and symbol.id not in read:
+            for symbol in not_among(other.api.symbols, side.api.symbols):
+                if symbol.file.startswith(f"{path}/"):
                     yield UnreadText(symbol.name, symbol.file, symbol.line, commit, reason, True)
         elif is_detected and not NOT_THE_LIBRARY.search(f"{path}/"):
             reason = f"This clone lacks the submodule, which may hold public headers. Run: {FETCH_SUBMODULES}"

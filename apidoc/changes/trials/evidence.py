@@ -6,6 +6,7 @@ still compiles, a break that a rule claims is no longer certain.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
@@ -61,8 +62,9 @@ def _failures(
 ) -> list[tuple[Trial, list[CallerLine]]]:
     """Return each trial that has a clear outcome, with the uses that stopped compiling."""
     lines = list(dict.fromkeys(code for t in trials for code in (t.premise, *(use.code for use in t.uses))))
-    valid = [line for line, answer in zip(lines, compiler(apis[0].program, lines), strict=True) if answer]
-    answers = dict(zip(valid, compiler(apis[1].program, valid), strict=True)) if valid else {}
+    with ThreadPoolExecutor(2) as threads:  # each waits for a parser
+        before, after = threads.map(compiler, [api.program for api in apis], (lines, lines))
+    answers = {line: now for line, was, now in zip(lines, before, after, strict=True) if was}
     return list(_outcomes(trials, answers))
 
 

@@ -43,9 +43,10 @@ class Suspects:
 
     def __init__(self, old: Index, new: Index) -> None:
         self._old, self._new = old, new
+        unequal = [group for group, symbols in old.groups.items() if symbols != new.groups.get(group)]
         self._differing = {
             group
-            for group in old.groups.keys() | new.groups.keys()
+            for group in (*unequal, *(group for group in new.groups if group not in old.groups))
             if _forms(old.groups.get(group, [])) != _forms(new.groups.get(group, []))
         }
         self._members: dict[str, set[str]] = defaultdict(set)
@@ -112,12 +113,14 @@ class Suspects:
                 )
 
     def _of_class(self, owner: Symbol) -> Iterator[Trial]:
+        if owner.kind == "typedef":
+            target = self._old.type_named(facts_of(owner).target)
+            if not (target and facts_of(target).internal):
+                return  # a public class answers for itself
         now, subject = self._new.type_named(owner.name), self._subject(owner)
         if now is None or subject is None or not is_usable(now) or not facts_of(now).is_read:
             return
         before, after = self._old.lineage(owner), self._new.lineage(now)
-        if owner.kind == "typedef" and not (before[1:] and facts_of(before[1]).internal):
-            return  # a public class answers for itself
         yield from self._of_members(owner, subject, before, after)
         own = self._answered_for(before, after)
         if any(name in self._members or (name, "", True) in self._differing for name in own):
@@ -210,7 +213,7 @@ class Suspects:
         decisive = (m for m in members if _decides_for_its_class(m))
         related = {name for each in (*before, *after) for name in (each.name, *each.uses)}
         held = [
-            [ctype for each in side for ctype in _held(each) if _is_stand_in(ctype)]
+            [ctype for each in side for ctype in _held(each) if ctype.has_stand_in]
             for side in (before, after)
         ]
         is_exact = not subject.arguments and held[0] == held[1]
@@ -305,13 +308,9 @@ def _can_be_judged(old: Symbol, new: Symbol) -> bool:
         return True
     places = zip(before, after, old.ctype.parts[1:], new.ctype.parts[1:], strict=False)
     return all(
-        _bare(had) == _bare(has) or not (_is_stand_in(has) or had.is_uncertain or was.type == now.type)
+        _bare(had) == _bare(has) or not (has.has_stand_in or had.is_uncertain or was.type == now.type)
         for was, now, had, has in places
     )
-
-
-def _is_stand_in(ctype: CType) -> bool:
-    return ctype.is_uncertain or any("std::" in name for name in ctype.names)
 
 
 def _bare(ctype: CType) -> str:
