@@ -73,7 +73,8 @@ class _ClaimAudit:
         found = []
         for item, names in named.items():
             verb = reader.opening_verb(item) if names and names <= added and item not in claiming else None
-            if verb in ("removed", "deprecated") and not has("replacement_advice", item.text):
+            excuses = ("replacement_advice", "about_its_use")
+            if verb in ("removed", "deprecated") and not any(has(each, item.text) for each in excuses):
                 elsewhere = {name for other, more in named.items() if other is not item for name in more}
                 found += [(Claim(name, verb, item, ""), name) for name in sorted(names - elsewhere)]
         return found

@@ -29,6 +29,7 @@ from apidoc.bench.model import (
 from apidoc.bench.timings import FEWEST_SAMPLES, Pair, Timings, centre, count, pair_up, timings_of
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
+from apidoc.render.terminal import file_and_line
 
 
 class _CaseRuns(NamedTuple):
@@ -97,7 +98,7 @@ def remarks(comparison: BenchComparison) -> list[str]:
     """Return the comparison's diagnostics as lines for standard error."""
     lines = []
     for diagnostic in comparison.diagnostics:
-        place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
+        place = file_and_line(diagnostic.file, diagnostic.line)
         lines.append(f"{place}: {diagnostic.message}" if place else diagnostic.message)
     return lines
 

@@ -1,7 +1,7 @@
 """Reads the shared libraries of a build, and finds where the numbers of their sonames are written.
 
 A number may reach its setting through variables, arithmetic, or a pattern that takes it out of a header. So
-it is found by trial: a number in one of the files that were read is raised, and the build is read again. It
+it is found by probing: a number in one of the files that were read is raised, and the build is read again. It
 is the right one if the setting rose by as much. That also proves that an edit there has the right effect.
 """
 
@@ -29,7 +29,7 @@ _UNLINKED = 20
 _FAR = 100
 _CODE_LINE = re.compile(r"^(?![ \t]*(?:#(?![ \t]*define)|dnl\b)).+", re.MULTILINE)
 _RISE = 7
-_MOST_TRIALS = 40
+_MOST_PROBES = 40
 
 
 class WrittenNumber(NamedTuple):
@@ -45,7 +45,7 @@ class SharedLibraries:
     """The libraries with a versioned soname that the build systems of a tree make for Linux."""
 
     def __init__(self, tree: Tree, edited: Mapping[str, str] | None = None, system: str = "") -> None:
-        """`edited` and `system` serve a trial, which reads one build system with some texts replaced."""
+        """`edited` and `system` serve a probe, which reads one build system with some texts replaced."""
         self._files = Files(tree, edited)
         recorder = Recorder(self._files, wants_libraries=True)
         installed = read_into(recorder, system).installed
@@ -59,15 +59,15 @@ class SharedLibraries:
     def where_written(self, library: SharedLibrary, index: int = 0) -> WrittenNumber | None:
         """Find one number of the library's setting. For `-version-info 5:0:2`, index 2 is the age."""
         wanted, steps = _NUMBER.findall(library.value)[index], 0
-        for *_, path, start, text in sorted(self._candidates(library, wanted))[:_MOST_TRIALS]:
+        for *_, path, start, text in sorted(self._candidates(library, wanted))[:_MOST_PROBES]:
             whole = self._files.texts[path]
             edited = f"{whole[:start]}{int(text) + _RISE}{whole[start + len(text) :]}"
-            trial = SharedLibraries(self._files.tree, self._files.texts | {path: edited}, library.system)
-            after = trial.by_target.get((library.system, library.target))
+            probe = SharedLibraries(self._files.tree, self._files.texts | {path: edited}, library.system)
+            after = probe.by_target.get((library.system, library.target))
             if after and _NUMBER.findall(after.value)[index : index + 1] == [str(int(wanted) + _RISE)]:
                 line, column = whole.count("\n", 0, start) + 1, start - whole.rfind("\n", 0, start) - 1
                 return WrittenNumber(relative(path), line, column, text)
-            if (steps := steps + trial._files.steps) > MOST_STEPS // 4:
+            if (steps := steps + probe._files.steps) > MOST_STEPS // 4:
                 break
         return None
 

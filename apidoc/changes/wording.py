@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import get_args
 
-from apidoc.model.changes import Change, Detail
+from apidoc.model.changes import Change, Detail, Verb
 from apidoc.model.symbols import FUNCTION_KINDS, unqualified
 from apidoc.render import escaping
 from apidoc.render.phrases import phrase
@@ -136,7 +137,7 @@ class Words:
                 ("count_functions", True),
                 ("count_others" if has_functions else "count_symbols", False),
             )
-            for verb in ("added", "removed", "changed", "deprecated")
+            for verb in get_args(Verb)
             if (count := sum(c.change == verb and (c.kind in FUNCTION_KINDS) == is_function for c in notable))
         ]
         return self.listed(parts)

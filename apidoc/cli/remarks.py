@@ -12,6 +12,7 @@ from apidoc.cli import console
 from apidoc.model.notices import Detected
 from apidoc.model.symbols import Diagnostic
 from apidoc.render.phrases import counted
+from apidoc.render.terminal import file_and_line
 
 Result = TypeVar("Result", bound=Struct)
 _MOST_OF_A_LEVEL = 6
@@ -75,5 +76,5 @@ def _summary(detected: Sequence[Detected], held_back: Counter[str]) -> str:
 
 
 def _worded(diagnostic: Diagnostic) -> str:
-    place = ":".join(str(part) for part in (diagnostic.file, diagnostic.line) if part)
+    place = file_and_line(diagnostic.file, diagnostic.line)
     return f"{place}: " * bool(place) + f"{diagnostic.level}: {diagnostic.message}"

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
@@ -10,6 +10,7 @@ from apidoc import limits
 from apidoc.config.base import Table
 from apidoc.config.bench import BenchSettings
 from apidoc.config.coverage import CoverageSettings, SourceSettings
+from apidoc.model.changes import Verb
 
 Level = Literal["error", "warning", "off"]
 Language = Literal["en", "zh"]
@@ -80,12 +81,7 @@ class NotesSettings(Table, frozen=True):
     encoding: str = "utf-8"
     lists: Literal["auto", "functions", "features", "groups"] = "auto"
     written: Literal["pull-request", "release"] = "pull-request"
-    require: tuple[Literal["added", "removed", "changed", "deprecated"], ...] = (
-        "added",
-        "removed",
-        "changed",
-        "deprecated",
-    )
+    require: tuple[Verb, ...] = get_args(Verb)
     fragments: str | None = None
     lead_ins: LeadIns = field(default_factory=LeadIns)
 
@@ -128,7 +124,7 @@ class Waiver(Table, frozen=True):
     releases: tuple[str, ...] = ("*",)
     after: str | None = None
     """Only the work that follows this version, whatever number it gets. "none" before a first release."""
-    change: Literal["added", "removed", "changed", "deprecated"] | None = None
+    change: Verb | None = None
     fingerprints: tuple[str, ...] = ()
     """Only the findings with these digests, where a symbol does not tell one from another."""
 

@@ -153,16 +153,16 @@ class Compilation:
 
         Two headers that know nothing of each other, and declare one function, are twins and no overloads.
         """
-        trial = copy(self)
-        trial.cplusplus = True
-        trial._translate(guesses)
+        as_cpp = copy(self)
+        as_cpp.cplusplus = True
+        as_cpp._translate(guesses)
         by_name = defaultdict(list)
-        with closing(trial):
-            for cursor in trial.declarations():
-                file, offset = trial.parsed.place(cursor)
+        with closing(as_cpp):
+            for cursor in as_cpp.declarations():
+                file, offset = as_cpp.parsed.place(cursor)
                 if source := self.source_of(file):
                     by_name[libclang.name_of(cursor)].append((source, source.statement_at(offset)))
-            errors = [(self.source_of(file), offset) for (file, offset), _ in trial.parsed.errors]
+            errors = [(self.source_of(file), offset) for (file, offset), _ in as_cpp.parsed.errors]
         includes = {path: self.included_by(path) for path in self._reached}
         reach = cache(lambda source: reached_from([source.path], includes))
         valid = {

@@ -1,6 +1,6 @@
 """Finds the headers that make a parse crash or pass a limit, and parses the unit without them.
 
-The culprit is found by halving: a trial keeps the text of the first so many headers, and of the others only
+The culprit is found by halving: a probe keeps the text of the first so many headers, and of the others only
 their includes. The unit is then parsed whole with the culprit set aside, so the rest reads as it always does.
 """
 
@@ -17,8 +17,8 @@ from apidoc.headers.unit import Parsed, Unit
 from apidoc.model.symbols import Unreadable
 
 _MOST_CULPRITS = 8
-_SHORTEST_TRIAL = 5
-"""Seconds. A trial of little text need not wait for the whole limit."""
+_SHORTEST_PROBE = 5
+"""Seconds. A probe of little text need not wait for the whole limit."""
 
 
 class Isolation:
@@ -68,7 +68,7 @@ class Isolation:
         if self._seconds_left <= 0:
             return True
         unit = self._keeping(set(paths))
-        seconds = max(min(unit.seconds, _SHORTEST_TRIAL), unit.seconds * unit.size / limits.PARSE_TEXT_BYTES)
+        seconds = max(min(unit.seconds, _SHORTEST_PROBE), unit.seconds * unit.size / limits.PARSE_TEXT_BYTES)
         try:
             self._pool.parse(unit, seconds)
         except ParseError as error:

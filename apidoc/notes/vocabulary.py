@@ -9,7 +9,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -62,10 +62,8 @@ def _is_written_as_entry(word: re.Match[str]) -> bool:
 class Vocabulary:
     """The names of two releases, indexed by the ways in which people shorten them."""
 
-    def __init__(
-        self, old: Api, new: Api, configured_prefixes: Sequence[str] = (), variants: Variants | None = None
-    ) -> None:
-        self.variants = variants or Variants(old, new, configured_prefixes)
+    def __init__(self, old: Api, new: Api, variants: Variants | None = None) -> None:
+        self.variants = variants or Variants(old, new)
         self.symbols = {symbol.name: symbol for symbol in (*old.symbols, *new.symbols)}
         self.old_functions = {symbol.name for symbol in old.symbols if symbol.kind in FUNCTION_KINDS}
         self.functions = self.old_functions | {s.name for s in new.symbols if s.kind in FUNCTION_KINDS}

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from apidoc.model.findings import CheckResult, Finding, Severity
 from apidoc.render.phrases import counted
+from apidoc.render.terminal import file_and_line
 
 _MISSING = "missing-from-notes"
 
@@ -46,7 +47,7 @@ class FindingGroup(NamedTuple):
 
     @property
     def place(self) -> str:
-        return ":".join(str(part) for part in (self.first.file, self.first.line) if part)
+        return file_and_line(self.first.file, self.first.line)
 
     @property
     def also(self) -> str:

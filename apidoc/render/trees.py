@@ -1,5 +1,6 @@
 """Parses others' Markdown and reST, so that nothing in them runs or reads a file."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +49,12 @@ def addresses_in(document: nodes.document) -> dict[str, str]:
     """Return the address of each named link."""
     targets = (target for target in document.findall(nodes.target) if "refuri" in target)
     return {name: target["refuri"] for target in targets for name in target["names"]}
+
+
+def text_and_address(link: nodes.reference, addresses: dict[str, str]) -> tuple[str, str]:
+    """Return what a link shows, and where it leads. With no address it may be a C name, as `k_list_` is."""
+    address = link.get("refuri") or addresses.get(link.get("refname", ""), "")
+    return link.astext() if address else re.sub(r"\A`|`__?\Z", "", link.rawsource), address
 
 
 def is_indented_list(node: nodes.Node) -> bool:

@@ -15,12 +15,11 @@ from apidoc.notes.items import Item
 from apidoc.notes.read_only import LooseText
 from apidoc.notes.sections import release_notes
 from apidoc.notes.vocabulary import without_markup
-from apidoc.word_lists import WordLists
+from apidoc.notes.words import has
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
-_WORDS = WordLists(__file__)
 _NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*", re.ASCII)
 _ARROW = re.compile(r"->|=>|→")
 _LONGEST_ADVICE = 300
@@ -74,7 +73,7 @@ def _advice_in(item: Item) -> str | None:
     is_bare = len(_NAME.findall(item.text)) == 1 and item.parent and item.parent.form != "heading"
     for source in filter(None, (item, item.parent if is_bare else None)):
         text = " ".join(without_markup(source.text).replace("`", "").split())
-        if _WORDS.has("advice", text) or _ARROW.search(text):
+        if has("replacement_advice", text) or _ARROW.search(text):
             return text.rstrip(":：")
     return None
 
@@ -98,7 +97,7 @@ def useful_advice(advice: str, name: str, gone: Container[str]) -> str:
     kept = (
         sentence
         for sentence in sentences_of(advice)
-        if (_WORDS.has("advice", sentence) or not _WORDS.has("warning", sentence))
+        if (has("replacement_advice", sentence) or not has("only_deprecates", sentence))
         and not any(word != name and word in gone for word in _NAME.findall(sentence))
     )
     return " ".join(kept).strip()

@@ -114,6 +114,20 @@ def test_advice_that_is_more_than_a_name_is_given_whole(library):
         assert "and multiply by ln 2" in text and "instead" not in text
 
 
+def test_an_entry_on_the_use_of_a_function_still_gains_its_replacement(library):
+    header = FIRST.replace("int k_old", "/** @deprecated Use k_stop instead. */\nint k_old")
+    library.commit(
+        {HEADER: header, "CHANGELOG.md": "## 1.1.0\n\n- Deprecated the use of `k_old`.\n"}, tag="v1.1.0"
+    )
+    assert "the use of `k_old`. Use `k_stop` instead." in library.run("notes", "v1.1.0").stdout
+
+
+def test_removing_the_use_of_a_new_function_is_no_false_claim(library):
+    notes = "## 1.1.0\n\n- Removed the use of locks from `k_peel`.\n"
+    library.commit({HEADER: FIRST + "int k_peel(void);\n", "CHANGELOG.md": notes}, tag="v1.1.0")
+    assert library.json("check", "v1.1.0")["findings"] == []
+
+
 def test_upgrade_folds_variants_and_counts_as_the_notes_do(library):
     types = {"s": "float", "d": "double", "c": "float _Complex", "z": "double _Complex"}
     declared = "".join(f"int k_{letter}gemv({name} *a, INDEX n);\n" for letter, name in types.items())

@@ -3,13 +3,12 @@
 Of the parsed tree, only the listed kinds of node are copied, with none of their ids or classes.
 """
 
-import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from docutils import nodes
 
-from apidoc.render.trees import addresses_in, is_indented_list, rst_tree
+from apidoc.render.trees import addresses_in, is_indented_list, rst_tree, text_and_address
 from apidoc.sphinx.links import code, web_link
 from apidoc.sphinx.markup.outline import DEEPEST, SectionTitle, code_block, prose
 
@@ -57,18 +56,16 @@ class _Copier:
         if isinstance(node, nodes.system_message):  # it holds the text that could not be parsed
             return [code_block(block.astext()) for block in node.findall(nodes.literal_block)]
         if isinstance(node, nodes.reference):
-            address = node.get("refuri") or self.addresses.get(node.get("refname", ""), "")
-            if address:
-                return web_link(address, nodes.Text(node.astext()))
-            return prose(re.sub(r"\A`|`__?\Z", "", node.rawsource), self.known)  # as in the C name `k_list_`
+            text, address = text_and_address(node, self.addresses)
+            return web_link(address, nodes.Text(text)) if address else prose(text, self.known)
         if isinstance(node, _UNSEEN) or (isinstance(node, nodes.target) and not node.children):
             return []
         if is_indented_list(node):
             return [made for child in node.children for made in self.copy(child, depth + 1)]
         too_deep = depth > 2 * DEEPEST and isinstance(node, nodes.Body)
         if node.tagname not in _COPIED or too_deep:
-            text = prose(node.astext(), self.known)
-            return text if isinstance(node.parent, nodes.TextElement) else [nodes.paragraph("", "", *text)]
+            plain = prose(node.astext(), self.known)
+            return plain if isinstance(node.parent, nodes.TextElement) else [nodes.paragraph("", "", *plain)]
         copied = type(node)(**{name: node[name] for name in _ATTRIBUTES if name in node})
         copied += [made for child in node.children for made in self.copy(child, depth + 1)]
         copied.line = node.line

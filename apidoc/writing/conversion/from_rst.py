@@ -1,11 +1,10 @@
 """Converts reST through the tree of docutils."""
 
-import re
 from collections.abc import Iterator
 
 from docutils import nodes, utils
 
-from apidoc.render.trees import addresses_in, is_indented_list, rst_tree
+from apidoc.render.trees import addresses_in, is_indented_list, rst_tree, text_and_address
 from apidoc.writing.conversion.syntax import StyledText, Syntax, joined
 
 
@@ -70,9 +69,7 @@ class _Converter:
             case nodes.literal():
                 yield StyledText(node.astext(), True)
             case nodes.reference():
-                address = node.get("refuri") or self._addresses.get(node.get("refname", ""), "")
-                # With no address it may be a C name, as `k_list_` is.
-                text = node.astext() if address else re.sub(r"\A`|`__?\Z", "", node.rawsource)
+                text, address = text_and_address(node, self._addresses)
                 yield StyledText(text, emphasis=emphasis, address=address)
             case nodes.footnote_reference() | nodes.citation_reference() | nodes.substitution_reference():
                 yield StyledText(node.rawsource.rstrip("_"))
