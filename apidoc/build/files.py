@@ -107,7 +107,12 @@ class Files:
             return ""
         self._read.add(path)
         if path not in self.texts:
-            text = self.tree.read(relative(path), limits.SOURCE_BYTES).decode("utf-8-sig", errors="replace")
+            try:
+                content = self.tree.read(relative(path), limits.SOURCE_BYTES)
+            except limits.TooLargeError:
+                most = limits.SOURCE_BYTES // limits.MEGABYTE
+                raise LimitReached(f"{relative(path)} is larger than {most} MB") from None
+            text = content.decode("utf-8-sig", errors="replace")
             self.texts[path] = text.replace("\r\n", "\n").replace("\r", "\n")
         self.spend(len(self.texts[path]) * 4)
         return self.texts[path]

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from apidoc.build.files import MOST_STEPS, Files, relative
-from apidoc.build.model import SharedLibrary
+from apidoc.build.model import MOST_DIGITS, SharedLibrary
 from apidoc.build.names import by_name
 from apidoc.build.reader import read_into
 from apidoc.build.recorder import Recorder
 from apidoc.sources.tree import Tree
 
-_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,9}(?![0-9])")
+_NUMBER = re.compile(rf"(?<![0-9])[0-9]{{1,{MOST_DIGITS}}}(?![0-9])")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _VERSION_WORD = re.compile(r"version|major|AC_INIT", re.IGNORECASE)
 _UNLINKED = 20
@@ -48,10 +48,12 @@ class SharedLibraries:
         """`edited` and `system` serve a probe, which reads one build system with some texts replaced."""
         self._files = Files(tree, edited)
         recorder = Recorder(self._files, wants_libraries=True)
-        installed = read_into(recorder, system).installed
+        build = read_into(recorder, system)
+        self.stopped = build.stopped
+        """Why the reading stopped before the end, if it did. Libraries may then be missing."""
         self.by_target: dict[tuple[str, str], SharedLibrary] = {}
         """Each library, by its build system and its target."""
-        by_folder = by_name(installed, lambda header: posixpath.dirname(header.origin.file))
+        by_folder = by_name(build.installed, lambda header: posixpath.dirname(header.origin.file))
         for library in recorder.libraries:
             near = library.near_headers or tuple(header.source for header in by_folder[library.folder])
             self.by_target.setdefault((library.system, library.target), replace(library, near_headers=near))

@@ -1,5 +1,6 @@
 """The values that describe what a tree's build files install, configure and link."""
 
+import re
 from enum import IntEnum
 
 from msgspec import Struct
@@ -8,6 +9,9 @@ UNKNOWN = "\x00"
 """Stands in a value for text that only a run of the build would give."""
 OTHER_PLATFORM = "\x01"
 """Stands in a list before the name of a header that only another platform's build adds."""
+MOST_DIGITS = 18
+"""The length of the longest number in a soname's setting. Some are dates with a time."""
+_OVERLONG_NUMBER = re.compile(f"[0-9]{{{MOST_DIGITS + 1}}}")
 
 
 def for_other_platform(path: str) -> str:
@@ -107,7 +111,8 @@ class SharedLibrary(Struct, frozen=True):
 
     @property
     def is_known(self) -> bool:
-        return UNKNOWN not in self.soname and self.version[:1].isdigit()
+        has_number = self.version[:1].isdigit() and not _OVERLONG_NUMBER.search(self.value)
+        return has_number and UNKNOWN not in self.soname
 
 
 class Destination(Struct, frozen=True):

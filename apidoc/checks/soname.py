@@ -105,8 +105,12 @@ class _Libraries:
 
     def __init__(self, workspace: Workspace, tree: Tree) -> None:
         self._workspace, self._tree = workspace, tree
-        listed = cached_for(
-            workspace, tree, "libraries", list[SharedLibrary], lambda: list(self._read.by_target.values())
+        listed, self.stopped = cached_for(
+            workspace,
+            tree,
+            "libraries",
+            tuple[list[SharedLibrary], str | None],
+            lambda: (list(self._read.by_target.values()), self._read.stopped),
         )
         self.by_target = {(library.system, library.target): library for library in listed}
 
@@ -142,6 +146,11 @@ class _Sonames:
                 )
 
     def kept_despite(self, breaks: Sequence[Change]) -> Iterator[Finding]:
+        if breaks and self._after.stopped:
+            self._release.workspace.notify(
+                "warning: a soname may need raising. Check it by hand: the build files were not read to the "
+                f"end, as {self._after.stopped}."
+            )
         groups: dict[tuple[_LibraryPair, ...], list[Change]] = defaultdict(list)
         for pairs in self._by_system.values():
             for change in breaks:

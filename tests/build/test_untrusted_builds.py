@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from apidoc import limits
 from apidoc.build import files as build_files
+from apidoc.build.libraries import SharedLibraries
 from apidoc.build.reader import read_build
 from apidoc.sources.tree import FolderTree
 
@@ -45,6 +47,13 @@ def test_the_way_a_file_is_saved_changes_nothing(installed, name, saved):
         {"CMakeLists.txt": "foreach(i RANGE 9999)\n" * 2 + "set(A 1)"},
         {"CMakeLists.txt": "if(A)\n" * 2000 + "set(A 1)"},
         {"CMakeLists.txt": f'string(REGEX MATCH "^(a|aa|a?)+(a*)+$" A {"a" * 200}b)'},
+        {
+            "CMakeLists.txt": "".join(f"function(f{n})\nf{n + 1}()\nendfunction()\n" for n in range(60))
+            + "function(f60)\nreturn()\n"
+            + "set(A 1)\n" * 2000
+            + "endfunction()\nf0()"
+        },
+        {"CMakeLists.txt": f"set(A {'$<' * 900})\n" + "install(FILES ${A} TYPE INCLUDE)\n" * 100},
         {"Makefile": "A := x\n" + "A := $(A)$(A)\n" * 99 + "install: $(A)"},
         {"Makefile": "install:: a\n\t:\n" * 1000},
         {"Makefile": "A := " + "$(" * 2000},
@@ -58,6 +67,23 @@ def test_the_way_a_file_is_saved_changes_nothing(installed, name, saved):
 def test_endless_work_ends_at_a_limit(tree, monkeypatch, files):
     monkeypatch.setattr(build_files, "MOST_STEPS", 20_000)
     assert read_build(tree(files)).stopped
+
+
+def test_a_file_that_is_too_large_is_named_and_the_rules_before_it_count(tree, monkeypatch):
+    monkeypatch.setattr(limits, "SOURCE_BYTES", 100)
+    script = "install(FILES a.h TYPE INCLUDE)\ninclude(big.cmake)"
+    build = read_build(tree({"CMakeLists.txt": script, "big.cmake": "#" * 101}))
+    assert [header.source for header in build.installed] == ["a.h"]
+    assert "big.cmake is larger" in build.stopped
+
+
+@pytest.mark.parametrize(
+    "words", ["-soname=" * 20_000, "-soname" + "=" * 100_000, f"$({'dir' * 50_000}.)"], ids=len
+)
+def test_a_very_long_word_hides_no_soname(tree, words):
+    makefile = f"libk.so:\n\tcc -Wl,-soname,libk.so.3 {words}\n"
+    libraries = SharedLibraries(tree({"Makefile": makefile})).by_target.values()
+    assert [library.soname for library in libraries] == ["libk.so.3"]
 
 
 def test_an_absurdly_long_glob_fits_nothing(configured):

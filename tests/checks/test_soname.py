@@ -116,3 +116,15 @@ def test_the_build_is_not_read_without_cause(released, monkeypatch):
     released.commit({"k.h": EXTENDED}, "v1.1.0")
     monkeypatch.delattr(libraries, "SharedLibraries")
     assert found(released, "v1.1.0") == []
+
+
+@pytest.mark.parametrize(("number", "lines"), [("2026010112", [2]), ("9" * 5000, [])], ids=len)
+def test_a_long_number(repo, number, lines):
+    repo.commit({"apidoc.toml": SETTINGS, "k.h": OLD, "CMakeLists.txt": cmake(number)}, "v1.0.0")
+    repo.commit({"k.h": BROKEN})
+    assert [finding["line"] for finding in found(repo)] == lines
+
+
+def test_a_build_that_was_not_read_to_the_end_is_no_silent_pass(released):
+    released.commit({"k.h": BROKEN, "CMakeLists.txt": cmake(5) + "function(f)\nf()\nendfunction()\nf()\n"})
+    assert "a soname may need raising" in released.run("check").stderr

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from apidoc.build.cmake import values
 from apidoc.build.cmake.syntax import WORD, Argument, Command, within
+from apidoc.build.files import Files
 from apidoc.build.names import is_header
 
 _CONTROL = ("if", "elseif", "else", "while", "break", "continue")
@@ -36,12 +37,13 @@ def names_header(text: str) -> bool:
     return any(is_header(f".{item}") for item in text.split(";"))
 
 
-def effects_of(name: str, definitions: Mapping[str, Command]) -> Effects | None:
+def effects_of(files: Files, name: str, definitions: Mapping[str, Command]) -> Effects | None:
     """Return the effects of a function with a loop, or None if it may do more than they can say."""
     outputs: set[str] = set()
     paths: list[Argument] = []
     made_from: dict[str, list[Command]] = defaultdict(list)
     commands = list(_reached(name, definitions))
+    files.spend(len(commands) * 100)
     for command, can_reach_caller in commands:
         texts = [text for _, text in command.arguments]
         assigned: list[str] | None = []
@@ -70,11 +72,12 @@ def effects_of(name: str, definitions: Mapping[str, Command]) -> Effects | None:
 
 def _reached(name: str, definitions: Mapping[str, Command]) -> Iterator[tuple[Command, bool]]:
     """Yield each command that a call may run, and whether its PARENT_SCOPE may be the caller's scope."""
-    called = [name]
+    called, seen = [name], {name}
     for function in called:
         for command in within(definitions[function].body):
             yield command, function == name or definitions[function].name == "macro"
-            if command.name in definitions and command.name not in called:
+            if command.name in definitions and command.name not in seen:
+                seen.add(command.name)
                 called.append(command.name)
 
 

@@ -15,7 +15,9 @@ def evaluated(state: CMakeState, text: str) -> str:
     if "$<" not in text:
         return text
     opened: list[list[list[str]]] = [[[]]]  # for each open expression, the pieces of its name and parameters
-    for part in _PART.split(text):
+    parts = _PART.split(text)
+    state.files.spend(len(parts) * 50)
+    for part in parts:
         fields = opened[-1]
         if part == "$<":
             opened.append([[]])

@@ -296,7 +296,7 @@ class _CMakeInterpreter:
         bound["CMAKE_CURRENT_FUNCTION_LIST_DIR"] = absolute(SOURCE, posixpath.dirname(definition.file))
         if definition.name == "function" and not self._is_replay:
             if name not in self._effects:
-                self._effects[name] = effects_of(name, self.state.definitions)
+                self._effects[name] = effects_of(self.state.files, name, self.state.definitions)
             is_adjustable = self._variables.is_adjustable
 
             def run(then: CMakeState) -> None:

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[\w.-]+")
 _BRACKET = re.compile(r"[(){}\[\]]")
 _INDEX = re.compile(r"[1-9][0-9]{0,8}")
 _FUNCTION = re.compile(r"([a-z-]+)[ \t]+(.*)", re.DOTALL)
-_PLACE = re.compile(r"\w*(?:dir|prefix|path|root)\w*", re.IGNORECASE)
+_PLACE = re.compile(r"(?>\w*?(?:dir|prefix|path|root))\w*", re.IGNORECASE)
 _EACH_WORD: dict[str, Callable[[str], str]] = {
     "notdir": posixpath.basename,
     "dir": lambda word: f"{posixpath.dirname(word) or '.'}/",

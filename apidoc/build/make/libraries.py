@@ -13,7 +13,9 @@ from apidoc.build.recorder import Recorder
 
 _LIBTOOL_VERSION = re.compile(r"(-version-(?:info|number))\s+(\S+)")
 _RELEASE = re.compile(r"(?<!\S)-release\s+(\S+)")
-_SONAME = re.compile(r"""(?:-soname|-Wl,-h)[=,\s]+(?:-Wl,|-Xlinker\s+)?["']?([^\s,"']+)\.so\.([^\s,"';]+)""")
+_SONAME = re.compile(
+    r"""(?:-soname|-Wl,-h)[=,\s]++(?:-Wl,|-Xlinker\s+)?["']?([^\s,"']{1,255})\.so\.([^\s,"';]+)"""
+)
 _INSTALLED = re.compile(r"(?!noinst_|check_|EXTRA_)\w+_LTLIBRARIES")
 
 
