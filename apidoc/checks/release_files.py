@@ -18,17 +18,18 @@ from apidoc.release.release import Release
 from apidoc.sources.tree import Tree
 from apidoc.workspace.internal import for_users
 
-NUMBER = re.compile(r"(?<![\d.])\d{1,9}(?:\.\d{1,9}){1,3}(?!\.?\d)")
+NUMBER = re.compile(r"(?<![\d.])[0-9]{1,9}(?:\.[0-9]{1,9}){1,3}(?!\.?\d)")
 _STATEMENT = re.compile(
-    rf"""(?:(?<![a-z_-])_*(?:project_|package_)?version_*|\brelease|AC_INIT\([^,]{{1,80}}|\A[\w.+-]+[ ]\()
-         ["']?\s*[:=,]?\s*[\["']?v?
+    rf"""(?:(?<![a-z_-])_*(?:project_|package_)?version_*|\brelease|AC_INIT\([^,]{{1,80}}
+           |\A[\ufeff\s]*+[\w.+-]+[ ]\()
+         ["']?\s*+[:=,]?\s*+[\["']?v?
          (?P<number>{NUMBER.pattern})""",
     re.IGNORECASE | re.VERBOSE,
 )
 IN_PARTS = re.compile(
-    r"""major\w*\W{1,20}(\d{1,9})\b .{1,200}?
-        minor\w*\W{1,20}(\d{1,9})\b
-        (?: .{1,200}? (?:patch|micro|revision)\w*\W{1,20}(\d{1,9})\b )?""",
+    r"""major\w{0,40}\W{1,20}([0-9]{1,9})\b .{1,200}?
+        minor\w{0,40}\W{1,20}([0-9]{1,9})\b
+        (?: .{1,200}? (?:patch|micro|revision)\w{0,40}\W{1,20}([0-9]{1,9})\b )?""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _NOT_ITS_OWN = re.compile(r"minimum|requir|<\?xml|licen[cs]e", re.IGNORECASE)
@@ -42,6 +43,7 @@ _DOCUMENT = re.compile(r"(?:docs?/.*|[^/]*)\.(?:md|rst|txt|adoc)", re.IGNORECASE
 _CELL = re.compile(r"(?:^|\|)[ \t#*+`-]*+([\w ]{1,80}?)[ \t`*]*+(?=\||$)", re.MULTILINE)
 """Matches a whole heading, list item or table cell, which may name an operator in plain words."""
 _NEARLY_ALL = 0.8
+_LONGEST_LINE = 300
 
 
 @rule("version-file", "warning")
@@ -127,7 +129,7 @@ def _read(tree: Tree, path: str) -> str:
 
 def _decoded(content: bytes) -> str:
     """Decode a file leniently, as only names and numbers are looked for in it."""
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\\_", "_")
+    return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="replace")).replace("\\_", "_")
 
 
 def _absent(path: str, setting: str) -> Finding:
@@ -137,8 +139,14 @@ def _absent(path: str, setting: str) -> Finding:
 def own_statements(text: str) -> Iterator[re.Match[str]]:
     """Yield the places where a file seems to state its own version, which is in the group `number`."""
     for found in _STATEMENT.finditer(text):
-        if not _NOT_ITS_OWN.search(text, text.rfind("\n", 0, found.start()) + 1, found.end()):
+        if not _NOT_ITS_OWN.search(text, start_of_line(text, found.start()), found.end()):
             yield found
+
+
+def start_of_line(text: str, offset: int) -> int:
+    """Return where the line of an offset starts. Of a very long line, only the part near it counts."""
+    start = max(offset - _LONGEST_LINE, 0)
+    return text.rfind("\n", start, offset) + 1 or start
 
 
 def _statement(text: str) -> tuple[Version | None, int]:

@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable
 from packaging.version import Version
 
 from apidoc.changes.version_macros import parts_of
-from apidoc.checks.release_files import IN_PARTS, NUMBER, own_statements
+from apidoc.checks.release_files import IN_PARTS, NUMBER, own_statements, start_of_line
 from apidoc.commands.release_packages import DEBIAN_ENTRY, RPM_LOG, with_debian_entry, with_rpm_entry
 
 Replacement = tuple[int, int, str]
 """The start and end of some text, and what takes its place."""
 
 _OF_ANOTHER = re.compile(
-    r"^\s*(?:#(?!\s*define)|//|dnl\b)|minimum|requir|depend|find_package|check_modules|[<>~^]=?\s*$",
+    r"^\ufeff?\s*(?:#(?!\s*define)|//|dnl\b)|minimum|requir|depend|find_package|check_modules|[<>~^]=?\s*$",
     re.IGNORECASE,
 )
 _WORK_IN_PROGRESS = re.compile(r"[-.~+]?(?:dev|snapshot|pre|alpha|beta|rc)[.-]?\d*\b", re.IGNORECASE)
@@ -33,14 +33,14 @@ def with_version(text: str, version: Version, earlier: Collection[Version]) -> s
 
 def _with_own_version(text: str, version: Version, earlier: Collection[Version]) -> str | None:
     known = {version, *earlier}
-    stated = [found for found in own_statements(text) if not _is_of_another(text, found.start("number"))]
+    stated = [found for found in own_statements(text) if not is_of_another(text, found.start("number"))]
     replacements: list[Replacement] = []
     if own := next((found for found in stated if Version(found["number"]) in known), None):
         replacements += _with_its_pair(text, own, stated, version)
     for parts in IN_PARTS.finditer(text):
         numbers = list(filter(None, parts.groups()))
         is_known = any(parts_of(each)[: len(numbers)] == tuple(map(int, numbers)) for each in known)
-        if is_known and not _is_of_another(text, parts.start(1)):
+        if is_known and not is_of_another(text, parts.start(1)):
             replacements += [(*parts.span(n + 1), str(parts_of(version)[n])) for n in range(len(numbers))]
             break
     if replacements:
@@ -48,7 +48,7 @@ def _with_own_version(text: str, version: Version, earlier: Collection[Version])
     loose = [
         found
         for found in NUMBER.finditer(text)
-        if Version(found[0]) in known and not _is_of_another(text, found.start())
+        if Version(found[0]) in known and not is_of_another(text, found.start())
     ]
     if len(loose) == 1:
         return with_replacements(text, [respelt(text, *loose[0].span(), version)])
@@ -72,9 +72,9 @@ def _with_its_pair(
     return [respelt(text, *own.span("number"), version)]
 
 
-def _is_of_another(text: str, offset: int) -> bool:
+def is_of_another(text: str, offset: int) -> bool:
     """Tell from the start of its line that a number is a dependency's, or is in a comment."""
-    before = text[text.rfind("\n", 0, offset) + 1 : offset]
+    before = text[start_of_line(text, offset) : offset]
     return bool(_OF_ANOTHER.search(re.sub(r"<\w+>$", "", before)))
 
 

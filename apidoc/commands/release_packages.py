@@ -9,9 +9,12 @@ from packaging.version import Version
 from apidoc.checks.release_files import NUMBER
 
 DEBIAN_ENTRY = re.compile(
-    r"(?P<start>[\w.+-]+ \((?:\d+:)?)(?P<number>[\d.]*\d)(?P<end>[^)\n]*\) .+; urgency=\w+)"
+    r"""(?P<lead>\ufeff?\s*+) (?P<start>[\w.+-]+\ \((?:\d+:)?)
+        (?P<number>[0-9]{1,18}(?:\.[0-9]{1,18}){0,9}) (?!\.*\d)
+        (?P<end>[^)\n]*\)[^;\n]+;[ \t]*urgency=\w+)""",
+    re.IGNORECASE | re.VERBOSE,
 )
-RPM_LOG = re.compile(r"^%changelog\s*\n", re.MULTILINE)
+RPM_LOG = re.compile(r"^%changelog\s*\n", re.IGNORECASE | re.MULTILINE)
 _DEBIAN_SIGNER = re.compile(r"^ -- (.+>)  ", re.MULTILINE)
 _RPM_ENTRY = re.compile(
     r"\* \w+ \w+ +\d+ \d{4} (?P<signer>[^>\n]+>)(?P<rest>[^\r\n]*)(?P<body>(?:\r?\n[^*\n].*)*)"
@@ -27,7 +30,8 @@ def with_debian_entry(log: str, version: Version) -> str | None:
         return log
     head = f"{newest['start']}{version.base_version}{_first_revision(newest['end'])}"
     trailer = f" -- {signer[1]}  {format_datetime(datetime.now(UTC))}"
-    return _ending(log).join([head, "", f"  * Release {version}.", "", trailer, "", log])
+    lines = [head, "", f"  * Release {version}.", "", trailer, "", log[newest.end("lead") :]]
+    return newest["lead"] + _ending(log).join(lines)
 
 
 def with_rpm_entry(log: str, version: Version) -> str:

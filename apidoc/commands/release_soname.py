@@ -11,7 +11,7 @@ from apidoc.build.libraries import SharedLibraries
 from apidoc.build.model import SharedLibrary
 from apidoc.checks.engine import RULES, run_rules
 from apidoc.checks.soname import LibraryChange, library_changes
-from apidoc.commands.release_files import with_replacements
+from apidoc.commands.release_files import is_of_another, with_replacements
 from apidoc.notes.layout import split_lines
 from apidoc.release.release import Release
 from apidoc.sources.draft import DraftTree
@@ -59,7 +59,8 @@ def _stale_file_version(
     if now.setting == _LIBTOOL or not (place := build.where_set(now)):
         return []
     near = "\n".join(draft.text(prefix + place[0]).split("\n")[max(place[1] - 4, 0) : place[1] + 3])
-    numbers = re.findall(rf"(?i)version[\s:'\"]+({re.escape(was.version)}(?:\.\d+)+)", near)
+    stated = re.finditer(rf"(?i)version[\s:'\"]+({re.escape(was.version)}(?:\.\d+)+)", near)
+    numbers = [found[1] for found in stated if not is_of_another(near, found.start(1))]
     return [
         f"{prefix}{place[0]}:{place[1]}: Make the library's version {number} begin with {now.version}."
         for number in numbers
@@ -77,9 +78,9 @@ def _numbers(library: SharedLibrary) -> list[int]:
 
 def _wanted(change: LibraryChange, now: SharedLibrary) -> list[int] | None:
     """Return the setting's numbers for the release, or None if it has moved far enough."""
-    old, numbers = change.old, _numbers(change.old)
+    old = change.old
     is_as_it_was = (old.soname, old.setting) == (now.soname, now.setting)
-    if not (numbers and old.is_known and now.is_known and is_as_it_was):
+    if not (old.is_known and now.is_known and is_as_it_was and (numbers := _numbers(old))):
         return None
     if now.setting != _LIBTOOL:
         return [numbers[0] + 1, *numbers[1:]]

@@ -30,12 +30,16 @@ class DraftTree(Tree):
         )
 
     def text(self, path: str) -> str:
-        """Return a text that `with_text` turns into the same bytes, whatever its encoding."""
-        return self.read(path, limits.SOURCE_BYTES).decode(errors="surrogateescape")
+        """Return a text that `with_text` turns into the same bytes, whatever its encoding.
+
+        Its lines end in LF or in CRLF.
+        """
+        content = self.read(path, limits.SOURCE_BYTES)
+        return content.replace(_line_end(content), b"\n").decode(errors="surrogateescape")
 
     def with_text(self, path: str, text: str) -> "DraftTree":
         before = self.read(path, limits.SOURCE_BYTES)
-        after = text.encode(errors="surrogateescape")
+        after = text.encode(errors="surrogateescape").replace(b"\n", _line_end(before))
         return self.with_edits([FileEdit(self._base.place(path), before, after)])
 
     @cached_property
@@ -83,3 +87,7 @@ class DraftTree(Tree):
             return None
         place = self._base.root / globs.normalise(path)
         return self.edits.get(place) or self.edits.get(Path(os.path.realpath(place)))
+
+
+def _line_end(content: bytes) -> bytes:
+    return b"\r" if b"\r" in content and b"\n" not in content else b"\n"

@@ -64,6 +64,15 @@ def test_one_command_sets_everything_and_a_second_run_nothing(repo, ending):
     assert not Project(repo.path).release().edits
 
 
+def test_files_whose_lines_end_in_cr_alone(repo):
+    macros, doxyfile = MACROS.replace("\n", "\r"), "# The manual\rPROJECT_NUMBER = 1.2.3\r"
+    settings = f'{SETTINGS}[releases]\nversion_files = ["Doxyfile"]\n'
+    start(repo, {"include/v.h": macros, "Doxyfile": doxyfile, "apidoc.toml": settings}, macros="")
+    assert "by hand" not in repo.run("release", "2.0.0").stdout
+    assert repo.read("Doxyfile") == doxyfile.replace("1.2.3", "2.0.0")
+    assert repo.read("include/v.h").startswith("#define K_VERSION_MAJOR 2\r#define K_VERSION_MINOR 0\r")
+
+
 def test_an_error_changes_nothing(repo):
     start(repo, now=RUN + STOP)
     repo.commit({"CHANGELOG.md": LOG.format("### Removed\n\n- `k_stop`\n\n")})
@@ -107,6 +116,18 @@ def test_a_file_version_that_goes_with_the_soname_is_named(repo):
     assert "4.1.0 begin with 5" in repo.run("release").stdout
 
 
+def test_the_version_of_cmake_is_not_the_librarys(repo):
+    start(repo, {"CMakeLists.txt": f"cmake_minimum_required(VERSION 4.0)\n{CMAKE}"})
+    assert "by hand" not in repo.run("release").stdout
+
+
+@pytest.mark.parametrize(("number", "wanted"), [("2026010112", "2026010113"), ("9" * 5000,) * 2], ids=len)
+def test_a_long_soversion(repo, number, wanted):
+    start(repo, {"CMakeLists.txt": CMAKE.replace("ION 4", f"ION {number}")})
+    repo.run("release")
+    assert f"SOVERSION {wanted})" in repo.read("CMakeLists.txt")
+
+
 @pytest.mark.parametrize(("old", "new", "line"), [("1.2.0", "1.2.1", "1.2"), ("1.2.3", "1.3.0", "1.3")])
 def test_sphinx_keeps_its_short_version(old, new, line):
     text = "version = '{}'\n# The full one\nrelease = '{}'\n"
@@ -121,6 +142,11 @@ def test_sphinx_keeps_its_short_version(old, new, line):
             "k (1.2.3-2) xenial; urgency=low\n\n  * Fix.\n\n"
             " -- K <k@example.org>  Mon, 27 May 2024 00:00:00 +0100\n",
             r"k \(1.3.0-1\) xenial; urgency=low\n\n  \* Release 1.3.0.\n\n -- K <k@example.org>  .+\n\n",
+        ),
+        (
+            "\ufeff\n",
+            "k (1.2.3) xenial;  Urgency=low\n\n -- K <k@example.org>  Mon, 27 May 2024 00:00:00 +0100\n",
+            r"k \(1.3.0\) xenial;  Urgency=low\n\n  \* Release 1.3.0.\n\n -- K <k@example.org>  .+\n\n",
         ),
         (
             "Version: %{given}\n%changelog\n",
@@ -209,3 +235,22 @@ def test_only_the_own_version_is_set(text):
 @pytest.mark.parametrize("text", ["a = 1.2.3\nb = 1.2.3\n", "k (1.2.3-1) unstable; urgency=low\n"])
 def test_a_doubtful_place_is_left(text):
     assert with_version(text, Version("1.3.0"), [Version("1.2.3")]) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "version = \uff11.\uff12.\uff13",
+        "major \uff11 minor \uff12",
+        "k (1..2) xenial; urgency=low\n -- K <k@example.org>  today",
+        "k (" + "1" * 100_000,
+        "version" + " " * 100_000,
+        "major" * 30_000,
+        "1.2.3 " * 10_000,
+    ],
+    ids=len,
+)
+def test_a_damaged_version_file_is_left_to_the_user(repo, text):
+    start(repo, {"VERSION": text, "apidoc.toml": f'{SETTINGS}[releases]\nversion_files = ["VERSION"]\n'})
+    assert "VERSION: Set the version to 1.3.0" in repo.run("release", "1.3.0").stdout
+    assert repo.read("VERSION") == text
