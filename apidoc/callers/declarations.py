@@ -5,9 +5,10 @@ as declared unless the tokens around it allow nothing but a use.
 """
 
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from apidoc import limits
 from apidoc.syntax.tokens import token_lines
 
 _STARTS_AN_EXPRESSION = frozenset({"return", "co_return", "co_yield", "throw", "case"})
@@ -26,6 +27,8 @@ _BASIC_TYPES = frozenset(
     {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
 )
 _TAKE_A_NAME = frozenset({"offsetof", "__builtin_offsetof", "selector"})
+_KEYWORDS = frozenset({"template", "using", "operator"})
+_DIVIDERS = frozenset({",", ":", *_ASSIGNMENTS, *_STARTS_AN_EXPRESSION})
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -75,6 +78,25 @@ def _own_names(
                 yield OwnName(words[index], offsets[index])
 
 
+class _StatementSoFar(NamedTuple):
+    """What a statement holds before some token, within the brackets around that token."""
+
+    opener: int = -1
+    depth: int = 0
+    is_first: bool = True
+    """Whether it is the first in its brackets."""
+    keywords: frozenset[str] = frozenset()
+    divider: str = ""
+    """The last of its `_DIVIDERS`."""
+
+    def after(self, word: str) -> "_StatementSoFar":
+        if word in (";", "}"):
+            return _StatementSoFar(self.opener, self.depth, is_first=False)
+        if word in _KEYWORDS:
+            return self._replace(keywords=self.keywords | {word})
+        return self._replace(divider=word) if word in _DIVIDERS else self
+
+
 class _PairedTokens:
     """A run of tokens, with its brackets paired."""
 
@@ -86,15 +108,19 @@ class _PairedTokens:
         ]
         self._macros = macros
         self._partner: dict[int, int] = {}
-        self._enclosing: list[int] = []
-        opened: list[int] = []
+        self._statements: list[_StatementSoFar] = []
+        self._semicolons_before = [0, *accumulate(word == ";" for word in words)]
+        self._heads: dict[int, frozenset[str]] = {}
+        statement = _StatementSoFar()
         for index, word in enumerate(words):
-            if opened and _OPENERS.get(word) == words[opened[-1]]:
-                self._partner[index] = start = opened.pop()
-                self._partner[start] = index
-            self._enclosing.append(opened[-1] if opened else -1)
+            if statement.depth and _OPENERS.get(word) == words[start := statement.opener]:
+                self._partner[index], self._partner[start] = start, index
+                statement = self._statements[start]
+            self._statements.append(statement)
             if word in ("(", "[", "{"):
-                opened.append(index)
+                statement = _StatementSoFar(index, statement.depth + 1)
+            else:
+                statement = statement.after(self._words[index])
 
     def _at(self, index: int) -> str:
         return self._words[index] if 0 <= index < len(self._words) else ""
@@ -104,6 +130,8 @@ class _PairedTokens:
 
     def is_use(self, index: int, is_type: bool) -> bool:
         """Return whether the word can only refer to something that is declared elsewhere."""
+        if self._statements[index].depth > limits.NESTING:
+            return False
         start = self._start_of_name(index)
         before, after = self._at(start - 1), self._at(index + 1)
         if before in (".", "->") or "##" in (before, after):
@@ -123,7 +151,8 @@ class _PairedTokens:
         return self._may_only_follow(start, after)
 
     def _start_of_name(self, index: int) -> int:
-        while self._at(index - 1) == "::":
+        first = index - 2 * limits.NESTING
+        while self._at(index - 1) == "::" and index > first:
             qualifier = self._at(index - 2)
             if not qualifier.isidentifier() or qualifier in _BEFORE_A_USE or qualifier == "using":
                 return index - 1
@@ -132,7 +161,7 @@ class _PairedTokens:
 
     def _is_taken_by_macro(self, start: int, index: int) -> bool:
         """Return whether a macro may declare the word, quote it, or paste it to another."""
-        opener = self._enclosing[index]
+        opener = self._statements[index].opener
         callee = self._at(opener - 1) if self._at(opener) == "(" else ""
         is_first, is_last = self._at(start - 1) in ("(", ","), self._at(index + 1) in (")", ",")
         if callee in self._macros.joining:
@@ -145,7 +174,7 @@ class _PairedTokens:
 
     def _may_only_follow(self, start: int, after: str) -> bool:
         """Return whether what stands before a name leaves no room for a declaration of it."""
-        before, opener = self._at(start - 1), self._enclosing[start]
+        before, opener = self._at(start - 1), self._statements[start].opener
         if before in _BEFORE_A_USE:
             return True
         if before in _IN_TYPES_TOO and after == "{":
@@ -168,7 +197,12 @@ class _PairedTokens:
             return after in (">", ">>") or self._is_initializer(opener)
         return before == ":" or (before in ("", ";", "{", "(") and after != ":")
 
-    def _head(self, brace: int) -> list[str]:
+    def _head(self, brace: int) -> frozenset[str]:
+        if brace not in self._heads:
+            self._heads[brace] = frozenset(self._words_before(brace))
+        return self._heads[brace]
+
+    def _words_before(self, brace: int) -> list[str]:
         """Return the words that lead up to a brace, as `enum mode : int` do. A function's body has none."""
         if self._at(brace) != "{":
             return []
@@ -198,24 +232,18 @@ class _PairedTokens:
     def _is_initializer(self, opener: int) -> bool:
         """Return whether braces hold a list of values, which has no `;` as a block or a class does."""
         end = self._partner.get(opener, opener)
-        return self._at(opener) == "{" and end > opener and ";" not in self._words[opener:end]
+        is_closed_brace = self._at(opener) == "{" and end > opener
+        return is_closed_brace and self._semicolons_before[end] == self._semicolons_before[opener]
 
     def _is_in_expression(self, index: int) -> bool:
         """Return whether the place is after a `=` or `return` of its own, or in the arguments of a call."""
-        opener = self._enclosing[index]
-        statement = []
-        while index - 1 > opener and (word := self._at(index - 1)) not in (";", "}"):
-            statement.append(word)
-            index = self._partner.get(index - 1, index - 1) if word in (")", "]") else index - 1
-        if "template" in statement:
+        opener, _, is_first, keywords, divider = self._statements[index]
+        if "template" in keywords:
             return False
-        for word in statement:
-            if word in (",", ":"):
-                break
-            if word in _ASSIGNMENTS or word in _STARTS_AN_EXPRESSION:
-                return "using" not in statement and "operator" not in statement
+        if divider not in ("", ",", ":"):
+            return not keywords
         if self._at(opener) == "(":
-            return self._holds_expressions(opener, is_first_clause=index - 1 == opener)
+            return self._holds_expressions(opener, is_first_clause=is_first)
         if self._at(opener) == "[":
             return not self._is_binding(opener)
         return self._is_initializer(opener)

@@ -20,7 +20,7 @@ from apidoc.syntax.macros import Macro, parse_macro
 from apidoc.syntax.preprocessor import macros_that_reach
 from apidoc.syntax.tokens import DirectiveLine, scan
 
-_DEFINITION = re.compile(r"#[ \t]*define\b[^(\n]*+\((?:.*\\\r?\n)*.*")
+_DEFINITION = re.compile(r"#[ \t]*define\b[^(#\n]*+\((?:.*\\\r?\n)*.*")
 _ENDS_A_CHARACTER = re.compile("[\udc80-\udcff]\\\\")
 
 
@@ -29,7 +29,7 @@ class Ownership:
 
     def __init__(self, sources: Sources, library: Api, renames: Mapping[Reference, str]) -> None:
         self._files = {file.path: file for file in sources.files}
-        self._sources = sources
+        self._with_split_characters = {p for p in self._files if _ENDS_A_CHARACTER.search(sources.texts[p])}
         self._included = _included_files(sources.includes)
         self._includers = reversed_edges(self._included)
         is_type = {
@@ -62,7 +62,7 @@ class Ownership:
                 yield f"{name} may be a name of the caller's own at {place}"
         if not reference.occurrence.qualifier:
             yield from _rivals(self._files[reference.path], reference, names)
-        if _ENDS_A_CHARACTER.search(self._sources.texts[reference.path]):
+        if reference.path in self._with_split_characters:
             yield "it is not UTF-8, and a backslash in it may be half of a character"
 
     def _compiled_with(self, path: str) -> set[str]:
@@ -74,9 +74,9 @@ def _rivals(file: ScannedFile, reference: Reference, names: Sequence[str]) -> It
     scope = set(filter(None, reference.symbol.id.scope.split("::")))
     if scope and (others := file.used_namespaces - scope):
         yield f"the namespace {min(others)} may have the name too"
-    for each in file.occurrences:
-        if each.name in names and each.form == "member" and each.neighbour == "this":
-            yield f"{each.name} is also a member, on line {each.line}"
+    for name in names:
+        if line := file.own_members.get(name):
+            yield f"{name} is also a member, on line {line}"
 
 
 def _included_files(includes: Mapping[str, Iterable[str]]) -> dict[str, set[str]]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from apidoc import limits
 from apidoc.callers.guards import Guards, LibraryMacros
 from apidoc.syntax.branches import TESTING, Branches
 from apidoc.syntax.tokens import token_lines, with_plain_line_ends
@@ -48,6 +50,12 @@ class ScannedFile:
     used_namespaces: set[str] = field(default_factory=set)
     """Those of `opened` that a `using namespace` names."""
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def own_members(self) -> dict[str, int]:
+        """The wanted words that follow `this->`, each with its first line."""
+        members = (each for each in reversed(self.occurrences) if each.form == "member")
+        return {each.name: each.line for each in members if each.neighbour == "this"}
 
 
 def scan_file(path: str, text: str, wanted: Container[str], macros: LibraryMacros) -> ScannedFile:
@@ -94,7 +102,8 @@ def _declared(words: list[str], index: int) -> str:
 def _qualifier(words: list[str], index: int) -> tuple[str, ...]:
     """Return a word's qualifier: `("k", "Tensor")` for the last word of `k::Tensor::resize`."""
     parts = []
-    while index >= 2 and words[index - 1] == "::" and words[index - 2].isidentifier():
+    first = max(index - 2 * limits.NESTING, 0)
+    while index >= first + 2 and words[index - 1] == "::" and words[index - 2].isidentifier():
         index -= 2
         parts.append(words[index])
     # In `return ::k_run()`, the keyword qualifies nothing.

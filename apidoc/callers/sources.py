@@ -5,6 +5,7 @@ symlinks that lead outside, and files that may be in another language.
 """
 
 import codecs
+import ntpath
 import os
 import posixpath
 import re
@@ -28,14 +29,14 @@ _SOURCE = re.compile(
               | inc | inl | [it](?:pp|xx|cc)                  # parts that others include
               | mm | cuh? | hip | mluh? | sycl | metal | ino | upc
             )(?:\.in|\.cmake(?:in)?)?""",
-    re.IGNORECASE | re.VERBOSE,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
-_SHARED_SUFFIX = re.compile(r".*\.(?:m|cl|clh|def)(?:\.in)?", re.IGNORECASE)
+_SHARED_SUFFIX = re.compile(r".*\.(?:m|cl|clh|def)(?:\.in)?", re.DOTALL | re.IGNORECASE)
 """MATLAB, Lisp and linkers use these too, so such a file is C only if it includes or is included."""
-_EMBEDS_C = re.compile(r".*\.(?:ii?|ll?|yy?|[ly]pp|pyx|pxd|xs|re|rl|ispc|pg?c)(?:\.in)?", re.IGNORECASE)
-_INCLUDE = re.compile(
-    r"""\#[ \t]*(?:include(?:_next)?|import)\b[ \t]*(?:["<](?:[^">\n]*[/\\])?([^">\n]+)[">]|[A-Z_]{2})"""
+_EMBEDS_C = re.compile(
+    r".*\.(?:ii?|ll?|yy?|[ly]pp|pyx|pxd|xs|re|rl|ispc|pg?c)(?:\.in)?", re.DOTALL | re.IGNORECASE
 )
+_INCLUDE = re.compile(r'\#[ \t]*(?:include(?:_next)?|import)\b[ \t]*(?:["<]([^"<>\n]++)[">]|[A-Z_]{2})')
 _IMPORT = re.compile(r"^[ \t]*(?:export[ \t]+)?(?:import|module)[ \t]+[\w.:]+[ \t]*;", re.MULTILINE)
 ANY_FILE = ""
 """Stands for the file of an `#include MACRO` or of a module."""
@@ -179,7 +180,7 @@ def _read(tree: Tree, path: str, is_c: bool, sources: Sources) -> bool:
     if "\0" in text:
         sources.passed_over[path] = "it is binary, or UTF-16 with no byte order mark"
         return False
-    includes = {name.lower() for name in _INCLUDE.findall(text)}
+    includes = {ntpath.basename(name).lower() for name in _INCLUDE.findall(text)}
     if not (is_c or includes):
         return False
     if ("import" in text or "module" in text) and _IMPORT.search(text):

@@ -202,3 +202,21 @@ def test_every_source_is_scanned_or_named(library, make_repo, tmp_path):
         "link.c",
     }
     assert (tmp_path / "outside.c").read_text() == code
+
+
+@pytest.mark.parametrize(
+    ("code", "is_rewritten"),
+    [
+        ("void *t[] = {" + "k_add, &k_add, " * 3000 + "};", True),
+        ('#include "' + "a/" * 50_000 + "\nint a = K_OLD;", True),
+        ("int a = " + "(" * 2000 + "b * K_OLD" + ")" * 2000 + ";", False),
+        ("int " + "n::" * 2000 + "k_add(int, int);", False),
+    ],
+    ids=["table", "include", "brackets", "scopes"],
+)
+def test_long_or_deep_code_costs_no_other_file(library, app, code, is_rewritten):
+    app.write({"odd.cpp": code, "two\nlines.c": "int a = K_OLD;"})
+    fix(library, app)
+    assert app.read("two\nlines.c") == "int a = K_NEW;"
+    renamed = code.replace("k_add", "k_sum").replace("K_OLD", "K_NEW")
+    assert app.read("odd.cpp") == (renamed if is_rewritten else code)
