@@ -103,7 +103,9 @@ def test_an_error_that_doubles_is_less_accurate(old, new, grew):
 
 
 @pytest.mark.parametrize("indent", [None, 2])
-@pytest.mark.parametrize("banner", ["Features:\r\n- AVX2: true\r\n\r\n", "[info] start\n{x}\n", "<k> 1.0\n"])
+@pytest.mark.parametrize(
+    "banner", ["Features:\r\n- AVX2: true\r\n\r\n", "[info] start\n{x}\n", "<k> 1.0\n", "99%\r"]
+)
 def test_a_banner_before_json_is_passed_over(banner, indent):
     assert names(banner + json.dumps(json.loads(report({"real_time": 5})), indent=indent) + "\n") == ["k"]
 
@@ -177,6 +179,7 @@ def test_the_benchmark_of_libdeflate_needs_no_settings():
         "\tCompression time: 12 ms (85 MB/s)\n\tDecompression time: 0 ms (1250 MB/s)\n"
         for level, engine in ((1, "libz"), (6, "libdeflate"))
     )
+    text += "\n" * 100_000 + "Done."
     assert {case.name: case.new for case in compared(lambda _: text, lambda _: text)} == {
         "DEFLATE/Compression/level=1/compressor=libz/file=data": approx(85e6),
         "DEFLATE/Decompression/level=1/compressor=libz/file=data": approx(1250e6),

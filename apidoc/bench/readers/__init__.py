@@ -32,10 +32,12 @@ _TRAILING_SPACES = re.compile(r" (?<!  ) *+$", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _DOCUMENT = re.compile(
     r"""
-    ^(?>[ \t]|\x1b\[[\d;]*m)*+
-    (?P<start> (?P<xml><\?xml\ ) | \{ (?P<rest>[ ]*".*\}[ \r]*$) | \{(?=\s*") )  # JSON on one line, or more
+    (?<![^\r\n]) (?>[ \t]|\x1b\[[\d;]*m)*+
+    (?P<start> (?P<xml><\?xml\ )
+             | \{ (?P<rest>[ ]*"[^\r\n]*\}[ ]*+(?![^\r\n]))  # JSON on one line
+             | \{ (?=\s*") )
     """,
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 _RESULTS_KEY = re.compile(r'"(?:benchmarks|testsuites|results)"\s*:\s*\[')
 _MOST_OPENINGS = 20
