@@ -4,7 +4,6 @@ import hashlib
 import os
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,6 +12,7 @@ from pathlib import Path
 from apidoc import limits
 from apidoc.bench import machine
 from apidoc.bench.store import RECORD
+from apidoc.config.toml import parse_toml
 from apidoc.scratch.builds import BuildPlace, builds_folder, reserved
 from apidoc.scratch.commands import run_command
 from apidoc.scratch.export import export
@@ -95,7 +95,7 @@ def _contents(workspace: Workspace, tree: Tree) -> Iterator[tuple[object, ...]]:
 
 def _without_our_table(pyproject: bytes) -> object:
     with suppress(ValueError, AttributeError):
-        document = tomllib.loads(pyproject.decode("utf-8-sig"))
+        document = parse_toml(pyproject.decode("utf-8-sig"))
         document.get("tool", {}).pop("apidoc", None)
         return document
     return pyproject

@@ -1,12 +1,12 @@
 """Reads settings, with errors that name the file, the line and the setting."""
 
 import re
-import tomllib
 from typing import Any
 
 import msgspec
 
 from apidoc.config.settings import Settings
+from apidoc.config.toml import parse_toml
 from apidoc.errors import ApidocError, did_you_mean
 
 SETTINGS_FILES = ("apidoc.toml", "pyproject.toml")
@@ -29,13 +29,13 @@ def parse_settings(content: bytes, name: str) -> Settings | None:
         return None
     try:
         text = content.decode("utf-8-sig")
-        table = tomllib.loads(text)
+        table = parse_toml(text)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ApidocError(
             f"{name}:{line}: this is not UTF-8, which TOML requires. Save it as UTF-8."
         ) from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except ValueError as error:
         raise ApidocError(
             f"{name} is not valid TOML: {error}. Fix that line; text needs quotes, and paths need / not \\."
         ) from error

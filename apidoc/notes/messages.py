@@ -2,7 +2,9 @@
 
 import re
 
+from apidoc import limits
 from apidoc.notes.commit_messages import SKIP_CI
+from apidoc.render.escaping import printable
 from apidoc.workspace.workspace import Workspace
 
 _SIGNATURE = re.compile(
@@ -21,9 +23,11 @@ def messages_by_tag(workspace: Workspace, *, of_commits: bool) -> dict[str, str]
     if not workspace.releases:
         return {}
     messages = workspace.repository.tag_messages(of_commits)
-    return {each.tag: _notes_in(messages.get(each.tag, "")) for each in workspace.releases}
+    return {each.tag: _notes_in(each.tag, messages.get(each.tag, "")) for each in workspace.releases}
 
 
-def _notes_in(message: str) -> str:
-    """Drop the signature and the trailers. The other lines keep their numbers."""
-    return _NO_NOTES.sub("", SKIP_CI.sub("", _SIGNATURE.sub("", message))).rstrip()
+def _notes_in(tag: str, message: str) -> str:
+    """Drop the signature and the trailers, and defuse control characters. Lines keep their numbers."""
+    limits.require_size(f"The message of {tag}", len(message), limits.NOTES_BYTES)
+    text = re.sub(r"\r\n?", "\n", message)
+    return printable(_NO_NOTES.sub("", SKIP_CI.sub("", _SIGNATURE.sub("", text))).rstrip())

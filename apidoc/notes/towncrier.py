@@ -2,24 +2,31 @@
 
 import posixpath
 import re
-import tomllib
-from typing import Any
+import time
+from functools import cached_property
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from apidoc import limits
+from apidoc.config.coverage import checked_pattern
+from apidoc.config.toml import parse_toml
 from apidoc.errors import ApidocError
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
+
+# Each setting is applied to each fragment, so its size multiplies the work.
+_Text = Annotated[str, Meta(max_length=1000)]
+_FEW = Meta(max_length=256)
 
 
 class FragmentType(Struct, frozen=True):
     """A kind of entry. `directory` is its word in a file's name, and `name` the title of its list."""
 
-    directory: str = ""
-    name: str = ""
+    directory: _Text = ""
+    name: _Text = ""
     showcontent: bool = True
 
 
@@ -33,33 +40,57 @@ DEFAULT_TYPES = (
 SETTINGS_NAMES = ("towncrier.toml", "pyproject.toml")
 _DEFAULT_TEMPLATE = "towncrier:default"
 _PATTERN_SECONDS = 1
+_SECONDS_AN_ISSUE = 1e-4
 _FIELD = re.compile(r"\{\{|\}\}|\{issue\}")
 
 
 class _FragmentSection(Struct, frozen=True):
     """A subfolder whose fragments stand under a title of their own."""
 
-    path: str
-    name: str = ""
+    path: _Text
+    name: _Text = ""
 
 
-class Towncrier(Struct, frozen=True):
+class _IssuePattern:
+    """Matches issues on one time budget, so that many slow matches also reach the limit."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+        self._seconds_left = float(_PATTERN_SECONDS)
+
+    def fits(self, issue: str) -> bool:
+        import regex
+
+        self._seconds_left += _SECONDS_AN_ISSUE
+        started = time.thread_time()
+        try:
+            return bool(regex.fullmatch(self._pattern, issue, timeout=max(self._seconds_left, 0)))
+        except (regex.error, TimeoutError, RecursionError) as error:
+            raise ApidocError(f"towncrier's `issue_pattern` cannot be used: {error}. Simplify it.") from error
+        finally:
+            self._seconds_left -= time.thread_time() - started
+
+
+class Towncrier(Struct, frozen=True, dict=True):
     """The keys of `[tool.towncrier]` that decide which files are fragments, and what becomes of them."""
 
-    filename: str = "NEWS.rst"
+    filename: _Text = "NEWS.rst"
     single_file: bool = True
-    directory: str | None = None
-    package: str = ""
-    package_dir: str = "."
-    section: tuple[_FragmentSection, ...] = (_FragmentSection(""),)
-    type: tuple[FragmentType, ...] = ()
-    fragment: dict[str, FragmentType] = field(default_factory=dict)
-    ignore: tuple[str, ...] | None = None
-    orphan_prefix: str = "+"
+    directory: _Text | None = None
+    package: _Text = ""
+    package_dir: _Text = "."
+    section: Annotated[tuple[_FragmentSection, ...], _FEW] = (_FragmentSection(""),)
+    type: Annotated[tuple[FragmentType, ...], _FEW] = ()
+    fragment: Annotated[dict[_Text, FragmentType], _FEW] = field(default_factory=dict)
+    ignore: Annotated[tuple[_Text, ...], _FEW] | None = None
+    orphan_prefix: _Text = "+"
     issue_pattern: str = ""
-    issue_format: str | None = None
-    template: str = _DEFAULT_TEMPLATE
+    issue_format: _Text | None = None
+    template: _Text = _DEFAULT_TEMPLATE
     all_bullets: bool = True
+
+    def __post_init__(self) -> None:
+        checked_pattern(self.issue_pattern)
 
     @property
     def notes_path(self) -> str:
@@ -74,13 +105,20 @@ class Towncrier(Struct, frozen=True):
             start, end = posixpath.join(self.package_dir, self.package), "newsfragments"
         return {each.name: globs.normalise(posixpath.join(start, each.path, end)) for each in self.section}
 
-    @property
+    @cached_property
     def types(self) -> tuple[FragmentType, ...]:
         tables = tuple(
             replace(each, directory=word, name=each.name or word.capitalize())
             for word, each in sorted(self.fragment.items())
         )
-        listed = tuple(replace(each, directory=each.directory or each.name.lower()) for each in self.type)
+        listed = tuple(
+            replace(
+                each,
+                directory=each.directory or each.name.lower(),
+                name=each.name or each.directory.capitalize(),
+            )
+            for each in self.type
+        )
         return tables or listed or DEFAULT_TYPES
 
     @property
@@ -98,14 +136,11 @@ class Towncrier(Struct, frozen=True):
 
     def allows(self, issue: str) -> bool:
         """Return whether an issue fits `issue_pattern`. An orphan always does."""
-        if not (issue and self.issue_pattern):
-            return True
-        import regex
+        return not (issue and self.issue_pattern) or self._issue_pattern.fits(issue)
 
-        try:
-            return bool(regex.fullmatch(self.issue_pattern, issue, timeout=_PATTERN_SECONDS))
-        except (regex.error, TimeoutError, RecursionError) as error:
-            raise ApidocError(f"towncrier's `issue_pattern` cannot be used: {error}. Fix it.") from error
+    @cached_property
+    def _issue_pattern(self) -> _IssuePattern:
+        return _IssuePattern(self.issue_pattern)
 
     def reference(self, issue: str) -> str:
         """Return how an entry cites an issue."""
@@ -141,7 +176,7 @@ def read_towncrier(tree: Tree, folder: str = "") -> Towncrier | None:
 class _ProjectTable(Struct, frozen=True):
     """The `[project]` table, whose name is the default package."""
 
-    name: str = ""
+    name: _Text = ""
 
 
 class _SettingsFile(Struct, frozen=True):
@@ -154,8 +189,8 @@ class _SettingsFile(Struct, frozen=True):
 def _load(tree: Tree, path: str) -> _SettingsFile:
     content = tree.read(path, limits.SETTINGS_BYTES)
     try:
-        return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), _SettingsFile)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        return msgspec.convert(parse_toml(content.decode("utf-8-sig")), _SettingsFile)
+    except (ValueError, msgspec.ValidationError) as error:
         raise _unreadable(path, error) from error
 
 

@@ -35,6 +35,8 @@ CLEAN = 'name = "内核"\n\n[headers]\npaths = ["include/*.h"]\n\n[[notes]]\npat
         ("schema = 2\nnew_setting = 1", "Upgrade apidoc"),
         ('\n\npaths = ["include\\k.h"]', "line 3"),
         ("a = " + "[" * 5000, "not valid TOML"),
+        ("\n" + "a.'b'. " * 500 + "c = 1", "more than 64 parts (at line 2)"),
+        ("a = " + "9" * 5000, "not valid TOML"),
     ],
 )
 def test_an_error_names_the_line_the_setting_and_the_remedy(text, message):

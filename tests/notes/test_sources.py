@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from apidoc import limits
 from apidoc.cli import apidoc
 
 HEADER = "include/k.h"
@@ -38,6 +39,22 @@ def test_a_tags_message_is_checked_and_published_without_its_signature(library):
     notes = library.run("notes", "v1.1.0").stdout
     assert "for thumbnails" in notes
     assert not any(word in notes for word in ("Signed", "PGP", "Release 1.1.0"))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_message_steers_no_terminal_or_runner(library, ending):
+    message = f"* Added k_zoom\x1b[2J\u202e.\n::error::k_pan{SIGNED}".replace("\n", ending)
+    library.git("tag", "-fa", "v1.1.0", "--cleanup=verbatim", "-m", message)
+    library.write({"apidoc.toml": TAGS})
+    notes = library.run("notes", "v1.1.0").stdout
+    assert "Added k_zoom\ufffd[2J\ufffd.\n: :error::k_pan" in notes
+    assert "Signed" not in notes
+
+
+def test_a_message_has_the_limit_of_a_file(library, monkeypatch):
+    monkeypatch.setattr(limits, "NOTES_BYTES", 50)
+    library.write({"apidoc.toml": TAGS})
+    assert "The message of v1.1.0" in library.run("check", "v1.1.0", exit=2).stderr
 
 
 def test_a_commits_last_entry_is_no_trailer(library):

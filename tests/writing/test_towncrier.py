@@ -12,6 +12,7 @@ from towncrier._settings.load import load_config
 from towncrier.build import _main as build
 
 from apidoc.config import NotesSettings
+from apidoc.notes import towncrier
 from apidoc.notes.fragments import fragment_folder
 from apidoc.sources.tree import FolderTree
 from tests.writing.samples import FIRST, HEADER, PEEL
@@ -171,6 +172,31 @@ def test_a_false_fragment_is_named_and_left(news, name, reason):
     news.write({"towncrier.toml": SETTINGS + "issue_pattern = '\\d+'\n", f"news/{name}": "Not an entry."})
     assert re.search(f"news/{name}: warning: .*{reason}", news.run(*WRITE).stderr)
     assert "Not an entry" not in news.read("docs/CHANGES.md") and news.read(f"news/{name}")
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("issue_pattern = '((a{1000}){1000}){1000}'", "repeats written out"),
+        ("issue_pattern = '(a|aa)+$'", "issue_pattern"),
+        (f"issue_format = '{'{issue}' * 1000}'", "issue_format"),
+        ("[[tool.towncrier.section]]\npath = ''\n" * 1000, "section"),
+        ("a." * 1000 + "b = 1", "parts"),
+    ],
+    ids=len,
+)
+def test_settings_that_ask_for_endless_work_are_refused(news, monkeypatch, setting, cause):
+    monkeypatch.setattr(towncrier, "_PATTERN_SECONDS", 0.1)
+    news.write({f"news/{'a' * 22}b{n}.bugfix": "A leak." for n in range(300)})
+    news.write({"towncrier.toml": SETTINGS + setting})
+    assert cause in news.run("check", exit=2).stderr
+
+
+def test_a_type_with_no_name_gets_no_empty_title(news):
+    news.write({"towncrier.toml": SETTINGS + '[[tool.towncrier.type]]\ndirectory = "speed"'})
+    news.write({"news/1.speed": "Faster sums."})
+    news.run(*WRITE)
+    assert "### Speed\n\n- Faster sums." in news.read("docs/CHANGES.md")
 
 
 def test_fragments_outside_the_repository_are_left_to_towncrier(news):
