@@ -18,7 +18,7 @@ from apidoc import limits
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
 _CHECKSUM_BYTES = 4
-_LIBRARY_HEAD_BYTES = 65_536
+_BLOCK_BYTES = 65_536
 _RECORD = re.compile(r"[0-9a-f]{64}(?:\.[0-9a-f]{8}\.part)?")
 _DECODING = threading.Lock()
 
@@ -61,7 +61,7 @@ def libclang_digest() -> str:
     if (library := libclang_file()) is None:
         return ""
     with library.open("rb") as file:
-        return f"{library.stat().st_size} {hashlib.sha256(file.read(_LIBRARY_HEAD_BYTES)).hexdigest()}"
+        return f"{library.stat().st_size} {hashlib.sha256(file.read(_BLOCK_BYTES)).hexdigest()}"
 
 
 @cache
@@ -72,8 +72,11 @@ def code_digest(*other_folders: Path) -> str:
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for name in sorted(names):
-                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more)
-                    digest.update(file.read())
+                # A file object would take longer than the reading.
+                file = os.open(f"{folder}/{name}", os.O_RDONLY)
+                while content := os.read(file, _BLOCK_BYTES):
+                    digest.update(content)
+                os.close(file)
     return digest.hexdigest()
 
 
@@ -112,12 +115,14 @@ class Cache:
         body = msgspec.msgpack.encode(value, enc_hook=str.__str__)  # a subclass of str is stored as its text
         draft = self._records / f"{key}.{os.urandom(4).hex()}.part"
         with contextlib.suppress(OSError):
-            self._records.mkdir(parents=True, exist_ok=True)
+            if self.is_empty:
+                self._records.mkdir(parents=True, exist_ok=True)
             try:
                 draft.write_bytes(_checksum(body) + body)
                 draft.replace(self._records / key)
-            finally:
+            except BaseException:
                 draft.unlink(missing_ok=True)
+                raise
             self._trim(self._records, len(body))
 
     def _trim(self, folder: Path, written: int) -> None:

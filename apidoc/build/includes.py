@@ -144,7 +144,8 @@ class Resolver:
     @cached_property
     def _templates(self) -> dict[str, list[str]]:
         """The templates, by the header that each becomes."""
-        return by_name((path for path in self._tree.paths if generated_name(path) != path), generated_name)
+        paths = (path for path in self._tree.paths if path.endswith(TEMPLATE_SUFFIXES))
+        return by_name((path for path in paths if generated_name(path) != path), generated_name)
 
     @cached_property
     def _in_brackets(self) -> set[bytes]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -77,6 +78,7 @@ def generated_name(path: str) -> str:
     return template[1] if template else path
 
 
+@lru_cache(maxsize=16_384)  # the next release has the same files
 def file_name(path: str) -> str:
     """Return the name under which a header or its template is included, without its folder."""
     return generated_name(path).rpartition("/")[2]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import get_args
 
+from apidoc.headers.advice import only_names
 from apidoc.model.changes import Change, Detail, Verb
 from apidoc.model.symbols import FUNCTION_KINDS, unqualified
 from apidoc.render import escaping
@@ -155,8 +156,6 @@ def advice_beyond_a_name(change: Change) -> str:
     """Return what a deprecation says of its replacement, if "Use it instead" would leave some of that out."""
     if not change.replacement:
         return ""
-    from apidoc.headers.deprecations import only_names
-
     names_it = re.compile(rf"\b{re.escape(unqualified(change.replacement))}\b", re.ASCII).search
     sentences = sentences_of(change.symbol.advice)
     start = next((index for index, sentence in enumerate(sentences) if names_it(sentence)), len(sentences))

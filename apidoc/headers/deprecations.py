@@ -1,19 +1,13 @@
-"""Tells a deprecation that only names a replacement from one that says more."""
+"""Gives a deprecated symbol its replacement, and decides whether that is a mere rename."""
 
-import re
-from functools import cache
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from apidoc.comments import parse_doc
-from apidoc.headers.words import WORDS
+from apidoc.headers.advice import only_names
 from apidoc.model.symbols import Symbol, unqualified
 from apidoc.syntax.tokens import tokens_of
-
-_MENTION = re.compile(r"""[`'"]*(?:\w*::)*([A-Za-z_]\w*)(?:\(\))?[`'"]*""", re.ASCII)
-_REPLACEMENT = "\0"
-_PUNCTUATION = re.compile(r"[\s.,;:!()。，；：-]*")
 
 
 def with_replacement(symbol: Symbol, replacement: str | None, attribute: str | None) -> Symbol:
@@ -29,21 +23,3 @@ def _is_whole_advice(symbol: Symbol, replacement: str, attribute: str | None) ->
     return all(only_names(text, symbol.name, replacement) for text in texts) and all(
         after in (")", ",") for word, after in code if word == unqualified(replacement)
     )
-
-
-def only_names(advice: str, name: str, replacement: str) -> bool:
-    """Return whether the advice says no more than that `name` is deprecated, and to use `replacement`."""
-    marks = {unqualified(name): " ", unqualified(replacement): _REPLACEMENT}
-    marked = _MENTION.sub(lambda word: marks.get(word[1], word[0]), advice)
-    return bool(_PUNCTUATION.fullmatch(_notice().sub(" ", _pointer().sub(" ", marked))))
-
-
-def _notice() -> re.Pattern[str]:
-    return WORDS.pattern("deprecation_notice")
-
-
-@cache
-def _pointer() -> re.Pattern[str]:
-    """Return the pattern of "use the function k_new". Arguments after the name would say more."""
-    verb = f"{WORDS.any_of('advice')}|{WORDS.any_of('advice_opening')}"
-    return re.compile(rf"(?:^|(?:in )?(?:{verb})(?:[\s:]|{_notice().pattern})*?){_REPLACEMENT}(?! *\()")

@@ -44,6 +44,7 @@ class ApiReader:
             return api
         if shortcut:
             self._pool.warm_up()
+            _ = tree.paths  # all will be needed, so the top folder is not listed first
         from apidoc.headers.gather import gather, public_headers
 
         public = public_headers(tree, settings)

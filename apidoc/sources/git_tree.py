@@ -1,8 +1,9 @@
 """Reads the files of a commit or of the index from git's objects, with no checkout."""
 
 import posixpath
+import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from apidoc.sources.objects import ObjectStore
 from apidoc.sources.tree import Tree
 
 _EXECUTABLE, SYMLINK, SUBMODULE = "100755", "120000", "160000"
+_ENTRY = re.compile(r"([0-7]+) (?:blob |commit )?([0-9a-f]+)(?: [0-3])?\t([^\0]+)\0")
+"""Matches an entry of `ls-tree`, which has a type, or of `ls-files`, which has a stage."""
 
 
 class _Listing(NamedTuple):
@@ -94,14 +97,10 @@ class GitTree(Tree):
         self._add_links(listing, links)
         return listing
 
-    def _entries(self) -> Iterator[tuple[str, str, str]]:
-        """Yield the mode, the object's id and the path of each entry."""
+    def _entries(self) -> list[tuple[str, str, str]]:
+        """Return the mode, the object's id and the path of each entry."""
         command = ("ls-tree", "-r", "-z", self._commit) if self._commit else ("ls-files", "--stage", "-z")
-        for entry in self._store.run(*command).split("\0")[:-1]:
-            details, path = entry.split("\t", 1)
-            mode, second, third = details.split(" ")
-            # ls-tree gives a type and then the id; ls-files gives the id and then a stage.
-            yield mode, third if self._commit else second, path
+        return _ENTRY.findall(self._store.run(*command))
 
     def _add_submodule(self, listing: _Listing, path: str, commit: str) -> None:
         submodule = self._store.submodule(path, commit, self._commit)

@@ -67,6 +67,12 @@ class WorkTree(FolderTree):
     def real_path(self, path: str) -> str:
         return self._target(path) if self._is_not_shown(path) else super().real_path(path)
 
+    def _matching(self, pattern: str) -> list[str]:
+        # Looking for a folder that is not there need not list a large tree.
+        top = globs.literal_start(pattern).partition("/")[0]
+        is_in_index = any(path.partition("/")[0] == top for path in self._unusual_entries)
+        return super()._matching(pattern) if is_in_index or os.path.lexists(self.root / top) else []
+
     def _target(self, path: str) -> str:
         """Follow the symlinks that only the index knows of."""
         return self._index.real_path(path) if self._is_not_shown(path) else path

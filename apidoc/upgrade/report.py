@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from apidoc.changes.as_json import change_row
 from apidoc.changes.wording import Words
-from apidoc.headers.deprecations import only_names
+from apidoc.headers.advice import only_names
 from apidoc.model.changes import NotCompared
 from apidoc.model.findings import CheckedRelease, CheckResult, Finding
 from apidoc.model.symbols import unqualified

@@ -81,7 +81,8 @@ def _lost(workspace: Workspace, old: RevisionApi, new: RevisionApi) -> list[tupl
             from apidoc.build.installation import lost_names
 
             (earlier, prefix), (later, _) = (build_tree(workspace, side.revision) for side in (old, new))
-            names = lost_names(build_of(workspace, earlier), build_of(workspace, later), later)
+            before = build_of(workspace, earlier)
+            names = lost_names(before, build_of(workspace, later), later) if before.destinations else ()
             lost = list({source: (prefix + source, name, now) for source, name, now in names}.values())
         if all(identities):
             workspace.cache.put(key, lost)

@@ -18,6 +18,7 @@ from apidoc.model.symbols import Api
 from apidoc.render.phrases import counted
 from apidoc.sources import globs
 from apidoc.sources.tree import Tree
+from apidoc.workspace.builds import build_of
 from apidoc.workspace.public_headers import discovered
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
@@ -70,6 +71,8 @@ def _unread(workspace: Workspace, paths: Iterable[str], api: Api) -> list[str]:
 def _newly_installed(workspace: Workspace, old: Revision, new: Revision, api: Api) -> Iterator[NotCompared]:
     if not _may_install_more(old.tree, new.tree, _unread(workspace, filter(is_header, new.tree.paths), api)):
         return
+    if not (workspace.library_folder or build_of(workspace, new.tree).installed):
+        return  # so the search for headers is spared
     unread = _unread(workspace, discovered(workspace, new).installed, api)
     before = set(map(generated_name, discovered(workspace, old).installed)) if unread else set()
     reason = (

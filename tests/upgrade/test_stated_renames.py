@@ -3,7 +3,7 @@
 import pytest
 
 from apidoc import Project
-from apidoc.headers.deprecations import only_names
+from apidoc.headers.advice import only_names
 
 OLD = "float k_old(float x);\n"
 NEW = "float k_new(float x);\n"
