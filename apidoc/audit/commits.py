@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -30,7 +29,7 @@ _LOG = (
     *("--patch", "--diff-merges=first-parent"),
     *(*PLAIN_PATCH, "--no-renames", "--dst-prefix=b/"),
 )
-_HUNK_CONTEXT = re.compile(r"^@@ [^@\n]*+@@(.*)", re.MULTILINE)
+_HUNK_CONTEXT = re.compile(r"\n@@ [^@\n]*+@@(.*)")
 _NUMBER_IN_COMMIT = re.compile(r"[#!](\d+)\b")
 _NUMBER_IN_ENTRY = re.compile(r"(?:[#!]|/(?:pull|issues|merge_requests)/|\b(?:PR|request|[Ii]ssue) )(\d+)\b")
 _ABBREVIATED_ID = re.compile(r"\b[0-9a-f]{7,40}\b")
@@ -45,8 +44,8 @@ class HeaderCommit(NamedTuple):
     deleted: frozenset[str]
     around: frozenset[str]
     """Those in the lines that git shows as the start of each edited declaration."""
-    notes: tuple[str, ...]
-    """The lines that it wrote in the notes."""
+    notes: dict[str, list[str]]
+    """The lines that it wrote in each notes file."""
 
     def made(self, change: Change) -> bool:
         name = unqualified(change.name)
@@ -58,8 +57,8 @@ class HeaderCommit(NamedTuple):
         return name in self.around or name in self.written or name in self.deleted
 
 
-_READ: WeakKeyDictionary[Release, dict[str, list[HeaderCommit]]] = WeakKeyDictionary()
-"""A release's commits, by the path of the notes. Every audit of one file needs the same."""
+_READ: WeakKeyDictionary[Release, dict[frozenset[str], list[HeaderCommit]]] = WeakKeyDictionary()
+"""A release's commits, by the paths of its notes. One log serves the audits of them all."""
 
 
 class Commits:
@@ -87,8 +86,9 @@ class Commits:
             return True
         if not set(_NUMBER_IN_ENTRY.findall(text)).isdisjoint(_NUMBER_IN_COMMIT.findall(commit.message)):
             return True
-        is_a_step = len(commit.notes) <= _MOST_LINES and commit.id != self._release.span.new.commit
-        starts = (squashed(BULLET.sub("", line, count=1)) for line in commit.notes if is_a_step)
+        lines = commit.notes.get(self._path, ())
+        is_a_step = len(lines) <= _MOST_LINES and commit.id != self._release.span.new.commit
+        starts = (squashed(BULLET.sub("", line, count=1)) for line in lines if is_a_step)
         return any(len(start) >= _SHORTEST_LINE and squashed(text).startswith(start) for start in starts)
 
     @cached_property
@@ -104,24 +104,25 @@ class Commits:
     def _commits(self) -> list[HeaderCommit]:
         """The release's commits, less the merges of long branches, which say little of any one change."""
         read = _READ.setdefault(self._release.origin or self._release, {})
-        if self._path not in read:
-            read[self._path] = list(self._read())
+        paths = frozenset([self._path, *(notes.path for notes in self._release.notes)])
+        if paths not in read:
+            read[paths] = list(self._read(paths))
         features = {change.name: feature for feature in self._release.features for change in feature.changes}
         return [
             commit
-            for commit in read[self._path]
+            for commit in read[paths]
             if len({features.get(name) for name in commit.written ^ commit.deleted}) <= _MOST_FEATURES
             or not commit.message.startswith("Merge ")
         ]
 
-    def _read(self) -> Iterator[HeaderCommit]:
+    def _read(self, notes_paths: frozenset[str]) -> Iterator[HeaderCommit]:
         workspace, span = self._release.workspace, self._release.span
         if not (span.old and span.old.commit and span.new.commit):
             return
         changes = [change for feature in self._release.features for change in feature.changes]
         names = frozenset(name for each in changes for name in (unqualified(each.name), *field_names(each)))
         files = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
-        paths = (f":(literal){path}" for path in sorted({*files, self._path}) if not globs.is_outside(path))
+        paths = (f":(literal){path}" for path in sorted(files | notes_paths) if not globs.is_outside(path))
         try:
             log = workspace.repository.run(*_LOG, f"{span.old.commit}..{span.new.commit}", "--", *paths)
         except ApidocError:
@@ -131,20 +132,23 @@ class Commits:
             return
         _, *parts = log.split("\0")
         for heading, patch in zip(parts[::2], parts[1::2], strict=False):
-            hunks: dict[bool, list[str]] = {True: [""], False: [""]}
+            notes, code = {}, ""
             for of_file in patch.split("\ndiff --git "):
-                is_notes = of_file.partition("\n")[0].rpartition(" b/")[2] == self._path
-                hunks[is_notes].append(of_file.partition("\n@@")[2])
-            notes, code = ("\n@@".join(hunks[is_notes]) for is_notes in (True, False))
+                path, hunks = of_file.partition("\n")[0].rpartition(" b/")[2], of_file.partition("\n@@")[2]
+                if path in notes_paths:
+                    notes[path] = _lines(hunks, "+")
+                else:
+                    code += f"\n@@{hunks}"
             written, deleted = (_named(_lines(code, mark), names) for mark in "+-")
             around = _named(_HUNK_CONTEXT.findall(code), names)
             commit, _, message = heading.partition("\n")
-            yield HeaderCommit(commit, message, written, deleted, around, tuple(_lines(notes, "+")))
+            yield HeaderCommit(commit, message, written, deleted, around, notes)
 
 
-def _lines(patch: str, mark: str) -> Iterator[str]:
-    return (line[1] for line in re.finditer(f"^{re.escape(mark)}(.*)", patch, re.MULTILINE))
+def _lines(patch: str, mark: str) -> list[str]:
+    return re.findall(f"\n{re.escape(mark)}(.*)", patch)
 
 
 def _named(lines: Iterable[str], names: frozenset[str]) -> frozenset[str]:
-    return names.intersection(chain.from_iterable(map(IDENTIFIER.findall, set(lines))))
+    pieces = set(" ".join(lines).split())  # far fewer than the lines' words
+    return names.intersection(IDENTIFIER.findall(" ".join(pieces)))

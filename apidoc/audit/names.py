@@ -63,13 +63,20 @@ class _NameAudit:
     def __init__(self, release: Release, notes: ReleaseNotes) -> None:
         self._release, self._notes, self._vocabulary = release, notes, release.vocabulary
 
-    def false_names(self) -> Iterator[FalseName]:
-        release, span = self._release, self._release.span
-        unread = {entry.name for entry in release.comparison.not_compared}
+    @cached_property
+    def _absent(self) -> list[WrittenName]:
+        unread = {entry.name for entry in self._release.comparison.not_compared}
         names = written_names(self._items(), self._notes.file.reader)
-        absent = [each for each in names if each.word not in unread and self._is_absent(each)]
-        suspects = {each.word: found for each in absent if (found := self._by_spelling(each))}
+        return [each for each in names if each.word not in unread and self._is_absent(each)]
+
+    @cached_property
+    def suspects(self) -> dict[str, FalseName]:
+        suspects = {each.word: found for each in self._absent if (found := self._by_spelling(each))}
         self._join_labels(suspects)
+        return suspects
+
+    def false_names(self) -> Iterator[FalseName]:
+        release, span, absent, suspects = self._release, self._release.span, self._absent, dict(self.suspects)
         later = self._in_later_headers({*suspects, *(n.word for n in absent if self._has_the_form(n))})
         in_code = self._in_code(span.new, {*suspects, *later})
         # A former spelling is no excuse for a word that leaves a change unannounced.
@@ -202,9 +209,11 @@ class _NameAudit:
         own = {item.path for each in notes for item in each.items}
         own |= {file.path for each in notes for file in (each.file, *each.file.siblings)}
         found = {}
-        for name, paths in files_with(self._release.workspace, revision, names).items():
+        # One search serves the suspects of all the notes files.
+        others = (word for each in notes if names for word in _name_audit(self._release, each).suspects)
+        for name, paths in _files_with(self._release, revision, frozenset([*names, *others])).items():
             code = [path for path in paths - own if not _DOCUMENT.fullmatch(posixpath.basename(path))]
-            if code:
+            if code and name in names:
                 found[name] = min(code, key=lambda path: (not path.endswith(HEADERS_AND_TEMPLATES), path))
         return found
 
@@ -253,7 +262,15 @@ def _may_be_a_typo(word: str, name: str) -> bool:
     return stem_of(written) != stem_of(meant) and written[:1] == meant[:1]
 
 
+_name_audit = lru_cache(maxsize=4)(_NameAudit)
+
+
+@lru_cache(maxsize=2)
+def _files_with(release: Release, revision: Revision, names: frozenset[str]) -> dict[str, set[str]]:
+    return files_with(release.workspace, revision, names)
+
+
 @lru_cache(maxsize=4)
 def false_names(release: Release, notes: ReleaseNotes) -> list[FalseName]:
     """Return none if a generated header changed and was not read, as it may have any name."""
-    return [] if release.has_unseen_changes else list(_NameAudit(release, notes).false_names())
+    return [] if release.has_unseen_changes else list(_name_audit(release, notes).false_names())

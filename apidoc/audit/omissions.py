@@ -222,7 +222,7 @@ def _c_functions(feature: Feature) -> list[Family]:
     return [f for f in feature.families if f.changes[0].kind == "function" and f.changes[0].language == "c"]
 
 
-audit = lru_cache(maxsize=2)(NotesAudit)
+audit = lru_cache(maxsize=4)(NotesAudit)
 """The rules on omissions and on misspellings share one audit."""
 
 

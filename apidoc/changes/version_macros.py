@@ -42,8 +42,8 @@ class VersionEvidence(NamedTuple):
     new: Version | None = None
     nearby: Callable[[], Sequence[Version]] = tuple
     """Returns the releases around them."""
-    written: Callable[[Symbol], Values] = lambda symbol: {}
-    """Returns a constant's value at those releases, from the text of its header."""
+    written: Callable[[Sequence[Symbol]], list[Values]] = lambda constants: [{} for _ in constants]
+    """Returns the values of some constants of one header at those releases, from its text."""
     is_filled_in: Callable[[Symbol], bool] = lambda symbol: False
     """Says whether the build gives a constant its value from the project's version."""
 
@@ -126,7 +126,7 @@ def _follows(
     needed = 5 - len(run)
     is_untagged = not (evidence.old or evidence.new)
     if len(stated) < needed and (stated or (is_untagged and any(_states(run, v) for v in evidence.nearby()))):
-        written = [evidence.written(symbol) for symbol in run]
+        written = evidence.written(run)
         seen = {version: tuple(each.get(version) for each in written) for version in written[0]}
         stated |= {parts for v in seen if (parts := parts_of(v)[: len(run)]) == seen[v]}
     return len(stated) >= needed

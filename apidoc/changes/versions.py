@@ -164,7 +164,7 @@ class Versions:
             else:
                 is_likely = any(_is_form(form, change.old.value, v) for v in self._tags.nearby())
             if is_likely:
-                seen = {**self._tags.written(change.new), **known}
+                seen = {**self._tags.written([change.new])[0], **known}
                 agreeing = [value for version, value in seen.items() if _is_form(form, value, version)]
                 if len(set(agreeing)) >= _BEYOND_CHANCE and 2 * len(agreeing) > len(seen):
                     return True

@@ -1,11 +1,13 @@
 """Reports only the findings that a pull request adds, so that old ones block nobody.
 
-The rules run at the head and at the merge base, and the findings of both are dropped. If the settings
-changed, the check runs again under the base's settings, to show what the change silences.
+The rules run at the head, those that fire run again at the merge base, and the findings of both are dropped.
+If the settings changed, the check runs again under the base's settings, to show what the change silences.
 """
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace as replace_field
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -17,7 +19,7 @@ from apidoc.commands.request import Request, merge_base
 from apidoc.config import Settings
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckResult, Finding
-from apidoc.notes.document import NotesFile
+from apidoc.notes.document import NotesFile, ReleaseNotes
 from apidoc.notes.files import notes_settings, open_notes
 from apidoc.notes.read_only import LooseText
 from apidoc.notes.sections import is_numbered, sections_for
@@ -69,7 +71,21 @@ def _judge_since(
     span = library.range(request.old, request.new, request.release, fork.commit)
     notes_at = workspace.revision(request.notes_at) if request.notes_at else None
     release = library.release_over(span, is_trusted=False).copy_with(notes_at=notes_at)
-    _ = release.comparison  # its errors are not the merge base's
+    with ThreadPoolExecutor(1) as thread:
+        # Coverage is measured while the rest waits for the parsers and for git.
+        needs_coverage = workspace.settings.coverage.is_configured and is_needed(
+            "coverage", workspace.settings
+        )
+        if needs_coverage:
+            thread.submit(attrgetter("facts"), release)
+        _ = release.comparison  # its errors are not the merge base's
+        measuring = thread.submit(attrgetter("coverage"), release) if needs_coverage else None
+        release = release.copy_with(given_notes=_notes_to_check(release, fork), measuring=measuring)
+        return _new_since(library, release, fork, moved)
+
+
+def _notes_to_check(release: Release, fork: Revision) -> tuple[ReleaseNotes, ...]:
+    workspace = release.workspace
     if (
         not (release.notes or workspace.settings.notes)
         and notes_settings(workspace, fork)
@@ -79,19 +95,33 @@ def _judge_since(
     require_notes_to_check(release)
     if not all(map(is_open_to_a_pull_request, release.notes)):
         workspace.notify("Notes that are written at the release are not checked in a pull request.")
-        release = release.copy_with(given_notes=tuple(filter(is_open_to_a_pull_request, release.notes)))
+    return tuple(filter(is_open_to_a_pull_request, release.notes))
+
+
+def _new_since(
+    library: Library, release: Release, fork: Revision, moved: MovedNotes
+) -> tuple[Release, Outcome]:
+    def with_all_findings(error: ApidocError) -> tuple[Release, Outcome]:
+        library.workspace.notify(f"The merge base cannot be checked, so all findings are shown. {error}")
+        return release, judge(release)
+
     try:
         before = _at_merge_base(library, fork, release, moved)
-        pull_request = release.copy_with(given_notes=release.notes, merge_base=before)
-        known = [] if numbers_the_release(pull_request) else judge(before).findings
     except ApidocError as error:
-        workspace.notify(f"The merge base cannot be checked, so all findings are shown. {error}")
-        return release, judge(release)
+        return with_all_findings(error)
+    pull_request = release.copy_with(merge_base=before)
+    outcome = judge(pull_request)
+    if numbers_the_release(pull_request):
+        return pull_request, outcome
+    fired = {finding.rule for finding in outcome.findings}
+    try:
+        known = run_rules(before, (rule for rule in RULES.values() if rule.id in fired)).findings
+    except ApidocError as error:
+        return with_all_findings(error)
     new_paths = {old.path: path for path, old in moved.items()}
     own = {(change.name, change.change) for change in own_changes(pull_request)}
     older = (f for f in known if f.rule != "missing-from-notes" or (f.symbol, f.change) not in own)
     backlog = {_identity(replace(f, file=new_paths.get(f.file or "", f.file))) for f in older}
-    outcome = judge(pull_request)
     # A false line is the pull request's own even if an older line says the same.
     lines = {(item.path, item.line) for notes in pull_request.notes for item in own_items(notes, before)}
     findings = [
@@ -99,8 +129,7 @@ def _judge_since(
         for f in outcome.findings
         if _identity(f) not in backlog or (f.rule in _ON_FALSE_LINES and (f.file, f.line) in lines)
     ]
-    if not numbers_the_release(pull_request):
-        findings = [f for f in findings if not _is_an_inherited_name(f, pull_request, before)]
+    findings = [f for f in findings if not _is_an_inherited_name(f, pull_request, before)]
     return pull_request, outcome._replace(findings=findings)
 
 

@@ -59,7 +59,8 @@ def wanted_values(
         is_named = symbol in macros or bool(now and is_named_as_own(symbol, api, owners))
         if now is None or not (is_named or "VER" in symbol.name.upper()):
             continue
-        released = sorted(item for item in evidence.written(symbol).items() if floor and item[0] <= floor)
+        (written,) = evidence.written([symbol])
+        released = sorted(item for item in written.items() if floor and item[0] <= floor)
         history = dict(released[-_RELEASES_COMPARED:])
         if symbol not in macros:
             agreeing = [value for each, value in history.items() if _states(value, each)]

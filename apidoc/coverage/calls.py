@@ -3,13 +3,35 @@
 Every branch of an `#if` is read, and its condition recorded. Declarations count as calls, except in tests.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from apidoc.coverage.names import name_matcher
 from apidoc.coverage.records import UNRESOLVED, Record, Value
 from apidoc.syntax.calls import Call, find_calls
 from apidoc.syntax.preprocessor import Preprocessed, macros_that_reach
-from apidoc.syntax.tokens import Token, join
+from apidoc.syntax.tokens import COMMENT, LITERAL, Token, join
+
+_STATEMENT = re.compile(rf"""(?> [^;/"']++ | {COMMENT} | {LITERAL} | [^;] )*+ ;?""", re.VERBOSE | re.DOTALL)
+_PARENTHESIS = re.compile(rf"(?=[()/\"'])(?: [()] | {COMMENT} | {LITERAL} )", re.VERBOSE | re.DOTALL)
+
+
+def around_calls(text: str, clues: Iterable[str]) -> str:
+    """Return a text that uses no macro, without the statements that are no part of a call of a wanted name.
+
+    Each such name holds one of the clues. The directives stay, and all that stays keeps its line.
+    """
+    may_call = re.compile(rf"(?:{'|'.join(map(re.escape, clues))})\w*+\s*+[(/\\#]").search
+    kept, depth = [], 0
+    for statement in map(itemgetter(0), _STATEMENT.finditer(text)):
+        if depth or may_call(statement):  # an argument may hold statements, as a lambda does
+            for mark in map(itemgetter(0), _PARENTHESIS.finditer(statement)):
+                depth = max(depth + (mark == "(") - (mark == ")"), 0)
+        elif "#" not in statement:
+            statement = "\n" * statement.count("\n") + ";"
+        kept.append(statement)
+    return "".join(kept)
 
 
 def read_calls(

@@ -85,7 +85,8 @@ class FactCollector:
     def _key(self, path: str) -> str:
         expands_macros = any(self._plan.extractors[at].calls for at in self._extraction.extractors_of[path])
         macros = self._macros_key if expands_macros else None
-        return cache_key("facts", self._settings_key, macros, path, self._tree.content_id(path))
+        place = self._extraction.meaning_of(path)  # so that a file which only moved is not read again
+        return cache_key("facts", self._settings_key, macros, place, self._tree.content_id(path))
 
     def _content_of_import(self, index: int, importer: str, name: str) -> str | None:
         path = self._extraction.readers.python[index].locate(importer, name)

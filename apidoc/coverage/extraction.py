@@ -42,6 +42,13 @@ class Extraction:
             for path in paths:
                 self.extractors_of[path].append(index)
 
+    def meaning_of(self, path: str) -> object:
+        """Return all that a file's facts take from its path."""
+        return [
+            (index, self.readers.meaning_of(index, path), self.interpreters[index].picked_from(path))
+            for index in self.extractors_of[path]
+        ]
+
     def of_file(self, path: str) -> FileResult:
         indices = self.extractors_of[path]
         try:

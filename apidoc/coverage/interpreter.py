@@ -28,6 +28,11 @@ class Interpreter:
         self._backends = Spellings(BACKENDS, settings.backends, extractor.backends)
         self._dtypes = Spellings(DTYPES, settings.dtypes, extractor.dtypes)
         self._find = lru_cache(maxsize=_SEARCHES_KEPT)(searcher.find)
+        picks = (extractor.op, extractor.backend, extractor.dtype, extractor.to, extractor.where)
+        self._of_path = [choice for pick in picks for choice in choices(pick) if part_of(choice) == "$path"]
+
+    def picked_from(self, path: str) -> list[object]:
+        return [self._find(each.find, path) if isinstance(each, Search) else path for each in self._of_path]
 
     def read(self, records: Iterable[Record], path: str, text: str) -> FileFacts:
         facts: dict[object, Fact] = {}

@@ -13,7 +13,7 @@ from apidoc.changes.names import prefixes
 from apidoc.config import Settings
 from apidoc.coverage.detection import detect_tests
 from apidoc.coverage.evidence import find_evidence
-from apidoc.coverage.facts import Gathered, gather, gather_sources
+from apidoc.coverage.facts import Facts, Gathered, gather_facts
 from apidoc.coverage.functions import EvidenceSources, cover_functions
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Coverage
@@ -38,15 +38,15 @@ def measure_coverage(
     workspace: Workspace, ref: str | None, since: str | None = None, *, outside_sources: bool = True
 ) -> Coverage:
     new, old = workspace.revision(ref), None if since is None else workspace.revision(since)
-    sources = gather_sources(workspace, outside_sources=outside_sources, required=outside_sources)
     exports, apis = read_exports(workspace), _apis(workspace, old, new)
+    facts = gather_facts(workspace, list(apis), outside_sources=outside_sources, required=outside_sources)
     tests = workspace.settings.coverage.tests or _detected_tests(workspace, new, apis[new])
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         exported = exports if revision is new else None
         return find_evidence(workspace, revision, apis[revision], tests, exported)
 
-    coverage = _measure(workspace, old, new, apis, sources, evidence_in)
+    coverage = _measure(workspace, old, new, apis, facts, evidence_in)
     if not (coverage.functions or coverage.cells or coverage.reference):
         causes = "".join(f" {diagnostic.message}" for diagnostic in coverage.diagnostics[:3])
         raise ApidocError(
@@ -64,17 +64,13 @@ def _searched(settings: Settings, tests: Sequence[str]) -> dict[str, tuple[str, 
     return {kind: tuple(dict.fromkeys(globs)) for kind, globs in places.items() if globs}
 
 
-def release_coverage(
-    workspace: Workspace, span: Range, added: Container[str], *, outside_sources: bool = True
-) -> Coverage:
+def release_coverage(workspace: Workspace, span: Range, added: Container[str], facts: Facts) -> Coverage:
     """Measure what notes and rules need: both sides' matrix, and the tests of new functions.
 
-    It is empty for a first release, which is all backlog. Without
-    `outside_sources`, only `--source` can name a source.
+    It is empty for a first release, which is all backlog.
     """
     if span.old is None:
         return Coverage(span.new.label)
-    sources = gather_sources(workspace, outside_sources=outside_sources, required=False)
     apis = _apis(workspace, span.old, span.new)
     before, after = ({function.name for function in apis[side].functions} for side in (span.old, span.new))
 
@@ -85,7 +81,7 @@ def release_coverage(
         found, diagnostics = find_evidence(workspace, revision, apis[revision], tests, None, only=added)
         return dataclasses.replace(found, reads_comments=False), diagnostics
 
-    return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
+    return _measure(workspace, span.old, span.new, apis, facts, evidence_in)
 
 
 def _detected_tests(workspace: Workspace, revision: Revision, api: Api) -> tuple[str, ...]:
@@ -116,11 +112,10 @@ def _measure(
     old: Revision | None,
     new: Revision,
     apis: dict[Revision, Api],
-    sources: Gathered,
+    all_facts: Facts,
     evidence_in: _EvidenceFinder,
 ) -> Coverage:
-    settings = workspace.settings
-    facts = {revision: gather(workspace, revision) for revision in apis}
+    settings, (facts, sources) = workspace.settings, all_facts
     operators = Operators(
         settings.coverage,
         present=facts[new].extracted + sources.extracted,

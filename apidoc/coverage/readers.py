@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 
 from apidoc.config.coverage import Extractor, as_tuple, choices, part_of
-from apidoc.coverage.calls import read_calls
+from apidoc.coverage.calls import around_calls, read_calls
 from apidoc.coverage.names import name_matcher
 from apidoc.coverage.patterns import Searcher, read_pattern
 from apidoc.coverage.python.tests import PythonTests
@@ -60,6 +60,12 @@ class Readers:
         python = {found: PythonTests(found, self.text) for found in set(paths)}
         self.python = [python[found] for found in paths]
 
+    def meaning_of(self, index: int, path: str) -> tuple[str, bool]:
+        """Return all that `records` takes from a path. Python's imports depend on the whole of it."""
+        return path if self._extractors[index].python else path.rpartition(".")[
+            2
+        ], path in self._macro_headers
+
     def records(self, index: int, path: str) -> Iterable[Record]:
         extractor = self._extractors[index]
         if extractor.pattern:
@@ -81,10 +87,14 @@ class Readers:
         )
 
     def _preprocess(self, path: str, role: str) -> Preprocessed:
-        kept = (
-            glob for each in self._extractors if each.role == role for glob in as_tuple(each.calls) if glob
-        )
-        return preprocess(self.text(path), self._shared_macros, name_matcher(tuple(kept)))
+        alike = {
+            index: each for index, each in enumerate(self._extractors) if each.role == role and each.calls
+        }
+        kept = (glob for each in alike.values() for glob in as_tuple(each.calls) if glob)
+        text = self.text(path)
+        if not (self._shared_macros or "define" in text):
+            text = around_calls(text, sorted(clue for index in alike for clue in self._clues(index, False)))
+        return preprocess(text, self._shared_macros, name_matcher(tuple(kept)))
 
     @cached_property
     def _shared_macros(self) -> Definitions:

@@ -31,6 +31,7 @@ from apidoc.syntax.tokens import Token
 # Languages that can call C and are not parsed here: a name in one of these files leaves the answer open.
 _OTHER_LANGUAGES = re.compile(r"\.(f|f90|f03|rs|go|java|cs|jl|lua|pyx|swift|zig|in)$", re.I)
 _SPLIT_TOKEN = re.compile(r"\\\n[\w#]")
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 class _FileUsage(Struct, frozen=True, array_like=True):
@@ -181,11 +182,12 @@ def _unrelated_files(
 ) -> set[str]:
     """Return the files that cannot lead to a use of these functions.
 
-    A file is needed if its text has a wanted name, or if its words are unknown. The macros of those files
-    and the public wrappers that lead to a wanted name are wanted in turn, until none is added.
+    A file is needed if it has a wanted name, if it pastes and has the start of one, or if its words are
+    unknown. The macros of those files and the public wrappers that lead to a wanted name are wanted in turn,
+    until none is added.
     """
     names = {function.id.name for function in functions}
-    starts = {name[:length] for name in names for length in range(1, len(name) + 1)}
+    starts = _starts(names)
     wanted = names | {unqualified(function.parent) for function in functions if function.parent}
     users = defaultdict[str, list[str]](list)
     for wrapper, inner in wrapped.items():
@@ -194,7 +196,14 @@ def _unrelated_files(
     unread = dict(words_by_file)
     while True:
         wanted = reached_from(wanted, users)
-        needed = [path for path, words in unread.items() if words is None or not wanted.isdisjoint(words)]
+        if not all(map(str.isascii, wanted)):
+            return set()
+        pasteable = _starts(wanted)
+        needed = [
+            path
+            for path, words in unread.items()
+            if words is None or not words.isdisjoint(pasteable if "##" in words else wanted)
+        ]
         if not needed:
             return set(unread)
         for path in needed:
@@ -207,20 +216,24 @@ def _unrelated_files(
                         wanted.add(macro)
 
 
+def _starts(names: Iterable[str]) -> set[str]:
+    return {name[:length] for name in names for length in range(1, len(name) + 1)}
+
+
 def _cached_words(tree: Tree, path: str, cache: Cache) -> frozenset[str] | None:
-    """Return the words of a C or C++ file, or None if only a parse can tell which names it uses."""
-    if not path.lower().endswith(C_SUFFIXES):
-        return None
+    """Return the ASCII words of a file, with `##` if it may paste, or None if it cannot be read."""
     key = cache_key("words", tree.content_id(path))
     if (words := cache.get(key, frozenset[str])) is None:
         try:
             text = read_text(tree, path)
         except UnreadableSource:
             return None
-        joins = "##" in text or _SPLIT_TOKEN.search(text)
-        words = frozenset(["##"] if joins else re.findall(r"\w+", text))
+        if _SPLIT_TOKEN.search(text):
+            text += "\n" + text.replace("\\\n", "")
+        # Several times faster than a regular expression.
+        words = frozenset(text.encode().translate(_ONLY_WORDS).decode().split() + ["##"] * ("##" in text))
         cache.put(key, words)
-    return None if "##" in words else words
+    return words
 
 
 def _cached_usage(tree: Tree, path: str, cache: Cache) -> _FileUsage:

@@ -25,7 +25,10 @@ from apidoc.workspace.version_evidence import version_evidence
 from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from apidoc.bench.model import ReleaseResults
+    from apidoc.coverage.facts import Facts
     from apidoc.coverage.model import Coverage
     from apidoc.exports.libraries import Exports
     from apidoc.notes.commits import CommitNote
@@ -63,6 +66,8 @@ class Release:
     """For a pull request, the same release at the merge base."""
     silenced: tuple[Finding, ...] = ()
     """For a pull request, the findings that only the settings of its base would give."""
+    measuring: "Future[Coverage | None] | None" = None
+    """Its coverage, where another thread works that out."""
 
     def copy_with(self, **fields: Any) -> "Release":
         """Return a copy with its notes read afresh, and other values in the fields after `origin`."""
@@ -162,14 +167,26 @@ class Release:
 
         return release_results(self.workspace, self.span, self.new)
 
-    @_shared
+    @property
     def coverage(self) -> "Coverage | None":
+        return self.measuring.result() if self.measuring else self._coverage
+
+    @_shared
+    def _coverage(self) -> "Coverage | None":
         if not self.settings.coverage.is_configured:
             return None
         from apidoc.coverage.measure import release_coverage
 
         added = {change.name for change in self.changes if change.change == "added"}
-        return release_coverage(self.workspace, self.span, added, outside_sources=self.is_trusted)
+        return release_coverage(self.workspace, self.span, added, self.facts)
+
+    @_shared
+    def facts(self) -> "Facts":
+        """What the sources say for the coverage matrix, which needs no API. A first release has none."""
+        from apidoc.coverage.facts import gather_facts
+
+        sides = [self.span.old, self.span.new] if self.span.old else []
+        return gather_facts(self.workspace, sides, outside_sources=self.is_trusted, required=False)
 
     @cached_property
     def exports(self) -> "Exports | None":

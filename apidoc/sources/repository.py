@@ -162,9 +162,10 @@ class Repository(ObjectStore):
         form = (*PLAIN_PATCH, "--no-renames", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/")
         return self._execute("diff", *form, *sides, "--", *_ending_in(suffixes))[1]
 
-    def lines_with(self, word: str, path: str, commits: list[str]) -> list[tuple[str, str]]:
-        """Return each commit with each line of its file that holds the word."""
-        found = self.ask("grep", "--no-color", "-wF", "-e", word, *commits, "--", f":(literal){path}") or ""
+    def lines_with(self, words: Collection[str], path: str, commits: list[str]) -> list[tuple[str, str]]:
+        """Return each commit with each line of its file that holds one of the words."""
+        patterns = (f"-e{word}" for word in words)
+        found = self.ask("grep", "--no-color", "-wF", *patterns, *commits, "--", f":(literal){path}") or ""
         rows = (row.partition(":") for row in found.split("\n"))
         return [(commit, line) for commit, _, line in rows if commit in commits]
 

@@ -18,6 +18,7 @@ _BEFORE_AN_EXPRESSION = frozenset(
     | {"co_return", "co_await", "co_yield"}
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_PUNCTUATION = frozenset([*"()[]{}<>;", ">>"])
 
 
 class Call(NamedTuple):
@@ -80,6 +81,8 @@ def _closing_brackets(tokens: Sequence[Token]) -> dict[int, int]:
     open_at: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
     angles: list[int] = []
     for index, token in enumerate(tokens):
+        if token.text not in _PUNCTUATION:
+            continue
         if token.text in _CLOSERS:
             open_at[_CLOSERS[token.text]].append(index)
         elif open_at.get(token.text):

@@ -49,7 +49,7 @@ class Expander:
         """Return the tokens with their macros expanded. `but` names the macros to leave for later."""
         self._held_back = but
         result = self._expand(tokens, 0)
-        if result:  # a long string is one token, however often it is copied
+        if result and self.expanded:  # a long string is one token, however often it is copied
             self._spend(max(_size(result) - _size(tokens), 0), result[0])
         return result
 

@@ -1,6 +1,7 @@
 """Gathers what the tags say about version constants. Other releases are searched as text, and not parsed."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from packaging.version import Version
@@ -15,6 +16,7 @@ from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 _RELEASES_SEARCHED = 24
+_GIVEN = r'(?:\[\])?[\s=({]+("[^"]*"|0[xX][\da-fA-F]+|\d{1,18})'
 _FROM_A_VERSION = re.compile(
     r"""\#[ \t]*define[ \t]+(\w+)[ \t("]+
     (?:@|\$\{) ([\w-]+?)_VERSION(?:_(?:MAJOR|MINOR|PATCH|TWEAK))? [@}]
@@ -32,14 +34,20 @@ def version_evidence(workspace: Workspace, old: Revision | None, new: Revision) 
         nearest = sorted(enumerate(releases), key=lambda each: abs(each[0] - middle))[:_RELEASES_SEARCHED]
         return {release.commit: release.version for _, release in nearest}
 
-    @cache
-    def search(name: str, file: str) -> Values:
-        given = re.compile(rf'\b{re.escape(name)}\b(?:\[\])?[\s=({{]+("[^"]*"|0[xX][\da-fA-F]+|\d{{1,18}})')
-        lines = workspace.repository.lines_with(name, file, list(nearby())) if nearby() else []
-        return {nearby()[commit]: _value(found[1]) for commit, line in lines if (found := given.search(line))}
+    known: dict[tuple[str, str], Values] = {}
 
-    def written(symbol: Symbol) -> Values:
-        return search(unqualified(symbol.name), symbol.file)
+    def written(constants: Sequence[Symbol]) -> list[Values]:
+        names, file = [unqualified(symbol.name) for symbol in constants], constants[0].file
+        if unknown := [name for name in names if (name, file) not in known]:
+            lines = workspace.repository.lines_with(unknown, file, list(nearby())) if nearby() else []
+            for name in unknown:
+                given = re.compile(rf"\b{re.escape(name)}\b{_GIVEN}")
+                known[name, file] = {
+                    nearby()[commit]: _value(found[1])
+                    for commit, line in lines
+                    if (found := given.search(line))
+                }
+        return [known[name, file] for name in names]
 
     @cache
     def filled_in(file: str) -> list[str]:

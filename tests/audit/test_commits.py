@@ -85,3 +85,12 @@ def test_reading_the_commits_runs_no_program_of_the_repository(library, tmp_path
     library.commit({"k.h": header("k_old k_bind2"), ".gitattributes": "* diff=spy\n"})
     assert [group.severity for group in shown(library, "Faster.")] == ["error"]
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_commit_counts_only_for_the_notes_file_that_it_wrote_in(library):
+    entry = "Linux: abstract sockets."
+    library.commit({"k.h": header("k_old k_bind2"), "CHANGELOG.md": notes(entry), "NEWS.md": notes("k_bind")})
+    library.commit({"NEWS.md": notes(entry)}, "v1.1.0")
+    findings = Project(library.path, notes=["NEWS.md", "CHANGELOG.md"]).check(new="v1.1.0").findings
+    levels = {finding.file: finding.severity for finding in findings if finding.rule == "missing-from-notes"}
+    assert levels == {"CHANGELOG.md": "warning", "NEWS.md": "error"}

@@ -3,7 +3,7 @@
 import pytest
 
 from apidoc import Project
-from apidoc.coverage import usage
+from apidoc.coverage import measure, readers, usage
 
 RULES = ("untested", "unbenchmarked", "not-implemented", "target-missed")
 HEADERS = '[headers]\npaths = ["k.h"]\n[rules]\nmissing-from-notes = "off"\n[[notes]]\npath = "NEWS.md"\n'
@@ -191,3 +191,29 @@ def test_only_the_tests_that_bear_on_a_new_function_are_parsed(repo, monkeypatch
     result = Project(repo.path, cache=False).check()
     assert [finding.rule for finding in result.findings if finding.rule in RULES] == ["unbenchmarked"]
     assert parsed == [call]
+
+
+def test_a_file_that_moved_is_read_again_only_if_its_path_says_something_else(repo, monkeypatch):
+    by_folder = MATRIX.replace('"CASE"\nop = "$1"', '"CASE"\nop = { in = "$path", find = \'(\\w+)/t\' }')
+    case = "CASE(any, CPU, int) // it moves"
+    released(repo, by_folder, **{"tests/sum/t.c": case})
+    repo.commit({"tests/sum/t.c": None, "tests/more/sum/t.c": case})
+    parsed, parse = [], readers.around_calls
+    monkeypatch.setattr(
+        readers, "around_calls", lambda text, clues: parsed.append(text) or parse(text, clues)
+    )
+    assert findings(repo) == []
+    assert parsed.count(case) == 1
+    repo.commit({"tests/more/sum/t.c": None, "tests/old/t.c": case})
+    assert findings(repo, "--base", "v1.0") == [("untested", "sum", "src/old.c", 2)]
+
+
+def test_the_merge_base_is_measured_only_to_cancel_a_finding(repo, monkeypatch):
+    released(repo, FUNCTIONS)
+    repo.commit({"k.h": HEADER + "int k_new(void);\n"})
+    measured, run = [], measure.release_coverage
+    monkeypatch.setattr(measure, "release_coverage", lambda *given: measured.append(given) or run(*given))
+    repo.commit({"tests/new.c": "void t(void) { k_new(); }", "bench/new.c": "void b(void) { k_new(); }"})
+    assert (findings(repo, "--base", "HEAD~"), len(measured)) == ([], 1)
+    repo.commit({"tests/new.c": None})
+    assert (findings(repo, "--base", "HEAD~2"), len(measured)) == ([], 3)

@@ -8,6 +8,7 @@ prefix (`fftw_`, `fftwf_`), a word for a type (`_f16`, `_double`), or an optiona
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ class Variants:
             dict.fromkeys(prefixes(new, configured_prefixes) + prefixes(old, configured_prefixes))
         )
         self._functions = {function.name: function for function in (*old.functions, *new.functions)}
+        self.split = cache(self._split)
         self._names = {name: self.split(name) for name in self._functions}
         self._spelt = {parts: name for name, parts in self._names.items() if len(parts.words) <= _MOST_WORDS}
         self._families = {name: [name] for name in self._functions}
@@ -51,7 +53,7 @@ class Variants:
         self._join_by_type_word()
         self._join_by_optional_word()
 
-    def split(self, name: str) -> Name:
+    def _split(self, name: str) -> Name:
         """Split a name into prefix and words. A C++ namespace is a prefix, so `k::gemm` is like `k_gemm`."""
         if "::" in name:
             prefix, _, rest = name.partition("::")
