@@ -150,5 +150,5 @@ def _lines(patch: str, mark: str) -> list[str]:
 
 
 def _named(lines: Iterable[str], names: frozenset[str]) -> frozenset[str]:
-    pieces = set(" ".join(lines).split())  # far fewer than the lines' words
+    pieces = set(" ".join(set(lines)).split())  # far fewer than the lines' words
     return names.intersection(IDENTIFIER.findall(" ".join(pieces)))

@@ -19,10 +19,11 @@ class ForkedChild:
     def __init__(self, start: Start, memory_bytes: int, stderr: IO[bytes]) -> None:
         (requests, to_child), (from_child, answers) = os.pipe(), os.pipe()
         sys.stdout.flush()
+        # The parent's garbage may own its processes and files, and a collection would copy every page.
+        gc.freeze()
         self._pid = os.fork()
         if self._pid == 0:
             try:
-                gc.freeze()  # the parent's garbage may own its processes and files
                 for standard, stream in enumerate((requests, answers, stderr.fileno())):
                     os.dup2(stream, standard)
                 os.closerange(

@@ -84,7 +84,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Frequent collections, and the one at exit, would be a fifth of a short run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     allow_forking()
     apidoc(prog_name="apidoc")

@@ -5,14 +5,13 @@ If the settings changed, the check runs again under the base's settings, to show
 """
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace as replace_field
-from operator import attrgetter
 
 from msgspec.structs import replace
 
 from apidoc.audit.pull_request import numbers_the_release, own_changes, own_items, since_merge_base
 from apidoc.checks.engine import RULES, Outcome, is_needed, run_rules, validate
+from apidoc.children.meanwhile import meanwhile
 from apidoc.commands.check import judge, require_notes_to_check, result_of
 from apidoc.commands.moves import MovedNotes, follow_moves
 from apidoc.commands.request import Request, merge_base
@@ -71,17 +70,13 @@ def _judge_since(
     span = library.range(request.old, request.new, request.release, fork.commit)
     notes_at = workspace.revision(request.notes_at) if request.notes_at else None
     release = library.release_over(span, is_trusted=False).copy_with(notes_at=notes_at)
-    with ThreadPoolExecutor(1) as thread:
-        # Coverage is measured while the rest waits for the parsers and for git.
-        needs_coverage = workspace.settings.coverage.is_configured and is_needed(
-            "coverage", workspace.settings
-        )
-        if needs_coverage:
-            thread.submit(attrgetter("facts"), release)
-        _ = release.comparison  # its errors are not the merge base's
-        measuring = thread.submit(attrgetter("coverage"), release) if needs_coverage else None
-        release = release.copy_with(given_notes=_notes_to_check(release, fork), measuring=measuring)
+    _ = release.comparison  # its errors are not the merge base's
+    release = release.copy_with(given_notes=_notes_to_check(release, fork))
+    if not (workspace.settings.coverage.is_configured and is_needed("coverage", workspace.settings)):
         return _new_since(library, release, fork, moved)
+    workspace.revisions.close()  # so that each process starts its own git
+    with meanwhile(lambda: release.coverage) as coverage:
+        return _new_since(library, release.copy_with(given_coverage=coverage), fork, moved)
 
 
 def _notes_to_check(release: Release, fork: Revision) -> tuple[ReleaseNotes, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from apidoc.config.coverage import Extractor, SourceSettings
 from apidoc.coverage.collect import FactCollector
@@ -24,25 +23,12 @@ class Gathered:
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
-class Facts(NamedTuple):
-    """What was found in each revision, and in the sources, which apply to all."""
-
-    by_revision: dict[Revision, Gathered]
-    sources: Gathered
-
-
-def gather_facts(
-    workspace: Workspace, revisions: Sequence[Revision], *, outside_sources: bool, required: bool
-) -> Facts:
-    """Without `outside_sources`, only `--source` can name a source. A `required` one must be readable."""
-    sources = _gather_sources(workspace, outside_sources, required) if revisions else Gathered()
+def gather(workspace: Workspace, revision: Revision) -> Gathered:
     extractors = [extractor for extractor in workspace.settings.coverage.facts if extractor.source is None]
-    return Facts(
-        {each: _collect(workspace, each.tree, extractors, each.label) for each in revisions}, sources
-    )
+    return _collect(workspace, revision.tree, extractors, revision.label)
 
 
-def _gather_sources(workspace: Workspace, outside_sources: bool, required: bool) -> Gathered:
+def gather_sources(workspace: Workspace, *, outside_sources: bool, required: bool) -> Gathered:
     """Read other repositories and folders. A source that is not read leaves its facts unknown."""
     gathered = Gathered()
     facts = workspace.settings.coverage.facts

@@ -5,7 +5,7 @@ gets a matrix of cells and a list of public functions with their evidence. The t
 """
 
 import dataclasses
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from apidoc.changes.names import prefixes
 from apidoc.config import Settings
 from apidoc.coverage.detection import detect_tests
 from apidoc.coverage.evidence import find_evidence
-from apidoc.coverage.facts import Facts, Gathered, gather_facts
+from apidoc.coverage.facts import Gathered, gather, gather_sources
 from apidoc.coverage.functions import EvidenceSources, cover_functions
 from apidoc.coverage.matrix import Matrix
 from apidoc.coverage.model import Coverage
@@ -26,6 +26,7 @@ from apidoc.exports.loading import read_exports
 from apidoc.model.notices import Detected
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.apis import diagnostics_of, find_api, read_api
+from apidoc.workspace.comparison import Compared
 from apidoc.workspace.internal import for_users
 from apidoc.workspace.ranges import Range
 from apidoc.workspace.revisions import Revision
@@ -38,15 +39,15 @@ def measure_coverage(
     workspace: Workspace, ref: str | None, since: str | None = None, *, outside_sources: bool = True
 ) -> Coverage:
     new, old = workspace.revision(ref), None if since is None else workspace.revision(since)
+    sources = gather_sources(workspace, outside_sources=outside_sources, required=outside_sources)
     exports, apis = read_exports(workspace), _apis(workspace, old, new)
-    facts = gather_facts(workspace, list(apis), outside_sources=outside_sources, required=outside_sources)
     tests = workspace.settings.coverage.tests or _detected_tests(workspace, new, apis[new])
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
         exported = exports if revision is new else None
         return find_evidence(workspace, revision, apis[revision], tests, exported)
 
-    coverage = _measure(workspace, old, new, apis, facts, evidence_in)
+    coverage = _measure(workspace, old, new, apis, sources, evidence_in)
     if not (coverage.functions or coverage.cells or coverage.reference):
         causes = "".join(f" {diagnostic.message}" for diagnostic in coverage.diagnostics[:3])
         raise ApidocError(
@@ -64,14 +65,22 @@ def _searched(settings: Settings, tests: Sequence[str]) -> dict[str, tuple[str, 
     return {kind: tuple(dict.fromkeys(globs)) for kind, globs in places.items() if globs}
 
 
-def release_coverage(workspace: Workspace, span: Range, added: Container[str], facts: Facts) -> Coverage:
+def release_coverage(
+    workspace: Workspace, span: Range, compared: Compared, *, outside_sources: bool = True
+) -> Coverage:
     """Measure what notes and rules need: both sides' matrix, and the tests of new functions.
 
-    It is empty for a first release, which is all backlog.
+    It is empty for a first release, which is all backlog. Without
+    `outside_sources`, only `--source` can name a source.
     """
     if span.old is None:
         return Coverage(span.new.label)
-    apis = _apis(workspace, span.old, span.new)
+    sources = gather_sources(workspace, outside_sources=outside_sources, required=False)
+    apis = {
+        side: for_users(api) if _has_functions(workspace.settings) else Api()
+        for side, api in ((span.old, compared.old), (span.new, compared.new))
+    }
+    added = {change.name for change in compared.comparison.changes if change.change == "added"}
     before, after = ({function.name for function in apis[side].functions} for side in (span.old, span.new))
 
     def evidence_in(revision: Revision) -> tuple[EvidenceSources, list[Diagnostic]]:
@@ -81,7 +90,7 @@ def release_coverage(workspace: Workspace, span: Range, added: Container[str], f
         found, diagnostics = find_evidence(workspace, revision, apis[revision], tests, None, only=added)
         return dataclasses.replace(found, reads_comments=False), diagnostics
 
-    return _measure(workspace, span.old, span.new, apis, facts, evidence_in)
+    return _measure(workspace, span.old, span.new, apis, sources, evidence_in)
 
 
 def _detected_tests(workspace: Workspace, revision: Revision, api: Api) -> tuple[str, ...]:
@@ -112,10 +121,11 @@ def _measure(
     old: Revision | None,
     new: Revision,
     apis: dict[Revision, Api],
-    all_facts: Facts,
+    sources: Gathered,
     evidence_in: _EvidenceFinder,
 ) -> Coverage:
-    settings, (facts, sources) = workspace.settings, all_facts
+    settings = workspace.settings
+    facts = {revision: gather(workspace, revision) for revision in apis}
     operators = Operators(
         settings.coverage,
         present=facts[new].extracted + sources.extracted,

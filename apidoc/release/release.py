@@ -25,10 +25,7 @@ from apidoc.workspace.version_evidence import version_evidence
 from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from apidoc.bench.model import ReleaseResults
-    from apidoc.coverage.facts import Facts
     from apidoc.coverage.model import Coverage
     from apidoc.exports.libraries import Exports
     from apidoc.notes.commits import CommitNote
@@ -66,8 +63,8 @@ class Release:
     """For a pull request, the same release at the merge base."""
     silenced: tuple[Finding, ...] = ()
     """For a pull request, the findings that only the settings of its base would give."""
-    measuring: "Future[Coverage | None] | None" = None
-    """Its coverage, where another thread works that out."""
+    given_coverage: "Callable[[], Coverage | None] | None" = None
+    """Waits for its coverage, where another process works that out."""
 
     def copy_with(self, **fields: Any) -> "Release":
         """Return a copy with its notes read afresh, and other values in the fields after `origin`."""
@@ -169,7 +166,7 @@ class Release:
 
     @property
     def coverage(self) -> "Coverage | None":
-        return self.measuring.result() if self.measuring else self._coverage
+        return self.given_coverage() if self.given_coverage else self._coverage
 
     @_shared
     def _coverage(self) -> "Coverage | None":
@@ -177,16 +174,7 @@ class Release:
             return None
         from apidoc.coverage.measure import release_coverage
 
-        added = {change.name for change in self.changes if change.change == "added"}
-        return release_coverage(self.workspace, self.span, added, self.facts)
-
-    @_shared
-    def facts(self) -> "Facts":
-        """What the sources say for the coverage matrix, which needs no API. A first release has none."""
-        from apidoc.coverage.facts import gather_facts
-
-        sides = [self.span.old, self.span.new] if self.span.old else []
-        return gather_facts(self.workspace, sides, outside_sources=self.is_trusted, required=False)
+        return release_coverage(self.workspace, self.span, self.compared, outside_sources=self.is_trusted)
 
     @cached_property
     def exports(self) -> "Exports | None":

@@ -1,5 +1,8 @@
 """The coverage rules hold new API to account, and leave the backlog alone."""
 
+import subprocess
+import sys
+
 import pytest
 
 from apidoc import Project
@@ -212,8 +215,19 @@ def test_the_merge_base_is_measured_only_to_cancel_a_finding(repo, monkeypatch):
     released(repo, FUNCTIONS)
     repo.commit({"k.h": HEADER + "int k_new(void);\n"})
     measured, run = [], measure.release_coverage
-    monkeypatch.setattr(measure, "release_coverage", lambda *given: measured.append(given) or run(*given))
+    monkeypatch.setattr(measure, "release_coverage", lambda *a, **k: measured.append(a) or run(*a, **k))
     repo.commit({"tests/new.c": "void t(void) { k_new(); }", "bench/new.c": "void b(void) { k_new(); }"})
     assert (findings(repo, "--base", "HEAD~"), len(measured)) == ([], 1)
     repo.commit({"tests/new.c": None})
     assert (findings(repo, "--base", "HEAD~2"), len(measured)) == ([], 3)
+
+
+@pytest.mark.parametrize(("more", "status"), [("", 0), ('macros = ["binary.h"]\n', 2)])
+def test_a_pull_request_gets_the_same_coverage_or_error_from_another_process(repo, more, status):
+    released(repo, FUNCTIONS + more + MATRIX, **{"binary.h": b"\0"})
+    repo.commit({"k.h": HEADER + "int k_new(void);\n", "src/new.c": "KERNEL(add, CPU, float)"})
+    arguments = ["check", "HEAD", "--base", "v1.0", "--no-cache"]
+    command = [sys.executable, "-m", "apidoc", "-C", repo.path, *arguments]
+    forked, here = subprocess.run(command, capture_output=True, text=True), repo.run(*arguments, exit=status)
+    assert (forked.returncode, forked.stdout, forked.stderr) == (status, here.stdout, here.stderr)
+    assert ("cannot be read" if status else "No test names add") in here.output
