@@ -101,17 +101,16 @@ class Files:
                 yield f"{folder}/{name}"
             index = self._indexes_below(f"{folder}/{name}").stop if slash else index + 1
 
-    def text(self, path: str) -> str:
+    def text(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
         """Return a file's text with plain line ends. An absent file is empty."""
         if not self.exists(path):
             return ""
         self._read.add(path)
         if path not in self.texts:
             try:
-                content = self.tree.read(relative(path), limits.SOURCE_BYTES)
+                content = self.tree.read(relative(path), limit)
             except limits.TooLargeError:
-                most = limits.SOURCE_BYTES // limits.MEGABYTE
-                raise LimitReached(f"{relative(path)} is larger than {most} MB") from None
+                raise LimitReached(f"{relative(path)} is larger than {limit // limits.MEGABYTE} MB") from None
             text = content.decode("utf-8-sig", errors="replace")
             self.texts[path] = text.replace("\r\n", "\n").replace("\r", "\n")
         self.spend(len(self.texts[path]) * 4)

@@ -69,12 +69,17 @@ def test_endless_work_ends_at_a_limit(tree, monkeypatch, files):
     assert read_build(tree(files)).stopped
 
 
-def test_a_file_that_is_too_large_is_named_and_the_rules_before_it_count(tree, monkeypatch):
-    monkeypatch.setattr(limits, "SOURCE_BYTES", 100)
-    script = "install(FILES a.h TYPE INCLUDE)\ninclude(big.cmake)"
-    build = read_build(tree({"CMakeLists.txt": script, "big.cmake": "#" * 101}))
+@pytest.mark.parametrize(
+    ("name", "script", "limit"),
+    [
+        ("CMakeLists.txt", "install(FILES a.h TYPE INCLUDE)\nadd_subdirectory(big)", limits.SOURCE_BYTES),
+        ("meson.build", "install_headers('a.h')\nsubdir('big')", limits.MESON_BYTES),
+    ],
+)
+def test_a_file_that_is_too_large_is_named_and_the_rules_before_it_count(tree, name, script, limit):
+    build = read_build(tree({name: script, f"big/{name}": "#" * (limit + 1)}))
     assert [header.source for header in build.installed] == ["a.h"]
-    assert "big.cmake is larger" in build.stopped
+    assert f"big/{name} is larger" in build.stopped
 
 
 @pytest.mark.parametrize(

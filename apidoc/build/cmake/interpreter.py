@@ -33,7 +33,8 @@ def read_cmake(recorder: Recorder, folder: str) -> None:
     try:
         interpreter.enter(folder, interpreter.state.binary_folder)
     except LimitReached:
-        recorder.give_up(recorder.origin)
+        if recorder.origin.file:
+            recorder.give_up(recorder.origin)
         recorder.files.steps = 0  # the rules that were reached still count
         interpreter.state.run_install()
         raise

@@ -14,6 +14,7 @@ from mesonbuild import mlog
 from mesonbuild import mparser as nodes
 from mesonbuild.mesonlib import MesonException
 
+from apidoc import limits
 from apidoc.build.files import relative
 from apidoc.build.meson import values
 from apidoc.build.meson.functions import MesonProject
@@ -54,7 +55,7 @@ class _MesonInterpreter:
 
     def _run_file(self, path: str) -> None:
         outer, self._file = self._file, relative(path)
-        text = self._files.text(path)
+        text = self._files.text(path, limits.MESON_BYTES)
         self._files.spend(len(text) * 20)
         try:
             with _PARSING, mlog.no_logging():
