@@ -7,7 +7,7 @@ from functools import cached_property
 from apidoc.comments.hiding import visible
 
 _SETTING = re.compile(r"^[ \t]*(?P<name>@?[A-Z_0-9]+)[ \t]*(?P<adds>\+?)=(?P<value>.*)", re.MULTILINE)
-_QUOTED = r'"(?>[^"\\]|\\.)*+"'
+_QUOTED = r'"((?>[^"\\]|\\.)*+)"?'  # as in Doxygen, the line's end closes it too
 _WORD = re.compile(rf'(?:{_QUOTED}|[^\s"])+')
 _ALIAS = re.compile(r"(?P<name>[A-Za-z_][\w-]*)(?:\{(?P<count>\d)\})?\s*=\s*(?P<text>.*)", re.DOTALL)
 _CALL = re.compile(r"(?<![\w@\\])[@\\](?P<name>[A-Za-z_]\w*)(?P<arguments>\{(?>[^{}]|\{[^{}]*\})*+\})?")
@@ -22,8 +22,8 @@ class Doxyfile:
         self._settings: dict[str, list[str]] = {}
         uncommented = re.sub(r"(?m)^[ \t]*#.*\n?", "", text)
         for setting in _SETTING.finditer(re.sub(r"\\[ \t]*\n", " ", uncommented)):
-            earlier = self[setting["name"]] if setting["adds"] else []
-            self._settings[setting["name"]] = earlier + list(_words(setting["name"], setting["value"]))
+            words = self._settings[setting["name"]] = self[setting["name"]] if setting["adds"] else []
+            words += _words(setting["name"], setting["value"])
 
     def __getitem__(self, name: str) -> list[str]:
         return self._settings.get(name, [])
@@ -63,8 +63,8 @@ class Doxyfile:
 
 
 def _words(setting: str, value: str) -> Iterable[str]:
-    for word in _WORD.findall(value):
+    for word in (found[0] for found in _WORD.finditer(value)):
         if word.startswith("#"):
             break
-        unquoted = re.sub(_QUOTED, lambda quoted: quoted[0][1:-1].replace('\\"', '"'), word)
+        unquoted = re.sub(_QUOTED, lambda quoted: quoted[1].replace('\\"', '"'), word)
         yield unquoted if setting in ("ALIASES", "PREDEFINED") else unquoted.rstrip(",")

@@ -217,3 +217,8 @@ def test_any_text_can_be_read(text):
     doc = parse_doc(text)
     assert "\n" not in doc.brief() + (doc.deprecation or "")
     assert len(plain_text(block for section in doc.sections for block in section.blocks)) <= 2 * len(text)
+
+
+def test_a_doxyfiles_quote_ends_with_its_line():
+    doxyfile = Doxyfile('A = "b c\nD = e\nD += ' + '\\"' * 50_000 + "\nF = g")
+    assert (doxyfile["A"], len(doxyfile["D"]), doxyfile["F"]) == (["b c"], 2, ["g"])

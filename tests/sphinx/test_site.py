@@ -282,3 +282,11 @@ def test_a_stopped_run_leaves_no_process_and_the_next_one_is_whole(repo, out, ho
     assert run.returncode == (130 if how == "interrupted" else -signal.SIGKILL)
     repo.run(*arguments)
     assert 'id="c.k_7_2"' in pages(out)["api/g7.html"]
+
+
+def test_a_doxyfile_may_include_itself(repo, tmp_path):
+    doxyfile = "@INCLUDE = Doxyfile\n@INCLUDE = more\n" * 3000
+    files = {"Doxyfile": doxyfile, "more": 'ALIASES += "way=by the book"\n'}
+    repo.commit(files | {"include/k.h": "/** Runs @way */\nint k_run(void);\n"}, "v1.0.0")
+    repo.run("site", "--output", tmp_path / "site")
+    assert any("Runs by the book" in page.read_text() for page in (tmp_path / "site").rglob("*.html"))

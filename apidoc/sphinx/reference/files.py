@@ -59,10 +59,13 @@ class RepositoryFiles:
 
     def doxyfile(self, path: str | None, additions: str = "") -> Doxyfile:
         """Read a Doxyfile with the files that it includes, followed by the lines in `additions`."""
+        seen = {path, None}
 
         def included(line: re.Match[str]) -> str:
             other = self.find(line[1], [path or ""])
-            return self.text(other) if other else ""
+            is_new = other not in seen
+            seen.add(other)
+            return self.text(other) if is_new else ""
 
         text = re.sub(
             r'(?m)^[ \t]*@INCLUDE[ \t]*=[ \t"]*([^\s"]+).*', included, self.text(path) if path else ""
