@@ -23,7 +23,7 @@ def emit(text: str, output: Path | None) -> None:
 def emit_pieces(pieces: Iterable[str], output: Path | None) -> None:
     if output:
         content = io.BytesIO()
-        content.writelines(piece.encode() for piece in pieces)
+        content.writelines(piece.encode(errors="replace") for piece in pieces)
         write_output(output, content.getvalue())
     else:
         for piece in pieces:

@@ -124,7 +124,8 @@ class _Preparation:
             stale = [each for each in first if each in ever or (floor and floor < each < version)]
             stated = with_version(text, version, [*earlier, *stale, Version(version.base_version)])
             if stated is None:
-                self.by_hand.append(f"{path}: Set the version to {version}. Its place there is not clear.")
+                cause = "The file is not UTF-8" if "\0" in text else "Its place there is not clear"
+                self.by_hand.append(f"{path}: Set the version to {version}. {cause}.")
             else:
                 draft = draft.with_text(path, stated)
 

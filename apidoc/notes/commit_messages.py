@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from apidoc.notes.layout import BYTE_ORDER_MARK
 from apidoc.notes.words import has, pattern
 
 _LABEL = re.compile(
@@ -42,7 +43,7 @@ class CommitSubject(NamedTuple):
 
 
 def read_subject(subject: str) -> CommitSubject:
-    text = SKIP_CI.sub("", subject).strip()
+    text = SKIP_CI.sub("", subject.removeprefix(BYTE_ORDER_MARK)).strip()
     types: list[str] = []
     scopes: list[str] = []
     breaks = False

@@ -1,5 +1,6 @@
 """Writes the envelope that every command's JSON has: the schema, the fields and the diagnostics."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -23,5 +24,9 @@ def with_items(text: str, field: str, items: Sequence[object]) -> Iterator[str]:
 
 
 def _formatted(value: object) -> str:
+    try:
+        content = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a file's name that is not UTF-8
+        content = json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
     # An escape that JSON readers undo, and that keeps a CI runner from taking text for a command.
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode().replace("##[", "#\\u0023[")
+    return msgspec.json.format(content, indent=2).decode().replace("##[", "#\\u0023[")

@@ -101,7 +101,7 @@ def sarif(result: CheckResult, rules: Mapping[str, Explained]) -> str:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": quote(_path(finding))},
+                        "artifactLocation": {"uri": quote(_path(finding), errors="surrogateescape")},
                         "region": {"startLine": finding.line or 1},
                     }
                 }

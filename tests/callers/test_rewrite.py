@@ -220,3 +220,13 @@ def test_long_or_deep_code_costs_no_other_file(library, app, code, is_rewritten)
     assert app.read("two\nlines.c") == "int a = K_NEW;"
     renamed = code.replace("k_add", "k_sum").replace("K_OLD", "K_NEW")
     assert app.read("odd.cpp") == (renamed if is_rewritten else code)
+
+
+@pytest.mark.parametrize(("format", "name"), [("json", "caf?.c"), ("sarif", "caf%E9.c")])
+def test_a_file_name_that_is_not_utf_8(repo, app, tmp_path, format, name):
+    app.write({"caf\udce9.c": "int a = K_OLD;"})
+    repo.commit({"include/k.h": KEPT + GONE}, "v1.0.0")
+    repo.commit({"include/k.h": KEPT})
+    output = tmp_path / "uses"
+    repo.run("upgrade", "v1.0.0", "--callers", app.path, "--format", format, "--output", output, exit=1)
+    assert f'"{name}"' in output.read_text()

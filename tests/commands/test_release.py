@@ -254,3 +254,9 @@ def test_a_damaged_version_file_is_left_to_the_user(repo, text):
     start(repo, {"VERSION": text, "apidoc.toml": f'{SETTINGS}[releases]\nversion_files = ["VERSION"]\n'})
     assert "VERSION: Set the version to 1.3.0" in repo.run("release", "1.3.0").stdout
     assert repo.read("VERSION") == text
+
+
+def test_a_version_file_in_utf_16_is_named_as_such(repo):
+    settings = f'{SETTINGS}[releases]\nversion_files = ["VERSION"]\n'
+    start(repo, {"VERSION": "1.2.3\r\n".encode("utf-16"), "apidoc.toml": settings})
+    assert "VERSION: Set the version to 2.0.0. The file is not UTF-8." in repo.run("release").stdout

@@ -13,7 +13,7 @@ def entries(repo, *arguments):
 def test_subjects_become_entries(repo):
     repo.commit(HEADER, tag="v1.0.0")
     subjects = [
-        "fix(io): a <leak> (#7)",
+        "\ufefffix(io): a <leak> (#7)",
         "[Feature](conv): more sizes",
         "docs: typo",
         "Tidy up",
