@@ -16,7 +16,7 @@ from apidoc.notes.layout import BULLET
 from apidoc.release.release import Release
 from apidoc.sources import globs
 from apidoc.sources.repository import PLAIN_PATCH
-from apidoc.syntax.tokens import IDENTIFIER
+from apidoc.syntax.tokens import identifiers_in
 
 _MOST_COMMITS = 2000
 _MOST_LINES = 8
@@ -150,5 +150,4 @@ def _lines(patch: str, mark: str) -> list[str]:
 
 
 def _named(lines: Iterable[str], names: frozenset[str]) -> frozenset[str]:
-    pieces = set(" ".join(set(lines)).split())  # far fewer than the lines' words
-    return names.intersection(IDENTIFIER.findall(" ".join(pieces)))
+    return names & identifiers_in(" ".join(set(lines)))

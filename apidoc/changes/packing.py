@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
+from operator import mul
 
 from packaging.version import Version
 
@@ -23,7 +24,7 @@ def packings() -> Iterator[Packing]:
 
 def pack(version: Version, packing: Packing) -> int | None:
     """Return the number, or None if a part overflows into the one before it."""
-    major, minor, patch = (part * unit for part, unit in zip(parts_of(version), packing, strict=True))
+    major, minor, patch = map(mul, parts_of(version), packing)
     return major + minor + patch if minor < packing[0] and patch < packing[1] else None
 
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from apidoc.graphs import reached_from
-from apidoc.headers.source import Directive, Source, identifiers_in
-from apidoc.syntax.tokens import IDENTIFIER
+from apidoc.headers.source import Directive, Source
+from apidoc.syntax.tokens import IDENTIFIER, identifiers_in
 
 _IF_DOXYGEN = re.compile(r"(?:ifdef |if defined[ (]*)\w*DOXYGEN\w*[ )]*")
 

@@ -13,7 +13,7 @@ from apidoc.headers.statements import Statement as Statement
 from apidoc.syntax.branches import CONDITIONAL, OPENING, Branches
 from apidoc.syntax.directives import Directive as Directive
 from apidoc.syntax.directives import find_directives
-from apidoc.syntax.tokens import COMMENT, LITERAL
+from apidoc.syntax.tokens import COMMENT, LITERAL, identifiers_in
 from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
 
 Span = tuple[int, int]
@@ -206,11 +206,6 @@ def _with_comments_abridged(text: str) -> tuple[str, list[Comment]]:
 
 def _with_semicolons(code: str, ends: tuple[int, ...]) -> str:
     return ";".join(code[start : end - 1] for start, end in pairwise((0, *ends, len(code) + 1)))
-
-
-def identifiers_in(code: str) -> set[str]:
-    # Most words recur, and splitting is faster than the expression.
-    return set(IDENTIFIER.findall(" ".join(set(code.split()))))
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:

@@ -104,6 +104,11 @@ def tokens_of(text: str) -> list[str]:
     return [word for _, word, _ in _TOKEN.findall(text.replace("\n", " ").strip())]
 
 
+def identifiers_in(code: str) -> set[str]:
+    # Most words recur, and splitting is faster than the expression.
+    return set(IDENTIFIER.findall(" ".join(set(code.split()))))
+
+
 def token_lines(text: str) -> Iterator[tuple[list[int], list[str]]]:
     """Yield the offsets and the tokens of each line that has any, in a file as it was saved."""
     offsets: list[int] = []
