@@ -7,7 +7,8 @@ The files are taken in four groups, the cheapest first:
 3. those that the build reads, installs or makes a header from;
 4. those that a header includes, whatever their suffix.
 
-Any doubt and any error leave the answer to the full check.
+Reading the build is slow, so the last two are skipped where only tests and examples differ. Any doubt and any
+error leave the answer to the full check.
 """
 
 import posixpath
@@ -45,6 +46,7 @@ def short_answer(workspace: Workspace, request: Request) -> CheckResult | None:
         return CheckResult((), (CheckedRelease(None, workspace.revision(STAGED).label, 0),))
     with suppress(ApidocError):
         fork, head = merge_base(workspace, request), workspace.revision(request.new)
+        # A version, or the notes of another revision, apply to the head alone.
         differs_anyway = request.release or head.release or request.notes_at
         reads_elsewhere = workspace.settings.libraries or workspace.settings.headers.generate
         if not (differs_anyway or reads_elsewhere) and _has_same_inputs(workspace, fork, head):
