@@ -16,7 +16,6 @@ from apidoc import limits
 from apidoc.bench.compare import compare, remarks
 from apidoc.bench.model import BenchComparison, Case, Owner, ReleaseResults, Side
 from apidoc.bench.owners import find_owners
-from apidoc.bench.readers import read_run
 from apidoc.bench.store import BASELINE, ResultFolder
 from apidoc.changes.names import prefixes
 from apidoc.errors import ApidocError
@@ -154,6 +153,8 @@ def _side(workspace: Workspace, name: str) -> Side:
         shown = _shown(workspace, place)
         return ResultFolder(FolderTree(place), "", shown).read(shown, settings)
     if place.exists():
+        from apidoc.bench.readers import read_run
+
         shown = _shown(workspace, place)
         return Side(shown, (read_run(read_file(place, limits.RESULT_BYTES, shown), shown, settings),))
     if folder := release_folder(workspace, name):

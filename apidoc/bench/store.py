@@ -9,7 +9,6 @@ import msgspec
 
 from apidoc import limits
 from apidoc.bench.model import Accelerator, Side
-from apidoc.bench.readers import UnknownFormat, read_run
 from apidoc.config.bench import BenchSettings
 from apidoc.errors import ApidocError
 from apidoc.model.symbols import Diagnostic
@@ -99,6 +98,8 @@ class ResultFolder:
 
     def read(self, label: str, settings: BenchSettings, record: RunRecord | None = None) -> Side:
         """Read every result file. A damaged one is an error, or its cases would pass for unmeasured."""
+        from apidoc.bench.readers import UnknownFormat, read_run
+
         runs, passed_over = [], []
         for path in self.result_files:
             file = f"{self.shown}/{path}"

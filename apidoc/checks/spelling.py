@@ -56,7 +56,7 @@ def _is_known_word(word: str, usual: str, release: Release) -> bool:
     if word.endswith("s") and usual.startswith(word[:-1]) and len(usual) > len(word) == _SHORTEST_WORD:
         return True
     in_prose = re.compile(rf"\b{word}\b", re.IGNORECASE)
-    return any(in_prose.search(symbol.doc) for symbol in release.old.symbols)
+    return any(word in symbol.doc.lower() and in_prose.search(symbol.doc) for symbol in release.old.symbols)
 
 
 def _is_typo(word: str, usual: str) -> bool:

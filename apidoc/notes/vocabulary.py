@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from apidoc.changes.features import Variants
 from apidoc.changes.features.roles import has_role, topic
@@ -46,6 +46,7 @@ SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!]\s+(?=[A-Z`*\"'])
 _TEMPLATE_ARGUMENTS = re.compile(r"(?<=\w)<[\w, :*&]{1,80}>(?=::)")
 
 
+@lru_cache(maxsize=4096)  # each reader of an entry asks again
 def without_markup(text: str) -> str:
     """Remove emphasis, links, roles and escapes. Backticks stay."""
     text = _LINK.sub(lambda link: link[1] or "", text.replace("\\_", "_").replace("\\ ", ""))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from apidoc.word_lists import WordLists
 
@@ -16,7 +17,8 @@ def has_role(role: str, words: Sequence[str]) -> bool:
     return _ROLES.has(role, " ".join(words))
 
 
-def topic(words: Sequence[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=8192)
+def topic(words: tuple[str, ...]) -> tuple[str, ...]:
     """Return the words that are not about a role, or all of them if none would be left."""
     apart = _GLUED_ACCESSOR.sub(r"\1 ", " ".join(words))
     return tuple(_ANY_ROLE.sub("", apart).split() or words)
