@@ -1,5 +1,6 @@
 """Reads the Api of a tree, from the cache where it can."""
 
+import threading
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ class ApiReader:
     def __init__(self, store: Cache) -> None:
         self._cache = store
         self._pool = ParserPool()
+        self._turns: dict[str, threading.Lock] = {}
 
     def expect(self, trees: int) -> None:
         """Start parsers for this many trees ahead of git, if the cache is empty and all will be parsed."""
@@ -54,9 +56,10 @@ class ApiReader:
         unit = gather(tree, [path for path in public if path not in left_out], settings)
         unit = replace(unit, languages=settings.languages)
         key = cache_key("api", unit, left_out, list(settings.profiles.items()))
-        if (api := self._cached(key)) is None:
-            api = _lacking(self._parse(unit, settings), unit.absent_submodules, left_out)
-            self._cache.put(key, self._pool.packer.pack(api))
+        with self._turns.setdefault(key, threading.Lock()):  # another revision may have the same headers
+            if (api := self._cached(key)) is None:
+                api = _lacking(self._parse(unit, settings), unit.absent_submodules, left_out)
+                self._cache.put(key, self._pool.packer.pack(api))
         if shortcut:
             self._cache.put(shortcut, key)
         return api
