@@ -136,7 +136,7 @@ class Repository(ObjectStore):
         return set(self.run("rev-list", "--first-parent", *commits, f"^{since}", "--").split())
 
     def grep(
-        self, names: Collection[str], suffixes: Collection[str], place: str
+        self, names: Collection[str], suffixes: Collection[str], place: str, skipped: Collection[str]
     ) -> Iterator[tuple[str, str]]:
         """Yield each path and line with one of the names. `place` is a commit, --cached or --untracked."""
         plain = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-IzE")
@@ -144,7 +144,8 @@ class Repository(ObjectStore):
         patterns = (
             f"-e{'|'.join(ordered[at : at + _NAMES_AT_ONCE])}" for at in range(0, len(names), _NAMES_AT_ONCE)
         )
-        status, found, stderr = self._execute("grep", *plain, *patterns, place, "--", *_ending_in(suffixes))
+        paths = (*_ending_in(suffixes), *(f":(exclude)*{suffix}" for suffix in skipped))
+        status, found, stderr = self._execute("grep", *plain, *patterns, place, "--", *paths)
         if status > 1:
             raise ApidocError(f"git grep failed: {stderr}")
         for row in filter(None, found.split("\n")):

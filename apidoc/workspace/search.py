@@ -14,13 +14,15 @@ from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 HEADERS_AND_TEMPLATES = (*HEADER_SUFFIXES, ".h.in")
+_PROSE_AND_PICTURES = (".md", ".rst", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
+"""Files that declare nothing, and would take much of the time of a search."""
 _NAME = re.compile(r"(?:-D)?(\w+)", re.ASCII)
 
 
 def files_with(
     workspace: Workspace, revision: Revision, names: Collection[str], suffixes: tuple[str, ...] = ("",)
 ) -> dict[str, set[str]]:
-    """Return the paths that have each name as a whole word, or are called by it."""
+    """Return the paths, other than prose, that have each name as a whole word, or are called by it."""
     found = defaultdict(set)
     if names:
         titles = ((path, posixpath.basename(path)) for path in revision.tree.paths if path.endswith(suffixes))
@@ -47,9 +49,9 @@ def _texts(
     if revision.commit:
         uncommitted = "--cached" if isinstance(revision.tree, GitTree) else "--untracked"
         place = uncommitted if revision.is_work_tree else revision.commit
-        yield from workspace.repository.grep(names, suffixes, place)
+        yield from workspace.repository.grep(names, suffixes, place, _PROSE_AND_PICTURES)
         return
     for path in revision.tree.paths:
         with suppress(ApidocError):  # a file past the limit is data, and declares nothing
-            if path.endswith(suffixes):
+            if path.endswith(suffixes) and not path.endswith(_PROSE_AND_PICTURES):
                 yield path, revision.tree.read(path, limits.HEADER_BYTES).decode(errors="replace")
