@@ -95,8 +95,17 @@ class ChildPool:
                 self._children.append(_Child(self._start, self._memory_bytes))
                 self._idle.append(self._children[-1])
 
-    def call(self, request: object, seconds: float | None = None, reply: Handler = lambda _: None) -> Any:
-        """Return a child's answer, given in so much processor time. `reply` answers the child's questions."""
+    def call(
+        self,
+        request: object,
+        seconds: float | None = None,
+        reply: Handler = lambda _: None,
+        is_large: bool = False,
+    ) -> Any:
+        """Return a child's answer, given in so much processor time. `reply` answers the child's questions.
+
+        After a large request a new child takes its place, which is quicker than to free its memory.
+        """
         with self._lock:
             self.warm_up()
             child = self._idle.pop(0)
@@ -106,7 +115,11 @@ class ChildPool:
             child.stop()
             raise
         with self._lock:
-            self._idle.append(child)
+            if not is_large:
+                self._idle.append(child)
+                return answer
+            self.warm_up(len(self._idle) + 1)
+        child.stop()
         return answer
 
     def interrupt(self) -> None:

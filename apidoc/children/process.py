@@ -56,7 +56,9 @@ def start_child(
     """A new Python cannot import from a stranger's current folder."""
     if can_fork():
         return ForkedChild(start, memory_bytes, stderr)
-    folders = [*(path for path in sys.path if path and Path(path) != Path.cwd()), Path(__file__).parents[2]]
+    own = Path(__file__).parents[2]
+    paths = (path for path in sys.path if path)
+    folders = [*(path for path in paths if Path(path) != Path.cwd() or Path(path) == own), own]
     script = (
         f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; "
         f"from {start.__module__} import {start.__name__} as start; serve({memory_bytes}, start)"
