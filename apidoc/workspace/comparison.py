@@ -21,6 +21,7 @@ from apidoc.workspace.includers import with_broken_includes
 from apidoc.workspace.internal import is_internal, public_changes
 from apidoc.workspace.left_out import LeftOut, left_out
 from apidoc.workspace.not_compared import RevisionApi, not_compared, with_rest_of_tree
+from apidoc.workspace.public_headers import discover_both
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.version_evidence import version_evidence
 from apidoc.workspace.workspace import Workspace
@@ -37,6 +38,8 @@ class Compared(NamedTuple):
 def compare_revisions(workspace: Workspace, old: Revision | None, new: Revision) -> Compared:
     """Compare two revisions. With no OLD, NEW is a first release."""
     sides = [old, new] if old else [new]
+    if old:
+        discover_both(workspace, old, new)
     apis = []
     for api in list(read_apis(workspace, sides, sides)):
         if isinstance(api, ApidocError):

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from apidoc.cache import cache_key
 from apidoc.config import HeaderSettings
+from apidoc.errors import ApidocError
 from apidoc.headers.generated_tree import GeneratedTree
 from apidoc.model.notices import Detected
 from apidoc.render.phrases import counted
@@ -18,6 +20,7 @@ from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from apidoc.build.model import Build
     from apidoc.headers.discovery import Discovered
 
 _MOST_NAMED = 6
@@ -28,19 +31,55 @@ _DISCOVERED: "WeakKeyDictionary[Tree, dict[str, Discovered]]" = WeakKeyDictionar
 
 def discovered(workspace: Workspace, revision: Revision) -> "Discovered":
     """Return the headers that a revision offers. They are looked for once, also in a work tree."""
-    from apidoc.headers.discovery import Discovered, discover
+    from apidoc.headers.discovery import discover
 
-    tree, folder = revision.tree, workspace.library_folder
     with _DISCOVERING:  # the threads that read two revisions each ask about both
-        known = _DISCOVERED.setdefault(tree, {})
-        if folder not in known:
-            key = cache_key("headers", tree.identity, folder) if tree.identity else None
-            if (found := workspace.cache.get(key, Discovered) if key else None) is None:
-                found = discover(tree, folder)
-                if key:
-                    workspace.cache.put(key, found)
-            known[folder] = found
-    return known[folder]
+        if (found := _known(workspace, revision.tree)) is None:
+            found = _keep(workspace, revision.tree, discover(revision.tree, workspace.library_folder))
+    return found
+
+
+def discover_both(workspace: Workspace, old: Revision, new: Revision) -> None:
+    """Look for the headers of two revisions on two cores, if both will be asked for and neither is known."""
+    headers = workspace.settings.headers
+    if headers.paths is not None or headers.generate or any(_known(workspace, r.tree) for r in (old, new)):
+        return
+    from apidoc.build.reader import read_build, remember_build
+    from apidoc.children.meanwhile import meanwhile
+    from apidoc.headers.discovery import discover
+
+    def of_old() -> tuple["Discovered", "Build | None"]:
+        folder = workspace.library_folder
+        return discover(old.tree, folder), None if folder else read_build(old.tree)
+
+    workspace.revisions.close()  # so that each process starts its own git
+    with suppress(ApidocError), meanwhile(of_old) as result:  # an error is met again, with its revision named
+        discovered(workspace, new)
+        found, build = result()
+        _keep(workspace, old.tree, found)
+        if build:
+            remember_build(old.tree, build)
+
+
+def _key(workspace: Workspace, tree: Tree) -> str | None:
+    return tree.identity and cache_key("headers", tree.identity, workspace.library_folder)
+
+
+def _known(workspace: Workspace, tree: Tree) -> "Discovered | None":
+    from apidoc.headers.discovery import Discovered
+
+    known, folder = _DISCOVERED.setdefault(tree, {}), workspace.library_folder
+    key = None if folder in known else _key(workspace, tree)
+    if key and (found := workspace.cache.get(key, Discovered)):
+        known[folder] = found
+    return known.get(folder)
+
+
+def _keep(workspace: Workspace, tree: Tree, found: "Discovered") -> "Discovered":
+    if key := _key(workspace, tree):
+        workspace.cache.put(key, found)
+    _DISCOVERED.setdefault(tree, {})[workspace.library_folder] = found
+    return found
 
 
 def header_settings(
