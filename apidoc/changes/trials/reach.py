@@ -190,9 +190,8 @@ class Suspects:
         self, owner: Symbol, now: Symbol, subject: Subject, before: list[Symbol], after: list[Symbol]
     ) -> Trial:
         members = [member for each in before for member in self._old.members_of(each)]
-        pure = [
-            Callers(m, subject) for m in members if "pure" in facts_of(m).specifiers and "~" not in m.name
-        ]
+        read = (m for m in members if m.params is not None and "~" not in m.name)
+        pure = [Callers(m, subject) for m in read if "pure" in facts_of(m).specifiers]
         uses = list(callers.class_uses(subject.type, pure))
         fields = [field for field in _fields(owner) if field.access == "public"]
         was, still = ([field.name for field in _fields(each)] for each in (owner, now))
