@@ -72,7 +72,8 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
             advised = advised_replacement(symbol, attribute, rivals.union(visible) if visible else rivals)
             symbol = with_replacement(symbol, visible.get(advised or "", advised), attribute)
         uses = symbol.uses and tuple([name for name in symbol.uses if name in names and name != symbol.name])
-        symbols.append(replace(symbol, group=group, uses=uses))
+        is_kept = group == symbol.group and len(uses) == len(symbol.uses)
+        symbols.append(symbol if is_kept else replace(symbol, group=group, uses=uses))
     return symbols
 
 

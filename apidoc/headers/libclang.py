@@ -121,6 +121,7 @@ _FieldVisitor = ctypes.CFUNCTYPE(c_int, Cursor, c_void_p)
 _InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
 _CONTINUE, _ERROR, _DEPRECATED = 1, 3, 1
 _INTEGER, _FLOAT = 1, 2
+_IN_A_MACRO = 1 << 31  # the positions of what macros give start here
 _IN_A_BUFFER = 2  # any other CXString points straight at its text
 _FLOAT_KINDS = (23, 30)  # long double and __float128
 # Record the preprocessor's work, skip function bodies, keep going after a fatal error.
@@ -314,8 +315,10 @@ class TranslationUnit:
         if not self._unit:
             raise RuntimeError("libclang crashed")
         self._names: dict[int | None, str] = {None: ""}
+        self._sizes = {name: len(text) for name, text in files.items()}
+        self._latest = "", 0, -1
+        """The file that a location was last found in, with the position of its start, and its size."""
         self._file, self._offset = c_void_p(), c_uint()
-        self._answers = byref(self._file), None, None, byref(self._offset)
         self.cursors = children(_unit_cursor(self._unit))
 
     def close(self) -> None:
@@ -357,11 +360,18 @@ class TranslationUnit:
         }
 
     def locate(self, location: _Location) -> FileOffset:
-        _file_location(location, *self._answers)
-        file = self._file.value
+        # Clang numbers the characters of a file in a row, and the next location is seldom in another.
+        name, start, size = self._latest
+        if 0 <= (offset := location.position - start) <= size:
+            return FileOffset(name, offset)
+        _file_location(location, byref(self._file), None, None, byref(self._offset))
+        file, offset = self._file.value, self._offset.value
         if file not in self._names:
             self._names[file] = _file_name(file)
-        return FileOffset(self._names[file], self._offset.value)
+        name = self._names[file]
+        if name in self._sizes and location.position < _IN_A_MACRO:
+            self._latest = name, location.position - offset, self._sizes[name]
+        return FileOffset(name, offset)
 
 
 def _covered(edges: list[tuple[int, int]], times: int) -> list[tuple[int, int]]:

@@ -18,6 +18,7 @@ from apidoc.model.symbols import Api
 
 _REMEDY = "Fix the header, or name it in headers.exclude."
 _SUBJECTS = {"refusal": "", "crash": "the parser "}
+_LARGE_UNIT = 16 * limits.MEGABYTE
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -39,12 +40,13 @@ class ParserPool(ChildPool):
 
     def parse(self, unit: Unit, seconds: float) -> Parsed:
         try:
-            parsed, api = decode(self.call(msgspec.msgpack.encode(unit), seconds), tuple[Parsed, PackedApi])
+            answer = self.call(msgspec.msgpack.encode(unit), seconds, is_large=unit.size > _LARGE_UNIT)
         except ChildError as error:
             cause = _SUBJECTS.get(error.kind, "parsing ") + str(error)
             if error.kind == "clock":
                 raise ApidocError(f"Could not read {unit.public[0]}: {cause}") from None
             raise ParseError(unit, cause, is_time_out=error.kind == "time") from None
+        parsed, api = decode(answer, tuple[Parsed, PackedApi])
         return replace(parsed, api=self.packer.unpack(api))
 
     def compiles(self, trials: Trials) -> list[bool | None]:
@@ -63,7 +65,7 @@ def start_parser(_: Handler) -> Handler:
             if isinstance(job, Trials):
                 from apidoc.headers.cpp.trials import try_lines
 
-                return msgspec.msgpack.encode(try_lines(job.program, job.lines))
+                return msgspec.msgpack.encode(try_lines(job.program, job.lines, job.headers))
             parsed = Parser(job).parse()
             return msgspec.msgpack.encode((replace(parsed, api=Api()), Packer().pack(parsed.api)))
         except (MemoryError, RecursionError):

@@ -1,7 +1,7 @@
 """Reads the Api of a tree, from the cache where it can."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -64,9 +64,9 @@ class ApiReader:
             self._cache.put(shortcut, key)
         return api
 
-    def compiles(self, program: bytes, lines: Sequence[str]) -> list[bool | None]:
+    def compiles(self, program: bytes, lines: Sequence[str], headers: Collection[str]) -> list[bool | None]:
         """Say of each line of C++ whether it compiles after the headers. If clang fails, none is known."""
-        trials = Trials(program, tuple(lines))
+        trials = Trials(program, tuple(lines), tuple(sorted(headers)))
         key = cache_key("trials", trials)
         if (answers := self._cache.get(key, list[bool | None])) is None:
             try:

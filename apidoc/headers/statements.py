@@ -62,7 +62,7 @@ class Statements:
         self._starts = [statement.start for statement in self.all]
 
     def at(self, offset: int) -> Statement:
-        return self.all[max(bisect_right(self._starts, offset) - 1, 0)]
+        return self.all[bisect_right(self._starts, offset, 1) - 1]
 
     def between(self, start: int, end: int) -> list[Statement]:
         return self.all[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
@@ -71,6 +71,7 @@ class Statements:
 def split_statements(code: str, expand: Expand | None = None) -> list[Statement]:
     """Return the statements in order. With `expand`, the members of a class are statements too."""
     statements, scopes = [], [""]
+    member_goes_on = re.compile(_MEMBER_GOES_ON) if expand else None
     start = position = balanced = 0
     head_end = None
     while found := _MARK.search(code, position):
@@ -89,7 +90,7 @@ def split_statements(code: str, expand: Expand | None = None) -> list[Statement]
                 position = _after_braces(code, at)
         balanced, head_end = position, at if head_end is None else head_end
         if mark == "{" and inner is None:
-            goes_on = re.compile(_MEMBER_GOES_ON).match(code, position) if expand else not _is_function(head)
+            goes_on = member_goes_on.match(code, position) if member_goes_on else not _is_function(head)
             if goes_on:
                 continue
         statements.append(Statement(start, head_end, position, inner is not None, scopes[-1]))

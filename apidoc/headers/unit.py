@@ -45,6 +45,7 @@ class Trials(Struct, frozen=True, tag=True):
 
     program: bytes
     lines: tuple[str, ...]
+    headers: tuple[str, ...]
 
 
 class HiddenDeclaration(Struct, frozen=True):

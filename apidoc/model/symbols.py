@@ -1,6 +1,6 @@
 """The values that describe what a library's headers declare."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -21,8 +21,11 @@ TYPE_KINDS = frozenset({"typedef", "struct", "union", "enum", "class"})
 LINKED_KINDS = frozenset({"function", "variable"})
 FUNCTION_KINDS = frozenset({"function", "method"})
 
-Compiler = Callable[[bytes, Sequence[str]], Sequence[bool | None]]
-"""Given an Api's `program` and lines of C++, says of each whether it compiles, or None if that is unknown."""
+Compiler = Callable[[bytes, Sequence[str], Collection[str]], Sequence[bool | None]]
+"""Says of each line of C++ whether it compiles, or None if that is unknown.
+
+It is given an Api's `program`, the lines, and the headers that declare what they use.
+"""
 
 
 class SymbolId(Struct, frozen=True, order=True, gc=False):

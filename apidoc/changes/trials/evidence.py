@@ -62,10 +62,27 @@ def _failures(
 ) -> list[tuple[Trial, list[CallerLine]]]:
     """Return each trial that has a clear outcome, with the uses that stopped compiling."""
     lines = list(dict.fromkeys(code for t in trials for code in (t.premise, *(use.code for use in t.uses))))
+    names = {name for t in trials for name in (t.name, t.public.name, t.target.name, *t.related)}
+    names.update(name for trial in trials for name in trial.target.uses)
     with ThreadPoolExecutor(2) as threads:  # each waits for a parser
-        before, after = threads.map(compiler, [api.program for api in apis], (lines, lines))
+        before, after = threads.map(lambda api: compiler(api.program, lines, _headers_of(names, api)), apis)
     answers = {line: now for line, was, now in zip(lines, before, after, strict=True) if was}
     return list(_outcomes(trials, answers))
+
+
+def _headers_of(names: set[str], api: Api) -> set[str]:
+    """Return the headers that declare these names, the classes around them, and all that those use."""
+    by_name = defaultdict(list)
+    for symbol in (*api.symbols, *api.included):
+        by_name[symbol.name].append(symbol)
+    waiting, seen, headers = list(names), set(names), set()
+    for name in waiting:
+        for symbol in by_name.get(name, ()):
+            headers.add(symbol.file)
+            further = {*symbol.uses, symbol.parent or name} - seen
+            seen |= further
+            waiting += further
+    return headers
 
 
 def _outcomes(

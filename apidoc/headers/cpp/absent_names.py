@@ -12,6 +12,7 @@ from typing import Literal, get_args
 
 from apidoc.headers.cpp.keywords import ACCESS_LABELS, BUILTIN_TYPES, QUALIFIERS, TAGS, is_name
 from apidoc.headers.cpp.statements import after_angles, after_template_heads, split_arguments
+from apidoc.headers.cpp.written_names import VALUE_DECLARATION
 from apidoc.model.symbols import Diagnostic
 
 UNKNOWN_SIZE = 1 << 24
@@ -77,13 +78,16 @@ class AbsentNames:
         for name in scope:
             node = node.members.setdefault(name, AbsentName())
         index = start
+        own_values = VALUE_DECLARATION.findall(" ".join(words[: after_template_heads(words)]))
         while index < len(words) and is_name(name := words[index]):
             node = node.members.setdefault(name, AbsentName())
             index += 1
             if words[index : index + 1] == ["<"] and (end := after_angles(words, index)):
                 arguments = split_arguments([*words[index + 1 : end - 1], *[">"] * (words[end - 1] == ">>")])
                 known = node.takes_values or []
-                node.takes_values = known + [_is_value(each, values) for each in arguments[len(known) :]]
+                node.takes_values = known + [
+                    "".join(each) in own_values or _is_value(each, values) for each in arguments[len(known) :]
+                ]
                 index = end
             if words[index : index + 1] != ["::"] or words[index + 1 : index + 2] == ["*"]:
                 node.role = max(node.role, _role(words, start, index, name), key=_BY_STRENGTH.index)

@@ -1,33 +1,31 @@
 """Merges each C++ declaration and its redeclarations into one symbol."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, reduce
-from itertools import chain
+from functools import cache, reduce
 
 from msgspec.structs import replace
 
 from apidoc.headers.assembly import advised_replacement, assemble
 from apidoc.headers.comment_outline import Topic
+from apidoc.headers.cpp.uses import QUALIFIED_NAME
 from apidoc.headers.deprecations import with_replacement
 from apidoc.headers.found import Found, with_doc
-from apidoc.model.symbols import LINKED_KINDS, CType, Param, Symbol, unqualified
-
-_QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(?:::\w+)*")
+from apidoc.model.symbols import LINKED_KINDS, Param, Symbol, unqualified
 
 
 def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -> list[Symbol]:
     merged, seen = [], Counter[tuple[str, str]]()
     for same in declarations:
-        symbol, offset, _, attribute = reduce(_merged, same)
-        symbol = replace(symbol, uses=_uses(symbol))
+        symbol, offset, family, attribute = found = reduce(_merged, same)
         if symbol.kind in ("function", "method"):
             seen[overload := (symbol.name, symbol.signature)] += 1
             if seen[overload] > 1:
                 # Overloads may differ only in their result, a constraint or the device that they run on.
                 symbol = replace(symbol, signature=f"{symbol.signature} #{seen[overload]}")
-        merged.append(Found(symbol, offset, None, attribute))
+        merged.append(
+            found if symbol is found.symbol and family is None else Found(symbol, offset, None, attribute)
+        )
     symbols = list(_through_using(_with_instances(assemble(merged, topics))))
     if not any(symbol.deprecated for symbol in symbols):
         return symbols
@@ -109,30 +107,11 @@ def _with_defaults(own: tuple[Param, ...] | None, more: tuple[Param, ...] | None
     return tuple(replace(a, default=a.default or b.default) for a, b in zip(own, more, strict=True))
 
 
-def _uses(symbol: Symbol) -> tuple[str, ...]:
-    facts = symbol.cpp
-    assert facts
-    fields = (*symbol.layout.fields, *symbol.layout.private_fields) if symbol.layout else ()
-    names = list(_names_in(symbol.ctype)) if symbol.ctype else []
-    if facts.bases or fields:
-        names += chain(
-            *(_names_in(base.ctype) for base in facts.bases), *(_names_in(f.ctype) for f in fields)
-        )
-        names += (base.name for base in facts.bases)
-    return tuple(dict.fromkeys([*names, facts.target]))
-
-
-@lru_cache(maxsize=4096)
-def _names_in(ctype: CType) -> tuple[str, ...]:
-    own = _QUALIFIED_NAME.findall(ctype.name) if ctype.kind in ("record", "enum", "unknown") else ()
-    return tuple(dict.fromkeys(chain(own, *map(_names_in, ctype.parts))))
-
-
 def _with_replacement(symbol: Symbol, attribute: str | None, names: Container[str]) -> Symbol:
     """Return the symbol with the replacement that its advice names, looked up from its own scope outwards."""
     scopes = symbol.name.split("::")[:-1]
     visible = {}
-    for written in _QUALIFIED_NAME.findall(f"{attribute} {symbol.advice}"):
+    for written in QUALIFIED_NAME.findall(f"{attribute} {symbol.advice}"):
         qualified = ("::".join([*scopes[:depth], written]) for depth in range(len(scopes), -1, -1))
         if found := next((name for name in qualified if name in names), None):
             visible[unqualified(written)] = found

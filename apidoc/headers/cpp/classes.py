@@ -11,7 +11,7 @@ from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.absent_names import UNKNOWN_SIZE
 from apidoc.headers.cpp.bindings import Node
-from apidoc.headers.cpp.functions import special_member
+from apidoc.headers.cpp.functions import shared, special_member
 from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import CppPrinter, written
@@ -23,17 +23,21 @@ from apidoc.model.symbols import CType, Field, Kind, Layout, Symbol
 from apidoc.syntax.tokens import tokens_of
 
 _KINDS: dict[int, Kind] = {Node.CLASS: "class", Node.STRUCT: "struct", Node.UNION: "union"}
+_PARTS = (Node.BASE, Node.FIELD)
+_MAY_HOLD_FIELDS = frozenset({Node.FIELD, *_KINDS})
 _CONSTRUCTING: frozenset[SpecialMember] = frozenset({"copy", "move", "destructor"})
 _MOVING: frozenset[SpecialMember] = frozenset({"move", "move-assign"})
 _COPYING: frozenset[SpecialMember] = frozenset({"copy", "copy-assign"})
 
 
 class _Traits(NamedTuple):
-    """The properties that a class passes on to classes that contain it or derive from it."""
+    """How a class is copied and passed, which also bears on classes that contain it or derive from it."""
 
     is_trivial: bool = True
     """Whether it is passed in registers, as a C struct is, and not by a hidden pointer."""
     is_copyable: bool = True
+    has_copyable_parts: bool = True
+    declared: frozenset[SpecialMember] = frozenset()
 
 
 class ClassReader:
@@ -67,11 +71,10 @@ class ClassReader:
         elif size >= 0:
             layout = replace(layout, size=size, alignment=libclang.alignment_of(record))
         is_defined = bool(libclang.is_definition(cursor))
-        holds = {
-            "opaque": not is_defined,
-            "final": any(child.kind == Node.FINAL for child in children),
-            "non-trivial": is_defined and not self._traits_of(cursor, children).is_trivial,
-        }
+        traits = self._traits_of(cursor, children) if is_defined else _Traits()
+        kinds = [child.kind for child in children]
+        functions = [child for child in children if child.kind in bindings.FUNCTIONS]
+        holds = {"opaque": not is_defined, "final": Node.FINAL in kinds, "non-trivial": not traits.is_trivial}
         name = libclang.name_of(cursor)
         printed = self._printer.printed(cursor, site.scope).removesuffix(" {}").removesuffix(" { }")
         return Symbol(
@@ -82,11 +85,11 @@ class ClassReader:
             0,
             layout=layout if is_defined else None,
             cpp=CppFacts(
-                specifiers=frozenset(word for word in holds if holds[word]),
+                specifiers=shared(word for word in holds if holds[word]),
                 template=self._printer.template_parameters(children, scope) if is_template else None,
-                bases=tuple(self._base(child, scope) for child in children if child.kind == Node.BASE),
-                virtuals=tuple(self._virtuals(children)),
-                implicit=self._implicit(cursor, children) if is_defined else frozenset(),
+                bases=tuple([self._base(child, scope) for child in children if child.kind == Node.BASE]),
+                virtuals=tuple(self._virtuals(functions)),
+                implicit=self._implicit(traits, functions) if is_defined else frozenset(),
             ),
         )
 
@@ -99,9 +102,9 @@ class ClassReader:
         outer: Access = "public",
     ) -> Iterator[Field]:
         """Yield each field, and those of the unnamed types in it. Without `record` they have no figures."""
-        has_labels = any(child.kind == Node.ACCESS_LABEL for child in children)
+        has_labels = Node.ACCESS_LABEL in [child.kind for child in children]
         previous, is_in_private_section = owner.offset, False
-        for child in children:
+        for child in [child for child in children if child.kind in _MAY_HOLD_FIELDS]:
             is_anonymous = child.kind in _KINDS and bindings.is_anonymous_member(child)
             if not (is_anonymous or child.kind == Node.FIELD):
                 continue
@@ -157,28 +160,26 @@ class ClassReader:
             bool(bindings.is_virtual_base(specifier)),
         )
 
-    def _virtuals(self, children: list[Cursor]) -> Iterator[str]:
-        for child in children:
-            if (
-                child.kind in bindings.FUNCTIONS
-                and bindings.is_virtual(child)
-                and not bindings.overrides(child)
-            ):
-                name = re.sub(
-                    r"^~.*", "~", bindings.display_name(child)
-                ) + " const" * bindings.is_const_method(child)
-                yield "-" * (bindings.access_of(child) == "private") + name
+    def _virtuals(self, functions: list[Cursor]) -> Iterator[str]:
+        for method in filter(bindings.is_virtual, functions):
+            if not bindings.overrides(method):
+                name = re.sub(r"^~.*", "~", bindings.display_name(method))
+                is_private, is_const = (
+                    bindings.access_of(method) == "private",
+                    bindings.is_const_method(method),
+                )
+                yield "-" * is_private + name + " const" * is_const
 
-    def _implicit(self, cursor: Cursor, children: list[Cursor]) -> frozenset[SpecialMember]:
-        declared = {special_member(child) for child in children}
+    def _implicit(self, traits: _Traits, functions: list[Cursor]) -> frozenset[SpecialMember]:
         implicit: set[SpecialMember] = {"destructor"}
-        if not any(Node.CONSTRUCTOR in (child.kind, bindings.templated_kind(child)) for child in children):
+        declared = traits.declared
+        if not any(map(_is_constructor, functions)):
             implicit.add("default")
-        if declared.isdisjoint(_MOVING) and all(part.is_copyable for part in self._parts(cursor, children)):
+        if declared.isdisjoint(_MOVING) and traits.has_copyable_parts:
             implicit |= _COPYING
         if declared.isdisjoint(_MOVING | _COPYING) and ("destructor" not in declared or implicit >= _COPYING):
             implicit |= _MOVING  # where none is supplied, a copy serves for a move
-        return frozenset(implicit - declared)
+        return shared(implicit - declared)
 
     def _traits_of(self, cursor: Cursor, children: list[Cursor] | None = None) -> _Traits:
         if cursor.node not in self._traits:
@@ -188,32 +189,38 @@ class ClassReader:
                 children = libclang.children(cursor)
                 if not children and (template := bindings.template_of(cursor)).kind in bindings.CLASSES:
                     children = libclang.children(bindings.definition_of(template))
-            specials = {special_member(child): child for child in children}
+            functions = [child for child in children if child.kind in bindings.FUNCTIONS]
+            specials = {special: method for method in functions if (special := special_member(method))}
             provided = [
                 method
                 for special, method in specials.items()
                 if special in _CONSTRUCTING
                 and not (bindings.is_defaulted(method) or bindings.is_deleted(method))
             ]
-            is_dynamic = any(
-                bindings.is_virtual_base(child) if child.kind == Node.BASE else bindings.is_virtual(child)
-                for child in children
-            )
+            bases = [child for child in children if child.kind == Node.BASE]
+            is_dynamic = any(map(bindings.is_virtual_base, bases)) or any(map(bindings.is_virtual, functions))
             parts = self._parts(cursor, children)
+            has_copyable_parts = all(part.is_copyable for part in parts)
             if copy := specials.get("copy"):
                 is_copyable = not bindings.is_deleted(copy) and bindings.access_of(copy) != "private"
             else:
-                is_copyable = _MOVING.isdisjoint(specials) and all(part.is_copyable for part in parts)
+                is_copyable = _MOVING.isdisjoint(specials) and has_copyable_parts
             is_trivial = not (provided or is_dynamic) and all(part.is_trivial for part in parts)
-            self._traits[cursor.node] = _Traits(is_trivial, is_copyable)
+            self._traits[cursor.node] = _Traits(
+                is_trivial, is_copyable, has_copyable_parts, frozenset(specials)
+            )
         return self._traits[cursor.node]
 
     def _parts(self, cursor: Cursor, children: list[Cursor]) -> list[_Traits]:
         """Return the traits of a class's bases and fields."""
         fields = libclang.fields(libclang.type_of(cursor)) if cursor.kind in _KINDS else []
-        parts = [*fields, *(child for child in children if child.kind in (Node.BASE, Node.FIELD))]
+        parts = [*fields, *[child for child in children if child.kind in _PARTS]]
         declarations = (libclang.declaration_of(_element(libclang.type_of(part))) for part in parts)
         return [self._traits_of(each) for each in declarations if each.kind in bindings.CLASSES]
+
+
+def _is_constructor(function: Cursor) -> bool:
+    return Node.CONSTRUCTOR in (function.kind, bindings.templated_kind(function))
 
 
 def _is_accessed(owner: CppSite, name: str) -> bool:

@@ -25,6 +25,7 @@ from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import CppPrinter, written
+from apidoc.headers.cpp.uses import uses_of
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.marks import Marks
@@ -234,6 +235,8 @@ class CppDeclarations:
             if (unread := self._damaged(site, symbol, own, damage)) is None:
                 return
             symbol = unread
+        if uses := uses_of(symbol):
+            symbol = replace(symbol, uses=uses)
         decorations = site.file.marking_macros(site.statement.start, site.statement.head_end)
         # Clang does not say so of a class template.
         warns = libclang.is_deprecated(cursor) or (is_class and "deprecated" in self._expanded(site))

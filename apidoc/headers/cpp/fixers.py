@@ -96,7 +96,19 @@ class CppFixers:
     def _unreported(
         self, source: Source, statement: Statement, words: list[str], declared: DeclaredNames
     ) -> Iterator[Missing]:
-        """Yield the names that `std` and the guessed namespaces lack. Clang stops at a statement's first."""
+        """Yield missing names that clang may not reach, as it stops at a statement's first error.
+
+        Those are what `std` and the guessed namespaces lack, and an absent template that an alias stands for.
+        """
+
+        def missing(scope: list[str], name: str) -> Missing:
+            offset = source.active.find(name, statement.start, statement.end)
+            return Missing(scope, name, False, max(offset, statement.start))
+
+        if words[:1] == ["using"] and words[2:5:2] == ["=", "<"]:
+            name = words[3]
+            if not (name in declared.homes or name in self._type_names or name in self._used_names):
+                yield missing([], name)
         for before, scope, mark, name in zip(["", *words], words, words[1:], words[2:], strict=False):
             if (
                 mark != "::"
@@ -107,8 +119,7 @@ class CppFixers:
                 continue
             is_guessed = self._recovery.absent.is_namespace(scope) and scope not in self._type_names
             if name not in declared.in_std if scope == "std" else is_guessed:
-                offset = source.active.find(name, statement.start, statement.end)
-                yield Missing([scope], name, False, max(offset, statement.start))
+                yield missing([scope], name)
 
     def _guess_system_structs(self, source: Source, errors: list[tuple[int, str]]) -> None:
         """Guess the structs of absent headers, such as `struct timeval`.

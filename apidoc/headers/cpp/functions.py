@@ -1,8 +1,9 @@
 """Reads a C++ function, method, constructor or operator into a symbol."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -33,6 +34,20 @@ _SPECIAL_TESTS: dict[int, dict[SpecialMember, Callable[[Cursor], int]]] = {
 }
 
 
+@lru_cache(maxsize=1024)
+def _first_equal(value: object) -> Any:
+    return value
+
+
+def shared(words: Iterable[T]) -> frozenset[T]:
+    """Return the words as a set, in an object that is shared. Thousands of symbols have the same few sets."""
+    first: frozenset[T] = _first_equal(frozenset(words))
+    return first
+
+
+_parameter = lru_cache(maxsize=4096)(Param)
+
+
 def special_member(method: Cursor) -> SpecialMember | None:
     if method.kind == Node.DESTRUCTOR:
         return "destructor"
@@ -59,19 +74,20 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     children, function_type = libclang.children(cursor), libclang.type_of(cursor)
     printed = printer.printed(cursor, scope)
     is_template = cursor.kind == Node.FUNCTION_TEMPLATE
-    inside = within_template(scope, children) if is_template else scope
-    template = printer.template_parameters(children, inside) if is_template else None
+    others = [child for child in children if child.kind != Node.PARAMETER]
+    inside = within_template(scope, others) if is_template else scope
+    template = printer.template_parameters(others, inside) if is_template else None
     count = libclang.parameter_count(libclang.canonical(function_type))
     # Those of a function pointer that it returns come first.
     cursors = [child for child in children if child.kind == Node.PARAMETER][-count:] if count > 0 else []
     types = list(map(libclang.type_of, cursors))
     spelled = _for_each_type(types, printer.spelled, scope)
     defaults = _defaults(site, cursors, printed, printer, recovery)
-    parameters = tuple(map(Param, map(libclang.name_of, cursors), spelled, defaults))
+    parameters = tuple(map(_parameter, map(libclang.name_of, cursors), spelled, defaults))
     if BROKEN_EXPRESSION in printed:
         words = recovery.words_of(site.head)
         printed = written(words[2:] if words[1:2] == [":"] else words)
-    specifiers = frozenset(_specifiers(cursor, children, printed, scope.is_class))
+    specifiers = shared(_specifiers(cursor, others, printed, scope.is_class))
     result = libclang.result_type(function_type)
     parts = printer.describe(result, inside), *_for_each_type(types, printer.describe, inside)
     convention = libclang.calling_convention(function_type)
@@ -106,7 +122,7 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
         cpp=CppFacts(
             specifiers=specifiers,
             template=template,
-            constraint=constraint(site, children, recovery),
+            constraint=constraint(site, others, recovery),
             special=special_member(cursor) if scope.is_class else None,
         ),
     )
@@ -127,7 +143,7 @@ def as_specialization(function: Symbol, site: CppSite, printer: CppPrinter) -> S
 def constraint(site: CppSite, children: list[Cursor], recovery: CppRecovery) -> str:
     """Return a template's requires-clauses, which clang does not print."""
     clauses = []
-    for child in children if "requires" in site.head else ():
+    for child in children if "requires" in site.source.active_words and "requires" in site.head else ():
         if child.kind in bindings.EXPRESSIONS:
             start, end = bindings.extent_of(recovery.compilation.parsed, child)
             if site.source.active[site.statement.start : start].rstrip().endswith("requires"):
@@ -210,9 +226,10 @@ def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member:
 def _with_attributes(printed: str, specifiers: frozenset[str]) -> str:
     """Put back the qualifiers that clang keeps as attributes, and so does not print."""
     if spaces := [word for word in EXECUTION_SPACES if word in specifiers]:
-        words = tokens_of(printed)
-        head = "".join(words[: after_template_heads(words)])
-        end = next(end for end in range(len(printed) + 1) if len(printed[:end].replace(" ", "")) >= len(head))
+        words = tokens_of(printed) if printed.startswith("template") else []
+        end = 0
+        for word in words[: after_template_heads(words)]:
+            end = printed.index(word, end) + len(word)
         printed = " ".join([printed[:end], *spaces, printed[end:].lstrip()]).lstrip()
     ending = " final" if "final" in specifiers else " override" if "overrides" in specifiers else ""
     return re.sub(r"(?= = (?:0|default|delete)$)|$", ending, printed, count=1) if ending else printed

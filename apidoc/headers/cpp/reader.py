@@ -12,8 +12,8 @@ from apidoc.headers.cpp.declarations import CppDeclarations
 from apidoc.headers.cpp.detection import has_cplusplus
 from apidoc.headers.cpp.files import CppFile
 from apidoc.headers.cpp.linkage import CForms
+from apidoc.headers.cpp.program import packed_program
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.trials import program_of
 from apidoc.headers.found import Found
 from apidoc.headers.marks import Marks
 from apidoc.headers.source import Source, Span
@@ -56,7 +56,7 @@ class CppReader:
         self._cpp_files = [s for s in comments if s.path in with_symbols or has_cplusplus(s)]
         self._used_in_cpp = {word for source in self._cpp_files for word in source.active_words}
         self._gaps = declarations.gaps
-        self.program = program_of(recovery.compilation) if self._found else b""
+        self.program = packed_program(recovery.compilation) if self._found else b""
         self._lines = {
             s.path: [range(s.line_at(start), s.line_at(end) + 1) for start, end in self._regions_of(s)]
             for s in self._cpp_files

@@ -22,7 +22,7 @@ _UNNAMED = re.compile(r"(?:\w+::)*\((?:unnamed|anonymous|lambda)[^()]* at [^()]*
 _COMPUTED = frozenset({"typename", "decltype", "auto"})
 _OWN_QUALIFIERS = re.compile(r"\A(?:const |volatile )+|(?<=\*)(?:const ?|volatile)+\Z")
 _GENERIC = re.compile(r"type-parameter-\d+-\d+")
-_NAMED_LENGTH = re.compile(r"\[(?!\d*\])")
+_OF_A_TEMPLATE = re.compile(r"<|type-parameter|\[(?!\d*\])")
 _TYPE_KEYWORD = re.compile(r"\b(?:class|typename)\b(?: \w+)?")
 _BUILTINS = range(TypeKind.VOID, TypeKind.POINTER)
 BROKEN_EXPRESSION = "<recovery-expr>"
@@ -43,15 +43,17 @@ class _CppTypes(TypeTrees):
 
     def __init__(self, scope: CppScope, spellings: _TypeTexts, guessed: Set[str], unknown: Set[str]) -> None:
         super().__init__()
-        self._scope, self._spellings, self._guessed, self._unknown = scope, spellings, guessed, unknown
+        self.scope, self._spellings, self._guessed, self._unknown = scope, spellings, guessed, unknown
 
     def _named(self, clang_type: Type) -> CType:
-        canonical, scope = libclang.canonical(clang_type), self._scope
+        canonical, scope = libclang.canonical(clang_type), self.scope
         is_canonical = canonical.node == clang_type.node
         if is_canonical and canonical.kind in _BUILTINS:
             return self._builtin(canonical)
         spelt = self._spellings.of(clang_type)
-        if libclang.is_const(clang_type) or libclang.is_volatile(clang_type):
+        if ("const" in spelt or "volatile" in spelt) and (
+            libclang.is_const(clang_type) or libclang.is_volatile(clang_type)
+        ):
             spelt = _OWN_QUALIFIERS.sub("", spelt)
         words = _words_in(spelt)
         has_guess = not words.isdisjoint(self._guessed)
@@ -72,10 +74,10 @@ class _CppTypes(TypeTrees):
         return CType("generic" if _GENERIC.fullmatch(name) else "record", name)
 
     def _shown(self, spelt: str) -> str:
-        return plain(self._scope.as_written(spelt), self._scope.name, ())
+        return plain(self.scope.as_written(spelt), self.scope.name, ())
 
     def _as_unknown(self, spelt: str) -> CType:
-        return CType("unknown", numbered(self._shown(spelt), self._scope.template_names))
+        return CType("unknown", numbered(self._shown(spelt), self.scope.template_names))
 
     def _function(self, function: Type) -> CType:
         described = super()._function(function)
@@ -90,13 +92,13 @@ class CppPrinter:
         self._policy = bindings.terse_policy(recovery.compilation.parsed.cursors[-1])
         self._guessed_types = recovery.absent.names
         self._unknown = {*recovery.absent.values, *recovery.guesses.by_name}
-        self._types: dict[tuple[object, ...], _CppTypes] = {}
         self._spellings = _TypeTexts()
         self._in_any_scope: dict[int, CType] = {}
+        self._in_like_scopes: dict[tuple[object, ...], CType] = {}
+        self._types = self._types_in(CppScope())
 
     def printed(self, cursor: Cursor, scope: CppScope) -> str:
-        text: str = libclang.pretty_printed(cursor, self._policy)
-        text = _without_places(text)
+        text = _without_places(libclang.pretty_printed(cursor, self._policy))
         is_spaced = "\n" in text or "  " in text or "\t" in text
         return scope.as_written(" ".join(text.split()) if is_spaced else text.strip())
 
@@ -107,20 +109,21 @@ class CppPrinter:
         """Return a type as a CType. `scope` must have the parameter names of every template around it."""
         if known := self._in_any_scope.get(clang_type.node):
             return known
-        key = scope.name, scope.template_names, scope.long_names
-        if (types := self._types.get(key)) is None:
-            types = self._types[key] = _CppTypes(scope, self._spellings, self._guessed_types, self._unknown)
-        described = types.describe(clang_type)
-        if not self._depends_on_scope(clang_type) and not described.is_uncertain:
-            self._in_any_scope[clang_type.node] = described
+        canonical = libclang.canonical(clang_type)
+        spelt, full = self._spellings.of(clang_type), self._spellings.of(canonical)
+        # The specializations of a template repeat each other's types, though clang has a node for each.
+        names_its_class = scope.long_names and scope.shortened(both := spelt + full) != both
+        key = spelt, canonical.node, scope.name, scope.template_names, names_its_class and scope.long_names
+        if (described := self._in_like_scopes.get(key)) is None:
+            if self._types.scope is not scope:
+                self._types = self._types_in(scope)
+            described = self._in_like_scopes[key] = self._types.describe(clang_type)
+            if not ("::" in spelt or "<" in spelt or _OF_A_TEMPLATE.search(full) or described.is_uncertain):
+                self._in_any_scope[clang_type.node] = described
         return described
 
-    def _depends_on_scope(self, clang_type: Type) -> bool:
-        spelt = self._spellings.of(clang_type)
-        if "::" in spelt or "<" in spelt:
-            return True
-        canonical = self._spellings.of(libclang.canonical(clang_type))
-        return "<" in canonical or "type-parameter" in canonical or bool(_NAMED_LENGTH.search(canonical))
+    def _types_in(self, scope: CppScope) -> _CppTypes:
+        return _CppTypes(scope, self._spellings, self._guessed_types, self._unknown)
 
     def template_parameters(self, children: list[Cursor], scope: CppScope) -> tuple[Param, ...]:
         """Return a template's parameters. `scope` is the one inside the template."""
@@ -144,7 +147,9 @@ class CppPrinter:
         return bool(self._unknown) and not self._unknown.isdisjoint(IDENTIFIER.findall(expression))
 
     def add_unknown(self, name: str) -> None:
-        self._unknown.add(name)
+        if name not in self._unknown:
+            self._unknown.add(name)
+            self._in_like_scopes.clear()
 
 
 def within_template(scope: CppScope, children: list[Cursor]) -> CppScope:

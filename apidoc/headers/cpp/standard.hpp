@@ -94,7 +94,8 @@ template <class... T> struct disjunction : false_type {};
 template <class T, class... U> struct disjunction<T, U...> : conditional_t<bool(T::value), true_type, disjunction<U...>> {};
 template <class T, T...> struct integer_sequence {};
 template <size_t... I> using index_sequence = integer_sequence<size_t, I...>;
-template <size_t N> using make_index_sequence = __make_integer_seq<integer_sequence, size_t, N>;
+template <class T, T N> using make_integer_sequence = __make_integer_seq<integer_sequence, T, N>;
+template <size_t N> using make_index_sequence = make_integer_sequence<size_t, N>;
 template <class T> T &&declval() noexcept;
 template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return static_cast<T &&>(value); }
 template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return static_cast<remove_reference_t<T> &&>(value); }

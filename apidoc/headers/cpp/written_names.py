@@ -5,17 +5,20 @@ from collections.abc import Container, Sequence
 
 from apidoc.headers.source import Source
 
+# A keyword's start is tested after it is matched, so that `re` can skip to its first letter.
+_TYPE_KEYWORD = "|".join(
+    rf"{word}(?<!\w{word})" for word in ("class", "struct", "union", "enum", "using", "namespace", "typename")
+)
+_INTEGER_KEYWORD = "|".join(rf"{word}(?<!\w{word})" for word in ("bool", "int", "long", "unsigned", "auto"))
 TYPE_DECLARATION = re.compile(
-    r"""
-      \b(?:class|struct|union|enum|using|namespace|typename)\b
-      (?: \s*+ \w++ \s*+ \( [^()]* \) | \s++ \w++ ){0,3}?  # attributes
-      \s++ (\w++) \s*+ (?:final\s*+)? (?: [;{=,>] | :(?!:) )
-    | \btypedef\b [^;{(]* \b(\w++) \s*+ ;""",
+    rf"""
+      (?:{_TYPE_KEYWORD})\b
+      (?: \s*+ \w++ \s*+ \( [^()]* \) | \s++ \w++ ){{0,3}}?  # attributes
+      \s++ (\w++) \s*+ (?:final\s*+)? (?: [;{{=,>] | :(?!:) )
+    | typedef(?<!\wtypedef)\b [^;{{(]* \b(\w++) \s*+ ;""",
     re.VERBOSE,
 )
-VALUE_DECLARATION = re.compile(
-    r"\b(?:bool|int|long|unsigned|auto|\w*(?:size|int\d+)_t)\s*(?:\.\.\.)?\s+(\w+)\s*[=,>]"
-)
+VALUE_DECLARATION = re.compile(rf"(?:{_INTEGER_KEYWORD}|size_t|int\d+_t)(?:\s*+\.\.\.)?\s++(\w++)\s*+[=,>]")
 
 
 class WrittenNames:

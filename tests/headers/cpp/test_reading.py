@@ -293,6 +293,20 @@ def test_all_absent_words_of_a_kind_are_guessed_in_one_round(monkeypatch, text):
     assert (len(parses), len(api.symbols), api.unread) == (2, 1, ())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "struct I; template <int I, class T> struct C : far::element<I, T> {};",
+        "template <class T> struct C { using P = Policy<T>; using F = Fragment<T, P::kCount>; };",
+    ],
+)
+def test_what_the_text_shows_of_an_absent_template_needs_no_further_round(monkeypatch, text):
+    parses, parse = [], Compilation.parse
+    monkeypatch.setattr(Compilation, "parse", lambda *arguments: parses.append(parse(*arguments)))
+    api = Parser(Unit((Header("k.hpp", text, {}),), ("k.hpp",), (), (), 10)).parse().api
+    assert (len(parses), api.unread) == (2, ())
+
+
 def test_an_argument_is_a_value_where_another_use_has_a_number(parse_cpp):
     api = parse_cpp("void f(far::Extents<int, far::any>); void g(far::Extents<int, 3>);")
     assert ([symbol.signature for symbol in api.symbols], api.unread) == (
