@@ -49,7 +49,7 @@ class Isolation:
             except ParseError as error:
                 failure = error
                 continue
-            if not parsed.api.symbols:
+            if not parsed.parts.symbols:
                 break
             aside = (
                 Unreadable(path, 1, " ".join(self._sources[path].code.split()), cause, is_whole=True)

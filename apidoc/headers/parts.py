@@ -23,12 +23,11 @@ _Parts = list[tuple[str, bytes]]
 """The path of each header, with its symbols."""
 
 
-class PackedApi(Struct, frozen=True):
-    """An Api whose symbols are packed."""
+class Parts(Struct, frozen=True):
+    """The symbols of an Api, packed."""
 
-    rest: Api
-    symbols: _Parts
-    included: _Parts
+    symbols: _Parts = []
+    included: _Parts = []
 
 
 class Packer:
@@ -38,18 +37,18 @@ class Packer:
         self._latest: dict[tuple[str, str], tuple[bytes, _Symbols]] = {}
         self._lock = threading.Lock()
 
-    def pack(self, api: Api) -> PackedApi:
+    def pack(self, api: Api) -> tuple[Api, Parts]:
+        """Return the Api without its symbols, and those."""
         level = int(len(api.symbols) + len(api.included) >= _LEAST_TO_COMPRESS)
-        return PackedApi(
-            replace(api, symbols=(), included=()),
-            self._packed("symbols", api.symbols, level),
-            self._packed("included", api.included, level),
+        parts = Parts(
+            self._packed("symbols", api.symbols, level), self._packed("included", api.included, level)
         )
+        return replace(api, symbols=(), included=()), parts
 
-    def unpack(self, packed: PackedApi) -> Api:
+    def unpack(self, rest: Api, parts: Parts) -> Api:
         with self._lock:  # or two threads would each unpack what they could share
-            symbols = self._unpacked("symbols", packed.symbols)
-            return replace(packed.rest, symbols=symbols, included=self._unpacked("included", packed.included))
+            symbols = self._unpacked("symbols", parts.symbols)
+            return replace(rest, symbols=symbols, included=self._unpacked("included", parts.included))
 
     def _packed(self, field: str, symbols: _Symbols, level: int) -> _Parts:
         parts = []

@@ -12,9 +12,8 @@ from apidoc.cache import decode
 from apidoc.children.pool import ChildError, ChildPool
 from apidoc.children.serving import Handler
 from apidoc.errors import ApidocError
-from apidoc.headers.parts import PackedApi, Packer
+from apidoc.headers.parts import Packer
 from apidoc.headers.unit import Parsed, Trials, Unit
-from apidoc.model.symbols import Api
 
 _REMEDY = "Fix the header, or name it in headers.exclude."
 _SUBJECTS = {"refusal": "", "crash": "the parser "}
@@ -36,7 +35,6 @@ class ParserPool(ChildPool):
 
     def __init__(self) -> None:
         super().__init__(start_parser, limits.PARSE_MEMORY_BYTES)
-        self.packer = Packer()
 
     def parse(self, unit: Unit, seconds: float) -> Parsed:
         try:
@@ -46,8 +44,7 @@ class ParserPool(ChildPool):
             if error.kind == "clock":
                 raise ApidocError(f"Could not read {unit.public[0]}: {cause}") from None
             raise ParseError(unit, cause, is_time_out=error.kind == "time") from None
-        parsed, api = decode(answer, tuple[Parsed, PackedApi])
-        return replace(parsed, api=self.packer.unpack(api))
+        return decode(answer, Parsed)
 
     def compiles(self, trials: Trials) -> list[bool | None]:
         return decode(self.call(msgspec.msgpack.encode(trials), limits.PARSE_SECONDS), list[bool | None])
@@ -67,7 +64,8 @@ def start_parser(_: Handler) -> Handler:
 
                 return msgspec.msgpack.encode(try_lines(job.program, job.lines, job.headers))
             parsed = Parser(job).parse()
-            return msgspec.msgpack.encode((replace(parsed, api=Api()), Packer().pack(parsed.api)))
+            api, parts = Packer().pack(parsed.api)
+            return msgspec.msgpack.encode(replace(parsed, api=api, parts=parts))
         except (MemoryError, RecursionError):
             raise ApidocError("they pass the limits on memory or nesting") from None
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from apidoc.cache import Cache, cache_key
 from apidoc.children.pool import ChildError
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
-from apidoc.headers.parts import PackedApi
+from apidoc.headers.parts import Packer, Parts
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.unit import Trials, Unit
 from apidoc.model.symbols import Api, Diagnostic
@@ -24,6 +25,7 @@ class ApiReader:
     def __init__(self, store: Cache) -> None:
         self._cache = store
         self._pool = ParserPool()
+        self._packer = Packer()
         self._turns: dict[str, threading.Lock] = {}
 
     def expect(self, trees: int) -> None:
@@ -58,8 +60,8 @@ class ApiReader:
         key = cache_key("api", unit, left_out, list(settings.profiles.items()))
         with self._turns.setdefault(key, threading.Lock()):  # another revision may have the same headers
             if (api := self._cached(key)) is None:
-                api = _lacking(self._parse(unit, settings), unit.absent_submodules, left_out)
-                self._cache.put(key, self._pool.packer.pack(api))
+                api = _lacking(self._parse(unit, settings, self._packer), unit.absent_submodules, left_out)
+                self._cache.put(key, self._packer.pack(api))
         if shortcut:
             self._cache.put(shortcut, key)
         return api
@@ -77,25 +79,30 @@ class ApiReader:
         return answers
 
     def _cached(self, key: str) -> Api | None:
-        packed = self._cache.get(key, PackedApi)
-        return self._pool.packer.unpack(packed) if packed else None
+        packed = self._cache.get(key, tuple[Api, Parts])
+        return self._packer.unpack(*packed) if packed else None
 
-    def _parse(self, unit: Unit, settings: HeaderSettings) -> Api:
+    def _parse(self, unit: Unit, settings: HeaderSettings, packer: Packer) -> Api:
         """Return the Api under all the profiles, with each twin read alone."""
         from apidoc.headers.isolation import Isolation
         from apidoc.headers.profiles import merge_profiles
-        from apidoc.headers.twins import with_twins
+        from apidoc.headers.twins import read_twins, with_twins
 
-        default, *others = parses = [
+        parses = [
             Isolation(self._pool, replace(unit, defines=unit.defines + defines)).parse()
             for defines in ((), *settings.profiles.values())
         ]
-        api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
+        aside = {part.file for parsed in parses for part in parsed.api.unreadable if part.is_whole}
+        twins = sorted({path for parsed in parses for path in parsed.twins} - aside)
+        with ThreadPoolExecutor(1) as thread:  # a parser reads the twins while the rest is unpacked
+            alone = twins and thread.submit(
+                read_twins, unit, twins, lambda u: self._parse(u, settings, Packer())
+            )
+            default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
+            api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
         if unit.unreadable and not api.symbols:
             raise ApidocError(f"Could not read {unit.unreadable[0].file}: {unit.unreadable[0].reason}.")
-        aside = {part.file for part in api.unreadable if part.is_whole}
-        twins = sorted({path for parsed in parses for path in parsed.twins} - aside)
-        return with_twins(api, unit, twins, lambda alone: self._parse(alone, settings))
+        return with_twins(api, alone.result()) if alone else api
 
 
 def _without_c(tree: Tree, public: list[str]) -> list[str]:

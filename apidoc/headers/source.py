@@ -18,7 +18,7 @@ from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
 
 Span = tuple[int, int]
 _START = itemgetter(0)
-_BLOCK = 2048
+_BLOCK = 512
 _COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}", re.VERBOSE | re.DOTALL)
 _MACRO_USE = re.compile(rf"\s*+ [A-Z_][A-Z0-9_]*+ \b (?: \s*+ {PARENTHESES} )?", re.VERBOSE)
 _EMPTY_LINE = re.compile(r"[ \t]*+\n[ \t]*+\n")
@@ -193,8 +193,10 @@ def _with_comments_abridged(text: str) -> tuple[str, list[Comment]]:
     position = length = 0
     for found in _COMMENT_OR_LITERAL.finditer(text):
         raw = found[0]
+        if raw[0] != "/":
+            continue
         # A comment that never ends stays in the code, for clang to report.
-        if raw.startswith("//") or (raw[0] == "/" and raw.endswith("*/", 2)):
+        if raw[1] == "/" or raw.endswith("*/", 2):
             lines = raw.count("\n") if raw[1] == "*" else 0
             abridged = "/*" + "\n*" * lines + "/" if lines else raw
             start = length + found.start() - position

@@ -41,8 +41,9 @@ def find_twins(
     return tuple(sorted(twins))
 
 
-def with_twins(api: Api, unit: Unit, twins: Iterable[str], read: Callable[[Unit], Api]) -> Api:
-    """Add each twin as it reads alone. Those past the limit on text stay unread where another hides them."""
+def read_twins(unit: Unit, twins: Iterable[str], read: Callable[[Unit], Api]) -> dict[str, Api]:
+    """Read each twin alone. Those past the limit on text stay unread where another hides them."""
+    apis = {}
     includes = {header.path: header.includes.values() for header in unit.headers}
     allowance = limits.TWIN_BYTES
     for path in twins:
@@ -52,7 +53,13 @@ def with_twins(api: Api, unit: Unit, twins: Iterable[str], read: Callable[[Unit]
         if alone.size <= allowance:
             allowance -= alone.size
             with suppress(ParseError):  # it then stays as the joint parse has it
-                api = _with_twin(api, path, read(alone))
+                apis[path] = read(alone)
+    return apis
+
+
+def with_twins(api: Api, alone: Mapping[str, Api]) -> Api:
+    for path, own in alone.items():
+        api = _with_twin(api, path, own)
     return api
 
 
@@ -71,10 +78,10 @@ def _with_twin(api: Api, path: str, alone: Api) -> Api:
         *(p for p in alone.unreadable if p.file == path and is_all_hidden),
     ]
     others = (*alone.included, *(symbol for symbol in alone.symbols if symbol.file != path))
-    symbols = (*api.symbols, *not_among(own, (*api.symbols, *api.included)))
+    more = not_among(own, (*api.symbols, *api.included))
     return replace(
         api,
-        symbols=tuple(sorted(symbols, key=attrgetter("file", "line"))),
+        symbols=tuple(sorted((*api.symbols, *more), key=attrgetter("file", "line"))) if more else api.symbols,
         typedefs=api.typedefs | {name: t for name, t in alone.typedefs.items() if name not in api.typedefs},
         other_names=tuple(name for name in api.other_names if name not in names),
         hidden={name: macros for name, macros in api.hidden.items() if name not in names},

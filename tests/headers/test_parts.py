@@ -25,11 +25,11 @@ def test_an_api_comes_back_whole_whether_or_not_it_is_compressed(parse_cpp, monk
     monkeypatch.setattr(parts, "_LEAST_TO_COMPRESS", least)
     api = parse_cpp({"kept.hpp": KEPT, "other.hpp": "namespace k::detail { void a(); }\nvoid b();"})
     assert api.included
-    assert Packer().unpack(Packer().pack(api)) == api
+    assert Packer().unpack(*Packer().pack(api)) == api
 
 
 def test_a_part_is_not_reused_for_symbols_that_only_compare_equal():
     old, new = (Api((Symbol("k_origin", "variable", "", "k.h", 1, value=zero),)) for zero in (0.0, -0.0))
     packer = Packer()
-    packer.unpack(packer.pack(old))
-    assert repr(Packer().unpack(packer.pack(new)).symbols[0].value) == "-0.0"
+    packer.unpack(*packer.pack(old))
+    assert repr(Packer().unpack(*packer.pack(new)).symbols[0].value) == "-0.0"
