@@ -66,7 +66,7 @@ class Resolver:
 
     def _first(self, name: str, folders: list[str]) -> str | None:
         for folder in folders:
-            path = globs.normalise(posixpath.join(folder, name))
+            path = _joined(folder, name)
             self.absent_submodules.update(s for s in self._tree.absent_submodules if path.startswith(f"{s}/"))
             if self._tree.exists(path):
                 return self._tree.real_path(path)
@@ -171,6 +171,11 @@ class Resolver:
         paths = filter(_may_be_a_template, self._tree.paths)
         texts = (self._tree.skim(path, limits.HEADER_BYTES) for path in paths if not FOREIGN.search(path))
         return any(map(_DIRECTIVE.search, texts))
+
+
+@lru_cache(maxsize=8192)  # many headers include the same few
+def _joined(folder: str, name: str) -> str:
+    return globs.normalise(posixpath.join(folder, name))
 
 
 @lru_cache(maxsize=8192)  # the next release has the same files

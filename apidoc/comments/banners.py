@@ -35,13 +35,13 @@ def is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following:
     `declared` is the start of the declaration below it. `following` is the line after that declaration, if
     it holds another that has no comment.
     """
-    return len(raw) <= _LONGEST_BANNER and _is_banner(raw, text, is_doc_style, declared, following)
+    if len(raw) > _LONGEST_BANNER or (is_doc_style and not (following or _FRAME.search(raw))):
+        return False
+    return _is_banner(raw, text, is_doc_style, declared, following)
 
 
 @lru_cache(maxsize=1024)  # most comments are the same in the next release
 def _is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following: str) -> bool:
-    if is_doc_style and not (following or _FRAME.search(raw)):
-        return False
     if _RULED_LINE.match(raw) and (not is_doc_style or _FRAME.search(raw)):
         return True
     title = _TITLE.fullmatch(text)

@@ -60,7 +60,9 @@ def rewritten(pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str],
 
 def dedented(text: str) -> str:
     """Remove the indentation of a text whose first line follows a command or a comment's opening."""
-    first, _, rest = text.partition("\n")
+    first, has_more, rest = text.partition("\n")
+    if not has_more:
+        return text.strip()
     if re.match(r"\s*[-*+] ", first):  # a list's first item sets the indentation of the others
         return textwrap.dedent(text).strip()
     is_flush = re.search(r"\n\S", text)

@@ -53,6 +53,8 @@ def without_structure(text: str) -> str:
 
 def groups_named(text: str) -> tuple[str, ...]:
     """Return the ids of the groups that `@ingroup` names."""
+    if "ingroup" not in text:
+        return ()
     lines = (command.rest for command in structural_commands(text) if command.name == "ingroup")
     return tuple(name for line in lines for name in re.findall(r"[\w-]+", line))
 

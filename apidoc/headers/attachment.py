@@ -50,12 +50,9 @@ class Comments(CommentOutline):
         scope = self.scope_at(start)
         comment = self._leading(before, start, end) or trailing or scope.shared
         doc = comment.text if comment else ""
-        named = [found[1] for c in before if (found := GROUP_LINE.match(c.raw))]
-        return Attached(
-            doc="\n".join([doc, *parameters]).strip(),
-            group=next(iter(named[-1:] or groups_named(doc)), scope.group),
-            family=comment.start if comment and comment is scope.shared else None,
-        )
+        named = [found[1] for c in before if (found := GROUP_LINE.match(c.raw))][-1:] or groups_named(doc)
+        family = comment.start if comment and comment is scope.shared else None
+        return Attached("\n".join([doc, *parameters]).strip(), named[0] if named else scope.group, family)
 
     def if_uncommented(self, floor: int, end: int) -> Attached | None:
         """Return what `attached` would for a statement with no comment of its own, or None if it has one."""
@@ -96,7 +93,7 @@ class Comments(CommentOutline):
     def _member_start(self, offset: int, record: int) -> tuple[int, int]:
         """Return the end of the member before, and the `{` of a type defined in place or else `offset`."""
         active, depth, head_end, at = self.source.active, 0, offset, offset
-        while (at := max(active.rfind(mark, record, at) for mark in ";{}")) >= 0:
+        while (at := _last_mark(active, record, at)) >= 0:
             if active[at] == "}":
                 depth += 1
             elif depth == 0:
@@ -157,9 +154,17 @@ class Comments(CommentOutline):
         self, start: int, end: int, trailing: SourceComment | None
     ) -> tuple[list[str], SourceComment | None]:
         """Return the parameters' comments as `@param` lines, and `trailing` unless it is the last one's."""
-        beside = [comment for comment in self.between(start, end) if comment.is_doc_style]
-        commands = list(parameter_commands(self.source.code, start, end, beside)) if beside else []
+        if not (beside := [comment for comment in self.between(start, end) if comment.is_doc_style]):
+            return [], trailing
+        commands = list(parameter_commands(self.source.code, start, end, beside))
         last_has_none = commands and re.match(r"[\s,]*\w", self.source.code[beside[-1].end : end])
         if trailing and last_has_none and beside[-1].trails:
             return list(parameter_commands(self.source.code, start, end, [*beside, trailing])), None
         return commands, trailing
+
+
+def _last_mark(code: str, start: int, end: int) -> int:
+    """Return where the last semicolon or brace stands, or -1."""
+    semicolon = code.rfind(";", start, end)
+    start = max(start, semicolon)
+    return max(semicolon, code.rfind("{", start, end), code.rfind("}", start, end))

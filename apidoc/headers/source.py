@@ -19,7 +19,9 @@ from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
 Span = tuple[int, int]
 _START = itemgetter(0)
 _BLOCK = 512
-_COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}", re.VERBOSE | re.DOTALL)
+# Plain strings that follow one another, as in inline assembly, are passed over in one step.
+_STRINGS = r""""(?<!R")[^"\\\n]*+(?>\\.[^"\\\n]*+)*+"(?>[^/"'R]*+"[^"\\\n]*+(?>\\.[^"\\\n]*+)*+")*+"""
+_COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{_STRINGS}|{LITERAL}", re.VERBOSE | re.DOTALL)
 _MACRO_USE = re.compile(rf"\s*+ [A-Z_][A-Z0-9_]*+ \b (?: \s*+ {PARENTHESES} )?", re.VERBOSE)
 _EMPTY_LINE = re.compile(r"[ \t]*+\n[ \t]*+\n")
 

@@ -58,8 +58,9 @@ def with_own_sizes(symbols: list[Symbol], typedefs: Mapping[str, CType]) -> list
     ]
     sizes = OwnSizes(symbols if plain else (), typedefs)
     growing = {s.name for s in plain if sizes.is_carried_by(s, {s.name, s.id.name})}
-    if growing:
-        growing -= set(_Records(symbols, typedefs).copied())
+    if not growing:
+        return symbols
+    growing -= set(_Records(symbols, typedefs).copied())
     return [
         replace(s, layout=replace(s.layout, growth="size")) if s.name in growing and s.layout else s
         for s in symbols

@@ -6,6 +6,7 @@ syntax too, and the regions that C skipped are searched for C++ declarations.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 
@@ -65,9 +66,13 @@ def _spread(unit: Unit, sources: Mapping[str, Source], counts: Callable[[Source,
         offsets = (offset for offset in _cplusplus_offsets(source.code) if not source.directive_at(offset))
         if is_cplusplus_header(path) or any(counts(source, offset - 1) for offset in offsets):
             found.add(path)
+    includers = defaultdict(list)
+    for header in (header for header in unit.headers if header.path not in found):
+        for included in set(header.includes.values()):
+            includers[included].append(header)
     waiting = list(found)
     for included in waiting:
-        for header in (h for h in unit.headers if h.path not in found and included in h.includes.values()):
+        for header in (each for each in includers[included] if each.path not in found):
             source = sources[header.path]
             includes = (directive for directive in source.directives if directive.name == "include")
             if any(

@@ -198,8 +198,7 @@ def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member:
     elif printed.startswith("template"):
         words = tokens_of(printed)
         leading = " ".join(words[after_template_heads(words) :])
-    leading = leading.partition("(")[0].replace("consteval", "consteval constexpr")
-    yield from _LEADING_WORD.findall(leading)
+    yield from _LEADING_WORD.findall(leading.partition("(")[0].replace("consteval", "consteval constexpr"))
     exceptions = bindings.exception_specification(function_type)
     is_implied = cursor.kind == Node.DESTRUCTOR or printed.endswith("= default")
     facts = {
@@ -207,7 +206,7 @@ def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member:
         "variadic": libclang.is_variadic(function_type),
         "noexcept": "noexcept(false)" not in printed and (exceptions in NOEXCEPT or is_implied),
     }
-    if is_member:
+    if is_member and not bindings.is_static_method(cursor):
         is_virtual, reference = bindings.is_virtual(cursor), bindings.ref_qualifier(function_type)
         facts |= {
             "const": bindings.is_const_method(cursor),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -105,16 +106,18 @@ class CppReader:
         """Return the C symbols and the C++ ones, in the order of the headers."""
         # `#ifdef __cplusplus` may only give a C declaration another form.
         in_c = {(symbol.name, symbol.kind in TYPE_KINDS) for symbol in c if symbol.kind != "macro"}
+        c_names = {name for name, _ in in_c}
         own = (
             symbol
             for symbol in assemble_cpp(self._found, topics)
-            if (symbol.name, symbol.kind in TYPE_KINDS) not in in_c
+            if symbol.name not in c_names
+            or (symbol.name, symbol.kind in TYPE_KINDS) not in in_c
             or (symbol.kind == "function" and symbol.link_name != symbol.name)
         )
         c = [
             replace(s, auxiliary=True) if s.kind == "macro" and self._only_decorates(s.name) else s for s in c
         ]
-        return sorted((*c, *own), key=lambda symbol: (symbol.file, symbol.line))
+        return sorted((*c, *own), key=attrgetter("file", "line"))
 
     def is_own(self, hidden: HiddenDeclaration) -> bool:
         """Say whether this reader names a skipped declaration.

@@ -13,11 +13,17 @@ def uses_of(symbol: Symbol) -> tuple[str, ...]:
     """Return the names in its type, bases and fields, and the name of what it stands for."""
     facts, layout = symbol.cpp, symbol.layout
     assert facts
-    names = _names_in(symbol.ctype) if symbol.ctype else ()
-    if layout:
+    names: tuple[str, ...] = ()
+    if (ctype := symbol.ctype) and ctype.kind == "function":  # its parameters may be many, and of few types
+        names = tuple(
+            dict.fromkeys(chain(*map(_names_in, {id(part): part for part in ctype.parts}.values())))
+        )
+    elif ctype:
+        names = _names_in(ctype)
+    elif layout and (facts.bases or layout.fields or layout.private_fields):
         fields = (*layout.fields, *layout.private_fields)
         types = [*(base.ctype for base in facts.bases), *(field.ctype for field in fields)]
-        names = tuple(dict.fromkeys(chain(names, *map(_names_in, types), (b.name for b in facts.bases))))
+        names = tuple(dict.fromkeys(chain(*map(_names_in, types), (base.name for base in facts.bases))))
     return (*names, facts.target) if facts.target and facts.target not in names else names
 
 

@@ -29,22 +29,26 @@ class WrittenNames:
 
     def __init__(self, sources: Sequence[Source], pattern: re.Pattern[str], but: Container[str] = ()) -> None:
         self._pattern, self._but = pattern, but
-        self._unsearched = sorted(
-            ((s.active, s.active_words) for s in sources), key=lambda each: len(each[0])
-        )
+        by_size = sorted(sources, key=lambda source: len(source.active))
+        self._unsearched = {source.path: (source.active, source.active_words) for source in by_size}
         self._found: set[str] = set()
-        self._absent: set[str] = set()
+        self._answers: dict[str, bool] = {}
 
     def __contains__(self, name: object) -> bool:
-        if not isinstance(name, str) or name in self._absent:
+        if not isinstance(name, str):
             return False
-        for text, words in [] if name in self._found else [e for e in self._unsearched if name in e[1]]:
-            self._unsearched.remove((text, words))
-            self._found.update(
-                found[found.lastindex or 0] for found in self._pattern.finditer(" ".join(text.split()))
-            )
-            if name in self._found:
-                break
-        if name not in self._found or name in self._but:
-            self._absent.add(name)
-        return name not in self._absent
+        if name not in self._answers:
+            self._answers[name] = (name in self._found or self._search_for(name)) and name not in self._but
+        return self._answers[name]
+
+    def _search_for(self, name: str) -> bool:
+        ends_a_head = re.compile(re.escape(name) + r"\s*+(?:final|[;{=,>]|:(?!:))")
+        for path, (text, words) in list(self._unsearched.items()):
+            if name in words and ends_a_head.search(text):
+                del self._unsearched[path]
+                self._found.update(
+                    m[m.lastindex or 0] for m in self._pattern.finditer(" ".join(text.split()))
+                )
+                if name in self._found:
+                    return True
+        return False
