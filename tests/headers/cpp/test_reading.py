@@ -137,6 +137,23 @@ def test_the_stand_ins_have_the_sizes_of_the_real_library(parse_cpp):
     )
 
 
+def test_what_is_computed_from_a_tuple_has_the_value_that_gcc_gives(parse_cpp):
+    text = """
+        using Row = std::tuple<char, long, short>;
+        constexpr int length = std::tuple_size_v<const Row> + std::tuple_size<std::array<int, 4>>::value;
+        constexpr int second = sizeof(std::tuple_element_t<1, Row>);
+        constexpr int last = sizeof(std::tuple_element_t<1, const std::pair<int, short>>);
+        constexpr int all = std::conjunction_v<std::true_type, std::is_same<Row, int>>;
+        struct Holder { Row row; };"""
+    api = parse_cpp(text)
+    values = {symbol.name: symbol.value for symbol in api.symbols if symbol.kind == "variable"}
+    checks = "".join(f"static_assert({name} == {value});" for name, value in values.items())
+    program = f"#include <array>\n#include <tuple>\n{text}{checks}"
+    command = ["g++", "-std=c++20", "-fsyntax-only", "-xc++", "-"]
+    assert subprocess.run(command, input=program, capture_output=True, text=True).stderr == ""
+    assert (len(values), named(api, "Holder").layout.size) == (4, None)
+
+
 def test_comments_reach_members_and_definitions(parse_cpp):
     api = parse_cpp("""
         /// A buffer.
