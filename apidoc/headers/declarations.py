@@ -19,6 +19,7 @@ from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.marks import Marks
 from apidoc.headers.public_macros import public_macros
 from apidoc.headers.recovery import Recovery
+from apidoc.headers.source import Source, Statement
 from apidoc.headers.types import Types, innermost, names_in, signature_from_clang, spelling, tag_name
 from apidoc.headers.written import (
     SPECIFIERS,
@@ -61,6 +62,9 @@ class Declarations:
         self._abi = AbiFacts(recovery, self._bodies)
         self._entries = EntryReader(recovery, self._types, self.comments, self._marks)
         self._probes: dict[str, Cursor] = {}
+        # One statement may declare a thousand names.
+        self._attached = lru_cache(maxsize=1)(Comments.attached)
+        self._strip = lru_cache(maxsize=1)(self._stripped)
         self._sites = list(filter(is_c, self._sites_in_scope()))
         self._declarators = Counter(
             (s.source, s.statement) for s in self._sites if s.cursor.kind in _NAMED_KINDS
@@ -87,7 +91,10 @@ class Declarations:
                 yield Site(cursor, source, statement, offset)
 
     def _bare(self, site: Site) -> Bare:
-        return self._decorations.strip(site.source.code_of(site.statement))
+        return self._strip(site.source, site.statement)
+
+    def _stripped(self, source: Source, statement: Statement) -> Bare:
+        return self._decorations.strip(source.code_of(statement))
 
     def _is_written_out(self, site: Site, name: str) -> bool:
         """Say whether the statement declares this name alone, and no macro makes it."""
@@ -102,7 +109,9 @@ class Declarations:
         if bare.tokens and not source.active.startswith(bare.tokens[0], start):  # decorations come first
             opening = re.compile(rf"\b{re.escape(bare.tokens[0])}").search(source.active, start, site.offset)
             start = opening.start() if opening else site.offset
-        attached = self.comments[source].attached(statement.start, start, statement.end, len(source.text))
+        attached = self._attached(
+            self.comments[source], statement.start, start, statement.end, len(source.text)
+        )
         marked = self._marks.read(bare.decorations, libclang.is_deprecated(site.cursor))
         symbol = self._abi.added_to(
             replace(symbol, **marked._asdict()) if any(marked) else symbol, site, bare

@@ -20,6 +20,8 @@ _EXTRA_ARGUMENTS = 4
 """A variadic macro is tried with up to this many arguments for its `...`."""
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,32}|[1-9]\d{0,32})([uUlL]*)")
 _GROUP = "(...)"
+_STANDS_FOR = {"(": _GROUP, "[": _GROUP, "{": "{...}"}
+_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _BEFORE_A_WHOLE_EXPRESSION = frozenset({"(", "[", "{", ",", ";", "=", "return"})
 _AFTER_A_WHOLE_EXPRESSION = frozenset({")", "]", "}", ",", ";"})
 _POSTFIX = frozenset({_GROUP, ".", "->"})
@@ -69,26 +71,30 @@ def _normalised(tokens: Sequence[str]) -> list[str]:
             openings.append(len(kept))
         elif token == ")" and openings:
             start = openings.pop()
-            if _needs_no_brackets(kept[start - 1] if start else "", kept[start + 1 :], following):
+            if _needs_no_brackets(kept, start, following):
                 del kept[start]
                 continue
         elif token[0] == '"' and kept and kept[-1][0] == '"':
             token = kept.pop()[:-1] + token[1:]
-        elif integer := _INTEGER.fullmatch(token):
+        elif token[0].isdigit() and (integer := _INTEGER.fullmatch(token)):
             token = f"{int(integer[1], 0)}{integer[2].lower()}"
         kept.append(token)
     return kept
 
 
-def _needs_no_brackets(before: str, inside: Sequence[str], after: str) -> bool:
-    top = _top_level(inside)
+def _needs_no_brackets(tokens: Sequence[str], opening: int, after: str) -> bool:
+    """Say whether the bracket at `opening` can go. All the tokens after it are inside it."""
+    before = tokens[opening - 1] if opening else ""
+    is_whole = before in _BEFORE_A_WHOLE_EXPRESSION and after in _AFTER_A_WHOLE_EXPRESSION
+    if not is_whole and (before in (")", "]") or (_is_operand(before) and before != "return")):
+        return False  # it is a call
+    top = _top_level(tokens[opening + 1 :])
     if not top or "," in top or top[0] == "{...}":
         return False
-    if before in _BEFORE_A_WHOLE_EXPRESSION and after in _AFTER_A_WHOLE_EXPRESSION:
+    if is_whole:
         return True
-    is_call = before in (")", "]") or (_is_operand(before) and before != "return")
     # An argument may be any expression, so its brackets count.
-    if is_call or not _is_operand(top[0]) or top[0].startswith(_ARGUMENT):
+    if not _is_operand(top[0]) or top[0].startswith(_ARGUMENT):
         return False
     return all(token in _POSTFIX or previous in (".", "->") for previous, token in pairwise(top))
 
@@ -98,8 +104,9 @@ def _top_level(tokens: Sequence[str]) -> list[str]:
     top, depth = [], 0
     for token in tokens:
         if depth == 0:
-            top.append({"(": _GROUP, "[": _GROUP, "{": "{...}"}.get(token, token))
-        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            top.append(_STANDS_FOR.get(token, token))
+        if token in _DEPTHS:
+            depth += _DEPTHS[token]
     return top
 
 

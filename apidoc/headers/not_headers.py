@@ -23,7 +23,7 @@ def fortran_code(source: Source) -> str | None:
     """Return the text without its Fortran comments, if it has Fortran's statements and none of C's."""
     if source.statements[1:] and not source.active.lstrip().startswith(("!", "C ", "c ")):
         return None
-    code = _FORTRAN_COMMENT.sub("", source.active)
+    code = _FORTRAN_COMMENT.sub("", source.active) if source.statements else ""  # with none, it is blank
     return code if ";" not in code and _FORTRAN_STATEMENT.search(code) else None
 
 
