@@ -66,7 +66,8 @@ def _is_for_verbose(diagnostic: Diagnostic) -> bool:
 
 
 def _summary(detected: Sequence[Detected], held_back: Counter[str]) -> str:
-    finds = "; ".join(sorted({each.brief for each in detected if each.brief}))
+    briefs = {each.topic or each.brief: each.brief for each in reversed(detected) if each.brief}
+    finds = "; ".join(sorted(briefs.values()))
     amounts = [counted(held_back["guess"], "guess", "guesses"), counted(held_back["note"], "note")]
     told = " and ".join(amount for amount in amounts if not amount.startswith("0 "))
     if not told:

@@ -15,6 +15,8 @@ from apidoc.notes.document import ReleaseNotes
 from apidoc.notes.sections import NAME_THE_NOTES
 from apidoc.release.release import Release
 
+_MOST_FAMILIES_IN_A_LINE = 40
+
 
 def check_release(release: Release, *, needs_notes: bool = True) -> CheckResult:
     validate(release.settings)
@@ -55,14 +57,16 @@ def _lines_to_paste(
     release: Release, notes: ReleaseNotes, missing: Container[object]
 ) -> dict[tuple[str | None, str | None], str]:
     """Word the entries as `--fix` would. The changes of one feature share a line."""
-    from apidoc.writing.entries import by_topic, entries_of
+    from apidoc.writing.entries import by_topic, entries_of, in_pieces
     from apidoc.writing.wording import NotesWords
 
     words = NotesWords(notes.file.markup, notes.file.language, translated=True, abridges=False)
     wanted = (each.change for each in omissions(release, notes) if each.level.needs_entry)
     changes = [change for change in wanted if (change.name, change.kind, change.change) in missing]
     lines: dict[tuple[str | None, str | None], str] = {}
-    for entry in chain.from_iterable(by_topic(entries_of(release, changes)).values()):
+    entries = chain.from_iterable(by_topic(entries_of(release, changes)).values())
+    # Each finding holds its line, so thousands of names in one would take their square in space.
+    for entry in (piece for whole in entries for piece in in_pieces(whole, _MOST_FAMILIES_IN_A_LINE)):
         line = "- " + words.say(f"sentence_{entry.change.change}", entry=words.describe(entry))
         lines |= {(change.name, change.change): line for change in entry.changes}
     return lines

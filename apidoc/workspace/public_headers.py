@@ -132,11 +132,12 @@ def _explain(workspace: Workspace, found: "Discovered", paths: Sequence[str]) ->
         patterns = sorted({re.sub(r"/.*", "/", path) for path in paths})
     some = _some(patterns, _MOST_IN_BRIEF)
     brief = f"1 header, {paths[0]}" if len(paths) == 1 else f"{len(paths)} headers in {some}"
-    workspace.notify(Detected(text, f"{brief}, by name alone" if found.is_guess else brief))
+    workspace.notify(Detected(text, f"{brief}, by name alone" if found.is_guess else brief, "headers"))
     if found.generated:
         names = _some([f"{header.name} ({header.file}:{header.line})" for header in found.generated])
         text = f"Not read, as only a run of the build writes it: {names}."
-        workspace.notify(Detected(text, f"no text for {counted(len(found.generated), 'generated header')}"))
+        brief = f"no text for {counted(len(found.generated), 'generated header')}"
+        workspace.notify(Detected(text, brief, "generated headers"))
 
 
 def _some(names: Sequence[str], most: int = _MOST_NAMED) -> str:

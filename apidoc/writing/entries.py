@@ -124,6 +124,14 @@ def folded(entries: Iterable[Entry], most: int | None = None) -> list[Entry]:
     return result
 
 
+def in_pieces(entry: Entry, most: int) -> list[Entry]:
+    """Return the entry, or if it has more than `most` families, several that share them out."""
+    families = entry.unfolded
+    if len(families) <= most:
+        return [entry]
+    return [_joined(families[at : at + most], is_sweep=True) for at in range(0, len(families), most)]
+
+
 def _topic_of(entry: Entry) -> str:
     change = entry.change
     return "breaking" if change.change == "changed" and change.breaking else change.change

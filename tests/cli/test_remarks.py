@@ -21,6 +21,13 @@ def test_one_line_says_what_was_found_and_how_much_was_guessed(library):
     assert library.run("show", "--header", "include/*.h").stderr.startswith("Read the headers with 2 guesses")
 
 
+def test_a_site_tells_of_the_headers_once_and_not_for_each_release(library, tmp_path):
+    install = "install(FILES include/k.h include/more.h DESTINATION include)\n"
+    library.commit({"include/more.h": "int k_more(void);\n", "CMakeLists.txt": install}, tag="v1.1.0")
+    said = library.run("site", "--output", tmp_path / "site").stderr
+    assert "Found 2 headers in include/" in said and "1 header" not in said
+
+
 def test_a_run_with_settings_and_no_guess_says_nothing(library):
     library.commit({"include/k.h": "int k_run(void);\n"})
     assert library.run("show", "--header", "include/k.h").stderr == ""

@@ -1,5 +1,6 @@
 """Which notes are checked, every release at once, and pull requests."""
 
+import itertools
 import re
 from pathlib import Path
 
@@ -170,6 +171,16 @@ def test_a_feature_is_one_finding_with_one_line_to_paste(library):
     assert "3 new pool functions are missing" in result.stdout and "1 error," in result.stdout
     findings = library.json("check", exit=1)["findings"]
     assert (len(findings), len({finding["suggestion"] for finding in findings})) == (3, 1)
+
+
+def test_the_lines_to_paste_stay_short_however_many_names_went_together(library):
+    names = [f"K_{''.join(letters)}" for letters in itertools.product("BCDFGHJ", "AEIOU", "KLMNP")]
+    library.commit({HEADER: RUN + "".join(f"#define {name} 1\n" for name in names)}, tag="v1.1.0")
+    library.commit({HEADER: RUN, NOTES: f"## Unreleased\n- Faster.\n{FIRST}"})
+    findings = library.json("check", exit=1)["findings"]
+    lines = {f["symbol"]: f["suggestion"] for f in findings if f["rule"] == "missing-from-notes"}
+    assert [name for name in names if f"`{name}`" not in lines[name]] == []
+    assert max(line.count("K_") for line in lines.values()) <= 40
 
 
 def test_releases_from_before_the_file_began_fail_nothing(library):
