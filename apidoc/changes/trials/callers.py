@@ -147,6 +147,11 @@ class Callers:
             yield f"__type<{own}>::{self._callee()}({listed})"
 
 
+def can_be_called(symbol: Symbol) -> bool:
+    """Say whether its type is known, which that of a macro or an unreadable function is not."""
+    return symbol.params is not None and symbol.ctype is not None
+
+
 def is_constructor(function: Symbol) -> bool:
     return f"::{function.parent}".endswith(f"::{short_name(function)}")
 

@@ -190,7 +190,7 @@ class Suspects:
         self, owner: Symbol, now: Symbol, subject: Subject, before: list[Symbol], after: list[Symbol]
     ) -> Trial:
         members = [member for each in before for member in self._old.members_of(each)]
-        read = (m for m in members if m.params is not None and "~" not in m.name)
+        read = (m for m in members if callers.can_be_called(m) and "~" not in m.name)
         pure = [Callers(m, subject) for m in read if "pure" in facts_of(m).specifiers]
         uses = list(callers.class_uses(subject.type, pure))
         fields = [field for field in _fields(owner) if field.access == "public"]
@@ -293,7 +293,7 @@ def _worth_trying(before: list[Symbol], after: list[Symbol]) -> list[Symbol]:
     return [
         each
         for each in (*usable, *traps)
-        if each.params is not None and all(_can_be_judged(each, other) for other in after)
+        if callers.can_be_called(each) and all(_can_be_judged(each, other) for other in after)
     ]
 
 

@@ -96,3 +96,8 @@ def test_a_part_of_a_large_library_answers_as_the_whole_does(monkeypatch, files,
 def test_a_class_is_tried_though_a_pure_method_of_it_cannot_be_read(compare_cpp):
     text = "struct I; struct C {{ virtual void run(I::absent) = 0; virtual void stop() = 0; {} }};".format
     assert [change.name for change in compare_cpp(text(""), text("void more();"))] == ["C::more"]
+
+
+def test_a_function_is_tried_though_a_macro_has_its_name(compare_cpp):
+    text = "void k_run(int n{});\n#define k_run(n) k_run(n)\n".format
+    assert "k_run" in [change.name for change in compare_cpp(text(""), text(", int flags"))]
