@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from apidoc.model.symbols import TYPE_KINDS, Api, CType, Layout, Symbol, SymbolId
+from apidoc.model.types import aliases, qualified_like, resolved
 
 TAGGED = ("record", "enum")
 
@@ -30,20 +31,12 @@ class TypeTable:
         return self._types.get(name)
 
     def aliases(self, ctype: CType) -> Iterator[CType]:
-        """List the type, and each that its typedefs lead to in turn, with the qualifiers gathered so far."""
-        seen = set()
-        yield ctype
-        while ctype.kind == "typedef" and (
-            ctype.parts or (ctype.name in self.targets and ctype.name not in seen)
-        ):
-            seen.add(ctype.name)
-            ctype = _qualified(ctype.parts[0] if ctype.parts else self.targets[ctype.name], ctype)
-            yield ctype
+        return aliases(ctype, self.targets)
 
     def resolved(self, ctype: CType) -> CType:
-        *_, last = self.aliases(ctype)
+        last = resolved(ctype, self.targets)
         if last.kind == "array":  # the qualifiers of an array are those of its elements
-            return CType("array", last.name, (_qualified(last.parts[0], last),))
+            return CType("array", last.name, (qualified_like(last.parts[0], last),))
         return last
 
     def canonical(self, ctype: CType) -> CType:
@@ -106,7 +99,7 @@ def with_alias_macros(api: Api, other: Api) -> Api:
     if not other_types:
         return api
     types = {symbol.id: symbol for symbol in api.symbols if symbol.kind in TYPE_KINDS and not symbol.cpp}
-    aliases = {}
+    lent = {}
     for macro in api.symbols:
         if macro.kind == "macro" and (identity := SymbolId.of_type(macro.name)) in other_types:
             target = types.get(SymbolId.of_type(macro.declaration.removeprefix(f"#define {macro.name} ")))
@@ -115,19 +108,10 @@ def with_alias_macros(api: Api, other: Api) -> Api:
                 ctype = CType("typedef", target.name) if target.ctype else tag
                 # Unlike a typedef, the macro also serves after `struct`.
                 has_tag = target.has_tag and other_types[identity].has_tag
-                aliases[macro.id] = replace(
-                    macro, kind="typedef", ctype=ctype, has_tag=has_tag, expansion=None
-                )
-    if not aliases:
+                lent[macro.id] = replace(macro, kind="typedef", ctype=ctype, has_tag=has_tag, expansion=None)
+    if not lent:
         return api
-    typedefs = {alias.name: alias.ctype for alias in aliases.values() if alias.ctype}
+    typedefs = {alias.name: alias.ctype for alias in lent.values() if alias.ctype}
     return replace(
-        api, symbols=tuple(aliases.get(s.id, s) for s in api.symbols), typedefs=api.typedefs | typedefs
+        api, symbols=tuple(lent.get(s.id, s) for s in api.symbols), typedefs=api.typedefs | typedefs
     )
-
-
-def _qualified(ctype: CType, like: CType) -> CType:
-    """Add the qualifiers of another type."""
-    if not (like.const or like.volatile):
-        return ctype
-    return replace(ctype, const=ctype.const or like.const, volatile=ctype.volatile or like.volatile)

@@ -3,7 +3,7 @@
 1. `gather` follows the includes inside the tree, and makes a `Unit` of all the text that the parse may see.
    Its hash is the cache key.
 2. `pool` sends it to a child process, where clang sees no disk. After a crash, `isolation` finds the header
-   to blame and sets it aside.
+   to blame and sets it aside. The answer comes back in `parts`, which two releases share.
 3. `parser` parses the headers as C. C++ headers and C++-only regions get a second parse, with stand-ins for
    the standard library.
 4. `declarations` makes symbols of C-style declarations, and `cpp` of the rest. Types and layouts come from

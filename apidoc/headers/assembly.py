@@ -39,12 +39,12 @@ _PLACE = attrgetter("symbol.file", "offset")
 
 def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Symbol]:
     by_id: dict[SymbolId, Found] = {}
-    families = defaultdict(list)
+    sharers = defaultdict(list)
     for found in declarations:
         earlier = by_id.get(identity := found.symbol.id)
         by_id[identity] = _merged(earlier, found) if earlier else found
-        if found.family is not None and found.symbol.kind == "function":
-            families[found.symbol.file, found.family].append(found.symbol.name)
+        if found.shared is not None and found.symbol.kind == "function":
+            sharers[found.symbol.file, found.shared].append(found.symbol.name)
     plain = [found.symbol for found in by_id.values()]
     lender, group_titles = Lender(plain, topics), titles_of_groups(topics)
     names = {symbol.name for symbol in plain}
@@ -52,7 +52,7 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
     behind_typedef = {name for s in plain if s.kind == "typedef" and s.ctype for name in _pointed_at(s.ctype)}
     entries = [symbol for symbol in plain if symbol.is_entry]
     symbols = []
-    for symbol, _, family, attribute in sorted(by_id.values(), key=_PLACE):
+    for symbol, _, shared, attribute in sorted(by_id.values(), key=_PLACE):
         if (
             symbol.kind in _TAG_KINDS
             and not (symbol.layout or symbol.ctype)
@@ -65,8 +65,8 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
                 symbol if doc == symbol.doc else with_doc(symbol, doc, attribute)
             )
         group = group_titles.get(symbol.group, symbol.group) if symbol.group else None
-        if not group and family is not None:
-            group = _family_name(families[symbol.file, family])
+        if not group and shared is not None:
+            group = _common_ending(sharers[symbol.file, shared])
         if symbol.deprecated:
             visible, rivals = _entries_seen_from(symbol, entries), with_role(_role(symbol))
             advised = advised_replacement(symbol, attribute, rivals.union(visible) if visible else rivals)
@@ -132,7 +132,7 @@ def _pointed_at(ctype: CType | None) -> list[str]:
     return [ctype.name] if ctype and ctype.kind in ("record", "enum") else []
 
 
-def _family_name(names: list[str]) -> str | None:
+def _common_ending(names: list[str]) -> str | None:
     """Return the ending that the names share, such as "gemv" for `k_sgemv` and `k_dgemv`, or None."""
     columns = takewhile(
         lambda letters: len(set(letters)) == 1, zip(*(name[::-1] for name in names), strict=False)

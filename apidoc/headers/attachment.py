@@ -29,8 +29,8 @@ class Attached(NamedTuple):
 
     doc: str
     group: str | None
-    family: int | None = None
-    """Shared by the declarations that one comment documents through `@{ ... @}`."""
+    shared: int | None = None
+    """The offset of its comment, where `@{ ... @}` gives that to several declarations."""
 
 
 _NOTHING = Attached("", None)
@@ -51,8 +51,8 @@ class Comments(CommentOutline):
         comment = self._leading(before, start, end) or trailing or scope.shared
         doc = comment.text if comment else ""
         named = [found[1] for c in before if (found := GROUP_LINE.match(c.raw))][-1:] or groups_named(doc)
-        family = comment.start if comment and comment is scope.shared else None
-        return Attached("\n".join([doc, *parameters]).strip(), named[0] if named else scope.group, family)
+        shared = comment.start if comment and comment is scope.shared else None
+        return Attached("\n".join([doc, *parameters]).strip(), named[0] if named else scope.group, shared)
 
     def if_uncommented(self, floor: int, end: int) -> Attached | None:
         """Return what `attached` would for a statement with no comment of its own, or None if it has one."""

@@ -12,8 +12,9 @@ from apidoc.headers.libclang import Cursor, CursorKind, Type, TypeKind
 from apidoc.headers.marks import Marks
 from apidoc.headers.recovery import Recovery
 from apidoc.headers.source import Source
-from apidoc.headers.types import Types, members, names_in, resolved, signature_from_clang
+from apidoc.headers.types import Types, members, names_in, signature_from_clang
 from apidoc.model.symbols import Field, Symbol
+from apidoc.model.types import resolved
 
 _FUNCTIONS = (TypeKind.FUNCTION, TypeKind.FUNCTION_WITHOUT_PROTOTYPE)
 

@@ -17,7 +17,7 @@ class Found(NamedTuple):
 
     symbol: Symbol
     offset: int
-    family: int | None = None
+    shared: int | None = None
     attribute: str | None = None
     """The tokens of the attribute or macro that deprecates it in the code."""
 
@@ -31,7 +31,7 @@ def documented(
         symbol = replace(symbol, experimental=True)
     if attached.doc or symbol.doc or attribute is not None or symbol.deprecated:
         symbol = with_doc(symbol, attached.doc, attribute)
-    return Found(symbol, offset, attached.family, attribute)
+    return Found(symbol, offset, attached.shared, attribute)
 
 
 def with_doc(symbol: Symbol, doc: str, attribute: str | None) -> Symbol:

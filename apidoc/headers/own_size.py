@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from apidoc.headers.types import resolved
 from apidoc.headers.words import WORDS, words_of
 from apidoc.model.symbols import CType, Field, Symbol
+from apidoc.model.types import resolved
 
 _SIZEOF = r"sizeof ?\( ?(?:struct )?(\w+) ?\)"
 _SET_TO_SIZE = re.compile(

@@ -23,7 +23,7 @@ _Parts = list[tuple[str, bytes]]
 """The path of each header, with its symbols."""
 
 
-class Parts(Struct, frozen=True):
+class PackedSymbols(Struct, frozen=True):
     """The symbols of an Api, packed."""
 
     symbols: _Parts = []
@@ -37,15 +37,15 @@ class Packer:
         self._latest: dict[tuple[str, str], tuple[bytes, _Symbols]] = {}
         self._lock = threading.Lock()
 
-    def pack(self, api: Api) -> tuple[Api, Parts]:
+    def pack(self, api: Api) -> tuple[Api, PackedSymbols]:
         """Return the Api without its symbols, and those."""
         level = int(len(api.symbols) + len(api.included) >= _LEAST_TO_COMPRESS)
-        parts = Parts(
+        parts = PackedSymbols(
             self._packed("symbols", api.symbols, level), self._packed("included", api.included, level)
         )
         return replace(api, symbols=(), included=()), parts
 
-    def unpack(self, rest: Api, parts: Parts) -> Api:
+    def unpack(self, rest: Api, parts: PackedSymbols) -> Api:
         with self._lock:  # or two threads would each unpack what they could share
             symbols = self._unpacked("symbols", parts.symbols)
             return replace(rest, symbols=symbols, included=self._unpacked("included", parts.included))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from apidoc.cache import Cache, cache_key
 from apidoc.children.pool import ChildError
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
-from apidoc.headers.parts import Packer, Parts
+from apidoc.headers.parts import PackedSymbols, Packer
 from apidoc.headers.pool import ParserPool
 from apidoc.headers.unit import Trials, Unit
 from apidoc.model.symbols import Api, Diagnostic
@@ -79,7 +80,7 @@ class ApiReader:
         return answers
 
     def _cached(self, key: str) -> Api | None:
-        packed = self._cache.get(key, tuple[Api, Parts])
+        packed = self._cache.get(key, tuple[Api, PackedSymbols])
         return self._packer.unpack(*packed) if packed else None
 
     def _parse(self, unit: Unit, settings: HeaderSettings, packer: Packer) -> Api:
@@ -94,10 +95,9 @@ class ApiReader:
         ]
         aside = {part.file for parsed in parses for part in parsed.api.unreadable if part.is_whole}
         twins = sorted({path for parsed in parses for path in parsed.twins} - aside)
+        read_alone = partial(self._parse, settings=settings, packer=Packer())
         with ThreadPoolExecutor(1) as thread:  # a parser reads the twins while the rest is unpacked
-            alone = twins and thread.submit(
-                read_twins, unit, twins, lambda u: self._parse(u, settings, Packer())
-            )
+            alone = thread.submit(read_twins, unit, twins, read_alone) if twins else None
             default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
             api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
         if unit.unreadable and not api.symbols:

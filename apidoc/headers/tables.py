@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from apidoc.comments import parse_doc
 from apidoc.headers.found import Found, with_doc
 from apidoc.headers.own_size import OwnSizes
-from apidoc.headers.types import resolved
 from apidoc.headers.words import names
 from apidoc.model.symbols import CType, Growth, Layout, Symbol
+from apidoc.model.types import resolved
 
 Passing = Literal["lent", "filled", "filled-blindly", "taken"]
 """The library points to its own struct; it fills the caller's, with or without a number that can say which

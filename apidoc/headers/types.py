@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -156,16 +156,6 @@ def signature_from_clang(name: str, function: Type, parameters: Sequence[Cursor]
     listed = [*(declare(param.type, param.name) for param in params), *(["..."] if is_variadic else [])]
     returns = spelling(libclang.result_type(function))
     return Signature(returns, params, declare(returns, f"{name}({', '.join(listed) or 'void'})"))
-
-
-def resolved(ctype: CType, typedefs: Mapping[str, CType]) -> CType:
-    """Return the type behind all typedefs, which is const if any of them is."""
-    is_const, seen = ctype.const, set()
-    while ctype.kind == "typedef" and (ctype.parts or (ctype.name in typedefs and ctype.name not in seen)):
-        seen.add(ctype.name)
-        ctype = ctype.parts[0] if ctype.parts else typedefs[ctype.name]
-        is_const = is_const or ctype.const
-    return ctype if is_const == ctype.const else replace(ctype, const=True)
 
 
 def unknown_extent(text: str, offset: int, name: str, is_unknown: Callable[[str], bool]) -> str:

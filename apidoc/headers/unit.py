@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from apidoc import limits
-from apidoc.headers.parts import Parts
+from apidoc.headers.parts import PackedSymbols
 from apidoc.model.symbols import Api, Unreadable
 
 NOT_READ = "Not read: the other headers include it only for another platform or compiler."
@@ -71,5 +71,5 @@ class Parsed(Struct, frozen=True):
     hidden: tuple[HiddenDeclaration, ...] = ()
     twins: tuple[str, ...] = ()
     """The public headers that declare the same names as another."""
-    parts: Parts = Parts()
+    parts: PackedSymbols = PackedSymbols()
     """On its way from the parser process, the symbols are here and not in `api`."""

@@ -1,9 +1,11 @@
 """The type tree of C and C++, and the parameters, fields and layouts that hold types."""
 
+from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Access = Literal["public", "protected", "private"]
 Growth = Literal["table", "size", "declared"]
@@ -53,6 +55,29 @@ class CType(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
         """The canonical names that a type of C++ is built from."""
         own = [self.name] if self.kind in ("record", "enum", "unknown") else []
         return own + [name for part in self.parts for name in part.names]
+
+
+def aliases(ctype: CType, typedefs: Mapping[str, CType]) -> Iterator[CType]:
+    """Yield the type, and each that its typedefs lead to in turn, with the qualifiers gathered so far."""
+    seen = set()
+    yield ctype
+    while ctype.kind == "typedef" and (ctype.parts or (ctype.name in typedefs and ctype.name not in seen)):
+        seen.add(ctype.name)
+        ctype = qualified_like(ctype.parts[0] if ctype.parts else typedefs[ctype.name], ctype)
+        yield ctype
+
+
+def resolved(ctype: CType, typedefs: Mapping[str, CType]) -> CType:
+    """Return the type behind all typedefs."""
+    *_, last = aliases(ctype, typedefs)
+    return last
+
+
+def qualified_like(ctype: CType, like: CType) -> CType:
+    """Add the qualifiers of another type."""
+    if not (like.const or like.volatile):
+        return ctype
+    return replace(ctype, const=ctype.const or like.const, volatile=ctype.volatile or like.volatile)
 
 
 class Param(Struct, frozen=True, omit_defaults=True, gc=False):

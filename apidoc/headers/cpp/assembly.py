@@ -17,14 +17,14 @@ from apidoc.model.symbols import LINKED_KINDS, Param, Symbol, unqualified
 def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -> list[Symbol]:
     merged, seen = [], Counter[tuple[str, str]]()
     for same in declarations:
-        symbol, offset, family, attribute = found = reduce(_merged, same)
+        symbol, offset, shared, attribute = found = reduce(_merged, same)
         if symbol.kind in ("function", "method"):
             seen[overload := (symbol.name, symbol.signature)] += 1
             if seen[overload] > 1:
                 # Overloads may differ only in their result, a constraint or the device that they run on.
                 symbol = replace(symbol, signature=f"{symbol.signature} #{seen[overload]}")
         merged.append(
-            found if symbol is found.symbol and family is None else Found(symbol, offset, None, attribute)
+            found if symbol is found.symbol and shared is None else Found(symbol, offset, None, attribute)
         )
     symbols = list(_through_using(_with_instances(assemble(merged, topics))))
     if not any(symbol.deprecated for symbol in symbols):

@@ -106,7 +106,10 @@ class CppPrinter:
         return scope.as_written(self._spellings.of(clang_type))
 
     def describe(self, clang_type: Type, scope: CppScope) -> CType:
-        """Return a type as a CType. `scope` must have the parameter names of every template around it."""
+        """Return a type as a CType. `scope` must have the parameter names of every template around it.
+
+        A plain type is described once for all scopes, and any other once for scopes that print it alike.
+        """
         if known := self._in_any_scope.get(clang_type.node):
             return known
         canonical = libclang.canonical(clang_type)

@@ -16,6 +16,13 @@ def named(api, name):
     return symbol
 
 
+def counting_parses(monkeypatch, text):
+    parses, parse = [], Compilation.parse
+    monkeypatch.setattr(Compilation, "parse", lambda *arguments: parses.append(parse(*arguments)))
+    api = Parser(Unit((Header("k.hpp", text, {}),), ("k.hpp",), (), (), 10)).parse().api
+    return len(parses), api
+
+
 def test_each_kind_of_declaration_is_read_with_its_qualified_name(parse_cpp):
     api = parse_cpp("""
         namespace k { inline namespace v1 {
@@ -304,10 +311,8 @@ def test_a_bitwise_and_in_a_body_does_not_make_a_header_cplusplus(parse):
     ],
 )
 def test_all_absent_words_of_a_kind_are_guessed_in_one_round(monkeypatch, text):
-    parses, parse = [], Compilation.parse
-    monkeypatch.setattr(Compilation, "parse", lambda *arguments: parses.append(parse(*arguments)))
-    api = Parser(Unit((Header("k.hpp", text, {}),), ("k.hpp",), (), (), 10)).parse().api
-    assert (len(parses), len(api.symbols), api.unread) == (2, 1, ())
+    parses, api = counting_parses(monkeypatch, text)
+    assert (parses, len(api.symbols), api.unread) == (2, 1, ())
 
 
 @pytest.mark.parametrize(
@@ -318,10 +323,8 @@ def test_all_absent_words_of_a_kind_are_guessed_in_one_round(monkeypatch, text):
     ],
 )
 def test_what_the_text_shows_of_an_absent_template_needs_no_further_round(monkeypatch, text):
-    parses, parse = [], Compilation.parse
-    monkeypatch.setattr(Compilation, "parse", lambda *arguments: parses.append(parse(*arguments)))
-    api = Parser(Unit((Header("k.hpp", text, {}),), ("k.hpp",), (), (), 10)).parse().api
-    assert (len(parses), api.unread) == (2, ())
+    parses, api = counting_parses(monkeypatch, text)
+    assert (parses, api.unread) == (2, ())
 
 
 def test_an_argument_is_a_value_where_another_use_has_a_number(parse_cpp):
