@@ -131,6 +131,14 @@ class _WrittenSection:
                 mentions[name].append(item)
         return mentions
 
+    @cached_property
+    def _positions(self) -> dict[Item, int]:
+        return {item: position for position, item in enumerate(self._items)}
+
+    @cached_property
+    def _squashed_items(self) -> str:
+        return "\n".join(squashed(item.text) for item in self._items)
+
     def has_open_list_for(self, topic: str) -> bool:
         """Return whether the section has a list for any such change, and not for those of some operators."""
         editor, parts = self.editor, self._parts
@@ -236,11 +244,11 @@ class _WrittenSection:
         is_led_in = parent and parent.form != "heading" and not self._parts.is_standard(parent)
         above = [parent] if parent and is_led_in else []
         names_a_family = not any(change.name in without_markup(item.text) for change in entry.variants)
-        following = self._items[self._items.index(item) + 1 :]
+        following = self._items[self._positions[item] + 1 :]
         below = takewhile(lambda each: each.indent > item.indent or item in each.ancestors, following)
         prose = [each for each in (*below, *above) if " " in each.text and not self._is_bare(each)]
         terms = terms_of(description, abbreviated=False)
-        return any(squashed(description) in squashed(other.text) for other in self._items) or any(
+        return squashed(description) in self._squashed_items or any(
             names_a_family or each is not parent or 2 * len(terms & terms_of(each.text)) > len(terms)
             for each in prose
         )
