@@ -11,7 +11,7 @@ from apidoc.errors import ApidocError
 if TYPE_CHECKING:
     from apidoc.project import Project
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["ApidocError", "Project", "__version__"]
 
 
