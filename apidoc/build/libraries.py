@@ -30,6 +30,9 @@ _FAR = 100
 _CODE_LINE = re.compile(r"^(?![ \t]*(?:#(?![ \t]*define)|dnl\b)).+", re.MULTILINE)
 _RISE = 7
 _MOST_PROBES = 40
+_STEPS_FOR_AN_EDIT = MOST_STEPS // 4
+_STEPS_FOR_A_FINDING = MOST_STEPS // 20
+"""A finding can point at the setting instead, so it is worth fewer probes."""
 
 
 class WrittenNumber(NamedTuple):
@@ -58,7 +61,9 @@ class SharedLibraries:
             near = library.near_headers or tuple(header.source for header in by_folder[library.folder])
             self.by_target.setdefault((library.system, library.target), replace(library, near_headers=near))
 
-    def where_written(self, library: SharedLibrary, index: int = 0) -> WrittenNumber | None:
+    def where_written(
+        self, library: SharedLibrary, index: int = 0, most_steps: int = _STEPS_FOR_AN_EDIT
+    ) -> WrittenNumber | None:
         """Find one number of the library's setting. For `-version-info 5:0:2`, index 2 is the age."""
         wanted, steps = _NUMBER.findall(library.value)[index], 0
         for *_, path, start, text in sorted(self._candidates(library, wanted))[:_MOST_PROBES]:
@@ -69,13 +74,13 @@ class SharedLibraries:
             if after and _NUMBER.findall(after.value)[index : index + 1] == [str(int(wanted) + _RISE)]:
                 line, column = whole.count("\n", 0, start) + 1, start - whole.rfind("\n", 0, start) - 1
                 return WrittenNumber(relative(path), line, column, text)
-            if (steps := steps + probe._files.steps) > MOST_STEPS // 4:
+            if (steps := steps + probe._files.steps) > most_steps:
                 break
         return None
 
     def where_set(self, library: SharedLibrary) -> tuple[str, int] | None:
         """Return the line to edit for a new soname: that of its first number, or else of its setting."""
-        if number := self.where_written(library):
+        if number := self.where_written(library, most_steps=_STEPS_FOR_A_FINDING):
             return number.file, number.line
         lines = (
             (posixpath.dirname(relative(path)) != library.folder, relative(path), text.count("\n", 0, at) + 1)
