@@ -30,9 +30,8 @@ _FAR = 100
 _CODE_LINE = re.compile(r"^(?![ \t]*(?:#(?![ \t]*define)|dnl\b)).+", re.MULTILINE)
 _RISE = 7
 _MOST_PROBES = 40
-_STEPS_FOR_AN_EDIT = MOST_STEPS // 4
-_STEPS_FOR_A_FINDING = MOST_STEPS // 20
-"""A finding can point at the setting instead, so it is worth fewer probes."""
+_FULL_SEARCH, _BRIEF_SEARCH = MOST_STEPS // 4, MOST_STEPS // 20
+"""The steps of the build after which no further probe is made."""
 
 
 class WrittenNumber(NamedTuple):
@@ -62,7 +61,7 @@ class SharedLibraries:
             self.by_target.setdefault((library.system, library.target), replace(library, near_headers=near))
 
     def where_written(
-        self, library: SharedLibrary, index: int = 0, most_steps: int = _STEPS_FOR_AN_EDIT
+        self, library: SharedLibrary, index: int = 0, most_steps: int = _FULL_SEARCH
     ) -> WrittenNumber | None:
         """Find one number of the library's setting. For `-version-info 5:0:2`, index 2 is the age."""
         wanted, steps = _NUMBER.findall(library.value)[index], 0
@@ -78,9 +77,9 @@ class SharedLibraries:
                 break
         return None
 
-    def where_set(self, library: SharedLibrary) -> tuple[str, int] | None:
+    def where_set(self, library: SharedLibrary, is_brief: bool = False) -> tuple[str, int] | None:
         """Return the line to edit for a new soname: that of its first number, or else of its setting."""
-        if number := self.where_written(library, most_steps=_STEPS_FOR_A_FINDING):
+        if number := self.where_written(library, most_steps=_BRIEF_SEARCH if is_brief else _FULL_SEARCH):
             return number.file, number.line
         lines = (
             (posixpath.dirname(relative(path)) != library.folder, relative(path), text.count("\n", 0, at) + 1)

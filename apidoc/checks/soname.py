@@ -114,11 +114,11 @@ class _Libraries:
         )
         self.by_target = {(library.system, library.target): library for library in listed}
 
-    def where_set(self, library: SharedLibrary) -> tuple[str, int] | None:
+    def where_set(self, library: SharedLibrary, is_brief: bool) -> tuple[str, int] | None:
         def find() -> list[tuple[str, int]]:
-            return [place] if (place := self._read.where_set(library)) else []
+            return [place] if (place := self._read.where_set(library, is_brief)) else []
 
-        what = "soname's place", library.system, library.target
+        what = "soname's place", library.system, library.target, is_brief
         return next(iter(cached_for(self._workspace, self._tree, what, list[tuple[str, int]], find)), None)
 
     @cached_property
@@ -209,7 +209,7 @@ class _Sonames:
                 if after > 1 or (before and after):
                     continue
                 needed.add((old.version, new.version))
-                file, line = self._place(new)
+                file, line = self._place(new, is_brief=True)  # whoever moved it knows where it is
                 remedy = (
                     "Raise age with current" if new.setting == "-version-info" else f"Put {new.setting} back"
                 )
@@ -260,8 +260,8 @@ class _Sonames:
         """Tell whether it holds the minor version of a release that is not numbered yet."""
         return self._release.version is None and _parts_followed(pair.old, self._release.span.floor) > 1
 
-    def _place(self, library: SharedLibrary) -> tuple[str | None, int | None]:
-        place = self._after.where_set(library) if re.search("[0-9]", library.value) else None
+    def _place(self, library: SharedLibrary, is_brief: bool = False) -> tuple[str | None, int | None]:
+        place = self._after.where_set(library, is_brief) if re.search("[0-9]", library.value) else None
         return (self._prefix + place[0], place[1]) if place else (None, None)
 
 
