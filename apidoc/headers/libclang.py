@@ -116,7 +116,7 @@ def _load() -> ctypes.CDLL:
 
 
 _library = _load()
-_Visitor = ctypes.CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
+_Visitor = ctypes.CFUNCTYPE(c_int, Cursor)  # its other arguments would only be converted and dropped
 _FieldVisitor = ctypes.CFUNCTYPE(c_int, Cursor, c_void_p)
 _InclusionVisitor = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_uint, c_void_p)
 _CONTINUE, _ERROR, _DEPRECATED = 1, 3, 1
@@ -224,7 +224,7 @@ _dispose_result = bind("EvalResult_dispose", None, c_void_p)
 _visited: list[Cursor] = []
 
 
-def _visit(child: Cursor, _parent: Cursor, _data: None) -> int:
+def _visit(child: Cursor) -> int:
     if child.kind != CursorKind.MACRO_USE:
         _visited.append(child)
     return _CONTINUE

@@ -1,8 +1,10 @@
 """Reads the Api of a tree, from the cache where it can."""
 
+import os
 import threading
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,11 +15,13 @@ from apidoc.children.pool import ChildError
 from apidoc.config import HeaderSettings
 from apidoc.errors import ApidocError
 from apidoc.headers.parts import PackedSymbols, Packer
-from apidoc.headers.pool import ParserPool
+from apidoc.headers.pool import ParseError, ParserPool
 from apidoc.headers.unit import Trials, Unit
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.render.phrases import counted
 from apidoc.sources.tree import FETCH_SUBMODULES, Tree
+
+PARSERS = min(os.cpu_count() or 1, 8)
 
 
 class ApiReader:
@@ -27,6 +31,7 @@ class ApiReader:
         self._cache = store
         self._pool = ParserPool()
         self._packer = Packer()
+        self._twin_readers = ThreadPoolExecutor(PARSERS)
         self._turns: dict[str, threading.Lock] = {}
 
     def expect(self, trees: int) -> None:
@@ -87,7 +92,7 @@ class ApiReader:
         """Return the Api under all the profiles, with each twin read alone."""
         from apidoc.headers.isolation import Isolation
         from apidoc.headers.profiles import merge_profiles
-        from apidoc.headers.twins import read_twins, with_twins
+        from apidoc.headers.twins import twin_units, with_twin
 
         parses = [
             Isolation(self._pool, replace(unit, defines=unit.defines + defines)).parse()
@@ -95,14 +100,18 @@ class ApiReader:
         ]
         aside = {part.file for parsed in parses for part in parsed.api.unreadable if part.is_whole}
         twins = sorted({path for parsed in parses for path in parsed.twins} - aside)
+        # Parsers read the twins while the rest is unpacked.
         read_alone = partial(self._parse, settings=settings, packer=Packer())
-        with ThreadPoolExecutor(1) as thread:  # a parser reads the twins while the rest is unpacked
-            alone = thread.submit(read_twins, unit, twins, read_alone) if twins else None
-            default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
-            api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
+        units = twin_units(unit, twins)
+        alone = {path: self._twin_readers.submit(read_alone, each) for path, each in units.items()}
+        default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
+        api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
         if unit.unreadable and not api.symbols:
             raise ApidocError(f"Could not read {unit.unreadable[0].file}: {unit.unreadable[0].reason}.")
-        return with_twins(api, alone.result()) if alone else api
+        for path, reading in alone.items():
+            with suppress(ParseError):  # it then stays as the joint parse has it
+                api = with_twin(api, path, reading.result())
+        return api
 
 
 def _without_c(tree: Tree, public: list[str]) -> list[str]:

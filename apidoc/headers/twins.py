@@ -4,15 +4,13 @@ No caller includes both, and in one parse the first hides the second, by its gua
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from apidoc import limits
 from apidoc.graphs import reached_from
-from apidoc.headers.pool import ParseError
 from apidoc.headers.source import Source
 from apidoc.headers.unit import Unit
 from apidoc.model.symbols import Api, not_among
@@ -41,9 +39,9 @@ def find_twins(
     return tuple(sorted(twins))
 
 
-def read_twins(unit: Unit, twins: Iterable[str], read: Callable[[Unit], Api]) -> dict[str, Api]:
-    """Read each twin alone. Those past the limit on text stay unread where another hides them."""
-    apis = {}
+def twin_units(unit: Unit, twins: Iterable[str]) -> dict[str, Unit]:
+    """Return a unit for each twin. Those past the limit on text stay unread where another hides them."""
+    units = {}
     includes = {header.path: header.includes.values() for header in unit.headers}
     allowance = limits.TWIN_BYTES
     for path in twins:
@@ -52,18 +50,11 @@ def read_twins(unit: Unit, twins: Iterable[str], read: Callable[[Unit], Api]) ->
         alone = replace(unit, public=(path,), headers=headers, unreadable=())
         if alone.size <= allowance:
             allowance -= alone.size
-            with suppress(ParseError):  # it then stays as the joint parse has it
-                apis[path] = read(alone)
-    return apis
+            units[path] = alone
+    return units
 
 
-def with_twins(api: Api, alone: Mapping[str, Api]) -> Api:
-    for path, own in alone.items():
-        api = _with_twin(api, path, own)
-    return api
-
-
-def _with_twin(api: Api, path: str, alone: Api) -> Api:
+def with_twin(api: Api, path: str, alone: Api) -> Api:
     """Put what the header gives alone in the place of what the joint parse could not read of it."""
     own = tuple(symbol for symbol in alone.symbols if symbol.file == path)
     names = {symbol.name for symbol in own}

@@ -1,6 +1,5 @@
 """Reads the API at one revision, or at many in parallel."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from apidoc.cache import code_digest
 from apidoc.errors import ApidocError
+from apidoc.headers.reader import PARSERS
 from apidoc.model.symbols import Api, Diagnostic
 from apidoc.workspace.append_only import with_append_only_marked
 from apidoc.workspace.generation import GIVE_THE_FLAG, is_held_back, try_generating, with_generated
@@ -16,8 +16,6 @@ from apidoc.workspace.internal import with_internal_marked
 from apidoc.workspace.public_headers import header_settings
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
-
-PARSERS = min(os.cpu_count() or 1, 8)
 
 
 def find_api(workspace: Workspace, revision: Revision, peers: Sequence[Revision] = ()) -> Api | None:

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from apidoc.changes.history import trace
 from apidoc.errors import ApidocError
+from apidoc.headers.reader import PARSERS
 from apidoc.model.changes import History
 from apidoc.model.symbols import Api, Diagnostic
-from apidoc.workspace.apis import PARSERS, diagnostics_of, read_apis
+from apidoc.workspace.apis import diagnostics_of, read_apis
 from apidoc.workspace.internal import for_users
 from apidoc.workspace.ranges import all_releases
 from apidoc.workspace.revisions import Revision

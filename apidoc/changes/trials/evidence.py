@@ -14,6 +14,7 @@ from apidoc.changes.index import Index, facts_of, group_of, short_name
 from apidoc.changes.trials.callers import CallerLine
 from apidoc.changes.trials.reach import Suspects, Trial
 from apidoc.changes.verdicts import Difference, judge
+from apidoc.graphs import reached_from
 from apidoc.model.changes import BINARY, Change, Detail, worst_verdict
 from apidoc.model.symbols import FUNCTION_KINDS, Api, Compiler
 
@@ -64,25 +65,21 @@ def _failures(
     lines = list(dict.fromkeys(code for t in trials for code in (t.premise, *(use.code for use in t.uses))))
     names = {name for t in trials for name in (t.name, t.public.name, t.target.name, *t.related)}
     names.update(name for trial in trials for name in trial.target.uses)
+    headers = _headers_of(names, apis)
     with ThreadPoolExecutor(2) as threads:  # each waits for a parser
-        before, after = threads.map(lambda api: compiler(api.program, lines, _headers_of(names, api)), apis)
+        before, after = threads.map(lambda api: compiler(api.program, lines, headers), apis)
     answers = {line: now for line, was, now in zip(lines, before, after, strict=True) if was}
     return list(_outcomes(trials, answers))
 
 
-def _headers_of(names: set[str], api: Api) -> set[str]:
+def _headers_of(names: set[str], apis: Iterable[Api]) -> set[str]:
     """Return the headers that declare these names, the classes around them, and all that those use."""
-    by_name = defaultdict(list)
-    for symbol in (*api.symbols, *api.included):
-        by_name[symbol.name].append(symbol)
-    waiting, seen, headers = list(names), set(names), set()
-    for name in waiting:
-        for symbol in by_name.get(name, ()):
-            headers.add(symbol.file)
-            further = {*symbol.uses, symbol.parent or name} - seen
-            seen |= further
-            waiting += further
-    return headers
+    symbols = {id(symbol): symbol for api in apis for symbol in (*api.symbols, *api.included)}.values()
+    needs: dict[str, set[str]] = defaultdict(set)
+    for symbol in symbols:
+        needs[symbol.name].update(symbol.uses, [symbol.parent or symbol.name])
+    needed = reached_from(names, needs)
+    return {symbol.file for symbol in symbols if symbol.name in needed}
 
 
 def _outcomes(

@@ -1,1 +1,1 @@
-"""Reads C++ headers. For a C library, only `detection` is loaded."""
+"""Reads C++ headers. For a C library, only `detection` and `using_types` are loaded."""

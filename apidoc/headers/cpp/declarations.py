@@ -21,6 +21,7 @@ from apidoc.headers.cpp.classes import ClassReader
 from apidoc.headers.cpp.files import CppFile
 from apidoc.headers.cpp.functions import as_specialization, constraint, read_function
 from apidoc.headers.cpp.gaps import Gaps
+from apidoc.headers.cpp.parameters import ParameterReader
 from apidoc.headers.cpp.recovery import CppRecovery
 from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
@@ -53,6 +54,7 @@ class CppDeclarations:
         self._files = {recovery.compilation.file_of(source): file for source, file in files.items()}
         self._parsed = recovery.compilation.parsed
         self._printer = CppPrinter(recovery)
+        self._parameters = ParameterReader(self._printer, recovery)
         self._scopes = Scopes(self._is_hidden)
         self._classes = ClassReader(self._printer, self._scopes, self._site, self._field_doc)
         self.gaps = Gaps(recovery)
@@ -165,7 +167,7 @@ class CppDeclarations:
             return  # using_types.py added it
         symbol: Symbol | None
         if kind in bindings.FUNCTIONS:
-            symbol = read_function(site, self._printer, self._recovery)
+            symbol = read_function(site, self._printer, self._parameters, self._recovery)
             if kind != Node.FUNCTION_TEMPLATE and symbol.declaration.startswith("template<>"):
                 symbol = as_specialization(symbol, site, self._printer)
         elif kind == Node.ENUM:

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from apidoc.headers import libclang
 from apidoc.headers.cpp import bindings
 from apidoc.headers.cpp.bindings import Node
+from apidoc.headers.cpp.parameters import ParameterReader
 from apidoc.headers.cpp.recovery import CppRecovery
-from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import BROKEN_EXPRESSION, NOEXCEPT, CppPrinter, within_template, written
-from apidoc.headers.cpp.statements import after_template_heads, split_arguments
-from apidoc.headers.libclang import Cursor, Type
+from apidoc.headers.cpp.statements import after_template_heads
+from apidoc.headers.libclang import Cursor
 from apidoc.model.cpp import EXECUTION_SPACES, CppFacts, SpecialMember
 from apidoc.model.symbols import CType, Param, Symbol
-from apidoc.syntax.tokens import closing, tokens_of
+from apidoc.syntax.tokens import tokens_of
 
 T = TypeVar("T")
 _NO_RESULT = (Node.CONSTRUCTOR, Node.DESTRUCTOR, Node.CONVERSION)
@@ -45,9 +45,6 @@ def shared(words: Iterable[T]) -> frozenset[T]:
     return first
 
 
-_parameter = lru_cache(maxsize=4096)(Param)
-
-
 def special_member(method: Cursor) -> SpecialMember | None:
     if method.kind == Node.DESTRUCTOR:
         return "destructor"
@@ -69,7 +66,9 @@ def function_name(site: CppSite) -> str:
     return name if name.startswith("operator") else name.partition("<")[0]
 
 
-def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> Symbol:
+def read_function(
+    site: CppSite, printer: CppPrinter, parameter_reader: ParameterReader, recovery: CppRecovery
+) -> Symbol:
     cursor, scope = site.cursor, site.scope
     children, function_type = libclang.children(cursor), libclang.type_of(cursor)
     printed = printer.printed(cursor, scope)
@@ -77,19 +76,13 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     others = [child for child in children if child.kind != Node.PARAMETER]
     inside = within_template(scope, others) if is_template else scope
     template = printer.template_parameters(others, inside) if is_template else None
-    count = libclang.parameter_count(libclang.canonical(function_type))
-    # Those of a function pointer that it returns come first.
-    cursors = [child for child in children if child.kind == Node.PARAMETER][-count:] if count > 0 else []
-    types = list(map(libclang.type_of, cursors))
-    spelled = _for_each_type(types, printer.spelled, scope)
-    defaults = _defaults(site, cursors, printed, printer, recovery)
-    parameters = tuple(map(_parameter, map(libclang.name_of, cursors), spelled, defaults))
+    parameters, parameter_types = parameter_reader.read(site, children, printed, inside)
     if BROKEN_EXPRESSION in printed:
         words = recovery.words_of(site.head)
         printed = written(words[2:] if words[1:2] == [":"] else words)
     specifiers = shared(_specifiers(cursor, others, printed, scope.is_class))
     result = libclang.result_type(function_type)
-    parts = printer.describe(result, inside), *_for_each_type(types, printer.describe, inside)
+    parts = printer.describe(result, inside), *parameter_types
     convention = libclang.calling_convention(function_type)
     ctype = CType("function", "..." * ("variadic" in specifiers), parts, abi=convention)
     is_inline = bool(
@@ -105,7 +98,7 @@ def read_function(site: CppSite, printer: CppPrinter, recovery: CppRecovery) -> 
     can_mangle = not (
         is_inline or scope.specialization or site.errors or bindings.is_invalid(cursor) or ctype.has_stand_in
     )
-    listed = [*spelled, "..."] if "variadic" in specifiers else spelled
+    listed = [parameter.type for parameter in parameters] + ["..."] * ("variadic" in specifiers)
     qualifiers = "".join(f" {word}" for word in ("const", "volatile", "&", "&&") if word in specifiers)
     return Symbol(
         function_name(site),
@@ -154,40 +147,6 @@ def constraint(site: CppSite, children: list[Cursor], recovery: CppRecovery) -> 
 def _plain_kind(cursor: Cursor) -> int:
     kind: int = bindings.templated_kind(cursor) if cursor.kind == Node.FUNCTION_TEMPLATE else cursor.kind
     return kind
-
-
-def _for_each_type(types: list[Type], read: Callable[[Type, CppScope], T], scope: CppScope) -> list[T]:
-    """Read each distinct type once. A kernel may have a hundred parameters of one type."""
-    nodes = [each.node for each in types]
-    results = {node: read(each, scope) for node, each in dict(zip(nodes, types, strict=True)).items()}
-    return list(map(results.__getitem__, nodes))
-
-
-def _defaults(
-    site: CppSite, cursors: list[Cursor], printed: str, printer: CppPrinter, recovery: CppRecovery
-) -> list[str | None]:
-    """Return each parameter's default. They are looked for from the end, until `printed` shows no more."""
-    defaults: list[str | None] = [None] * len(cursors)
-    signs = printed.count(" = ")
-    for index in reversed(range(len(cursors))):
-        if signs <= 0:
-            break
-        parameter = printer.printed(cursors[index], site.scope)
-        signs -= parameter.count(" = ")
-        default = parameter.partition(" = ")[2]
-        if BROKEN_EXPRESSION in default:
-            words = recovery.words_of(site.source.active[site.offset : site.statement.end])
-            default = _written_default(words, index)
-        defaults[index] = default or None
-    return defaults
-
-
-def _written_default(words: list[str], index: int) -> str:
-    """Return the default of a parameter as it is written. `words` starts at the function's name."""
-    start = 3 if words[:2] == ["operator", "("] else words.index("(") if "(" in words else None
-    arguments = split_arguments(words[start + 1 : closing(words, start)]) if start is not None else []
-    parameter = arguments[index] if index < len(arguments) else []
-    return written(parameter[parameter.index("=") + 1 :]) if "=" in parameter else "..."
 
 
 def _specifiers(cursor: Cursor, children: list[Cursor], printed: str, is_member: bool) -> Iterator[str]:
