@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from apidoc.changes.causes import attribute_causes
+from apidoc.changes.differences import Differ
 from apidoc.changes.matching import Matching
 from apidoc.changes.renames import Successors
 from apidoc.changes.tables import with_shared_tables
@@ -48,14 +49,14 @@ def compare(
 def _changes(old: Api, new: Api, compiler: Compiler | None) -> list[Change]:
     old, new = with_alias_macros(old, new), with_alias_macros(new, old)
     old, new = with_shared_tables(old, new), with_shared_tables(new, old)
-    matching = Matching(old, new)
-    found = matching.changes()
+    differ, evidence = Differ(old, new), None
     if compiler and old.program and new.program:
-        from apidoc.changes.trials.evidence import with_evidence
+        from apidoc.changes.trials.evidence import Evidence
 
-        found = with_evidence(found, (old, new), (matching.differ.old, matching.differ.new), compiler)
-    changes = _with_successors(found, new)
-    return attribute_causes(in_order(map(_labelled, changes)), matching.differ)
+        evidence = Evidence(differ, compiler)
+    found = Matching(differ).changes()
+    changes = _with_successors(evidence.applied_to(found) if evidence else found, new)
+    return attribute_causes(in_order(map(_labelled, changes)), differ)
 
 
 def in_order(changes: Iterable[Change]) -> list[Change]:

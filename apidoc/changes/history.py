@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from apidoc.changes.compare import compare
+from apidoc.changes.differences import Differ
 from apidoc.changes.matching import Matching
 from apidoc.changes.unreadable import held_symbols, newly_unreadable
 from apidoc.changes.version_macros import VersionEvidence
@@ -106,7 +107,7 @@ class _Tracer:
 def _new_ids(old: Api, new: Api) -> list[tuple[SymbolId, SymbolId]]:
     """Return both identities of each symbol whose signature is now another, or only spelt otherwise."""
     has_signatures = any(symbol.signature for symbol in (*old.symbols, *new.symbols))
-    return Matching(old, new).new_ids() if has_signatures else []
+    return Matching(Differ(old, new)).new_ids() if has_signatures else []
 
 
 def _step(release: str, change: Change, verb: Verb) -> Step:

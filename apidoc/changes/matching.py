@@ -24,11 +24,11 @@ _STAND_INS = {"macro", "typedef"}
 class Matching:
     """The symbols of two Apis in pairs, and those that only one of them has."""
 
-    def __init__(self, old: Api, new: Api) -> None:
-        self.differ = Differ(old, new)
-        self._old, self._new = self.differ.old, self.differ.new
-        self._types = self.differ.types_in(None)
-        self._moves = Moves(old, new)
+    def __init__(self, differ: Differ) -> None:
+        self.differ = differ
+        self._old, self._new = differ.old, differ.new
+        self._types = differ.types_in(None)
+        self._moves = Moves(*differ.apis)
         self._calls: dict[int, Calls] = {}
         self._pairings = list(self._paired())
         self._pairs = [pair for pairing in self._pairings for pair in pairing.pairs]

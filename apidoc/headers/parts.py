@@ -55,7 +55,7 @@ class Packer:
         for path, own in ((path, tuple(own)) for path, own in groupby(symbols, attrgetter("file"))):
             part, known = self._latest.get((field, path), (b"", ()))
             if len(own) != len(known) or not all(map(is_, own, known)):  # `==` would take -0.0 for 0.0
-                part = zlib.compress(msgspec.msgpack.encode(own, order="deterministic"), level)
+                part = zlib.compress(_encoded(own), level)
             parts.append((path, part))
         return parts
 
@@ -64,7 +64,30 @@ class Packer:
         for path, part in parts:
             known, own = self._latest.get((field, path), (b"", ()))
             if part != known:
-                own = decode(zlib.decompress(part), _Symbols)
+                own = _decoded(zlib.decompress(part))
                 self._latest[field, path] = part, own
             symbols += own
         return tuple(symbols)
+
+
+def _encoded(symbols: _Symbols) -> bytes:
+    """Encode the symbols. A C++ function that is declared like an earlier one only refers to that."""
+    firsts: dict[tuple[object, ...], int] = {}
+    shortened, repeats = list(symbols), []
+    for index, symbol in enumerate(symbols):
+        if symbol.params and symbol.cpp:
+            first = firsts.setdefault((symbol.declaration, symbol.params, symbol.ctype), index)
+            if first != index:
+                shortened[index] = replace(symbol, declaration="", params=None, ctype=None)
+                repeats.append((index, first))
+    return msgspec.msgpack.encode((shortened, repeats), order="deterministic")
+
+
+def _decoded(encoded: bytes) -> _Symbols:
+    symbols, repeats = decode(encoded, tuple[list[Symbol], list[tuple[int, int]]])
+    for index, first in repeats:
+        like = symbols[first]
+        symbols[index] = replace(
+            symbols[index], declaration=like.declaration, params=like.params, ctype=like.ctype
+        )
+    return tuple(symbols)

@@ -33,3 +33,20 @@ def test_a_part_is_not_reused_for_symbols_that_only_compare_equal():
     packer = Packer()
     packer.unpack(*packer.pack(old))
     assert repr(Packer().unpack(*packer.pack(new)).symbols[0].value) == "-0.0"
+
+
+def test_methods_that_are_declared_alike_keep_their_own_types_and_comments(parse_cpp):
+    api = parse_cpp(
+        "namespace k {\n"
+        "struct A { using T = int;\n/// One.\nvoid run(T n = 1); };\n"
+        "struct B { using T = long;\n/// Two.\nvoid run(T n = 1); };\n"
+        "struct C { void run(int n, int m = 2); };\n"
+        "struct D { void run(int n, int m = 2); };\n"
+        "struct E { void run(int n, int m = 3); };\n}\n"
+    )
+    methods = {symbol.parent[-1]: symbol for symbol in api.symbols if symbol.kind == "method"}
+    assert [methods[name].ctype.parts[1].parts[0].name for name in "AB"] == ["int", "long"]
+    assert [methods[name].doc for name in "AB"] == ["One.", "Two."]
+    assert [methods[name].params[1].default for name in "CDE"] == ["2", "2", "3"]
+    assert methods["D"].declaration == "void run(int n, int m = 2)"
+    assert methods["D"].ctype is methods["C"].ctype

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
+from apidoc.changes.differences import Differ
 from apidoc.changes.index import Index, facts_of, group_of, short_name
 from apidoc.changes.trials.callers import CallerLine
 from apidoc.changes.trials.reach import Suspects, Trial
@@ -38,38 +39,37 @@ _TRIED_WORDS = frozenset(
 """With `_TRIED`, the details whose whole effect on callers the trials show."""
 
 
-def with_evidence(
-    changes: list[Change], apis: tuple[Api, Api], indexes: tuple[Index, Index], compiler: Compiler
-) -> list[Change]:
-    if not (trials := list(Suspects(*indexes).trials())):
-        return changes
-    failures = _failures(trials, apis, compiler)
-    passed: set[object] = set()
-    failed: set[object] = set()
-    for trial, uses in failures:
-        if uses or trial.is_exact or trial.target.params is not None:
-            (failed if uses else passed).update([trial.name, (trial.name, trial.target.signature)])
-        passed.update(
-            (trial.name, use.shown) for use in trial.uses if use.what == "use-fails" and use not in uses
-        )
-    cleared = passed - failed
-    changes = [_cleared(change, cleared) for change in changes]
-    changes = _with_failures(changes, failures, indexes[1])
-    return [change for change in changes if change.details or change.change != "changed"]
+class Evidence:
+    """The trials of two releases. They are compiled while the caller goes on to apply the rules."""
 
+    def __init__(self, differ: Differ, compiler: Compiler) -> None:
+        self._new = differ.new
+        self._trials = trials = list(Suspects(differ.old, differ.new).trials())
+        codes = (code for trial in trials for code in (trial.premise, *(use.code for use in trial.uses)))
+        self._lines = list(dict.fromkeys(codes))
+        if trials:
+            names = {n for t in trials for n in (t.name, t.public.name, t.target.name, *t.related)}
+            headers = _headers_of(names.union(*(trial.target.uses for trial in trials)), differ.apis)
+            threads = ThreadPoolExecutor(2)  # each waits for a parser
+            self._answers = threads.map(lambda api: compiler(api.program, self._lines, headers), differ.apis)
+            threads.shutdown(wait=False)
 
-def _failures(
-    trials: list[Trial], apis: tuple[Api, Api], compiler: Compiler
-) -> list[tuple[Trial, list[CallerLine]]]:
-    """Return each trial that has a clear outcome, with the uses that stopped compiling."""
-    lines = list(dict.fromkeys(code for t in trials for code in (t.premise, *(use.code for use in t.uses))))
-    names = {name for t in trials for name in (t.name, t.public.name, t.target.name, *t.related)}
-    names.update(name for trial in trials for name in trial.target.uses)
-    headers = _headers_of(names, apis)
-    with ThreadPoolExecutor(2) as threads:  # each waits for a parser
-        before, after = threads.map(lambda api: compiler(api.program, lines, headers), apis)
-    answers = {line: now for line, was, now in zip(lines, before, after, strict=True) if was}
-    return list(_outcomes(trials, answers))
+    def applied_to(self, changes: list[Change]) -> list[Change]:
+        if not self._trials:
+            return changes
+        answers = {line: now for line, was, now in zip(self._lines, *self._answers, strict=True) if was}
+        failures = list(_outcomes(self._trials, answers))
+        passed: set[object] = set()
+        failed: set[object] = set()
+        for trial, uses in failures:
+            if uses or trial.is_exact or trial.target.params is not None:
+                (failed if uses else passed).update([trial.name, (trial.name, trial.target.signature)])
+            passed.update(
+                (trial.name, use.shown) for use in trial.uses if use.what == "use-fails" and use not in uses
+            )
+        cleared = passed - failed
+        changes = _with_failures([_cleared(change, cleared) for change in changes], failures, self._new)
+        return [change for change in changes if change.details or change.change != "changed"]
 
 
 def _headers_of(names: set[str], apis: Iterable[Api]) -> set[str]:
@@ -85,6 +85,7 @@ def _headers_of(names: set[str], apis: Iterable[Api]) -> set[str]:
 def _outcomes(
     trials: Iterable[Trial], answers: Mapping[str, bool | None]
 ) -> Iterator[tuple[Trial, list[CallerLine]]]:
+    """Yield each trial that has a clear outcome, with the uses that stopped compiling."""
     for trial in trials:
         uses = [use for use in trial.uses if use.code in answers]
         failed = [use for use in uses if answers[use.code] is False]
