@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from apidoc.changes.unreadable import with_unreadable_as_unread
-from apidoc.graphs import reached_from
+from apidoc.graphs import reached_from, reversed_edges
 from apidoc.model.changes import Change
 from apidoc.model.symbols import Api, Symbol
 
@@ -88,8 +88,9 @@ def _view(api: Api, path: str) -> Api:
 
 def _come_together(api: Api, path: str, others: set[str]) -> bool:
     """Tell whether a public header includes this one with one of the others, which then stands in for it."""
-    reaches = (reached_from([header], api.includes) for header in api.headers)
-    return any(path in reached and not reached.isdisjoint(others - {path}) for reached in reaches)
+    includers = reversed_edges(api.includes)
+    shared = reached_from([path], includers) & reached_from(others - {path}, includers)
+    return not shared.isdisjoint(api.headers)
 
 
 def _gist(change: Change) -> tuple[object, ...]:

@@ -10,12 +10,11 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from apidoc.errors import ApidocError
-from apidoc.headers.written import SPECIFIERS, without_attributes
+from apidoc.headers.known_expansions import expand
+from apidoc.headers.written import ARGUMENT, SPECIFIERS, sample_use, without_attributes
 from apidoc.model.symbols import Expansion
-from apidoc.syntax.expansion import expand_text
 from apidoc.syntax.macros import Macro
 
-_ARGUMENT = "__apidoc_argument_"
 _EXTRA_ARGUMENTS = 4
 """A variadic macro is tried with up to this many arguments for its `...`."""
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,32}|[1-9]\d{0,32})([uUlL]*)")
@@ -32,8 +31,7 @@ def expansion_of(
 ) -> Expansion:
     digests, is_loose, is_identity = [], False, True
     for count in _argument_counts(macro):
-        arguments = ", ".join(f"{_ARGUMENT}{number}" for number in range(count or 0))
-        use = macro.name if count is None else f"{macro.name}({arguments})"
+        use = sample_use(macro.name, count)
         tokens = without_attributes(_expanded(use, macro, macros))
         tokens = _normalised([token for token in tokens if not (only_decorates and token in SPECIFIERS)])
         digests.append((count, digest(tokens)))
@@ -57,7 +55,7 @@ def _expanded(use: str, macro: Macro, macros: Mapping[str, Macro]) -> list[str]:
     if macro.parameters is None and macros.keys().isdisjoint(macro.words):
         return list(macro.words)
     try:
-        return expand_text(use, macros)
+        return expand(use, macros)
     except ApidocError:  # past the limits, its own text stands for it
         return list(macro.words)
 
@@ -94,7 +92,7 @@ def _needs_no_brackets(tokens: Sequence[str], opening: int, after: str) -> bool:
     if is_whole:
         return True
     # An argument may be any expression, so its brackets count.
-    if not _is_operand(top[0]) or top[0].startswith(_ARGUMENT):
+    if not _is_operand(top[0]) or top[0].startswith(ARGUMENT):
         return False
     return all(token in _POSTFIX or previous in (".", "->") for previous, token in pairwise(top))
 

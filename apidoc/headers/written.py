@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from apidoc.errors import ApidocError
 from apidoc.headers.configure import as_template
+from apidoc.headers.known_expansions import expand
 from apidoc.model.symbols import Field, Param
-from apidoc.syntax.expansion import expand_text
 from apidoc.syntax.macros import Macro
 from apidoc.syntax.tokens import closing, tokens_of
 
@@ -22,7 +22,7 @@ SPECIFIERS = frozenset(
         *("__cdecl", "__stdcall", "__fastcall", "__vectorcall"),
     }
 )
-_ARGUMENT = "__apidoc_argument"
+ARGUMENT = "__apidoc_argument_"
 _TYPE_OPERATOR = re.compile(r"[\w ]*?\b(?:typeof|_Atomic|_BitInt) ?\((?:[^()]|\([^()]*\))*\)")
 _DECLARATOR_PLACE = re.compile(r"\([*^][^()\[]*(?=[)\[])|(?=[\[(])|$")
 _TIGHT_AFTER = frozenset({"(", "[", ".", "~", "!", "::"})
@@ -37,6 +37,11 @@ class Bare(NamedTuple):
     """What was taken from around the declaration itself, not from its parameters or members."""
 
 
+def sample_use(macro: str, count: int | None) -> str:
+    """Return a call with so many placeholder arguments, or for None the name alone."""
+    return macro if count is None else f"{macro}({', '.join(f'{ARGUMENT}{n}' for n in range(count))})"
+
+
 class Decorations:
     """Classifies macros: as decorations that give only attributes, as wrappers of a type, or as content."""
 
@@ -49,11 +54,10 @@ class Decorations:
             self._roles[name] = "content"
         elif name not in self._roles:
             parameters = self.macros[name].parameters
-            count = 0 if parameters is None else len(parameters) + self.macros[name].is_variadic
-            arguments = ", ".join(f"{_ARGUMENT}{number}" for number in range(count))
-            use = name if parameters is None else f"{name}({arguments})"
+            count = None if parameters is None else len(parameters) + self.macros[name].is_variadic
+            use = sample_use(name, count)
             left = [t for t in without_attributes(self.expanded(use)) if t not in SPECIFIERS]
-            if parameters and len(parameters) == 1 and left == tokens_of(arguments):
+            if parameters and len(parameters) == 1 and left == tokens_of(use)[2:-1]:
                 self._roles[name] = "wrapper"
             else:
                 self._roles[name] = "decoration" if left in ([], ["{"], ["}"]) else "content"
@@ -77,7 +81,7 @@ class Decorations:
     def expanded(self, code: str) -> list[str]:
         """Return the tokens with macros expanded, or unexpanded if expanding would pass the limits."""
         try:
-            return expand_text(code, self.macros)
+            return expand(code, self.macros)
         except ApidocError:
             return tokens_of(code)
 
@@ -149,6 +153,8 @@ def attribute_end(tokens: list[str], index: int) -> int | None:
 
 
 def without_attributes(tokens: list[str]) -> list[str]:
+    if ATTRIBUTE_CALLS.isdisjoint(tokens) and "[ [" not in " ".join(tokens):
+        return tokens
     kept, index = [], 0
     while index < len(tokens):
         if (end := attribute_end(tokens, index)) is None:

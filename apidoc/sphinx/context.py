@@ -1,6 +1,7 @@
 """The state that the views of one build share."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from apidoc.release.library import Library
@@ -17,6 +18,8 @@ class Context:
     def __init__(self, library: Library, language: str) -> None:
         self.library = library
         self.language = language
+        # The views of one release share its notes, and so the audit of them.
+        self.release = lru_cache(maxsize=1)(library.release)
         self._views: dict[Hashable, Any] = {}
 
     def say(self, key: str, /, **values: object) -> str:

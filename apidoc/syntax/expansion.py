@@ -44,6 +44,8 @@ class Expander:
         self._active: set[str] = set()
         self._limit = self._tokens_left = limit
         self.expanded: set[str] = set()
+        self.met: set[str] = set()
+        """Every word that may have been looked up. The result depends on no other macro."""
 
     def expand(self, tokens: Sequence[Token], but: Container[str] = ()) -> list[Token]:
         """Return the tokens with their macros expanded. `but` names the macros to leave for later."""
@@ -57,7 +59,8 @@ class Expander:
         if depth > limits.NESTING:
             line = tokens[0].line if tokens else None
             raise UnreadableSource(f"macro calls are nested past the limit of {limits.NESTING}", line)
-        if self._names.keys().isdisjoint([token.text for token in tokens]):
+        self.met.update(words := [token.text for token in tokens])
+        if self._names.keys().isdisjoint(words):
             return list(tokens)
         # The next token is last. A Macro marks the end of its own expansion.
         pending: list[Token | Macro] = list(reversed(tokens))
@@ -80,6 +83,7 @@ class Expander:
             else:
                 replacement = self._substitute(macro, token, arguments, depth)
                 self.expanded.add(macro.name)
+                self.met.update(macro.words)
                 if replacement:
                     self._active.add(macro.name)
                     pending.append(macro)
@@ -168,7 +172,7 @@ class Expander:
                 result[-1:] = [] if piece is _OMITTED else [result[-1], *piece]
                 left_is_empty = not piece
             elif piece:
-                pasted = result[-1].text + piece[0].text
+                self.met.add(pasted := result[-1].text + piece[0].text)
                 self._spend(len(pasted) // _CHARACTERS_PER_TOKEN, call)
                 result[-1:] = [Token(pasted, call.line, condition, result[-1].spaced), *piece[1:]]
             spaced = spaced and not piece

@@ -101,7 +101,7 @@ def release_title(context: Context, name: str) -> str:
 
 def release_view(context: Context, name: str) -> ReleaseView:
     library = context.library
-    unreadable, release = library.required_history.unreadable, library.release(None, revision_of(name))
+    unreadable, release = library.required_history.unreadable, context.release(None, revision_of(name))
     if name == UNRELEASED and release.span.new.release:
         return ReleaseView(name=name, title=context.say("unreleased"), generated=context.say("nothing_new"))
     title, written = release_title(context, name), _written(context, release)
@@ -128,7 +128,7 @@ def changes_view(context: Context, old: str, new: str | None = None) -> ReleaseV
 
 
 def checked_view(context: Context, name: str) -> Checked:
-    release = context.library.release(None, revision_of(name))
+    release = context.release(None, revision_of(name))
     if name == UNRELEASED and release.span.new.release:
         return Checked()
     if release.settings.libraries and name != context.view(release_names)[0]:
