@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import fsum, log
 
 from apidoc.audit.entries import Entries, Sentence, subject_of
@@ -49,8 +49,8 @@ class Wording:
 
     def __init__(self, entries: Entries, vocabulary: Vocabulary) -> None:
         self._entries, self._vocabulary = entries, vocabulary
-        self.blanket = cache(self._blanket)
-        self._by_term = cache(self._index)
+        self.blanket = cache(partial(_blanket, entries))
+        self._by_term = cache(partial(_by_term, entries))
 
     def naming(self, feature: Feature) -> Sentence | None:
         """Find a sentence that has all the words of a new feature, as a name or as what it says is new."""
@@ -100,34 +100,11 @@ class Wording:
         if is_news and self._header_sizes[header] * 2 < len(self._vocabulary.symbols):
             yield variants.split(header.partition(".")[0]).words
 
-    def _blanket(self, verb: Verb) -> Sentence | None:
-        """Find a sentence such as "Numerous functions are now deprecated", or "This is a major rewrite"."""
-        for sentence in self._entries.sentences:
-            text, item = sentence.text, sentence.entry.item
-            if item.form == "heading" or item.bullets:
-                continue
-            is_general = not sentence.names_symbols or has("only_examples", text)
-            if is_general and verb in (verbs_in(text) or sentence.verbs) and _MANY_SYMBOLS.search(text):
-                return sentence
-            may_warn = verb in ("removed", "changed") and not sentence.entry.mentions and text.count(" ") > 1
-            if may_warn and has("declares_breaks", text) and not has("denies_breaks", text):
-                return sentence
-        return None
-
     def _sharing(self, subject: Sequence[str], verb: Verb) -> list[Sentence]:
         """Return the sentences on this kind of change that have one of the words, in the file's order."""
         by_term = self._by_term(verb)
         found = {index for _, forms in _runs(subject) for term in forms for index in by_term.get(term, ())}
         return [self._entries.sentences[index] for index in sorted(found)]
-
-    def _index(self, verb: Verb) -> dict[str, list[int]]:
-        by_term: dict[str, list[int]] = {}
-        for index, sentence in enumerate(self._entries.sentences):
-            # A new feature is often given by its name alone.
-            if verb in sentence.verbs or (verb == "added" and sentence.verbs <= {"changed"}):
-                for term in sentence.terms:
-                    by_term.setdefault(term, []).append(index)
-        return by_term
 
     def _weight(self, word: str) -> float:
         return log(2 + len(self._vocabulary.old_functions) / (1 + self._old_uses[word]))
@@ -145,6 +122,31 @@ class Wording:
     def _header_sizes(self) -> Counter[str]:
         """The number of symbols in each header. The largest has the library's name, as any entry may."""
         return Counter(posixpath.basename(symbol.file) for symbol in self._vocabulary.symbols.values())
+
+
+def _blanket(entries: Entries, verb: Verb) -> Sentence | None:
+    """Find a sentence such as "Numerous functions are now deprecated", or "This is a major rewrite"."""
+    for sentence in entries.sentences:
+        text, item = sentence.text, sentence.entry.item
+        if item.form == "heading" or item.bullets:
+            continue
+        is_general = not sentence.names_symbols or has("only_examples", text)
+        if is_general and verb in (verbs_in(text) or sentence.verbs) and _MANY_SYMBOLS.search(text):
+            return sentence
+        may_warn = verb in ("removed", "changed") and not sentence.entry.mentions and text.count(" ") > 1
+        if may_warn and has("declares_breaks", text) and not has("denies_breaks", text):
+            return sentence
+    return None
+
+
+def _by_term(entries: Entries, verb: Verb) -> dict[str, list[int]]:
+    by_term: dict[str, list[int]] = {}
+    for index, sentence in enumerate(entries.sentences):
+        # A new feature is often given by its name alone.
+        if verb in sentence.verbs or (verb == "added" and sentence.verbs <= {"changed"}):
+            for term in sentence.terms:
+                by_term.setdefault(term, []).append(index)
+    return by_term
 
 
 def _is_about(sentence: Sentence, word: set[str], verb: Verb) -> bool:

@@ -87,7 +87,7 @@ class _Discovery:
         """Set up the search. `prefix` is the tree's folder in the repository, for paths in the evidence."""
         self._tree, self._prefix = tree, prefix
         self._build = read_build(tree)
-        self._outline = cache(self._read_outline)
+        self._outlines: dict[str, HeaderOutline] = {}
         # Of a header and its templates, the first stands for all.
         by_name = {generated_name(path): path for path in sorted(filter(is_header, tree.paths), reverse=True)}
         self._every = sorted(by_name.values())
@@ -97,12 +97,14 @@ class _Discovery:
         self._evidence: list[str] = []
         self._too_large: list[str] = []
 
-    def _read_outline(self, path: str) -> HeaderOutline:
-        try:
-            return HeaderOutline(header_text(self._tree, path, {}))
-        except TooLargeError:  # the reader reports it, if it is public
-            self._too_large.append(path)
-            return HeaderOutline("")
+    def _outline(self, path: str) -> HeaderOutline:
+        if path not in self._outlines:
+            try:
+                self._outlines[path] = HeaderOutline(header_text(self._tree, path, {}))
+            except TooLargeError:  # the reader reports it, if it is public
+                self._too_large.append(path)
+                self._outlines[path] = HeaderOutline("")
+        return self._outlines[path]
 
     def result(self) -> Discovered:
         by_rule: set[str] = set()

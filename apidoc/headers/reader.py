@@ -31,7 +31,7 @@ class ApiReader:
         self._cache = store
         self._pool = ParserPool()
         self._packer = Packer()
-        self._twin_readers = ThreadPoolExecutor(PARSERS)
+        self._twin_turns = threading.Semaphore(PARSERS)
         self._turns: dict[str, threading.Lock] = {}
 
     def expect(self, trees: int) -> None:
@@ -100,18 +100,21 @@ class ApiReader:
         ]
         aside = {part.file for parsed in parses for part in parsed.api.unreadable if part.is_whole}
         twins = sorted({path for parsed in parses for path in parsed.twins} - aside)
-        # Parsers read the twins while the rest is unpacked.
-        read_alone = partial(self._parse, settings=settings, packer=Packer())
-        units = twin_units(unit, twins)
-        alone = {path: self._twin_readers.submit(read_alone, each) for path, each in units.items()}
-        default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
-        api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
+        read_twin = partial(self._twin, settings=settings, packer=Packer())
+        with ThreadPoolExecutor(PARSERS) as threads:  # parsers read the twins while the rest is unpacked
+            alone = {path: threads.submit(read_twin, each) for path, each in twin_units(unit, twins).items()}
+            default, *others = (replace(each, api=packer.unpack(each.api, each.parts)) for each in parses)
+            api = merge_profiles(default, dict(zip(settings.profiles, others, strict=True)))
         if unit.unreadable and not api.symbols:
             raise ApidocError(f"Could not read {unit.unreadable[0].file}: {unit.unreadable[0].reason}.")
         for path, reading in alone.items():
             with suppress(ParseError):  # it then stays as the joint parse has it
                 api = with_twin(api, path, reading.result())
         return api
+
+    def _twin(self, unit: Unit, settings: HeaderSettings, packer: Packer) -> Api:
+        with self._twin_turns:  # or each revision that is being read would start as many parsers
+            return self._parse(unit, settings, packer)
 
 
 def _without_c(tree: Tree, public: list[str]) -> list[str]:

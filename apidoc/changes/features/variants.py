@@ -8,7 +8,7 @@ prefix (`fftw_`, `fftwf_`), a word for a type (`_f16`, `_double`), or an optiona
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -35,6 +35,18 @@ class Name(NamedTuple):
     words: Words
 
 
+def _split(known_prefixes: Sequence[str], name: str) -> Name:
+    """Split a name into prefix and words. A C++ namespace is a prefix, so `k::gemm` is like `k_gemm`."""
+    if "::" in name:
+        prefix, _, rest = name.partition("::")
+    else:
+        rest = without_prefix(name, known_prefixes)
+        prefix = name.removesuffix(rest)
+    is_snake_case = "_" in name and (rest.islower() or rest.isupper())
+    parts = re.findall(r"[^\W_]+", rest.lower()) if is_snake_case else words(rest)
+    return Name(squashed(prefix), tuple(parts) or (rest,))
+
+
 class Variants:
     """Sorts the functions of two releases into families of variants."""
 
@@ -43,7 +55,8 @@ class Variants:
             dict.fromkeys(prefixes(new, configured_prefixes) + prefixes(old, configured_prefixes))
         )
         self._functions = {function.name: function for function in (*old.functions, *new.functions)}
-        self.split = cache(self._split)
+        # Caching a bound method would make a cycle, which keeps two releases in memory.
+        self.split = cache(partial(_split, self.prefixes))
         self._names = {name: self.split(name) for name in self._functions}
         self._spelt = {parts: name for name, parts in self._names.items() if len(parts.words) <= _MOST_WORDS}
         self._families = {name: [name] for name in self._functions}
@@ -52,17 +65,6 @@ class Variants:
         self._join_by_letter()
         self._join_by_type_word()
         self._join_by_optional_word()
-
-    def _split(self, name: str) -> Name:
-        """Split a name into prefix and words. A C++ namespace is a prefix, so `k::gemm` is like `k_gemm`."""
-        if "::" in name:
-            prefix, _, rest = name.partition("::")
-        else:
-            rest = without_prefix(name, self.prefixes)
-            prefix = name.removesuffix(rest)
-        is_snake_case = "_" in name and (rest.islower() or rest.isupper())
-        parts = re.findall(r"[^\W_]+", rest.lower()) if is_snake_case else words(rest)
-        return Name(squashed(prefix), tuple(parts) or (rest,))
 
     def of(self, name: str) -> list[str]:
         """Return all the variants of a function, with itself."""
