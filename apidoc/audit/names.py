@@ -77,7 +77,7 @@ class _NameAudit:
 
     def false_names(self) -> Iterator[FalseName]:
         release, span, absent, suspects = self._release, self._release.span, self._absent, dict(self.suspects)
-        later = self._in_later_headers({*suspects, *(n.word for n in absent if self._has_the_form(n))})
+        later = {word: index for word, index in self.in_later_headers.items() if index is not None}
         in_code = self._in_code(span.new, {*suspects, *later})
         # A former spelling is no excuse for a word that leaves a change unannounced.
         unsettled = {*later, *(word for word, found in suspects.items() if not found.omissions)}
@@ -226,12 +226,19 @@ class _NameAudit:
         tags = sorted((t for t in workspace.releases if t.version > new.version), key=lambda t: t.version)
         return [*(workspace.revision(each.tag) for each in tags), workspace.current]
 
-    def _in_later_headers(self, names: set[str]) -> dict[str, int]:
-        """Return the names that the next or the last of the later revisions has, each with its index."""
+    @cached_property
+    def in_later_headers(self) -> dict[str, int | None]:
+        """The doubtful names, each with the index of the next or the last later revision if that has it."""
+        names = {*self.suspects, *(each.word for each in self._absent if self._has_the_form(each))}
         found: dict[str, int] = {}
         for index in sorted({0, len(self._later) - 1}) if names and self._later else ():
             found |= dict.fromkeys(self._in_headers(self._later[index], names - found.keys()), index)
-        return found
+        return {name: found.get(name) for name in sorted(names)}
+
+    @property
+    def sought_in_the_work_tree(self) -> dict[str, bool]:
+        last = len(self._later) - 1
+        return {word: index == last for word, index in self.in_later_headers.items() if index in (None, last)}
 
     def _in_headers(self, revision: Revision, names: Collection[str]) -> Collection[str]:
         return files_with(self._release.workspace, revision, names, HEADERS_AND_TEMPLATES)
@@ -274,3 +281,8 @@ def _files_with(release: Release, revision: Revision, names: frozenset[str]) -> 
 def false_names(release: Release, notes: ReleaseNotes) -> list[FalseName]:
     """Return none if a generated header changed and was not read, as it may have any name."""
     return [] if release.has_unseen_changes else list(_name_audit(release, notes).false_names())
+
+
+def sought_in_the_work_tree(release: Release, notes: ReleaseNotes) -> dict[str, bool]:
+    """Return the names that a tagged release's audit sought in the work tree, and whether each is there."""
+    return {} if release.has_unseen_changes else _name_audit(release, notes).sought_in_the_work_tree

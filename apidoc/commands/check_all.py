@@ -1,12 +1,10 @@
-"""Checks all the releases of a library, and caches each outcome by all of its inputs."""
+"""Checks all the releases of a library."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from msgspec import Struct
 
-from apidoc.bench.results import release_paths
-from apidoc.cache import cache_key
 from apidoc.checks.engine import Outcome, validate
 from apidoc.checks.waivers import is_meant_for
 from apidoc.commands.check import (
@@ -18,6 +16,7 @@ from apidoc.commands.check import (
     unused_note,
     unused_waivers,
 )
+from apidoc.commands.release_cache import ReleaseCache
 from apidoc.errors import ApidocError
 from apidoc.model.findings import CheckedRelease, CheckResult
 from apidoc.model.symbols import Api, Diagnostic
@@ -67,58 +66,30 @@ def check_all(workspace: Workspace, notes_at: str | None = None) -> CheckResult:
 
 
 def _check_each(workspace: Workspace, releases: Sequence[Release]) -> list[_ReleaseResult]:
-    shared = _shared_inputs(workspace)
-    keys = {release: _key(release, shared) for release in releases}
-    known = {release: workspace.cache.get(key, _ReleaseResult) for release, key in keys.items() if key}
-    results = {release: found for release, found in known.items() if found}
+    cache = ReleaseCache(workspace, "check")
+    results = cache.get(releases[:-1], _ReleaseResult)  # the newest says how its headers were found
     waiting = [release for release in releases if release not in results]
     comparisons = _each_comparison(workspace, [release.span for release in waiting], releases[-1].span.new)
     for release, compared in zip(waiting, comparisons, strict=True):
-        results[release] = _judged(release, compared)
-        # A time-out or an absent blob may not happen again.
-        if (key := keys[release]) and results[release].outcome:
-            workspace.cache.put(key, results[release])
+        results[release] = _judged(release, compared, cache)
     return [results[release] for release in releases]
 
 
-def _judged(release: Release, compared: Compared | ApidocError) -> _ReleaseResult:
+def _judged(release: Release, compared: Compared | ApidocError, cache: ReleaseCache) -> _ReleaseResult:
     try:
         if isinstance(compared, ApidocError):
             raise compared
         # The copy is dropped with all that it worked out, so that memory stays flat.
         release = replace(release, given_comparison=compared, given_notes=release.notes)
         outcome = judge(release)
-    except ApidocError as error:
+    except ApidocError as error:  # it is not cached, as a time-out or an absent blob may not happen again
         label = release.span.new.label
         reason = Diagnostic("unreadable", f"Not checked: {error}", revision=label)
         return _ReleaseResult(CheckedRelease(release.previous, label, None), None, (reason,))
-    diagnostics = release.comparison.diagnostics if release.is_built else ()
-    return _ReleaseResult(tally_of(release, outcome), outcome, diagnostics)
-
-
-def _shared_inputs(workspace: Workspace) -> str:
-    settings, repository = workspace.settings, workspace.repository
-    watched = (*settings.releases.version_files, *settings.docs.lists)
-    return cache_key(
-        repr(settings),
-        workspace.overrides.generate,
-        workspace.library_folder,
-        list(repository.tags.values()),
-        (repository.shallow, repository.packed_objects),
-        [bool(workspace.current.tree.glob([pattern])) for pattern in watched],
-    )
-
-
-def _key(release: Release, shared: str) -> str | None:
-    """Return a release's cache key, or None if it depends on results, built libraries or other sources."""
-    workspace, span = release.workspace, release.span
-    has_sources = any(extractor.source for extractor in workspace.settings.coverage.facts)
-    if release.is_built or has_sources or release_paths(workspace, span.new.label):
-        return None
-    trees = [(side.label, side.tree.identity) for side in (span.old, span.new) if side]
-    files = (file for notes in release.notes for file in (notes.file, *notes.file.siblings))
-    texts = [(file.path, file.text, repr((file.as_tags, file.fragments))) for file in files]
-    return cache_key("check", shared, trees, texts)
+    if release.is_built:
+        return _ReleaseResult(tally_of(release, outcome), outcome, release.comparison.diagnostics)
+    cache.put(release, result := _ReleaseResult(tally_of(release, outcome), outcome))
+    return result
 
 
 def _each_comparison(

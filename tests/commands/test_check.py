@@ -115,6 +115,22 @@ def test_a_remembered_audit_follows_what_it_rests_on(library, edit):
     assert before != Project(library.path).check_all() == Project(library.path, cache=False).check_all()
 
 
+def test_a_remembered_audit_follows_a_name_into_the_work_tree_and_out_of_it(library):
+    def messages():
+        result = Project(library.path).check_all()
+        assert result == Project(library.path, cache=False).check_all()
+        return [finding.message for finding in result.findings if finding.symbol == "k_launch_graph"]
+
+    library.commit({NOTES: f"## 1.1.0\n- Added `k_mul`.\n- Added `k_launch_graph`.\n{FIRST}"}, tag="v1.1.0")
+    library.commit({"README": "K"}, tag="v1.2.0")
+    (absent,) = messages()
+    assert "neither release" in absent
+    library.write({HEADER: f"{RUN}{MUL}int k_launch_graph(void);\n"})
+    assert "came only after the last release" in messages()[0]
+    library.write({HEADER: RUN + MUL})
+    assert messages() == [absent]
+
+
 def test_an_unknown_rule_is_named(library):
     library.write({"apidoc.toml": '[rules]\nundocumneted = "off"\n'})
     assert "Did you mean undocumented?" in library.run("check", "--fix", exit=2).stderr

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from apidoc.sphinx.views import releases
+
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -60,6 +62,35 @@ def test_a_second_run_touches_only_what_changed(library, out):
     site = pages(out)
     assert "history.html" in site and "api/times.html" in site and (out / "CNAME").exists()
     assert "api/mul.html" not in site and not any("mul.html" in html for html in site.values())
+
+
+def test_a_second_run_does_not_check_a_tagged_release_again(library, out, monkeypatch):
+    library.write({"CHANGELOG.md": library.read("CHANGELOG.md").replace("- Added `k_mul`.\n", "")})
+    library.run("site", "--output", out)
+    library.write({"k.h": library.read("k.h").replace("Twice it.", "Two times it.")})
+    for work in ("notes_view", "check_release"):
+        monkeypatch.setattr(releases, work, lambda *_, **__: pytest.fail("It was worked out again."))
+    said = library.run("site", "--output", out).stderr
+    assert "Built 1 of" in said and "v1.1.0 (1)" in said
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("CHANGELOG.md", "- Added `k_mul`.\n", ""),
+        ("apidoc.toml", "version-too-low", "unknown-in-notes"),
+        ("k.h", "int k_mul", "int k_launch_graph(void);\nint k_mul"),
+    ],
+)
+def test_a_remembered_release_equals_a_fresh_one_after_an_edit(library, out, tmp_path, path, old, new):
+    early = library.read("CHANGELOG.md").replace("- Changed", "- Added `k_launch_graph`.\n- Changed")
+    library.write({"CHANGELOG.md": early})
+    library.run("site", "--output", out)
+    before = pages(out)["releases/v1.1.0.html"]
+    library.write({path: library.read(path).replace(old, new)})
+    library.run("site", "--output", out)
+    library.run("site", "--output", tmp_path / "fresh", "--no-cache")
+    assert before != pages(out)["releases/v1.1.0.html"] == pages(tmp_path / "fresh")["releases/v1.1.0.html"]
 
 
 def test_findings_show_on_their_page_and_fail_a_strict_build(library, out):

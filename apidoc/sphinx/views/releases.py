@@ -1,11 +1,15 @@
 """The views of a release's notes, and of a comparison of two revisions."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from msgspec import Struct, structs
 
 from apidoc.bench.report.notes import Links
 from apidoc.commands.check import check_release
+from apidoc.commands.release_cache import ReleaseCache
 from apidoc.coverage.model import Shift
 from apidoc.errors import ApidocError
 from apidoc.model.findings import Finding
@@ -18,6 +22,7 @@ from apidoc.sphinx.views.parts import Chart, named_in, without_advice
 from apidoc.writing.document import notes_view
 from apidoc.writing.markup import own_templates, render_notes
 
+T = TypeVar("T")
 CHART_ADDRESS = "apidoc-chart.svg"
 
 
@@ -106,25 +111,26 @@ def release_view(context: Context, name: str) -> ReleaseView:
         return ReleaseView(name=name, title=context.say("unreleased"), generated=context.say("nothing_new"))
     title, written = release_title(context, name), _written(context, release)
     try:
-        return _view(context, name, title, release, _main_notes(context, release), written)
+        view = _kept(
+            context,
+            release,
+            ReleaseView,
+            lambda: _view(context, name, title, release, _main_notes(context, release), written),
+        )
+        return _with_known(context, view)
     except ApidocError as error:
         if not {release.span.new.label, release.previous} & set(unreadable):
             raise
         # A tag cannot be fixed, so it must not keep the other releases from being shown.
-        known = named_in((section.text for section in written), library.names)
-        return ReleaseView(
-            name=name,
-            title=title,
-            date=_date(release),
-            written=written,
-            unknown=without_advice(str(error)),
-            known=known,
-        )
+        why = without_advice(str(error))
+        view = ReleaseView(name=name, title=title, date=_date(release), written=written, unknown=why)
+        return _with_known(context, view)
 
 
 def changes_view(context: Context, old: str, new: str | None = None) -> ReleaseView:
     release = context.library.release(old, new)
-    return _view(context, release.span.new.label, release.span.new.label, release, None, ())
+    label = release.span.new.label
+    return _with_known(context, _view(context, label, label, release, None, ()))
 
 
 def checked_view(context: Context, name: str) -> Checked:
@@ -134,13 +140,32 @@ def checked_view(context: Context, name: str) -> Checked:
     if release.settings.libraries and name != context.view(release_names)[0]:
         release = release.copy_with(is_built=False)
     try:
-        findings = check_release(release, needs_notes=bool(release.settings.notes)).findings
+        check = partial(check_release, release, needs_notes=bool(release.settings.notes))
+        findings = _kept(context, release, Checked, lambda: Checked(check().findings)).findings
     except ApidocError as error:
         return Checked(failure=str(error))
     texts = (f"{finding.symbol} {finding.message} {finding.cause}" for finding in findings)
     spans = (_lines(context, notes, section) for notes in release.notes for section in notes.sections)
     sections = tuple(span for span in spans if any(map(span.line_of, findings)))
     return Checked(findings, known=named_in(texts, context.library.names), sections=sections)
+
+
+def _cache(context: Context, kind: str) -> ReleaseCache:
+    workspace = context.library.workspace
+    return ReleaseCache(workspace, kind, context.language, own_templates(workspace))
+
+
+def _kept(context: Context, release: Release, shape: type[T], make: Callable[[], T]) -> T:
+    """Return a view from the cache, or make it. Those of a long history take far longer than their pages."""
+    cache = context.view(_cache, shape.__name__)
+    if (view := cache.get([release], shape).get(release)) is None:
+        cache.put(release, view := make())
+    return view
+
+
+def _with_known(context: Context, view: ReleaseView) -> ReleaseView:
+    texts = [view.generated, *(section.text for section in (view.main, *view.written) if section)]
+    return structs.replace(view, known=named_in(texts, context.library.names))
 
 
 def _lines(context: Context, notes: ReleaseNotes, section: Section) -> SectionLines:
@@ -170,7 +195,6 @@ def _view(
     main = Written(notes.path, notes.file.markup, view.digest.written, original=notes.text) if notes else None
     rest = structs.replace(view, written="", digest=structs.replace(view.digest, written=""))
     generated = render_notes(rest, "markdown", language, own_templates(release.workspace), title=False)
-    texts = [generated, *(section.text for section in (main, *written) if section)]
     others = (each for each in written if not (main and each.path == main.path and each.version is None))
     return ReleaseView(
         name=name,
@@ -183,7 +207,6 @@ def _view(
         breaks=view.breaks,
         support=coverage.support if coverage else (),
         chart=chart,
-        known=named_in(texts, context.library.names),
     )
 
 
