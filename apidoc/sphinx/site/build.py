@@ -11,7 +11,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from apidoc.cache import cache_key, code_digest
+from apidoc.children import can_fork
+from apidoc.children.meanwhile import meanwhile
 from apidoc.errors import ApidocError
 from apidoc.notes.files import readable_notes
 from apidoc.notes.sources import require_no_loose_text
@@ -40,6 +42,7 @@ from apidoc.workspace.series import with_series
 from apidoc.workspace.workspace import Workspace
 
 _SITES_KEPT = 4
+_LEAST_TO_SHARE = 8
 _KEY_LENGTH = 16
 _MOST_PROCESSES = 8
 _SIDEBAR = ("brand", "search", "scroll-start", "apidoc", "scroll-end")
@@ -67,12 +70,7 @@ def _build(workspace: Workspace, output: Path) -> Built:
         require_no_loose_text(context.library.release(None, None).notes)
     pages = context.view(site_pages)
     releases = [page.subject for page in pages.values() if page.kind == "release"]
-    checked = {}
-    with workspace.progress("Comparing releases", len(releases)) as advance:
-        for release in releases:
-            context.view(release_view, release)
-            checked[release] = context.view(checked_view, release)
-            advance()
+    checked = _checked(context, releases)
     key = cache_key(str(workspace.root), str(output.resolve()))
     try:
         with _work_folder(workspace.cache.folder, key) as folder:
@@ -85,6 +83,31 @@ def _build(workspace: Workspace, output: Path) -> Built:
             f"{output}, so both need room; APIDOC_CACHE_DIR moves the cache."
         ) from error
     return Built(output, len(pages), rebuilt, [*warnings, *_check_summary(checked)])
+
+
+def _checked(context: Context, releases: Sequence[str]) -> dict[str, Checked]:
+    """Make the views of the releases. Another core fills the cache with those of every second one."""
+
+    def view(release: str) -> Checked:
+        context.view(release_view, release)
+        return context.view(checked_view, release)
+
+    workspace = context.library.workspace
+    theirs = releases[1::2] if workspace.cache.folder and len(releases) >= _LEAST_TO_SHARE else ()
+    checked = {}
+    with ExitStack() as stack:
+        if theirs and can_fork():
+            workspace.close()  # so that each process starts its own git and parsers
+            wait = stack.enter_context(meanwhile(lambda: len(list(map(view, theirs)))))
+        else:
+            wait = None
+        advance = stack.enter_context(workspace.progress("Comparing releases", len(releases)))
+        for release in sorted(releases, key=theirs.__contains__):
+            if wait and release in theirs:
+                wait()
+            checked[release] = view(release)
+            advance()
+    return {release: checked[release] for release in releases}
 
 
 def _check_summary(checked: dict[str, Checked]) -> Iterator[str]:
