@@ -156,7 +156,7 @@ def _role(words: list[str], start: int, end: int, name: str) -> NameRole:
     is_required = (
         "requires" in words[:start] and before in ("requires", "&&", "||") and words[end - 1] in (">", ">>")
     )
-    if constrains or is_required:
+    if constrains or is_required or words[max(start - 2, 0) : start] == ["}", "->"]:
         return "value" if _VALUE_NAME.fullmatch(name) else "concept"
     if before in ACCESS_LABELS | QUALIFIERS | {"typename"} or is_name(after) or after in QUALIFIERS | {"{"}:
         return "type"

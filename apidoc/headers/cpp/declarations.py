@@ -42,6 +42,7 @@ _DECLARATIONS = frozenset(
     | {Node.NAMESPACE, Node.LINKAGE, Node.UNEXPOSED, Node.CONCEPT, Node.FRIEND, Node.ACCESS_LABEL}
 )
 _INSTANTIATION = re.compile(r"template(?<!\wtemplate)\s+(?:class|struct|union)\b")
+_CALLED = re.compile(r"\w+\s*\(")
 _WORD = re.compile(r"\S")
 
 
@@ -268,6 +269,9 @@ class CppDeclarations:
         symbol = replace(symbol, declaration=text, cpp=replace(symbol.cpp, is_read=False))
         if site.cursor.kind in bindings.CLASSES or symbol.kind == "enum":
             return symbol
+        # Clang takes a function template whose first parameter it cannot read for a variable template.
+        if site.cursor.kind == Node.UNEXPOSED and _CALLED.match(site.source.active, site.offset):
+            symbol = replace(symbol, kind="method" if site.scope.is_class else "function", params=())
         signature = own.arguments + (text[text.find("(") :] if symbol.params is not None else "")
         return replace(symbol, returns=None, params=None, ctype=None, signature=signature)
 

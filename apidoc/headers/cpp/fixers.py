@@ -56,19 +56,19 @@ class CppFixers:
                 recovery.set_aside(source, source.first_word(statement), "a bracket is never closed")
 
     def _heads(self) -> Iterator[tuple[Faulty, list[str]]]:
-        """Yield the tokens of each head that has an error. An enum's body counts as part of its head."""
+        """Yield the tokens of each head that has an error. The body of an enum or a concept counts too."""
         recovery = self._recovery
         for (source, statement), errors in recovery.errors.items():
             self._guess_system_structs(source, errors)
             outer = source.path not in self._read_as_c and source.statement_at(errors[0][0])
             head = source.active[statement.start : statement.head_end + 1]
-            is_enum = re.search(r"\benum\b[^(]*\{\Z", head)
-            if (errors[0][0] <= statement.head_end or is_enum) and not (
+            is_all_head = re.search(r"\b(?:enum\b[^(]*|concept\s+\w+\s*=[^{]*)\{\Z", head)
+            if (errors[0][0] <= statement.head_end or is_all_head) and not (
                 outer and recovery.is_c(Faulty(source, outer))
             ):
                 yield (
                     Faulty(source, statement),
-                    recovery.words_of(source.code_of(statement) if is_enum else head),
+                    recovery.words_of(source.code_of(statement) if is_all_head else head),
                 )
 
     def _fix_words(self) -> None:
@@ -185,7 +185,8 @@ class CppFixers:
 
 def _without_initializers(words: list[str]) -> list[str]:
     """Cut a head at its first default or initializer, where position does not tell a type from a value."""
+    is_all_types = "using" in words or ("concept" in words and "->" in words)
     for index, word in enumerate(words):
-        if (word == "=" and "using" not in words) or (word == ":" and ")" in words[:index]):
+        if (word == "=" and not is_all_types) or (word == ":" and ")" in words[:index]):
             return words[:index]
     return words

@@ -95,6 +95,13 @@ template <class T, class... U> struct disjunction<T, U...> : conditional_t<bool(
 template <class T> constexpr bool negation_v = negation<T>::value;
 template <class... T> constexpr bool conjunction_v = conjunction<T...>::value;
 template <class... T> constexpr bool disjunction_v = disjunction<T...>::value;
+template <class T, class U> concept same_as = __is_same(T, U);
+template <class T, class U> concept convertible_to = __is_convertible(T, U);
+template <class T, class U> concept derived_from = __is_base_of(U, T) && __is_convertible(const volatile T *, const volatile U *);
+template <class T> concept integral = __is_integral(T);
+template <class T> concept signed_integral = integral<T> && __is_signed(T);
+template <class T> concept unsigned_integral = integral<T> && !signed_integral<T>;
+template <class T> concept floating_point = __is_floating_point(T);
 template <class T, T...> struct integer_sequence {};
 template <size_t... I> using index_sequence = integer_sequence<size_t, I...>;
 template <class T, T N> using make_integer_sequence = __make_integer_seq<integer_sequence, T, N>;

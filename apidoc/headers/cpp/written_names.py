@@ -7,7 +7,8 @@ from apidoc.headers.source import Source
 
 # A keyword's start is tested after it is matched, so that `re` can skip to its first letter.
 _TYPE_KEYWORD = "|".join(
-    rf"{word}(?<!\w{word})" for word in ("class", "struct", "union", "enum", "using", "namespace", "typename")
+    rf"{word}(?<!\w{word})"
+    for word in ("class", "struct", "union", "enum", "using", "namespace", "typename", "concept")
 )
 _INTEGER_KEYWORD = "|".join(rf"{word}(?<!\w{word})" for word in ("bool", "int", "long", "unsigned", "auto"))
 TYPE_DECLARATION = re.compile(

@@ -333,3 +333,37 @@ def test_an_argument_is_a_value_where_another_use_has_a_number(parse_cpp):
         ["(far::Extents<int, far::any>)", "(far::Extents<int, 3>)"],
         (),
     )
+
+
+def test_the_standard_concepts_hold_where_gcc_says_so(parse_cpp):
+    unary = ("integral", "signed_integral", "unsigned_integral", "floating_point")
+    uses = [f"{concept}<{type}>" for concept in unary for type in ("int", "unsigned", "bool", "float", "A")]
+    pairs = ("A, A", "B, A", "A, B", "int, long")
+    uses += [
+        f"{concept}<{pair}>" for concept in ("same_as", "convertible_to", "derived_from") for pair in pairs
+    ]
+    text = "struct A {}; struct B : A {};\n"
+    text += "".join(f"constexpr int v{number} = std::{use};\n" for number, use in enumerate(uses))
+    values = {s.name: s.value for s in parse_cpp(text).symbols if s.kind == "variable"}
+    checks = "".join(f"static_assert({name} == {value});" for name, value in values.items())
+    command = ["g++", "-std=c++20", "-fsyntax-only", "-xc++", "-"]
+    compiled = subprocess.run(
+        command, input=f"#include <concepts>\n{text}{checks}", capture_output=True, text=True
+    )
+    assert (compiled.stderr, len(values)) == ("", len(uses))
+
+
+@pytest.mark.parametrize("constraint", ["std::same_as<int>", "std::regular", "vendor::sized<4>"])
+def test_a_concept_that_constrains_a_result_leaves_its_users_readable(parse_cpp, constraint):
+    api = parse_cpp(f"""
+        template <class T> concept Scalar = requires {{ {{ T::code() }} -> {constraint}; }};
+        template <Scalar T, Scalar R = typename T::sum> void dot(const T *a, R *sum) {{}}""")
+    assert [parameter.name for parameter in named(api, "dot").params] == ["a", "sum"]
+    assert api.unread == ()
+
+
+def test_a_function_template_that_cannot_be_read_is_no_variable(parse_cpp):
+    api = parse_cpp(
+        "template <Absent T, Absent R = typename T::sum> void dot(T const *a, R *sum) noexcept {}"
+    )
+    assert (named(api, "dot").kind, named(api, "dot").cpp.is_read) == ("function", False)
