@@ -54,10 +54,10 @@ class TypeComparer:
         self.old, self.new = TypeTable(old, profile), TypeTable(new, profile)
         self._old_api, self._new_api = old, new
         shared = self.old.targets.keys() & self.new.targets.keys()
-        public = {s.name for s in (*old.symbols, *new.symbols) if s.name in shared and s.kind in TYPE_KINDS}
-        self._reported = public
+        symbols = (*old.symbols, *new.symbols) if shared else ()
+        self._reported = {s.name for s in symbols if s.name in shared and s.kind in TYPE_KINDS}
         self.unreported = {
-            name for name in shared - public if self.old.targets[name] != self.new.targets[name]
+            name for name in shared - self._reported if self.old.targets[name] != self.new.targets[name]
         }
         """The typedefs of C that changed and are no symbols, so that what is written alike may differ."""
 

@@ -148,8 +148,8 @@ class _Sonames:
     def kept_despite(self, breaks: Sequence[Change]) -> Iterator[Finding]:
         if breaks and self._after.stopped:
             self._release.workspace.notify(
-                "warning: a soname may need raising. Check it by hand: the build files were not read to the "
-                f"end, as {self._after.stopped}."
+                f"warning: the build files were not read to the end, as {self._after.stopped}. If the rest "
+                "of them builds a shared library, check by hand whether its soname needs raising."
             )
         groups: dict[tuple[_LibraryPair, ...], list[Change]] = defaultdict(list)
         for pairs in self._by_system.values():

@@ -59,11 +59,8 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
             and symbol.name in behind_typedef
         ):
             continue  # an opaque tag is known by its typedef
-        if lender.may_lend_to(symbol):
-            doc = lender.doc_of(symbol)
-            symbol = lender.with_member_docs(
-                symbol if doc == symbol.doc else with_doc(symbol, doc, attribute)
-            )
+        doc = lender.doc_of(symbol)
+        symbol = lender.with_member_docs(symbol if doc == symbol.doc else with_doc(symbol, doc, attribute))
         group = group_titles.get(symbol.group, symbol.group) if symbol.group else None
         if not group and shared is not None:
             group = _common_ending(sharers[symbol.file, shared])

@@ -7,12 +7,13 @@ A comment before the declaration is preferred, then one that trails it, then the
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from apidoc.comments.banners import is_banner
 from apidoc.comments.structure import SYMBOL_COMMANDS, groups_named, symbol_named
-from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, SourceComment
+from apidoc.headers.comment_outline import GROUP_LINE, CommentOutline, GroupScope, SourceComment
 from apidoc.headers.comment_parameters import parameter_commands
 from apidoc.headers.source import Directive
 from apidoc.model.symbols import unqualified
@@ -47,22 +48,16 @@ class Comments(CommentOutline):
         before = self.between(self._barrier(floor, start), start)
         trailing = self._trailing(end, ceiling)
         parameters, trailing = self._parameters(start, end, trailing)
-        scope = self.scope_at(start)
-        comment = self._leading(before, start, end) or trailing or scope.shared
-        doc = comment.text if comment else ""
-        named = [found[1] for c in before if (found := GROUP_LINE.match(c.raw))][-1:] or groups_named(doc)
-        shared = comment.start if comment and comment is scope.shared else None
-        return Attached("\n".join([doc, *parameters]).strip(), named[0] if named else scope.group, shared)
+        own = self._leading(before, start, end) or trailing
+        return _attached(self.scope_at(start), own, before, parameters)
 
     def if_uncommented(self, floor: int, end: int) -> Attached | None:
         """Return what `attached` would for a statement with no comment of its own, or None if it has one."""
         index = bisect_left(self._starts, floor)
         if index < len(self.comments) and (self._starts[index] < end or self.comments[index].trails):
             return None
-        group, shared, _ = self._scopes[index]
-        if shared:
-            return Attached(shared.text.strip(), next(iter(groups_named(shared.text)), group), shared.start)
-        return Attached("", group) if group else _NOTHING
+        scope = self._scopes[index]
+        return _attached(scope, None, (), ()) if scope.group or scope.shared else _NOTHING
 
     def attached_to_macro(self, directive: Directive) -> Attached:
         source = self.source
@@ -161,6 +156,16 @@ class Comments(CommentOutline):
         if trailing and last_has_none and beside[-1].trails:
             return list(parameter_commands(self.source.code, start, end, [*beside, trailing])), None
         return commands, trailing
+
+
+def _attached(
+    scope: GroupScope, own: SourceComment | None, before: Sequence[SourceComment], parameters: Sequence[str]
+) -> Attached:
+    comment = own or scope.shared
+    doc = comment.text if comment else ""
+    named = [found[1] for c in before if (found := GROUP_LINE.match(c.raw))][-1:] or groups_named(doc)
+    shared = comment.start if comment and comment is scope.shared else None
+    return Attached("\n".join([doc, *parameters]).strip(), named[0] if named else scope.group, shared)
 
 
 def _last_mark(code: str, start: int, end: int) -> int:

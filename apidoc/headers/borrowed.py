@@ -27,9 +27,6 @@ class Lender:
             named[symbol.name].append(symbol)
         return named
 
-    def may_lend_to(self, symbol: Symbol) -> bool:
-        return bool(self._detached) or "copy" in symbol.doc
-
     def doc_of(self, symbol: Symbol) -> str:
         doc = symbol.doc or self._detached.get(symbol.name, "")
         return with_copies(doc, partial(self._find, symbol)) if "copy" in doc else doc

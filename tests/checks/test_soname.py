@@ -127,4 +127,4 @@ def test_a_long_number(repo, number, lines):
 
 def test_a_build_that_was_not_read_to_the_end_is_no_silent_pass(released):
     released.commit({"k.h": BROKEN, "CMakeLists.txt": cmake(5) + "function(f)\nf()\nendfunction()\nf()\n"})
-    assert "a soname may need raising" in released.run("check").stderr
+    assert "check by hand whether its soname needs raising" in released.run("check").stderr

@@ -27,6 +27,7 @@ from apidoc.headers.cpp.scopes import CppScope, Scopes
 from apidoc.headers.cpp.sites import CppSite
 from apidoc.headers.cpp.spelling import CppPrinter, written
 from apidoc.headers.cpp.uses import uses_of
+from apidoc.headers.cpp.using_types import is_added_typedef
 from apidoc.headers.found import Found, documented
 from apidoc.headers.libclang import Cursor
 from apidoc.headers.marks import Marks
@@ -162,10 +163,9 @@ class CppDeclarations:
     def _read(self, site: CppSite) -> None:
         self.gaps.account(site)
         kind = site.cursor.kind
-        if kind == Node.FIELD or not _is_wanted(site):
+        is_added = kind == Node.TYPEDEF and is_added_typedef(site.head)
+        if is_added or kind == Node.FIELD or not _is_wanted(site):
             return
-        if kind == Node.TYPEDEF and site.head.lstrip().startswith("using "):
-            return  # using_types.py added it
         symbol: Symbol | None
         if kind in bindings.FUNCTIONS:
             symbol = read_function(site, self._printer, self._parameters, self._recovery)

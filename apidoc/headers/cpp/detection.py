@@ -6,11 +6,11 @@ syntax too, and the regions that C skipped are searched for C++ declarations.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import lru_cache
 
 from apidoc.build.names import is_cplusplus_header
+from apidoc.graphs import reached_from, reversed_edges
 from apidoc.headers.hidden import declared_name, digest
 from apidoc.headers.source import Source, Span
 from apidoc.headers.statements import Statements
@@ -66,21 +66,12 @@ def _spread(unit: Unit, sources: Mapping[str, Source], counts: Callable[[Source,
         offsets = (offset for offset in _cplusplus_offsets(source.code) if not source.directive_at(offset))
         if is_cplusplus_header(path) or any(counts(source, offset - 1) for offset in offsets):
             found.add(path)
-    includers = defaultdict(list)
-    for header in (header for header in unit.headers if header.path not in found):
-        for included in set(header.includes.values()):
-            includers[included].append(header)
-    waiting = list(found)
-    for included in waiting:
-        for header in (each for each in includers[included] if each.path not in found):
-            source = sources[header.path]
-            includes = (directive for directive in source.directives if directive.name == "include")
-            if any(
-                header.includes.get(line.rest) == included and counts(source, line.start) for line in includes
-            ):
-                found.add(header.path)
-                waiting.append(header.path)
-    return found.intersection(unit.public)
+    includes = {}
+    for header in (header for header in unit.headers if found and header.path not in found):
+        source = sources[header.path]
+        lines = (d for d in source.directives if d.name == "include" and d.rest in header.includes)
+        includes[header.path] = [header.includes[line.rest] for line in lines if counts(source, line.start)]
+    return reached_from(found, reversed_edges(includes)).intersection(unit.public)
 
 
 def _cplusplus_offsets(text: str) -> Iterator[int]:

@@ -15,3 +15,8 @@ _DECLARATION = re.compile(r"using(?<!\wusing) ([\w:]*(?:std|[A-Z_]{4})|)::(u?int
 def with_typedefs(code: str) -> str:
     """Return the code with each such declaration as a call of the macro. No name changes its offset."""
     return _DECLARATION.sub(r"__use(\1, \2)", code)
+
+
+def is_added_typedef(written: str) -> bool:
+    """Say whether a typedef is one of those, and so no declaration of the header's own."""
+    return written.lstrip().startswith("using ")
