@@ -51,9 +51,9 @@ def _changes(old: Api, new: Api, compiler: Compiler | None) -> list[Change]:
     old, new = with_shared_tables(old, new), with_shared_tables(new, old)
     differ, evidence = Differ(old, new), None
     if compiler and old.program and new.program:
-        from apidoc.changes.trials.evidence import Evidence
+        from apidoc.changes.trials.evidence import TrialRun
 
-        evidence = Evidence(differ, compiler)
+        evidence = TrialRun(differ, compiler)
     found = Matching(differ).changes()
     changes = _with_successors(evidence.applied_to(found) if evidence else found, new)
     return attribute_causes(in_order(map(_labelled, changes)), differ)

@@ -85,6 +85,7 @@ class ChildPool:
         self._is_interrupted = False
         self._children: list[_Child] = []
         self._idle: list[_Child] = []
+        self._killed: _Child | None = None
 
     def warm_up(self, count: int = 1) -> None:
         """Have children get ready while the caller goes on. Only a caller with no threads yet can fork."""
@@ -115,11 +116,15 @@ class ChildPool:
             child.stop()
             raise
         with self._lock:
-            if not is_large:
+            if is_large:
+                child.process.kill()
+                self.warm_up(len(self._idle) + 1)
+                # Its memory takes a while to be given back, so only the one before it is waited for.
+                if earlier := self._killed:
+                    earlier.stop()
+                self._killed = child
+            else:
                 self._idle.append(child)
-                return answer
-            self.warm_up(len(self._idle) + 1)
-        child.stop()
         return answer
 
     def interrupt(self) -> None:

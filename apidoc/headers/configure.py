@@ -23,6 +23,9 @@ def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
 
     For a template, the values `given` override the build's.
     """
+    content_id = tree.identity and tree.content_id(path)
+    if content_id and (latest := tree.latest_texts.get(path)) and latest[0] == content_id:
+        return latest[1]
     content = tree.read(path, limits.HEADER_BYTES)
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -30,6 +33,8 @@ def header_text(tree: Tree, path: str, given: Mapping[str, str]) -> str:
     is_named_as_template = generated_name(path) != path
     needs_values = _BUILD_SWITCH.search(content) or _UNFILLED.search(content)
     if is_header(path) and not is_named_as_template and not needs_values:
+        if content_id:  # detection, and then both releases, ask for the same
+            tree.latest_texts[path] = content_id, text
         return text
     from apidoc.build.reader import read_build
 

@@ -5,19 +5,17 @@ objects. They then take half the memory, and a comparison sees at a glance that 
 """
 
 import threading
-import zlib
 from itertools import groupby
 from operator import attrgetter, is_
 
 import msgspec
+import zstandard
 from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.cache import decode
 from apidoc.model.symbols import Api, Symbol
 
-_LEAST_TO_COMPRESS = 10_000
-"""Symbols. For fewer, the time that it takes matters more than the memory that it saves."""
 _Symbols = tuple[Symbol, ...]
 _Parts = list[tuple[str, bytes]]
 """The path of each header, with its symbols."""
@@ -39,10 +37,7 @@ class Packer:
 
     def pack(self, api: Api) -> tuple[Api, PackedSymbols]:
         """Return the Api without its symbols, and those."""
-        level = int(len(api.symbols) + len(api.included) >= _LEAST_TO_COMPRESS)
-        parts = PackedSymbols(
-            self._packed("symbols", api.symbols, level), self._packed("included", api.included, level)
-        )
+        parts = PackedSymbols(self._packed("symbols", api.symbols), self._packed("included", api.included))
         return replace(api, symbols=(), included=()), parts
 
     def unpack(self, rest: Api, parts: PackedSymbols) -> Api:
@@ -50,12 +45,12 @@ class Packer:
             symbols = self._unpacked("symbols", parts.symbols)
             return replace(rest, symbols=symbols, included=self._unpacked("included", parts.included))
 
-    def _packed(self, field: str, symbols: _Symbols, level: int) -> _Parts:
+    def _packed(self, field: str, symbols: _Symbols) -> _Parts:
         parts = []
         for path, own in ((path, tuple(own)) for path, own in groupby(symbols, attrgetter("file"))):
             part, known = self._latest.get((field, path), (b"", ()))
             if len(own) != len(known) or not all(map(is_, own, known)):  # `==` would take -0.0 for 0.0
-                part = zlib.compress(_encoded(own), level)
+                part = zstandard.compress(_encoded(own), 1)
             parts.append((path, part))
         return parts
 
@@ -64,7 +59,7 @@ class Packer:
         for path, part in parts:
             known, own = self._latest.get((field, path), (b"", ()))
             if part != known:
-                own = _decoded(zlib.decompress(part))
+                own = _decoded(zstandard.decompress(part))
                 self._latest[field, path] = part, own
             symbols += own
         return tuple(symbols)

@@ -63,7 +63,10 @@ def start_parser(_: Handler) -> Handler:
                 from apidoc.headers.cpp.trials import try_lines
 
                 return msgspec.msgpack.encode(try_lines(job.program, job.lines, job.headers))
-            parsed = Parser(job).parse()
+            parsed = (parser := Parser(job)).parse()
+            # In a cycle they are freed by the collection that follows the answer, and so do not delay it.
+            cycle: list[object] = [parser, parsed]
+            cycle.append(cycle)
             api, parts = Packer().pack(parsed.api)
             return msgspec.msgpack.encode(replace(parsed, api=api, parts=parts))
         except (MemoryError, RecursionError):

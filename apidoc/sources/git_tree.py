@@ -51,6 +51,10 @@ class GitTree(Tree):
     def absent_submodules(self) -> Mapping[str, str]:
         return self._listing.absent_submodules
 
+    @property
+    def latest_texts(self) -> dict[str, tuple[str, str]]:
+        return self._store.latest_texts
+
     def exists(self, path: str) -> bool:
         # Looking for settings need not list a large tree.
         is_unlisted = self._commit and "_listing" not in self.__dict__

@@ -37,6 +37,7 @@ class ObjectStore:
         self._submodules: dict[Path, ObjectStore] = {}
         self._names: dict[tuple[str, ...], dict[str, str]] = {}
         self.blobs = BlobReader(self._start_cat_file)
+        self.latest_texts: dict[str, tuple[str, str]] = {}
 
     def close(self) -> None:
         """End the `git cat-file` processes. They start again when needed."""

@@ -50,6 +50,11 @@ class Tree(ABC):
         """The submodules whose files this clone lacks, each with its recorded commit."""
         return {}
 
+    @property
+    def latest_texts(self) -> dict[str, tuple[str, str]]:
+        """A place to keep the content id and the text of a path, which the commits of a repository share."""
+        return {}
+
     def exists(self, path: str) -> bool:
         return path in self.paths
 

@@ -40,9 +40,13 @@ def test_one_child_answers_again_and_may_ask_back(pool):
 
 def test_a_child_is_replaced_after_a_large_request(pool):
     child = pool.call("os.getpid()", is_large=True)
-    assert pool.call("os.getpid()") != child
+    following = pool.call("os.getpid()", is_large=True)
+    assert following != child
     with pytest.raises(ProcessLookupError):
         os.kill(child, 0)
+    pool.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(following, 0)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,3 @@
-import pytest
-
-from apidoc.headers import parts
 from apidoc.headers.parts import Packer
 from apidoc.model.symbols import Api, Symbol
 
@@ -20,9 +17,7 @@ def test_an_unchanged_header_is_not_shared_if_what_it_includes_changes_its_meani
     assert "k::origin" in [change.name for change in compare_cpp(old, new, paths=("k.hpp",))]
 
 
-@pytest.mark.parametrize("least", [0, 10_000])
-def test_an_api_comes_back_whole_whether_or_not_it_is_compressed(parse_cpp, monkeypatch, least):
-    monkeypatch.setattr(parts, "_LEAST_TO_COMPRESS", least)
+def test_an_api_comes_back_whole(parse_cpp):
     api = parse_cpp({"kept.hpp": KEPT, "other.hpp": "namespace k::detail { void a(); }\nvoid b();"})
     assert api.included
     assert Packer().unpack(*Packer().pack(api)) == api

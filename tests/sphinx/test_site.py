@@ -321,3 +321,15 @@ def test_a_doxyfile_may_include_itself(repo, tmp_path):
     repo.commit(files | {"include/k.h": "/** Runs @way */\nint k_run(void);\n"}, "v1.0.0")
     repo.run("site", "--output", tmp_path / "site")
     assert any("Runs by the book" in page.read_text() for page in (tmp_path / "site").rglob("*.html"))
+
+
+def test_a_long_history_gives_the_same_pages_on_two_cores(library, out, tmp_path):
+    for minor in range(1, 8):
+        library.commit({"k.h": f"{library.read('k.h')}int k_new{minor}(void);\n"}, f"v2.{minor}.0")
+    command = [sys.executable, "-m", "apidoc", "site", "--output"]
+    shared, alone = (
+        subprocess.run([*command, *words], cwd=library.path, capture_output=True, text=True, check=True)
+        for words in ([out], [tmp_path / "alone", "--no-cache"])
+    )
+    assert "v2.7.0 (1), v2.6.0 (1)" in shared.stderr and shared.stderr == alone.stderr
+    assert pages(out) == pages(tmp_path / "alone")

@@ -39,7 +39,7 @@ _TRIED_WORDS = frozenset(
 """With `_TRIED`, the details whose whole effect on callers the trials show."""
 
 
-class Evidence:
+class TrialRun:
     """The trials of two releases. They are compiled while the caller goes on to apply the rules."""
 
     def __init__(self, differ: Differ, compiler: Compiler) -> None:

@@ -4,11 +4,11 @@ A part has the code of some headers and of all that they include. Of every other
 directives, so the same regions are skipped, and the headers are met in the same order.
 """
 
-import zlib
 from collections import defaultdict
 from collections.abc import Collection
 
 import msgspec
+import zstandard
 from msgspec import Struct
 
 from apidoc import limits
@@ -45,7 +45,7 @@ class Program(Struct, frozen=True):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Program":
-        return msgspec.msgpack.decode(zlib.decompress(packed), type=cls)
+        return msgspec.msgpack.decode(zstandard.decompress(packed), type=cls)
 
     def without_code(self, wanted: Collection[str]) -> dict[str, bytes]:
         """Return the directives of each file that the wanted headers can do without."""
@@ -70,7 +70,7 @@ def packed_program(compilation: Compilation) -> bytes:
         headers = {source.path: _header(compilation, source) for source in compilation.read}
         errors = frozenset(place for place, _ in bindings.errors_at_use(compilation.parsed))
         program = Program(files, arguments, headers, errors)
-    return zlib.compress(msgspec.msgpack.encode(program), 1)
+    return zstandard.compress(msgspec.msgpack.encode(program), 1)
 
 
 def _header(compilation: Compilation, source: Source) -> ProgramHeader:
