@@ -111,13 +111,9 @@ def release_view(context: Context, name: str) -> ReleaseView:
         return ReleaseView(name=name, title=context.say("unreleased"), generated=context.say("nothing_new"))
     title, written = release_title(context, name), _written(context, release)
     try:
-        view = _kept(
-            context,
-            release,
-            ReleaseView,
-            lambda: _view(context, name, title, release, _main_notes(context, release), written),
-        )
-        return _with_known(context, view)
+        make = partial(_view, context, name, title, release, _main_notes(context, release), written)
+        view = _kept(context, release, ReleaseView, make)
+        return _with_known(context, structs.replace(view, name=name, title=title))  # a tag has other names
     except ApidocError as error:
         if not {release.span.new.label, release.previous} & set(unreadable):
             raise
