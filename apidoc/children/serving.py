@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
 
 def send(stream: IO[bytes], message: object) -> None:
-    stream.write(pickle.dumps(message))
+    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     stream.flush()
 
 

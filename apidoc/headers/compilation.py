@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from copy import copy
 from functools import cache, cached_property
-from itertools import chain, product
+from itertools import product
 from string import ascii_lowercase, digits
 
 from apidoc.errors import ApidocError
@@ -54,13 +54,15 @@ class Compilation:
         everything = standard | self.sources
         self._by_file = {self.file_of(source): source for source in everything.values()}
         self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
-        self._code = {path: self._with_short_includes(source) for path, source in everything.items()}
-        # Clang is given only the files that an include may lead to.
-        needed = reached_from(
-            [*standard, *self.public], {path: self.included_by(path) for path in everything}
-        )
+        self._code: dict[str, bytes] = {}
+        """What clang is given of each file that an include may lead to."""
         adapted = using_types.with_typedefs if cplusplus else without_scope_operators
-        self._code = {path: adapted(code) for path, code in self._code.items() if path in needed}
+        needed = [*standard, *self.public]
+        for path in needed:
+            if path not in self._code:
+                code = adapted(self._with_short_includes(everything[path]))
+                self._code[path] = _for_clang(f"{code}\n\n#define {self._marker(path)}\n")
+                needed += self.included_by(path)
         self.order = reading_order(self.public, self.sources, self._reached)
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []
@@ -125,18 +127,18 @@ class Compilation:
 
     def blank(self, source: Source, spans: list[tuple[int, int]]) -> None:
         """Hide text from clang, keeping the directives in it."""
-        code = self._code[source.path]
+        code = self._code[source.path].decode()
         kept = list(blanked(code, sorted(spans)))
         for directive in source.directives:
             start = code.rfind("\n", 0, directive.start + 1)
             kept[max(start, 0) : directive.end + 1] = code[max(start, 0) : directive.end + 1]
-        self._code[source.path] = "".join(kept)
+        self._code[source.path] = _for_clang("".join(kept))
 
     def empty(self, source: Source) -> None:
         """Hide all of a file's code, and its pragmas, which would fall on the next file's."""
         self.blank(source, [(0, len(source.code))])
         pragmas = ((d.start, d.end) for d in source.directives if d.name == "pragma" and d.rest != "once")
-        self._code[source.path] = blanked(self._code[source.path], pragmas)
+        self._code[source.path] = _for_clang(blanked(self._code[source.path].decode(), pragmas))
 
     def parse(self, guesses: str) -> None:
         self.close()
@@ -178,13 +180,8 @@ class Compilation:
         for path in self.order:
             lines += [f"#ifndef {self._marker(path)}", self.include_line(path), "#endif"]
         texts = {MAIN: "\n".join([*lines, '#include "probes"', ""]), GUESSES: guesses, PROBES: self._probes}
-        headers = (
-            (file, f"{self._code[source.path]}\n\n#define {self._marker(source.path)}\n")
-            for file, source in self._by_file.items()
-            if source.path in self._code
-        )
-        # One byte for each character, so that clang's offsets are those of the text.
-        files = {name: text.encode("ascii", errors="replace") for name, text in chain(texts.items(), headers)}
+        files = {name: _for_clang(text) for name, text in texts.items()}
+        files |= {file: self._code[s.path] for file, s in self._by_file.items() if s.path in self._code}
         self.inputs = files, self._arguments()
         try:
             self._parsed = TranslationUnit(MAIN, *self.inputs)
@@ -268,6 +265,11 @@ def _standard_sources() -> dict[str, Source]:
     All compilations share them, as a parse changes only the tree's sources.
     """
     return {f"<{name}>": Source(f"<{name}>", text) for name, text in standard_headers.texts().items()}
+
+
+def _for_clang(text: str) -> bytes:
+    """Return one byte for each character, so that clang's offsets are those of the text."""
+    return text.encode("ascii", errors="replace")
 
 
 def _may_be_expression(body: str) -> bool:

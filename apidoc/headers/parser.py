@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from apidoc.headers.abi import Site
 from apidoc.headers.assembly import assemble
 from apidoc.headers.comment_outline import Topic
@@ -50,8 +52,9 @@ class Parser:
     """Reads a unit's headers as C where it can, and as C++ where they need it."""
 
     def __init__(self, unit: Unit) -> None:
-        self._unit = unit
         self._sources = {header.path: Source(header.path, header.text) for header in unit.headers}
+        self._unit = replace(unit, headers=tuple(replace(header, text="") for header in unit.headers))
+        """The unit without its texts, which the sources now hold."""
         self._found: list[Found] = []
         self._topics: list[Topic] = []
         self._diagnostics: list[Diagnostic] = []

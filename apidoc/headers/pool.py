@@ -38,7 +38,7 @@ class ParserPool(ChildPool):
 
     def parse(self, unit: Unit, seconds: float) -> Parsed:
         try:
-            answer = self.call(msgspec.msgpack.encode(unit), seconds, is_large=unit.size > _LARGE_UNIT)
+            answer = self.call(_message(unit), seconds, is_large=unit.size > _LARGE_UNIT)
         except ChildError as error:
             cause = _SUBJECTS.get(error.kind, "parsing ") + str(error)
             if error.kind == "clock":
@@ -47,7 +47,13 @@ class ParserPool(ChildPool):
         return decode(answer, Parsed)
 
     def compiles(self, trials: Trials) -> list[bool | None]:
-        return decode(self.call(msgspec.msgpack.encode(trials), limits.PARSE_SECONDS), list[bool | None])
+        return decode(self.call(_message(trials), limits.PARSE_SECONDS), list[bool | None])
+
+
+def _message(job: Unit | Trials) -> bytearray:
+    """Encode a job in a buffer that the child can free once it is decoded."""
+    msgspec.msgpack.Encoder().encode_into(job, message := bytearray())
+    return message
 
 
 def start_parser(_: Handler) -> Handler:
@@ -56,14 +62,17 @@ def start_parser(_: Handler) -> Handler:
     os.environ.update(LIBCLANG_NOTHREADS="1", LIBCLANG_DISABLE_CRASH_RECOVERY="1")
     from apidoc.headers.parser import Parser
 
-    def parse(message: bytes) -> bytes:
+    def parse(message: bytearray) -> bytes:
         job = msgspec.msgpack.decode(message, type=Unit | Trials)
+        message.clear()
         try:
             if isinstance(job, Trials):
                 from apidoc.headers.cpp.trials import try_lines
 
                 return msgspec.msgpack.encode(try_lines(job.program, job.lines, job.headers))
-            parsed = (parser := Parser(job)).parse()
+            parser = Parser(job)
+            del job
+            parsed = parser.parse()
             # In a cycle they are freed by the collection that follows the answer, and so do not delay it.
             cycle: list[object] = [parser, parsed]
             cycle.append(cycle)

@@ -51,13 +51,14 @@ class CppReader:
             source: CppFile(source, each, recovery, marks, c_functions, self._wanted_in(source))
             for source, each in comments.items()
         }
+        program = packed_program(recovery.compilation)  # first, as its buffers would add to the peak
         declarations = CppDeclarations(recovery, files, marks)
         self._found = list(declarations.found.values())
         with_symbols = {found.symbol.file for same in self._found for found in same}
         self._cpp_files = [s for s in comments if s.path in with_symbols or has_cplusplus(s)]
         self._used_in_cpp = {word for source in self._cpp_files for word in source.active_words}
         self._gaps = declarations.gaps
-        self.program = packed_program(recovery.compilation) if self._found else b""
+        self.program = program if self._found else b""
         self._lines = {
             s.path: [range(s.line_at(start), s.line_at(end) + 1) for start, end in self._regions_of(s)]
             for s in self._cpp_files
