@@ -26,6 +26,8 @@ def start(repo, *arguments, python=(), **environment):
         encoding="utf-8",
         env=os.environ | environment,
         start_new_session=True,
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
