@@ -54,15 +54,15 @@ class Compilation:
         everything = standard | self.sources
         self._by_file = {self.file_of(source): source for source in everything.values()}
         self._reached: dict[str, list[tuple[Directive, str]]] = {path: [] for path in everything}
-        self._code: dict[str, bytes] = {}
-        """What clang is given of each file that an include may lead to."""
+        # All files, since the includes of those that clang is not given are recorded too.
+        code = {path: self._with_short_includes(source) for path, source in everything.items()}
+        needed = reached_from([*standard, *self.public], {path: self.included_by(path) for path in code})
         adapted = using_types.with_typedefs if cplusplus else without_scope_operators
-        needed = [*standard, *self.public]
-        for path in needed:
-            if path not in self._code:
-                code = adapted(self._with_short_includes(everything[path]))
-                self._code[path] = _for_clang(f"{code}\n\n#define {self._marker(path)}\n")
-                needed += self.included_by(path)
+        self._code = {
+            path: _for_clang(f"{adapted(code.pop(path))}\n\n#define {self._marker(path)}\n")
+            for path in needed
+        }
+        """What clang is given of each file that an include may lead to."""
         self.order = reading_order(self.public, self.sources, self._reached)
         self._parsed: TranslationUnit | None = None
         self.read: list[Source] = []

@@ -46,6 +46,7 @@ def reasons(repo, *arguments):
     ("files", "source"),
     [
         (TWIN, "include/k_z.h"),
+        (TWIN | {"include/ops.h": "namespace k { class Plan {}; }\n"}, "include/k_z.h"),
         (SCRIPTED, "table.py"),
         (APPENDED, "table.inc"),
         (CONFIGURED, "configure"),
