@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import apidoc
+from tests.processes import with_default_signals
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 ENDLESS = (
@@ -26,8 +27,7 @@ def start(repo, *arguments, python=(), **environment):
         encoding="utf-8",
         env=os.environ | environment,
         start_new_session=True,
-        # A shell's background job ignores Ctrl-C, and so would its children.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=with_default_signals,
     )
 
 

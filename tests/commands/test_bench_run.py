@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import with_default_signals
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are for a POSIX shell")
 
 BENCH = """#!/bin/sh
@@ -172,12 +174,6 @@ start(os.setsid)
 start(os.setsid, lambda: os.fork() and os._exit(0), lambda: signal.signal(signal.SIGTERM, signal.SIG_IGN))
 time.sleep(120)
 """
-
-
-def with_default_signals():
-    """A test run in the background inherits ignored signals."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to an ancestor")
