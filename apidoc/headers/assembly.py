@@ -52,7 +52,8 @@ def assemble(declarations: Iterable[Found], topics: Sequence[Topic]) -> list[Sym
     behind_typedef = {name for s in plain if s.kind == "typedef" and s.ctype for name in _pointed_at(s.ctype)}
     entries = [symbol for symbol in plain if symbol.is_entry]
     symbols = []
-    for symbol, _, shared, attribute in sorted(by_id.values(), key=_PLACE):
+    for found in sorted(by_id.values(), key=_PLACE):
+        symbol, shared, attribute = found.symbol, found.shared, found.attribute
         if (
             symbol.kind in _TAG_KINDS
             and not (symbol.layout or symbol.ctype)
@@ -87,8 +88,8 @@ def _merged(earlier: Found, later: Found) -> Found:
     if second.kind == "macro":  # it hides a function, a variable or an enumerator
         if second.expansion is None or second.expansion.is_identity:
             return earlier
-        return earlier._replace(
-            symbol=replace(first, expansion=second.expansion, hidden_by=second.declaration)
+        return replace(
+            earlier, symbol=replace(first, expansion=second.expansion, hidden_by=second.declaration)
         )
     main, other = (later, earlier) if second.layout and not first.layout else (earlier, later)
     symbol = main.symbol
@@ -120,7 +121,7 @@ def _merged(earlier: Found, later: Found) -> Found:
         c_linkage=first.c_linkage or second.c_linkage,
         advice=symbol.advice or other.symbol.advice,
     )
-    return main._replace(symbol=symbol, attribute=earlier.attribute or later.attribute)
+    return replace(main, symbol=symbol, attribute=earlier.attribute or later.attribute)
 
 
 def _pointed_at(ctype: CType | None) -> list[str]:

@@ -11,6 +11,8 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from apidoc.comments.banners import is_aside
 from apidoc.comments.dialects import named_subject
 from apidoc.comments.hiding import is_enabled
@@ -34,7 +36,7 @@ _WORDS = re.compile(r"[^\W_]")
 _LONGEST_LINE = 400
 
 
-class SourceComment(NamedTuple):
+class SourceComment(Struct, frozen=True, gc=False):
     """A comment as it is written in a header, with its markers."""
 
     start: int
@@ -90,7 +92,10 @@ class CommentOutline:
 
     def __init__(self, source: Source, enabled_sections: Container[str] = ()) -> None:
         self.source = source
-        self.comments = [SourceComment(*run, *_reading(run.raw)) for run in _merged(source)]
+        self.comments = [
+            SourceComment(run.start, run.end, run.raw, run.trails, *_reading(run.raw))
+            for run in _merged(source)
+        ]
         self.topics: list[Topic] = []
         self._enabled_sections = enabled_sections
         self._starts = [comment.start for comment in self.comments]
@@ -189,7 +194,7 @@ def _opened_by(topic: Topic, around: GroupScope) -> GroupScope:
     return GroupScope(around.group)
 
 
-class _CommentRun(NamedTuple):
+class _CommentRun(Struct, gc=False):
     """A block comment, or consecutive `//` lines."""
 
     start: int
@@ -207,7 +212,7 @@ def _merged(source: Source) -> Iterator[_CommentRun]:
         reach = max(0, start - _LONGEST_LINE)
         follows_code = bool(source.code[text.rfind("\n", reach, start) + 1 or reach : start].strip())
         if run and not follows_code and _continues(run, raw) and _NEXT_LINE.fullmatch(text, run.end, start):
-            run = run._replace(end=end, raw=text[run.start : end])
+            run.end, run.raw = end, text[run.start : end]
             continue
         if run:
             yield run

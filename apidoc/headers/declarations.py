@@ -212,7 +212,7 @@ class Declarations:
         )
         if "{" in site.source.active[site.statement.start : site.offset]:  # not the outer record's comment
             doc = self.comments[site.source].field_doc(site.offset, site.statement.start, site.offset)
-            found = found._replace(symbol=replace(found.symbol, doc=doc))
+            found = replace(found, symbol=replace(found.symbol, doc=doc))
         if name:
             yield found
         if name and kind == "struct":

@@ -1,7 +1,6 @@
 """A symbol as one declaration gives it, before its redeclarations are merged."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from apidoc.comments import parse_doc
@@ -12,7 +11,7 @@ from apidoc.model.symbols import Symbol
 from apidoc.syntax.tokens import tokens_of
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     """One declaration of a symbol, with what is needed to merge and sort it."""
 
     symbol: Symbol

@@ -130,7 +130,10 @@ _PARSE_OPTIONS = 0x01 | 0x40 | 0x200
 
 def bind(name: str, result: Any, *arguments: Any) -> Any:
     function = getattr(_library, f"clang_{name}")
-    function.restype, function.argtypes = result, arguments
+    function.restype = result
+    # A structure needs no conversion, and the check of its type would be a sixth of the call.
+    if not all(issubclass(argument, Structure) for argument in arguments):
+        function.argtypes = arguments
     return function
 
 

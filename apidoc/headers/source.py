@@ -5,8 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from apidoc.headers.statements import PARENTHESES, split_statements
 from apidoc.headers.statements import Statement as Statement
@@ -75,7 +77,7 @@ class Source:
             if word[0].endswith(")") and _EMPTY_LINE.match(self.text, position):
                 end = position + 1
         has_rest = end and self.active[end : statement.end].strip(" \t\n;")
-        return statement._replace(end=end) if end and has_rest else None
+        return replace(statement, end=end) if end and has_rest else None
 
     def end_statements_at(self, ends: set[int]) -> None:
         """From the next parse on, statements also end at these offsets, which follow white space."""
@@ -102,7 +104,7 @@ class Source:
         return index > 0 and offset < self.skipped[index - 1][1]
 
     def statement_at(self, offset: int) -> Statement | None:
-        index = bisect_right(self.statements, offset, key=_START)
+        index = bisect_right(self.statements, offset, key=attrgetter("start"))
         return self.statements[index - 1] if index and offset <= self.statements[index - 1].end else None
 
     def directive_at(self, offset: int) -> Directive | None:

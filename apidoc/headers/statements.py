@@ -7,7 +7,8 @@ error costs one member and not the class around it.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from apidoc import limits
 from apidoc.syntax.tokens import LITERAL, tokens_of
@@ -38,7 +39,7 @@ _CLASS_HEAD = r"""(?x)
     \s* \Z"""
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True, gc=False):
     """One declaration, the head of a scope with its `{`, or the `}` that ends one."""
 
     start: int

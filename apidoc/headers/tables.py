@@ -41,7 +41,7 @@ def with_tables(declarations: Sequence[Found], typedefs: Mapping[str, CType]) ->
             layout = replace(symbol.layout, growth=growth.get(symbol.name))
             if symbol.name in tables:
                 layout = records.as_table(symbol.name, layout)
-            kept.append(found._replace(symbol=replace(symbol, layout=layout)))
+            kept.append(replace(found, symbol=replace(symbol, layout=layout)))
         else:
             kept.append(found)
     return kept
@@ -103,7 +103,7 @@ class _Records:
             described = parse_doc(struct.doc).parameters.get(name)
             doc = described.text if described else self._typedef_docs.get(written.name, "")
             symbol = with_doc(symbol, doc, found.attribute)
-        return found._replace(symbol=replace(symbol, name=f"{table}::{name}", parent=table))
+        return replace(found, symbol=replace(symbol, name=f"{table}::{name}", parent=table))
 
     def with_own_size(self) -> list[str]:
         sizes = OwnSizes(self._symbols, self._typedefs)

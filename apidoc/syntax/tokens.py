@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from apidoc.syntax.conditions import Condition
 
-IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
+# What precedes it is tested last, so that `re` can skip to the next letter.
+IDENTIFIER = re.compile(r"[A-Za-z_](?<![\w.].)\w*", re.ASCII)
+_OTHERS_AS_SPACES = bytes(code if re.match(rb"[\w.]", bytes([code])) else ord(" ") for code in range(256))
 
 # These parts are for verbose patterns in which a dot matches a line end. A string or comment that is
 # never closed ends with its line or the file, so no text is searched twice.
@@ -106,7 +108,8 @@ def tokens_of(text: str) -> list[str]:
 
 def identifiers_in(code: str) -> set[str]:
     # Most words recur, and splitting is faster than the expression.
-    return set(IDENTIFIER.findall(" ".join(set(code.split()))))
+    words = set(code.encode("ascii", "replace").translate(_OTHERS_AS_SPACES).split())
+    return set(IDENTIFIER.findall(b" ".join(words).decode()))
 
 
 def token_lines(text: str) -> Iterator[tuple[list[int], list[str]]]:

@@ -17,15 +17,14 @@ from apidoc.model.symbols import LINKED_KINDS, Param, Symbol, unqualified
 def assemble_cpp(declarations: Iterable[list[Found]], topics: Sequence[Topic]) -> list[Symbol]:
     merged, seen = [], Counter[tuple[str, str]]()
     for same in declarations:
-        symbol, offset, shared, attribute = found = reduce(_merged, same)
+        found = reduce(_merged, same)
+        symbol = found.symbol
         if symbol.kind in ("function", "method"):
             seen[overload := (symbol.name, symbol.signature)] += 1
             if seen[overload] > 1:
                 # Overloads may differ only in their result, a constraint or the device that they run on.
                 symbol = replace(symbol, signature=f"{symbol.signature} #{seen[overload]}")
-        merged.append(
-            found if symbol is found.symbol and shared is None else Found(symbol, offset, None, attribute)
-        )
+        merged.append(Found(symbol, found.offset, None, found.attribute))
     symbols = list(_through_using(_with_instances(assemble(merged, topics))))
     if not any(symbol.deprecated for symbol in symbols):
         return symbols
@@ -98,7 +97,7 @@ def _merged(earlier: Found, later: Found) -> Found:
     )
     attribute = other.attribute if main.attribute is None else main.attribute
     symbol = with_doc(symbol, symbol.doc or other.symbol.doc, attribute)
-    return main._replace(symbol=symbol, attribute=attribute)
+    return replace(main, symbol=symbol, attribute=attribute)
 
 
 def _with_defaults(own: tuple[Param, ...] | None, more: tuple[Param, ...] | None) -> tuple[Param, ...] | None:

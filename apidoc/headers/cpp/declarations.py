@@ -158,7 +158,7 @@ class CppDeclarations:
         for index, found in enumerate(same):
             assert found.symbol.cpp
             facts = replace(found.symbol.cpp, instances=(*found.symbol.cpp.instances, entry))
-            same[index] = found._replace(symbol=replace(found.symbol, cpp=facts))
+            same[index] = replace(found, symbol=replace(found.symbol, cpp=facts))
 
     def _read(self, site: CppSite) -> None:
         self.gaps.account(site)

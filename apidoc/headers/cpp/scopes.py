@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from apidoc.headers.words import names_experimental
 from apidoc.model.cpp import Access, numbered
 
 _NUMBER = re.compile(r"type-parameter-(\d+)-(\d+)\b")
+_TEMPLATE_NAME = re.compile(r"\b(\w++)<")
 _INTERNAL_NAMESPACE = re.compile(r"(?:^|_)(?:details?|impl|internal)(?:_|$)", re.IGNORECASE)
 
 
@@ -124,7 +126,9 @@ def _long_names(
     if template.kind == Node.PARTIAL_SPECIALIZATION:
         canonical = libclang.spelling_of(libclang.canonical(libclang.type_of(template)))
         displayed = bindings.display_name(template)
-        yield from (displayed, _named(displayed, names), *re.findall(rf"\b{name}<.*", canonical))
+        yield from (displayed, _named(displayed, names))
+        if own := next((found for found in _TEMPLATE_NAME.finditer(canonical) if found[1] == name), None):
+            yield canonical[own.start() :]
         return
     first = bindings.first_declaration(template)
     for declared in (
@@ -133,11 +137,12 @@ def _long_names(
         arguments = []
         for index, parameter in enumerate(declared):
             is_pack = "..." in libclang.pretty_printed(parameter, None).partition(" = ")[0].rpartition(">")[2]
-            own = libclang.name_of(parameter) or f"type-parameter-{len(names) - 1}-{index}"
-            arguments.append(own + "..." * is_pack)
+            written = libclang.name_of(parameter) or f"type-parameter-{len(names) - 1}-{index}"
+            arguments.append(written + "..." * is_pack)
         yield f"{name}<{', '.join(arguments)}>"
 
 
+@lru_cache(maxsize=1024)
 def _named(text: str, names: tuple[tuple[str, ...], ...]) -> str:
     """Put back the names of the template parameters that clang prints as numbers."""
 

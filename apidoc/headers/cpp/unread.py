@@ -22,28 +22,29 @@ class TextReader:
     def declarations(self, words: list[str], around: CppScope) -> Iterator[tuple[str | None, str]]:
         """Yield the qualified name and the digest of each part of the API in these tokens."""
         code = " ".join(words)
-        for start, head_end, end, opens_scope, _ in Statements(code).all:
-            head = tokens_of(code[start:head_end])
+        for statement in Statements(code).all:
+            head = tokens_of(code[statement.start : statement.head_end])
+            body = code[statement.head_end : statement.end]
             scope = self._open[-1] if self._open else around
             while head[1:2] == [":"] and head[0] in ACCESS_LABELS:
                 scope = replace(scope, access="private" if head[0] == "private" else "public")
                 self._open[-1:] = [scope] if self._open else []
                 head = head[2:]
             is_api = not scope.internal and scope.access != "private"
-            if opens_scope:
+            if statement.opens_scope:
                 self._open.append(_scope_opened(head, scope))
-            elif code.startswith("}", head_end):
+            elif body.startswith("}"):
                 del self._open[-1:]
             if is_api and _declares(head):
                 name = declared_name(head)
                 is_enum = "enum" in head and "(" not in head
-                text = " ".join(head) + (code[head_end:end] if is_enum else "")
+                text = " ".join(head) + (body if is_enum else "")
                 # `void A::f() {}` declares nothing new, and `struct std::hash<A> {` does.
-                if name is None or "::" not in name or opens_scope:
+                if name is None or "::" not in name or statement.opens_scope:
                     yield name and scope.qualified(name), digest(text)
                 if is_enum:
                     is_scoped = name and ("class" in head or "struct" in head)
-                    for enumerator in split_arguments(tokens_of(code[head_end + 1 : end].partition("}")[0])):
+                    for enumerator in split_arguments(tokens_of(body[1:].partition("}")[0])):
                         if enumerator:
                             yield scope.qualified(f"{name}::" * bool(is_scoped) + enumerator[0]), ""
 
