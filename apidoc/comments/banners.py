@@ -37,21 +37,22 @@ def is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following:
     """
     if len(raw) > _LONGEST_BANNER or (is_doc_style and not (following or _FRAME.search(raw))):
         return False
-    return _is_banner(raw, text, is_doc_style, declared, following)
-
-
-@lru_cache(maxsize=1024)  # most comments are the same in the next release
-def _is_banner(raw: str, text: str, is_doc_style: bool, declared: str, following: str) -> bool:
     if _RULED_LINE.match(raw) and (not is_doc_style or _FRAME.search(raw)):
         return True
-    title = _TITLE.fullmatch(text)
-    phrase = re.findall(r"[\w']+", title["words"]) if title else []
-    if not title or not _is_noun_phrase(phrase) or _singles_out(phrase, declared, following):
+    title, phrase = _title_in(text)
+    if not title or _singles_out(phrase, declared, following):
         return False
     if WORDS.pattern("category").fullmatch(phrase[-1]) or WORDS.pattern("category").fullmatch(phrase[0]):
         return True
-    is_sentence = "." in title["words"][-1:]
-    return not is_sentence and bool(_FRAME.search(raw) or (following and not is_doc_style))
+    return not title.endswith(".") and bool(_FRAME.search(raw) or (following and not is_doc_style))
+
+
+@lru_cache(maxsize=4096)  # most comments recur, in the header and in the next release
+def _title_in(text: str) -> tuple[str, list[str]]:
+    """Return the noun phrase that a comment consists of, or "", and its words."""
+    title = found["words"] if (found := _TITLE.fullmatch(text)) else ""
+    phrase = re.findall(r"[\w']+", title)
+    return title if title and _is_noun_phrase(phrase) else "", phrase
 
 
 def _is_noun_phrase(phrase: list[str]) -> bool:
@@ -66,6 +67,8 @@ def _is_noun_phrase(phrase: list[str]) -> bool:
 
 def _singles_out(phrase: list[str], declared: str, following: str) -> bool:
     """Tell whether the declaration's name has a word of the comment that the next declaration lacks."""
+    if not following:
+        return False
     stems = [word[:_STEM].lower() for word in phrase if len(word) >= _STEM]
     name = "".join(re.findall(r"\w+", declared.partition("(")[0])[-1:]) if "(" in declared else declared
-    return bool(following) and any(stem in name.lower() and stem not in following.lower() for stem in stems)
+    return any(stem in name.lower() and stem not in following.lower() for stem in stems)

@@ -25,12 +25,15 @@ def may_be_api(symbol: Symbol, unit: Unit) -> bool:
 
 def public_part(symbols: Sequence[Symbol], unit: Unit) -> tuple[list[Symbol], list[Symbol]]:
     """Split off the API: what its files declare, and the types that it uses, with their members."""
-    candidates = [symbol for symbol in symbols if may_be_api(symbol, unit)]
-    files = {language: api_files(symbols, unit, language) for language in ("c", "c++")}
-    waiting = [symbol for symbol in candidates if symbol.file in files[symbol.language]]
+    c_files, cpp_files = (api_files(symbols, unit, language) for language in ("c", "c++"))
+    waiting: list[Symbol] = []
+    elsewhere: list[Symbol] = []
+    for symbol in symbols:
+        if may_be_api(symbol, unit):
+            (waiting if symbol.file in (cpp_files if symbol.cpp else c_files) else elsewhere).append(symbol)
     public = set(map(id, waiting))
-    if len(waiting) < len(candidates):
-        along = _along_with_names(symbol for symbol in candidates if id(symbol) not in public)
+    if elsewhere:
+        along = _along_with_names(elsewhere)
         for symbol in waiting:
             for name in symbol.uses:
                 reached = [other for other in along.pop(name, ()) if id(other) not in public]

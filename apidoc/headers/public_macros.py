@@ -29,7 +29,7 @@ def public_macros(
     read = recovery.compilation.read
     undefined = {d.rest for source in read for d in source.directives if d.name == "undef"}
     latest = {macro.name: (macro, source, d) for macro, source, d in recovery.compilation.definitions}
-    used = {word for source in read for word in source.active_words}
+    used = set[str]().union(*(source.active_words for source in read))
     used |= {word for macro, _, _ in latest.values() for word in macro.words}
     # A standard or a guessed macro may be known to one release only, so those stay unexpanded.
     own = {name: macro for name, (macro, source, _) in latest.items() if source in comments}

@@ -56,7 +56,7 @@ class CppReader:
         self._found = list(declarations.found.values())
         with_symbols = {found.symbol.file for same in self._found for found in same}
         self._cpp_files = [s for s in comments if s.path in with_symbols or has_cplusplus(s)]
-        self._used_in_cpp = {word for source in self._cpp_files for word in source.active_words}
+        self._used_in_cpp = set[str]().union(*(source.active_words for source in self._cpp_files))
         self._gaps = declarations.gaps
         self.program = program if self._found else b""
         self._lines = {
@@ -72,7 +72,7 @@ class CppReader:
             symbol = same[0].symbol
             if symbol.cpp and not symbol.cpp.internal:
                 homes.setdefault(unqualified(symbol.name), symbol.file)
-                if symbol.kind == "function":
+                if symbol.kind == "function" and len(same) > 1:
                     yield [found.symbol.file for found in same]
         for (source, _), errors in self._recovery.errors.items():
             for redefined in filter(None, (_REDEFINED.search(message) for _, message in errors)):
