@@ -1,4 +1,8 @@
-"""Finds the functions that moved out of reach of the headers that callers include."""
+"""Finds the functions that moved out of reach of the headers that callers include.
+
+A move is harmless if an umbrella gives the function before and after, as callers are taken to include that.
+The new home is no such umbrella: `k_backend.h` includes `k.h`, and the callers of `k.h` do not include it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +34,8 @@ class Moves:
             return
         gave = {now for then in self._old.of(old.file) for now in self._same_header(then)}
         gives = {path for file in (new.file, *self._also_in[new.name]) for path in self._new.of(file)}
-        if gave.isdisjoint(gives) and self._old.of(old.file):
+        umbrellas = (gave & gives) - {new.file}
+        if self._old.of(old.file) and not umbrellas and gave != {new.file}:
             yield Difference("header", old=old.file, new=new.file)
 
     def _same_header(self, path: str) -> set[str]:

@@ -200,6 +200,21 @@ def test_a_function_that_moves(repo, new, may_break):
     assert changes == [("k_f", "changed", None)] * may_break
 
 
+@pytest.mark.parametrize(
+    ("core", "may_break"), [({"include/k.h": BASE}, True), ({"include/k.h": BASE + F}, False)]
+)
+def test_a_move_up_into_a_header_that_already_included_the_old_one(repo, core, may_break):
+    backend = '#include "k.h"\nint k_register(void);\n'
+    old = {"include/k.h": BASE + F, "include/k_backend.h": backend}
+    changes, _ = compared(repo, old, core | {"include/k_backend.h": backend + F})
+    assert changes == [("k_f", "changed", None)] * may_break
+
+
+def test_a_header_that_is_merged_into_its_umbrella_keeps_its_functions(repo):
+    old = {"include/k.h": BASE + '#include "a.h"\n', "include/a.h": F}
+    assert compared(repo, old, {"include/k.h": BASE + F, "include/a.h": None}) == ([], [])
+
+
 def test_a_move_below_one_umbrella_header_is_no_change(repo):
     umbrella = {"include/k.h": '#include "a.h"\n#include "b.h"\n'}
     old, new = ({"include/a.h": a, "include/b.h": b} | umbrella for a, b in ((BASE + F, ""), (BASE, F)))
