@@ -7,6 +7,7 @@ import os
 import re
 import threading
 import zlib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -107,6 +108,14 @@ class Cache:
             return None
         with contextlib.suppress(OSError):
             os.utime(path)  # the least recently used records are dropped first
+        return value
+
+    def get_or_compute(self, key: str | None, shape: type[T], compute: Callable[[], T]) -> T:
+        """Return the stored value, or compute and store it. With no key, it is only computed."""
+        if key is None:
+            return compute()
+        if (value := self.get(key, shape)) is None:
+            self.put(key, value := compute())
         return value
 
     def put(self, key: str, value: object) -> None:

@@ -12,7 +12,7 @@ from apidoc.graphs import reached_from, reversed_edges
 from apidoc.model.findings import Finding
 from apidoc.model.symbols import Api, Symbol
 from apidoc.release.release import Release
-from apidoc.workspace.builds import build_differs, build_of, build_tree, cached_for
+from apidoc.workspace.builds import build_differs, build_of, build_tree
 from apidoc.workspace.generation import with_generated
 from apidoc.workspace.includers import no_longer_c, outline_of
 from apidoc.workspace.not_compared import RevisionApi
@@ -89,9 +89,8 @@ def _includes_not_installed(workspace: Workspace, old: RevisionApi, new: Revisio
 
     def failing(side: RevisionApi) -> list[tuple[str, str]]:
         tree, prefix = build_tree(workspace, side.revision)
-        found = cached_for(
-            workspace,
-            tree,
+        found = workspace.cached_for(
+            [tree],
             "failing includes",
             list[tuple[str, str]],
             lambda: failing_includes(tree, build_of(workspace, tree), cache(partial(outline_of, tree))),

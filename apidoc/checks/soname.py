@@ -22,7 +22,7 @@ from apidoc.model.findings import Finding
 from apidoc.model.symbols import LINKED_KINDS
 from apidoc.release.release import Release
 from apidoc.sources.tree import Tree
-from apidoc.workspace.builds import build_differs, build_tree, cached_for
+from apidoc.workspace.builds import build_differs, build_tree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
 
@@ -105,9 +105,8 @@ class _Libraries:
 
     def __init__(self, workspace: Workspace, tree: Tree) -> None:
         self._workspace, self._tree = workspace, tree
-        listed, self.stopped = cached_for(
-            workspace,
-            tree,
+        listed, self.stopped = workspace.cached_for(
+            [tree],
             "libraries",
             tuple[list[SharedLibrary], str | None],
             lambda: (list(self._read.by_target.values()), self._read.stopped),
@@ -119,7 +118,7 @@ class _Libraries:
             return [place] if (place := self._read.where_set(library, is_brief)) else []
 
         what = "soname's place", library.system, library.target, is_brief
-        return next(iter(cached_for(self._workspace, self._tree, what, list[tuple[str, int]], find)), None)
+        return next(iter(self._workspace.cached_for([self._tree], what, list[tuple[str, int]], find)), None)
 
     @cached_property
     def _read(self) -> "SharedLibraries":

@@ -12,12 +12,8 @@ def diff(workspace: Workspace, old: str | None, new: str | None, *, features: bo
     """Compare two revisions. Changes get their features, which are slow to find, only with `features`."""
     workspace.reader.expect(2)
     sides = choose_sides(workspace, old, new)
-    if not (key := workspace.key_of_apis(filter(None, sides), "diff", features)):
-        return _compared(workspace, *sides, features)
-    if (comparison := workspace.cache.get(key, Comparison)) is None:
-        comparison = _compared(workspace, *sides, features)
-        workspace.cache.put(key, comparison)
-    return comparison
+    key = workspace.key_of_apis(filter(None, sides), "diff", features)
+    return workspace.cache.get_or_compute(key, Comparison, lambda: _compared(workspace, *sides, features))
 
 
 def _compared(workspace: Workspace, old: Revision | None, new: Revision, features: bool) -> Comparison:

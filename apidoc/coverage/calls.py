@@ -37,7 +37,7 @@ def around_calls(text: str, clues: Iterable[str]) -> str:
 def read_calls(
     source: Preprocessed, globs: tuple[str, ...], *, declarations: bool, is_header: bool = False
 ) -> Iterator[Record]:
-    """Yields each call of a name that matches; with `declarations`, also its declarations and definitions."""
+    """Yield each call of a name that matches; with `declarations`, also its declarations and definitions."""
     wanted = name_matcher(globs)
     seen = set()
     for tokens in source.readings:
@@ -62,9 +62,7 @@ def _value(tokens: Sequence[Token]) -> Value | None:
 def _unexpanded_calls(
     source: Preprocessed, wanted: Callable[[str], object], is_header: bool
 ) -> Iterator[Record]:
-    """Yield partial records for calls inside macros whose uses, here or in another file, were not
-    expanded.
-    """
+    """Yield partial records for the calls in macros whose uses, in any file, were not expanded."""
     wrappers = macros_that_reach(source.macros, wanted)
     if not wrappers:
         return

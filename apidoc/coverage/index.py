@@ -77,9 +77,7 @@ class FactIndex:
         return kept or names[:1]
 
     def answer(self, op: str, backend: str, dtype: str, is_claimed: bool = False) -> Answer:
-        """Return a cell's state. It is `no` only if the role covers the backend and no unknown could
-        match.
-        """
+        """Return a cell's state: `no` only if the role covers the backend, and no unknown could match."""
         stated = self.rows.get(op, {})
         if UNKNOWN in (backend, dtype):
             return Answer("unknown", stated.get((backend, dtype), ()))
@@ -102,9 +100,7 @@ class FactIndex:
         return Answer("no")
 
     def _bearing(self, stated_backend: str, stated_dtype: str, backend: str, dtype: str) -> TestState | None:
-        """Return the state that a fact gives a cell, or None if unrelated. An `any` axis matches all
-        facts.
-        """
+        """Return the state that a fact gives a cell, or None if unrelated. An `any` axis matches all."""
         open_backend = backend != ANY and stated_backend != backend
         open_dtype = dtype != ANY and stated_dtype != dtype
         if (open_backend and stated_backend not in (ANY, UNKNOWN)) or (

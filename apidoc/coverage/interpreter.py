@@ -78,9 +78,7 @@ class Interpreter:
         return (replace(fact, to=name) for fact in facts for name in renamed(fact.op, *self._operators))
 
     def _suspects(self, path: str, text: str | None) -> tuple[str, ...]:
-        """Return the operators that a file may concern: the one that its path gives, or else any word in
-        it.
-        """
+        """Return the operators that a file may concern: that of its path, or else any word in it."""
         names = [value.text for value in self._pick(self.extractor.op, Record(0), path)[0]]
         if not names and (text is None or self.extractor.table):
             return (EVERY_OPERATOR,)

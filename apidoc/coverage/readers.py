@@ -62,9 +62,8 @@ class Readers:
 
     def meaning_of(self, index: int, path: str) -> tuple[str, bool]:
         """Return all that `records` takes from a path. Python's imports depend on the whole of it."""
-        return path if self._extractors[index].python else path.rpartition(".")[
-            2
-        ], path in self._macro_headers
+        suffix = path.rpartition(".")[2]
+        return path if self._extractors[index].python else suffix, path in self._macro_headers
 
     def records(self, index: int, path: str) -> Iterable[Record]:
         extractor = self._extractors[index]

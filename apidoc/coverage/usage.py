@@ -241,10 +241,7 @@ def _cached_usage(tree: Tree, path: str, cache: Cache) -> _FileUsage:
         _python_usage if path.endswith(".py") else _c_usage if path.lower().endswith(C_SUFFIXES) else _words
     )
     key = cache_key("usage", read.__name__, tree.content_id(path))
-    if (usage := cache.get(key, _FileUsage)) is None:
-        usage = read(read_text(tree, path))
-        cache.put(key, usage)
-    return usage
+    return cache.get_or_compute(key, _FileUsage, lambda: read(read_text(tree, path)))
 
 
 def _c_usage(text: str) -> _FileUsage:

@@ -9,7 +9,7 @@ from apidoc.syntax.conditions import Condition
 
 # What precedes it is tested last, so that `re` can skip to the next letter.
 IDENTIFIER = re.compile(r"[A-Za-z_](?<![\w.].)\w*", re.ASCII)
-_OTHERS_AS_SPACES = bytes(code if re.match(rb"[\w.]", bytes([code])) else ord(" ") for code in range(256))
+_OTHERS_AS_SPACES = re.sub(rb"[^\w.]", b" ", bytes(range(256)))
 
 # These parts are for verbose patterns in which a dot matches a line end. A string or comment that is
 # never closed ends with its line or the file, so no text is searched twice.

@@ -1,16 +1,10 @@
 """Gives the build files of a revision, and tells without reading them whether they changed."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 from apidoc.build.model import Build
 from apidoc.build.names import FOREIGN, PKG_CONFIG, is_build_file
-from apidoc.cache import cache_key
 from apidoc.sources.tree import Subtree, Tree
 from apidoc.workspace.revisions import Revision
 from apidoc.workspace.workspace import Workspace
-
-T = TypeVar("T")
 
 
 def build_tree(workspace: Workspace, revision: Revision) -> tuple[Tree, str]:
@@ -26,17 +20,7 @@ def build_of(workspace: Workspace, tree: Tree) -> Build:
     from apidoc.build.reader import read_build, remember_build
 
     # Resolving an include and filling in a template ask for the build too, and have no cache.
-    return remember_build(tree, cached_for(workspace, tree, "build", Build, lambda: read_build(tree)))
-
-
-def cached_for(workspace: Workspace, tree: Tree, what: object, kind: type[T], compute: Callable[[], T]) -> T:
-    """Return something that depends on the tree alone, from the cache where the tree is a commit's."""
-    key = cache_key("of a tree", what, tree.identity) if tree.identity else None
-    if (value := workspace.cache.get(key, kind) if key else None) is None:
-        value = compute()
-        if key:
-            workspace.cache.put(key, value)
-    return value
+    return remember_build(tree, workspace.cached_for([tree], "build", Build, lambda: read_build(tree)))
 
 
 def build_differs(old: Tree, new: Tree) -> bool:

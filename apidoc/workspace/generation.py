@@ -53,10 +53,7 @@ def try_generating(workspace: Workspace, revision: Revision) -> Revision:
 
 def _output(workspace: Workspace, revision: Revision, command: str) -> GeneratorOutput:
     key = cache_key("generated", revision.tree.identity or revision.tree.content_digest(), command)
-    if (written := workspace.cache.get(key, GeneratorOutput)) is None:
-        written = _run(workspace, revision, command)
-        workspace.cache.put(key, written)
-    return written
+    return workspace.cache.get_or_compute(key, GeneratorOutput, lambda: _run(workspace, revision, command))
 
 
 def _run(workspace: Workspace, revision: Revision, command: str) -> GeneratorOutput:

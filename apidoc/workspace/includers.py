@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from apidoc.build.names import is_cplusplus_header
-from apidoc.cache import cache_key
 from apidoc.changes.compare import in_order
 from apidoc.changes.verdicts import Difference, judge
 from apidoc.graphs import reached_from
@@ -72,21 +71,21 @@ def _lost_names(workspace: Workspace, old: RevisionApi, new: RevisionApi) -> Ite
 
 
 def _lost(workspace: Workspace, old: RevisionApi, new: RevisionApi) -> list[tuple[str, str, str]]:
-    identities = [old.revision.tree.identity, new.revision.tree.identity]
+    trees = old.revision.tree, new.revision.tree
     are_kept = set(old.api.headers) <= set(new.api.headers)
-    key = cache_key("lost names", identities, workspace.library_folder, are_kept)
-    if (lost := workspace.cache.get(key, list[tuple[str, str, str]])) is None:
-        lost = []
-        if not are_kept or build_differs(old.revision.tree, new.revision.tree):
-            from apidoc.build.installation import lost_names
 
-            (earlier, prefix), (later, _) = (build_tree(workspace, side.revision) for side in (old, new))
-            before = build_of(workspace, earlier)
-            names = lost_names(before, build_of(workspace, later), later) if before.destinations else ()
-            lost = list({source: (prefix + source, name, now) for source, name, now in names}.values())
-        if all(identities):
-            workspace.cache.put(key, lost)
-    return lost
+    def find() -> list[tuple[str, str, str]]:
+        if are_kept and not build_differs(*trees):
+            return []
+        from apidoc.build.installation import lost_names
+
+        (earlier, prefix), (later, _) = (build_tree(workspace, side.revision) for side in (old, new))
+        before = build_of(workspace, earlier)
+        names = lost_names(before, build_of(workspace, later), later) if before.destinations else ()
+        return list({source: (prefix + source, name, now) for source, name, now in names}.values())
+
+    question = "lost names", workspace.library_folder, are_kept
+    return workspace.cached_for(trees, question, list[tuple[str, str, str]], find)
 
 
 def _lost_to_c(old: RevisionApi, new: RevisionApi) -> Iterator[tuple[Symbol, Detail]]:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from apidoc import limits
 from apidoc.build.names import generated_name, is_build_file, is_header
-from apidoc.cache import cache_key
 from apidoc.errors import ApidocError
 from apidoc.model.changes import NotCompared
 from apidoc.model.symbols import Api
@@ -36,26 +35,17 @@ class LeftOut(NamedTuple):
 
 def left_out(workspace: Workspace, old: Revision, old_api: Api, new: Revision, new_api: Api) -> LeftOut:
     """Test a guess at the headers, or look for newly installed ones that `headers.paths` lacks."""
-    settings, identities = workspace.settings.headers, [old.tree.identity, new.tree.identity]
+    settings = workspace.settings.headers
     if settings.paths == () or workspace.overrides.headers:
         return LeftOut()  # the choice is narrow on purpose
-    key = cache_key(
-        "left out",
-        identities,
-        old.label,
-        workspace.library_folder,
-        settings,
-        old_api.headers,
-        new_api.headers,
-    )
-    if (found := workspace.cache.get(key, LeftOut)) is None:
+
+    def find() -> LeftOut:
         if settings.paths:
-            found = LeftOut(tuple(_newly_installed(workspace, old, new, new_api)))
-        else:
-            found = _test_guess(workspace, old, old_api, new, new_api)
-        if all(identities):
-            workspace.cache.put(key, found)
-    return found
+            return LeftOut(tuple(_newly_installed(workspace, old, new, new_api)))
+        return _test_guess(workspace, old, old_api, new, new_api)
+
+    question = "left out", old.label, workspace.library_folder, settings, old_api.headers, new_api.headers
+    return workspace.cached_for([old.tree, new.tree], question, LeftOut, find)
 
 
 def _unread(workspace: Workspace, paths: Iterable[str], api: Api) -> list[str]:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from apidoc.build.names import NOT_THE_LIBRARY, file_name
-from apidoc.cache import cache_key
 from apidoc.limits import TooLargeError
 from apidoc.model.changes import Change, NotCompared
 from apidoc.model.symbols import LINKED_KINDS, Api, UnreadText, not_among
@@ -35,19 +34,20 @@ class RevisionApi(NamedTuple):
 
 def with_rest_of_tree(workspace: Workspace, side: RevisionApi, other: RevisionApi) -> RevisionApi:
     """Add to the side's unread text what lies outside the public headers, and may yet be public."""
-    identities = [side.revision.tree.identity, other.revision.tree.identity]
-    key = cache_key("unread", identities, workspace.settings.headers, side.api.headers, other.api.headers)
-    if (outside := workspace.cache.get(key, list[UnreadText])) is None:
-        outside = list(_submodules(workspace, side, other))
-        if workspace.settings.headers.paths is None:  # a user's own list of headers stands
-            outside += (*_possible_headers(workspace, side, other),)
-        if all(identities):
-            workspace.cache.put(key, outside)
+    settings = workspace.settings.headers
+
+    def outside() -> list[UnreadText]:
+        is_detected = settings.paths is None  # a user's own list of headers stands
+        possible = _possible_headers(workspace, side, other) if is_detected else ()
+        return [*_submodules(workspace, side, other), *possible]
+
+    trees = side.revision.tree, other.revision.tree
+    question = "unread", workspace.library_folder, settings, side.api.headers, other.api.headers
     unread = (
         *side.api.unread,
         *_included(workspace, side.api, other.api),
         *_generated(workspace, side, other),
-        *outside,
+        *workspace.cached_for(trees, question, list[UnreadText], outside),
     )
     return side._replace(api=replace(side.api, unread=unread))
 

@@ -42,13 +42,11 @@ class Ungenerated(NamedTuple):
 def ungenerated(workspace: Workspace, revision: Revision, api: Api) -> list[Ungenerated]:
     """Return the generated headers that the API lacks."""
     revision, settings = with_generated(workspace, revision), workspace.settings.headers
-    tree, is_held = revision.tree, is_held_back(workspace)
-    key = cache_key("ungenerated", tree.identity, settings, is_held, api.headers, workspace.settings_files)
-    if (found := workspace.cache.get(key, list[Ungenerated])) is None:
-        found = list(_ungenerated(workspace, revision, api))
-        if tree.identity:
-            workspace.cache.put(key, found)
-    return found
+    places = workspace.settings_files, workspace.library_folder
+    question = "ungenerated", settings, is_held_back(workspace), api.headers, places
+    return workspace.cached_for(
+        [revision.tree], question, list[Ungenerated], lambda: list(_ungenerated(workspace, revision, api))
+    )
 
 
 def may_declare(header: Ungenerated) -> bool:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from packaging.version import Version
 
 from apidoc import limits
 from apidoc.build.names import generated_name
-from apidoc.cache import cache_key
 from apidoc.changes.version_macros import Values, VersionEvidence
 from apidoc.model.symbols import Symbol, unqualified
 from apidoc.sources.tree import Tree
@@ -51,12 +50,8 @@ def version_evidence(workspace: Workspace, old: Revision | None, new: Revision) 
 
     @cache
     def filled_in(file: str) -> list[str]:
-        key = cache_key("version macros", new.tree.identity, file)
-        if (names := workspace.cache.get(key, list[str])) is None:
-            names = _filled_from_project_version(new.tree, file)
-            if new.tree.identity:
-                workspace.cache.put(key, names)
-        return names
+        find = partial(_filled_from_project_version, new.tree, file)
+        return workspace.cached_for([new.tree], ("version macros", file), list[str], find)
 
     def is_filled_in(symbol: Symbol) -> bool:
         return generated_name(symbol.file) != symbol.file and symbol.name in filled_in(symbol.file)

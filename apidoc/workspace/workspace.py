@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from apidoc import limits
 from apidoc.cache import Cache, cache_key
@@ -20,6 +21,7 @@ from apidoc.sources.repository import Repository
 from apidoc.sources.tree import FolderTree, Tree, read_file
 from apidoc.workspace.revisions import Revision, Revisions
 
+T = TypeVar("T")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 """Given a label and a number of steps, gives a function to call after each step."""
 
@@ -147,6 +149,14 @@ class Workspace:
         if self.library_folder and not self.settings.releases.tags:
             tags = tags_named_for(self.library_folder, tags) or tags
         return find_releases(tags, self.settings.releases.tags, self.repository.tags_behind)
+
+    def cached_for(
+        self, trees: Iterable[Tree], question: object, shape: type[T], compute: Callable[[], T]
+    ) -> T:
+        """Return an answer that rests on the trees and the question alone. Only that of commits is cached."""
+        identities = [tree.identity for tree in trees]
+        key = cache_key("of trees", identities, question) if all(identities) else None
+        return self.cache.get_or_compute(key, shape, compute)
 
     def key_of_apis(self, revisions: Iterable[Revision], *question: object) -> str | None:
         """Return the cache key of an answer that rests on these revisions' APIs, if it may be kept."""
