@@ -24,8 +24,8 @@ from apidoc.syntax.tokens import IDENTIFIER, tokens_of
 
 _PARAMETERS = re.compile(
     r"""
-    [A-Z_]+ \ \(\ \(                                     # OF((int a))
-    | \( (?! \ [*(] | (?:\ \w+)? (?:\ \*)? \ \w+ \ \)\ \( )  # (int a), but not (CALL *name)(
+    [A-Z_]+ \ \(\ \(                                           # OF((int a))
+    | \( (?! \ [*("\d] | (?:\ \w+)? (?:\ \*)? \ \w+ \ \)\ \( )  # (int a), but not (16) or (CALL *name)(
     """,
     re.VERBOSE,
 )

@@ -63,6 +63,8 @@ def test_a_region_that_no_profile_reads(repo, old, new, names):
         "K_EXTERN int K_CALL k OF((int a));",
         'K_DEPRECATED("use other() instead") const char *k(void) __attribute__((pure));',
         "int (k)(void);",
+        'K_STREAMING __arm_new("za") static void k(int a) {}',
+        "static __launch_bounds__(256) void k(int a);",
         "typedef int (K_CALL *k)(int (*other)(void));",
         "typedef int k(void);",
         "typedef struct other { int (*f)(void); int a[2]; } k;",

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from apidoc.headers.cpp.keywords import ACCESS_LABELS, TAGS, is_name
+from apidoc.headers.cpp.keywords import ACCESS_LABELS, BUILTIN_TYPES, SPECIFIERS, TAGS, is_name
 from apidoc.headers.cpp.scopes import CppScope
 from apidoc.headers.cpp.statements import after_angles, after_template_heads, split_arguments
 from apidoc.headers.hidden import digest
 from apidoc.headers.positions import ATTRIBUTE_NAME
 from apidoc.headers.statements import Statements
 from apidoc.syntax.tokens import closing, tokens_of
+
+_NEVER_AFTER_PARAMETERS = BUILTIN_TYPES | SPECIFIERS | TAGS
 
 
 class TextReader:
@@ -87,7 +89,8 @@ def declared_name(head: list[str]) -> str | None:
         if word == "(":
             if head[index + 1 : index + 2] == ["*"]:
                 return next(filter(is_name, head[index:]), None)
-            is_macro = (
+            end = closing(head, index) or len(head)
+            is_macro = not _NEVER_AFTER_PARAMETERS.isdisjoint(head[end + 1 : end + 2]) or (
                 name is not None
                 and name.isupper()
                 and (ATTRIBUTE_NAME.search(name) or "ASSERT" in name or head[index - 1] == head[0])
@@ -96,7 +99,7 @@ def declared_name(head: list[str]) -> str | None:
                 if not is_macro:
                     return name
                 name = None
-            index = closing(head, index) or len(head)
+            index = end
         elif word == "<":
             index = (after_angles(head, index) or index + 1) - 1
         elif is_name(word):

@@ -367,3 +367,17 @@ def test_a_function_template_that_cannot_be_read_is_no_variable(parse_cpp):
         "template <Absent T, Absent R = typename T::sum> void dot(T const *a, R *sum) noexcept {}"
     )
     assert (named(api, "dot").kind, named(api, "dot").cpp.is_read) == ("function", False)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "name"),
+    [
+        ('__arm_new("za") static void run(int n) {}', "k::run"),
+        ("__launch_bounds__(256) void run(int n);", "k::run"),
+        ("inline aligned_to(16) struct Tile {};", "k::Tile"),
+        ("auto run(int n) noexcept -> int;", "k::run"),
+    ],
+)
+def test_a_call_before_the_type_is_not_taken_for_the_name_in_a_skipped_region(parse_cpp, declaration, name):
+    api = parse_cpp(f"namespace k {{ void f();\n#ifdef K_BETA\n{declaration}\n#endif\n}}")
+    assert [text.name for text in api.unread] == [name]
