@@ -216,3 +216,12 @@ def test_the_manual_has_every_template_and_field():
         for path in TEMPLATES.glob(f"{stem}.*")
     }
     assert fields | templates <= quoted
+
+
+def test_a_move_is_told_beside_a_signature_that_changed_in_many_ways(repo):
+    core = "int k_stop(void);\nint k_old(void);\n"
+    more = '#include "k.h"\nlong k_run(float *a, float *b, float *c, float *d);\n'
+    repo.commit({"include/k.h": core + "int k_run(int n);\n"}, tag="v1.0.0")
+    repo.commit({"include/k.h": core, "include/k_cpu.h": more}, tag="v2.0.0")
+    text = repo.run("notes", "v2.0.0").stdout
+    assert "`k_run`: Its signature changed. It moved from `include/k.h` to `include/k_cpu.h`" in text
