@@ -77,12 +77,13 @@ class _Tracer:
 
     def _follow_new_signatures(self, api: Api) -> None:
         """Carry a C++ function's history over to its new identity when its signature changes."""
-        moved = [
-            (new, self.latest.pop(old), self.events.pop(old, [])) for old, new in _new_ids(self.previous, api)
-        ]
+        new_ids = dict(_new_ids(self.previous, api))
+        moved = [(new, self.latest.pop(old), self.events.pop(old, [])) for old, new in new_ids.items()]
         for identity, symbol, events in moved:
             self.latest[identity] = symbol
             self.events[identity] += events
+        if new_ids:
+            self.steps = [replace(s, id=new_ids[s.id]) if s.id in new_ids else s for s in self.steps]
 
     def _date_newcomers(self, tag: str, api: Api, included: Sequence[Symbol]) -> None:
         """Date a new symbol from when it first appeared in an included header or in unread text."""

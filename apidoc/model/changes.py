@@ -167,7 +167,8 @@ class Step(Struct, frozen=True, array_like=True):
 
     Attributes:
         release: The release's tag.
-        id, name, kind, change, breaking, details, replacement, routine: As in `Change`.
+        id: The symbol's last identity, which its history has too.
+        name, kind, change, breaking, details, replacement, routine: As in `Change`.
         before, after: The symbol's declarations, or None on a side that lacks it.
         advice, renamed_to: As in `Symbol`.
     """

@@ -333,3 +333,20 @@ def test_a_long_history_gives_the_same_pages_on_two_cores(library, out, tmp_path
     )
     assert "v2.7.0 (1), v2.6.0 (1)" in shared.stderr and shared.stderr == alone.stderr
     assert pages(out) == pages(tmp_path / "alone")
+
+
+@pytest.mark.parametrize(
+    ("releases", "name", "rows"),
+    [
+        (["", "void run(int a);", "void run(int a, int b);", "void run(int a, int b, int c);"], "k::run", 3),
+        (["namespace detail { struct B { void stop(); }; } struct D : detail::B {};",
+          "namespace detail { struct B {}; } struct D : detail::B {};"], "k::D::stop", 1),
+    ],
+    ids=["its signature changes twice", "it is inherited from a hidden base"],
+)  # fmt: skip
+def test_upgrading_has_each_step_of_a_cpp_function(repo, releases, name, rows):
+    for major, text in enumerate(releases, 1):
+        repo.commit({"include/k.hpp": f"namespace k {{ void init(); {text} }}\n"}, tag=f"v{major}.0.0")
+    repo.run("site")
+    table = pages(repo.path / "apidoc-site")["upgrading.html"].split("<tr")
+    assert sum(name in re.sub("<.*?>", "", row) for row in table[2:]) == rows

@@ -1,9 +1,10 @@
 """Finds what to use in place of a symbol, as of any release."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
-from apidoc.model.changes import Step, SymbolHistory
+from apidoc.model.changes import Event, Step
 from apidoc.model.symbols import SymbolId
 from apidoc.sphinx.context import Context
 from apidoc.sphinx.views.parts import Span, Spans
@@ -16,19 +17,23 @@ class Advice:
     def __init__(self, context: Context) -> None:
         history = context.library.required_history
         self.position = {release: number for number, release in enumerate(history.releases)}
-        self.present = {life.id: self._presence(life) for life in history.symbols}
+        self.present = {life.id: self._presence(life.events) for life in history.symbols}
         self.steps: dict[SymbolId, list[Step]] = defaultdict(list)
         for step in advised_steps(context.library.workspace, history):
             self.steps[step.id].append(step)
+        # A member of a hidden base, or an overload that only a twin has, has steps and no history.
+        for identity in self.steps.keys() - self.present.keys():
+            steps = self.steps[identity]
+            self.present[identity] = self._presence(steps, at_first=steps[0].change != "added")
         self._going = [step for steps in self.steps.values() for step in steps if step.change != "added"]
         self._by_name: dict[str, list[SymbolId]] = defaultdict(list)
         for life in history.symbols:
             self._by_name[life.name].append(life.id)
         self._as_of = cache(self._names_as_of)
 
-    def _presence(self, life: SymbolHistory) -> list[bool]:
-        present = [False] * len(self.position)
-        for event in life.events:
+    def _presence(self, events: Iterable[Event | Step], at_first: bool = False) -> list[bool]:
+        present = [at_first] * len(self.position)
+        for event in events:
             if event.change in ("added", "removed"):
                 start = self.position[event.release]
                 present[start:] = [event.change == "added"] * (len(present) - start)
