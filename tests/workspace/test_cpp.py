@@ -67,6 +67,21 @@ def test_json_tells_overloads_apart(repo):
     )
 
 
+def test_an_earlier_signature_does_not_live_on_beside_an_overload_that_is_not_read(repo):
+    skipped = "\n#ifdef K_BETA\nvoid f(char *s);\n#endif\n"
+    texts = (
+        "void f(int a);",
+        "void f(int a, int b);",
+        "void f(int a, int b); void f(int a, char *s, int n);",
+    )
+    released(repo, *(f"namespace k {{ {text}{skipped}}}" for text in texts))
+    lives = [
+        (s["signature"], s["added"], s["changed"], s["removed"]) for s in repo.json("history")["symbols"]
+    ]
+    assert lives[1:] == [("(int, int)", "v1.0.0", ["v2.0.0"], None)]
+    assert (lives[0][0], lives[0][2:]) == ("(int, char *, int)", ([], None))
+
+
 def test_history_follows_an_overload_through_changes_of_its_signature(repo):
     released(
         repo,
