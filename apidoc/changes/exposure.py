@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from apidoc.changes.differences import Differ
 from apidoc.changes.index import CLASS_KINDS, Index, facts_of
 from apidoc.changes.verdicts import Difference
-from apidoc.model.symbols import CType, Symbol
+from apidoc.model.symbols import Symbol
 
 
 def depends_on_others(symbol: Symbol, index: Index) -> bool:
@@ -13,8 +13,7 @@ def depends_on_others(symbol: Symbol, index: Index) -> bool:
     if symbol.kind in CLASS_KINDS:
         return bool(facts_of(symbol).bases)
     if symbol.kind == "typedef" and symbol.parent:
-        held = _held_class(symbol.ctype, index) if symbol.ctype else None
-        return held is not None and facts_of(held).internal
+        return any(facts_of(each).internal for each in _held_classes(symbol, index))
     return symbol.kind == "typedef" or not symbol.inline
 
 
@@ -22,13 +21,9 @@ def _held_classes(symbol: Symbol, index: Index) -> Iterator[Symbol]:
     """Yield the classes that a symbol is, takes or returns by value."""
     if ctype := symbol.ctype:
         for part in ctype.parts if symbol.params is not None else (ctype,):
-            if found := _held_class(part, index):
+            part = part.parts[0] if part.kind == "typedef" else part
+            if part.kind == "record" and (found := index.type_named(part.name)):
                 yield found
-
-
-def _held_class(ctype: CType, index: Index) -> Symbol | None:
-    ctype = ctype.parts[0] if ctype.kind == "typedef" else ctype
-    return index.type_named(ctype.name) if ctype.kind == "record" else None
 
 
 def exposed_facts(old: Symbol, new: Symbol, differ: Differ) -> Iterator[Difference]:

@@ -72,10 +72,9 @@ class _Tracer:
         present = {symbol.id: symbol for symbol in api.symbols}
         self.latest |= present
         # A symbol that went behind an #if is followed until it is gone from there too.
+        # One that is no longer in `latest` has only changed its signature.
         unread = (s for s in self.previous.symbols if s.name in self._unread_since)
-        behind = [
-            s for s in unread if s.id not in present and s.id in self.latest
-        ]  # not an earlier signature
+        behind = [s for s in unread if s.id not in present and s.id in self.latest]
         self.previous = replace(api, symbols=(*api.symbols, *behind))
 
     def _follow_new_signatures(self, api: Api) -> None:

@@ -88,7 +88,7 @@ class Parser:
         # Where two headers each have their own typedef of one name, a use of it may mean either.
         for name in self._typedefs.keys() & {text.name for text in seconds if text.name}:
             self._typedefs[name] = CType("unknown", name)
-        words = set[str]().union(*(source.words for source in self._as_last_parsed.values()))
+        words = {word for source in self._as_last_parsed.values() for word in source.words}
         api = Api(
             symbols=tuple(everything),
             included=tuple(included),

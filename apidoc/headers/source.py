@@ -20,6 +20,7 @@ from apidoc.syntax.tokens import IDENTIFIER as IDENTIFIER
 
 Span = tuple[int, int]
 _START = itemgetter(0)
+_STATEMENT_START = attrgetter("start")
 _BLOCK = 512
 # Plain strings that follow one another, as in inline assembly, are passed over in one step.
 _STRINGS = r""""(?<!R")[^"\\\n]*+(?>\\.[^"\\\n]*+)*+"(?>[^/"'R]*+"[^"\\\n]*+(?>\\.[^"\\\n]*+)*+")*+"""
@@ -104,7 +105,7 @@ class Source:
         return index > 0 and offset < self.skipped[index - 1][1]
 
     def statement_at(self, offset: int) -> Statement | None:
-        index = bisect_right(self.statements, offset, key=attrgetter("start"))
+        index = bisect_right(self.statements, offset, key=_STATEMENT_START)
         return self.statements[index - 1] if index and offset <= self.statements[index - 1].end else None
 
     def directive_at(self, offset: int) -> Directive | None:

@@ -19,7 +19,7 @@ _LINKS = {"markdown": "[{}]({})", "rst": "`{} <{}>`__", "text": "{}"}
 _END_OF_SENTENCE = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\betc)(?<!\bvs)\. (?=[A-Z])")
 _ONLY_A_NAME = re.compile(rf"(?:\W|{pattern('around_a_replacement').pattern})*", re.IGNORECASE)
 _MOST_DETAILS = 3
-_OF_HEADERS = ("header", "include-name", "not-installed", "not-c")
+_BEYOND_THE_SIGNATURE = ("header", "include-name", "not-installed", "not-c")
 """The details that the old and the new declaration do not show."""
 MOST_NAMES = 8
 
@@ -74,7 +74,7 @@ class NotesWords(Words):
     def facts(self, entry: Entry) -> list[str]:
         """Return all that there is to say of an entry, besides its names and its description."""
         change, sentences = entry.change, list[str]()
-        of_headers = [detail for detail in change.details if detail.what in _OF_HEADERS]
+        of_headers = [detail for detail in change.details if detail.what in _BEYOND_THE_SIGNATURE]
         is_long = len(change.details) - len(of_headers) > _MOST_DETAILS
         if change.kind == "function" and is_long and entry.is_uniform:
             sentences += [self.say("signature_changed"), *map(self.detail, of_headers)]
